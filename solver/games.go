@@ -1,0 +1,43 @@
+package solver
+
+import (
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/marble"
+	"github.com/fewest/fewest/solver/internal/puzzle"
+)
+
+// A Kind is a game. Its number is stored in batches, so it never changes.
+type Kind uint8
+
+// The games.
+const (
+	Puzzle Kind = iota + 1
+	Marble
+)
+
+var games = [...]struct {
+	name  string
+	rules game.Rules
+}{
+	Puzzle: {"puzzle", puzzle.Rules{}},
+	Marble: {"marble", marble.Rules{}},
+}
+
+// Kinds lists every game.
+func Kinds() []Kind {
+	kinds := make([]Kind, len(games)-1)
+	for i := range kinds {
+		kinds[i] = Kind(i + 1)
+	}
+	return kinds
+}
+
+func (k Kind) known() bool { return k > 0 && int(k) < len(games) }
+
+// String returns the game's name, or "" if there is no such game.
+func (k Kind) String() string {
+	if !k.known() {
+		return ""
+	}
+	return games[k].name
+}

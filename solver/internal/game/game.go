@@ -1,0 +1,98 @@
+// Package game is the contract between the solver and each game's package.
+package game
+
+import (
+	"errors"
+	"math"
+	"time"
+)
+
+// A Direction is one of the four moves that both games share. The values are
+// in alphabetical order, so a search that tries them in turn meets the
+// alphabetically first solution first.
+type Direction uint8
+
+// The four directions.
+const (
+	Down Direction = iota
+	Left
+	Right
+	Up
+)
+
+// Letters spells each Direction.
+const Letters = "DLRU"
+
+// Opposite returns the direction that points the other way.
+func (d Direction) Opposite() Direction { return Up - d }
+
+// Vertical reports whether d is Down or Up.
+func (d Direction) Vertical() bool { return d == Down || d == Up }
+
+// Step returns the cell next to cell in direction d, and whether a grid of
+// this shape has one.
+func (d Direction) Step(cell, rows, cols int) (int, bool) {
+	switch d {
+	case Down:
+		return cell + cols, cell+cols < rows*cols
+	case Left:
+		return cell - 1, cell%cols > 0
+	case Right:
+		return cell + 1, cell%cols < cols-1
+	default:
+		return cell - cols, cell >= cols
+	}
+}
+
+// Unlimited is the MaxMoves of a Task that has no move limit.
+const Unlimited = math.MaxInt32
+
+// A Task is one board to solve. Cells and Goal list the grid row by row.
+type Task struct {
+	Rows, Cols int
+	Cells      []byte
+	Goal       []byte // nil means the game's default
+	MaxMoves   int
+}
+
+// The two proofs that a Task has no answer.
+var (
+	ErrUnsolvable = errors.New("no solution exists")
+	ErrOverLimit  = errors.New("no solution within the move limit")
+)
+
+// GaveUp is the error of a search that stopped before it had a proof.
+type GaveUp struct {
+	LowerBound int // no solution is shorter
+	Cause      error
+}
+
+func (e *GaveUp) Error() string { return e.Cause.Error() }
+func (e *GaveUp) Unwrap() error { return e.Cause }
+
+// Effort is a forecast of a search, made without running it.
+type Effort struct {
+	Expected time.Duration
+	Bounded  bool // even the worst case takes only milliseconds
+}
+
+// Rules is what can be said about a game's boards without a search. Every
+// method but Check may assume a Task that passed Check.
+type Rules interface {
+	// Check names the first rule that the task breaks.
+	Check(Task) error
+	// Move plays one move on the task's cells. If the move is not allowed, it
+	// changes nothing and says why.
+	Move(Task, Direction) error
+	// Solved reports whether no move is left to make.
+	Solved(Task) bool
+	// Effort forecasts the search.
+	Effort(Task) Effort
+}
+
+// A Searcher solves one game's tasks, one at a time, reusing its memory.
+type Searcher interface {
+	// Search appends the letters of the alphabetically first shortest solution
+	// to moves. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUp.
+	Search(task Task, budget *Budget, moves []byte) ([]byte, error)
+}

@@ -1,0 +1,140 @@
+// Package puzzle solves sliding-tile puzzles of up to MaxCells cells.
+package puzzle
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+const (
+	// MaxCells is the size of the largest board.
+	MaxCells = 100
+	// maxExactCells is the largest board whose every state fits in a table.
+	maxExactCells = 10
+	// maxPackedCells is the largest board that fits a uint64, four bits a cell.
+	maxPackedCells = 16
+)
+
+// Rules implements game.Rules. Tile 0 is the blank.
+type Rules struct{}
+
+// Check implements game.Rules.
+func (Rules) Check(t game.Task) error {
+	if len(t.Cells) > MaxCells {
+		return fmt.Errorf("a puzzle has at most %d cells, this one %d", MaxCells, len(t.Cells))
+	}
+	if err := checkTiles(t.Cells); err != nil || t.Goal == nil {
+		return err
+	}
+	if len(t.Goal) != len(t.Cells) {
+		return fmt.Errorf("the goal has %d cells, the board %d", len(t.Goal), len(t.Cells))
+	}
+	if err := checkTiles(t.Goal); err != nil {
+		return fmt.Errorf("goal: %w", err)
+	}
+	return nil
+}
+
+func checkTiles(tiles []byte) error {
+	var seen [2]uint64
+	for _, tile := range tiles {
+		if int(tile) >= len(tiles) {
+			return fmt.Errorf("tile %d is out of range: %d cells hold tiles 0 to %d", tile, len(tiles), len(tiles)-1)
+		}
+		word, bit := &seen[tile>>6&1], uint64(1)<<(tile&63)
+		if *word&bit != 0 {
+			return repeatedTile(tiles, tile)
+		}
+		*word |= bit
+	}
+	return nil
+}
+
+func repeatedTile(tiles []byte, tile byte) error {
+	times := "twice"
+	if n := bytes.Count(tiles, []byte{tile}); n > 2 {
+		times = fmt.Sprintf("%d times", n)
+	}
+	missing := byte(0)
+	for bytes.IndexByte(tiles, missing) >= 0 {
+		missing++
+	}
+	return fmt.Errorf("tile %d appears %s, %d is missing", tile, times, missing)
+}
+
+// Move implements game.Rules.
+func (Rules) Move(t game.Task, d game.Direction) error {
+	blank := blankCell(t.Cells)
+	next, ok := d.Step(blank, t.Rows, t.Cols)
+	if !ok {
+		return errors.New("the move leaves the board")
+	}
+	t.Cells[blank], t.Cells[next] = t.Cells[next], 0
+	return nil
+}
+
+// Solved implements game.Rules.
+func (Rules) Solved(t game.Task) bool { return bytes.Equal(t.Cells, goalOf(t)) }
+
+// Effort implements game.Rules. On a large board the search grows about
+// twofold with every three moves of Manhattan distance.
+func (Rules) Effort(t game.Task) game.Effort {
+	if len(t.Cells) <= maxExactCells || isLine(t) || !Solvable(t) {
+		return game.Effort{Expected: 500 * time.Nanosecond, Bounded: true}
+	}
+	distance, homes := 0, homesOf(t)
+	for cell, tile := range t.Cells {
+		if tile != 0 {
+			distance += manhattan(cell, int(homes[tile]), t.Cols)
+		}
+	}
+	doublings := min(float64(min(distance, t.MaxMoves))/3, 24)
+	return game.Effort{Expected: 20*time.Microsecond + time.Duration(200*math.Exp2(doublings))}
+}
+
+// Solvable reports whether any sequence of moves reaches the goal.
+func Solvable(t game.Task) bool {
+	goal := goalOf(t)
+	if isLine(t) {
+		blank := []byte{0}
+		return bytes.Equal(bytes.Replace(t.Cells, blank, nil, 1), bytes.Replace(goal, blank, nil, 1))
+	}
+	// A move is one swap and takes the blank one step, so the swaps that sort
+	// the board and the blank's way home must have the same parity.
+	homes := homesOf(t)
+	parity := manhattan(blankCell(t.Cells), int(homes[0]), t.Cols)
+	var visited [MaxCells]bool
+	for start := range t.Cells {
+		if visited[start] {
+			continue
+		}
+		for cell := int(homes[t.Cells[start]]); cell != start; cell = int(homes[t.Cells[cell]]) {
+			visited[cell] = true
+			parity++
+		}
+	}
+	return parity%2 == 0
+}
+
+// isLine reports whether the board is one row or column, where tiles cannot
+// pass each other.
+func isLine(t game.Task) bool { return t.Rows == 1 || t.Cols == 1 }
+
+func blankCell(tiles []byte) int { return bytes.IndexByte(tiles, 0) }
+
+// homesOf returns each tile's cell in the goal.
+func homesOf(t game.Task) (homes [MaxCells]uint8) {
+	for cell, tile := range goalOf(t) {
+		homes[tile] = uint8(cell)
+	}
+	return homes
+}
+
+func manhattan(a, b, cols int) int { return abs(a/cols-b/cols) + abs(a%cols-b%cols) }
+
+func abs(n int) int { return max(n, -n) }
