@@ -16,11 +16,12 @@ const (
 )
 
 var games = [...]struct {
-	name  string
-	rules game.Rules
+	name     string
+	rules    game.Rules
+	searcher func(*Tables) game.Searcher
 }{
-	Puzzle: {"puzzle", puzzle.Rules{}},
-	Marble: {"marble", marble.Rules{}},
+	Puzzle: {"puzzle", puzzle.Rules{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
+	Marble: {"marble", marble.Rules{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
 }
 
 // Kinds lists every game.

@@ -1,0 +1,174 @@
+// Package cache keeps built tables in a folder, where every process on a host
+// maps the same copy. Any fault of the folder costs only a rebuild.
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// version is part of each file's name and checksum, so that releases with
+	// different layouts can share a folder.
+	version = "v1"
+	ending  = ".tables"
+	// lockRetry is how often a process looks whether another's build is over.
+	lockRetry = 50 * time.Millisecond
+)
+
+// A Dir is a cache folder. With an empty Path it stores nothing.
+type Dir struct {
+	Path  string
+	Limit int64 // bytes
+}
+
+// An Entry describes one stored file.
+type Entry struct {
+	Name  string
+	Bytes int64
+	Used  time.Time
+
+	path string
+}
+
+func (d Dir) file(name string) string { return filepath.Join(d.Path, name+"."+version+ending) }
+
+// Has reports whether a file of this name is stored, sound or not.
+func (d Dir) Has(name string) bool {
+	_, err := os.Stat(d.file(name))
+	return d.Path != "" && err == nil
+}
+
+// Obtain returns the stored blob of this name and size. If there is no sound
+// one, it has build fill a new one, unless another process is doing so.
+func (d Dir) Obtain(ctx context.Context, name string, size int, build func([]byte) error) (*Blob, error) {
+	if blob, err := d.open(name, size); err == nil {
+		return blob, nil
+	}
+	unlock := d.lock(ctx, name)
+	defer unlock()
+	if blob, err := d.open(name, size); err == nil {
+		return blob, nil
+	}
+
+	private, err := newBlob(size)
+	if err != nil {
+		return nil, err
+	}
+	if err := build(private.Data); err != nil {
+		private.Close()
+		return nil, err
+	}
+	if private.Unsaved = d.save(name, private.Data); private.Unsaved != nil {
+		return private, nil
+	}
+	shared, err := d.open(name, size)
+	if private.Unsaved = err; err != nil {
+		return private, nil
+	}
+	private.Close()
+	return shared, nil
+}
+
+// lock waits for the right to build a file. Where locking fails, building
+// without the lock is still safe, because files appear by rename.
+func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
+	if d.Path == "" || os.MkdirAll(d.Path, 0o777) != nil {
+		return func() {}
+	}
+	lock := flock.New(d.file(name)+".lock", flock.SetPermissions(0o666))
+	_, _ = lock.TryLockContext(ctx, lockRetry)
+	return func() { _ = lock.Close() }
+}
+
+func (d Dir) save(name string, data []byte) error {
+	if d.Path == "" {
+		return errors.New("there is no cache folder")
+	}
+	if err := d.makeRoom(name, int64(len(data)+sumBytes)); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(d.Path, filepath.Base(d.file(name))+".part*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	sum := checksum(name, data)
+	_, errData := temp.Write(data)
+	_, errSum := temp.Write(sum[:])
+	// There is no sync: the checksum catches what a power cut leaves.
+	if err := errors.Join(errData, errSum, temp.Chmod(0o644), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), d.file(name))
+}
+
+// makeRoom removes what a killed build of this name left, and then the least
+// recently used files until size more bytes fit.
+func (d Dir) makeRoom(name string, size int64) error {
+	if size > d.Limit {
+		return fmt.Errorf("%d bytes exceed the cache's limit of %d", size, d.Limit)
+	}
+	_ = d.remove(func(file string) bool { return strings.HasPrefix(file, filepath.Base(d.file(name))+".part") })
+	entries, err := d.List()
+	slices.SortFunc(entries, func(a, b Entry) int { return b.Used.Compare(a.Used) })
+	for _, entry := range entries {
+		if size += entry.Bytes; size > d.Limit {
+			err = errors.Join(err, os.Remove(entry.path))
+		}
+	}
+	return err
+}
+
+// List describes the stored files of every version, by name.
+func (d Dir) List() (entries []Entry, err error) {
+	files, err := d.files()
+	for _, file := range files {
+		info, err := file.Info()
+		name, ours := strings.CutSuffix(file.Name(), ending)
+		if err != nil || !ours {
+			continue
+		}
+		entry := Entry{Name: name, Bytes: info.Size(), Used: info.ModTime(), path: filepath.Join(d.Path, file.Name())}
+		if lock, err := os.Stat(entry.path + ".lock"); err == nil && lock.ModTime().After(entry.Used) {
+			entry.Used = lock.ModTime()
+		}
+		entries = append(entries, entry)
+	}
+	return entries, err
+}
+
+// Clear removes the cache's files and leaves any others in the folder.
+func (d Dir) Clear() error {
+	return d.remove(func(file string) bool {
+		return strings.HasSuffix(file, ending) || strings.HasSuffix(file, ending+".lock") ||
+			strings.Contains(file, ending+".part")
+	})
+}
+
+func (d Dir) remove(match func(file string) bool) error {
+	files, err := d.files()
+	for _, file := range files {
+		if match(file.Name()) {
+			err = errors.Join(err, os.Remove(filepath.Join(d.Path, file.Name())))
+		}
+	}
+	return err
+}
+
+func (d Dir) files() ([]fs.DirEntry, error) {
+	files, err := os.ReadDir(d.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return files, err
+}

@@ -1,0 +1,48 @@
+package marble
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+// A Searcher implements game.Searcher. It picks the smallest state that holds
+// a board's marbles. Its zero value is ready.
+type Searcher struct {
+	pair    pair
+	runways runways
+	upTo4   crowd[[4]piece]
+	upTo8   crowd[[8]piece]
+	upTo16  crowd[[16]piece]
+	upTo32  crowd[[MaxMarbles]piece]
+}
+
+// Search implements game.Searcher.
+func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
+	moves, err := s.search(t, budget, moves)
+	// With a limit, running out of states early must read the same as reaching
+	// the limit, or the status would depend on how the search prunes.
+	if err != nil && t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
+		err = game.ErrOverLimit
+	}
+	return moves, err
+}
+
+func (s *Searcher) search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
+	reds, blues := bytes.Count(t.Cells, []byte{Red}), bytes.Count(t.Cells, []byte{Blue})
+	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide {
+		return s.pair.solve(t, budget, moves)
+	}
+	s.runways.load(t)
+	switch marbles := reds + blues; {
+	case marbles <= 4:
+		return s.upTo4.solve(t, &s.runways, budget, moves)
+	case marbles <= 8:
+		return s.upTo8.solve(t, &s.runways, budget, moves)
+	case marbles <= 16:
+		return s.upTo16.solve(t, &s.runways, budget, moves)
+	default:
+		return s.upTo32.solve(t, &s.runways, budget, moves)
+	}
+}

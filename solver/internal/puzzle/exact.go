@@ -1,0 +1,132 @@
+package puzzle
+
+import (
+	"math/bits"
+
+	"github.com/fewest/fewest/solver/internal/bfs"
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pdb"
+)
+
+// An exact table holds, for every solvable board of a small grid, the set of
+// directions that begin a shortest solution.
+//
+// A board is numbered by its blank's cell and the order of its tiles: tile t
+// counts (t-1)! for each smaller tile after it. The order's lowest bit follows
+// from solvability, so the table leaves it out.
+type exact struct {
+	grid    pdb.Grid
+	orders  int
+	best    []uint8
+	slides  [maxPackedCells][4]exactSlide // by blank and direction
+	passing [16][16]int32                 // how the order changes when t moves down past u
+	weights [16]int32
+}
+
+type exactSlide struct {
+	legal bool
+	from  uint8
+	// The tiles that the slide passes, row by row, are board>>shift&passed.
+	shift, passed uint8
+	sign          int32
+}
+
+// states returns the number of solvable boards.
+func states(g pdb.Grid) int {
+	product := 1
+	for n := 3; n <= g.Cells(); n++ {
+		product *= n
+	}
+	return product
+}
+
+func buildExact(g pdb.Grid, budget *game.Budget) (*exact, error) {
+	e := newExact(g)
+	var search bfs.Search[pdb.Board]
+	boards, err := search.Explore(e, g.Goal(), budget)
+	if err != nil {
+		return nil, err
+	}
+	// Neighbours are one move nearer or further, and the nearer ones come first.
+	// So a board points every neighbour that has not come yet back at itself.
+	const done = 1 << 4
+	for board := range boards {
+		blank, order := board.Blank(), e.order(board)
+		e.best[e.index(blank, order)] |= done
+		for d := range game.Direction(4) {
+			if s := &e.slides[blank][d]; s.legal {
+				next := &e.best[e.index(int(s.from), e.reorder(order, board, s))]
+				*next |= ^*next / done & 1 << d.Opposite()
+			}
+		}
+	}
+	return e, nil
+}
+
+func newExact(g pdb.Grid) *exact {
+	e := &exact{grid: g, orders: states(g) / g.Cells(), best: make([]uint8, states(g))}
+	for tile, weight := 1, int32(1); tile < g.Cells(); tile, weight = tile+1, weight*int32(tile) {
+		e.weights[tile] = weight
+		for smaller := 1; smaller < tile; smaller++ {
+			e.passing[tile][smaller], e.passing[smaller][tile] = -weight, weight
+		}
+	}
+	for blank := range g.Cells() {
+		for d := range game.Direction(4) {
+			from, ok := d.Step(blank, g.Rows, g.Cols)
+			e.slides[blank][d] = exactSlide{
+				legal: ok, from: uint8(from), sign: int32((blank - from) / abs(blank-from)),
+				shift: uint8(4 * (min(blank, from) + 1)), passed: 1<<(4*(abs(blank-from)-1)) - 1,
+			}
+		}
+	}
+	return e
+}
+
+func (e *exact) index(blank int, order int32) int { return blank*e.orders + int(order>>1) }
+
+func (e *exact) order(board pdb.Board) (order int32) {
+	later := uint16(1<<e.grid.Cells() - 2)
+	for ; board != 0; board >>= 4 {
+		tile := board & 15
+		later &^= 1 << tile
+		order += e.weights[tile] * int32(bits.OnesCount16(later&(1<<tile-1)))
+	}
+	return order
+}
+
+func (e *exact) reorder(order int32, board pdb.Board, s *exactSlide) int32 {
+	passed, weights := uint8(board>>(s.shift&63))&s.passed, &e.passing[board.Tile(int(s.from))]
+	return order + s.sign*(weights[passed&15]+weights[passed>>4])
+}
+
+// solve appends the alphabetically first shortest solution of a solvable board.
+func (e *exact) solve(board pdb.Board, f *frame, moves []byte) []byte {
+	blank, order := board.Blank(), e.order(board)
+	for {
+		best := e.best[e.index(blank, order)] & 15
+		if best == 0 {
+			return moves
+		}
+		move := f.first[best] & 3
+		s := &e.slides[blank&15][f.turn[move]&3]
+		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
+		moves = append(moves, game.Letters[move])
+	}
+}
+
+// Hash implements bfs.Problem.
+func (*exact) Hash(board pdb.Board) uint32 { return bfs.Mix(uint64(board)) }
+
+// Expand implements bfs.Problem.
+func (e *exact) Expand(board pdb.Board, last game.Direction, steps *[4]bfs.Step[pdb.Board]) int {
+	blank, n := board.Blank(), 0
+	for d := range game.Direction(4) {
+		if s := &e.slides[blank][d]; s.legal && d.Opposite() != last {
+			next := board.Slide(int(s.from), blank)
+			steps[n] = bfs.Step[pdb.Board]{State: next, Hash: e.Hash(next), Move: d}
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,78 @@
+// Package solver finds the shortest solution of a sliding puzzle or a
+// marble-tilt board. It knows nothing of queues, data files or logs.
+//
+// Among the shortest solutions it returns the alphabetically first, so an
+// instance has one right Result whatever the tables or the machine.
+package solver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/fewest/fewest/internal/host"
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+// Config configures a Solver. The zero value is ready to use.
+type Config struct {
+	// Tables defaults to one set for the whole process.
+	Tables *Tables
+	// Memory bounds the bytes of one search. The default is DefaultMemory for
+	// one Solver a core.
+	Memory int64
+}
+
+// DefaultMemory shares two fifths of what the process may use among this many
+// Solvers, and gives none more than 4 GiB.
+func DefaultMemory(solvers int) int64 { return min(host.Memory()*2/5/int64(max(solvers, 1)), 4<<30) }
+
+// A Solver solves one instance at a time and reuses its memory. It is not safe
+// for concurrent use: give each goroutine its own.
+type Solver struct {
+	tables    *Tables
+	memory    int64
+	searchers [len(games)]game.Searcher
+	budget    game.Budget
+	moves     []byte
+}
+
+// New returns a Solver.
+func New(config Config) *Solver {
+	if config.Tables == nil {
+		config.Tables = defaultTables()
+	}
+	return &Solver{tables: config.Tables, memory: cmp.Or(config.Memory, DefaultMemory(runtime.GOMAXPROCS(0)))}
+}
+
+// Solve solves one instance on a new Solver, for as long as ctx allows.
+func Solve(ctx context.Context, in Instance) Result { return New(Config{}).Solve(ctx, in, 0) }
+
+// Solve solves an instance. It gives up when ctx ends, or after searching for
+// timeout if that is positive. Time spent building tables does not count.
+func (s *Solver) Solve(ctx context.Context, in Instance, timeout time.Duration) Result {
+	if err := in.Validate(); err != nil {
+		return Result{Status: Invalid, Error: err.Error()}
+	}
+	if s.searchers[in.Kind] == nil {
+		s.searchers[in.Kind] = games[in.Kind].searcher(s.tables)
+	}
+	s.budget = game.Budget{Context: ctx, Timeout: timeout, Memory: s.memory}
+	moves, err := s.searchers[in.Kind].Search(in.task(), &s.budget, s.moves[:0])
+	s.moves = moves
+	switch {
+	case err == nil:
+		return Result{Status: Solved, Moves: string(moves)}
+	case errors.Is(err, game.ErrUnsolvable):
+		return Result{Status: Unsolvable}
+	case errors.Is(err, game.ErrOverLimit):
+		return Result{Status: OverLimit}
+	}
+	result := Result{Status: GaveUp, Error: err.Error()}
+	if gaveUp, ok := errors.AsType[*game.GaveUp](err); ok {
+		result.LowerBound = gaveUp.LowerBound
+	}
+	return result
+}
