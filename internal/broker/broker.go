@@ -1,0 +1,139 @@
+// Package broker runs the real NATS server inside this process.
+package broker
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+)
+
+// Config configures a Broker.
+type Config struct {
+	// Listen is a host and port. If it is empty, no port is opened.
+	Listen string
+	// Store is the folder for the streams. If it is empty, a temporary one is
+	// used and removed by Close.
+	Store string
+	// MaxStore bounds the bytes in Store; zero means three quarters of the free disk.
+	MaxStore int64
+	// SyncAlways makes the server sync each write, so that it survives a power cut.
+	SyncAlways bool
+	Token      string
+	Log        zerolog.Logger
+}
+
+// A Broker is a running server.
+type Broker struct {
+	server    *server.Server
+	lock      *flock.Flock
+	temporary string
+}
+
+// Start returns once the server takes connections.
+func Start(config Config) (_ *Broker, err error) {
+	b := new(Broker)
+	defer func() {
+		if err != nil {
+			b.Close()
+		}
+	}()
+	options := &server.Options{
+		JetStream: true, JetStreamMaxStore: config.MaxStore, SyncAlways: config.SyncAlways,
+		Authorization: config.Token, NoSigs: true, DontListen: config.Listen == "",
+		// The system account serves monitoring, and takes milliseconds to start.
+		NoSystemAccount: config.Listen == "",
+	}
+	if !options.DontListen {
+		if options.Host, options.Port, err = splitAddress(config.Listen); err != nil {
+			return nil, err
+		}
+	}
+	if options.StoreDir, err = b.claim(config.Store); err != nil {
+		return nil, err
+	}
+	if b.server, err = server.NewServer(options); err != nil {
+		return nil, err
+	}
+	log := &logger{log: config.Log}
+	b.server.SetLogger(log, false, false)
+	b.server.Start()
+	if fatal := log.fatal.Load(); fatal != nil {
+		return nil, fmt.Errorf("start the server: %s", *fatal)
+	}
+	if !b.server.ReadyForConnections(time.Minute) {
+		return nil, errors.New("the server did not become ready")
+	}
+	return b, nil
+}
+
+func splitAddress(address string) (host string, port int, err error) {
+	host, text, err := net.SplitHostPort(address)
+	if err == nil {
+		port, err = strconv.Atoi(text)
+	}
+	if err != nil {
+		return "", 0, fmt.Errorf("%q is not a host and port such as 127.0.0.1:4222", address)
+	}
+	if port == 0 {
+		port = server.RANDOM_PORT
+	}
+	return host, port, nil
+}
+
+// claim returns the store's folder. The server does not lock it, and two
+// servers on one store would corrupt it.
+func (b *Broker) claim(store string) (_ string, err error) {
+	if store == "" {
+		if b.temporary, err = os.MkdirTemp("", "fewest-"); err != nil {
+			return "", fmt.Errorf("make a temporary store: %w", err)
+		}
+		return b.temporary, nil
+	}
+	if err := os.MkdirAll(store, 0o750); err != nil {
+		return "", err
+	}
+	b.lock = flock.New(filepath.Join(store, "fewest.lock"))
+	locked, err := b.lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("another broker is using the store %s", store)
+	}
+	return store, err
+}
+
+// URL returns the address at which the server listens.
+func (b *Broker) URL() string { return b.server.ClientURL() }
+
+// Connect returns a connection that needs no socket.
+func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {
+	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})
+	return nats.Connect("", append(options, nats.InProcessServer(b.server), nats.NoReconnect(), quiet)...)
+}
+
+// DropStore removes a temporary store at once. A server whose streams are all
+// in memory does not miss it, and then not even SIGKILL leaves it behind.
+func (b *Broker) DropStore() {
+	if b.temporary != "" {
+		_ = os.RemoveAll(b.temporary)
+	}
+}
+
+// Close stops the server.
+func (b *Broker) Close() {
+	if b.server != nil {
+		b.server.Shutdown()
+		b.server.WaitForShutdown()
+	}
+	if b.lock != nil {
+		_ = b.lock.Close()
+	}
+	b.DropStore()
+}

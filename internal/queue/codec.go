@@ -1,0 +1,169 @@
+package queue
+
+import (
+	"encoding/binary"
+	"errors"
+	"math"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// ErrMalformed means that a message's body does not follow the encoding.
+var ErrMalformed = errors.New("the message is cut short or malformed")
+
+// AppendNumber appends an unsigned varint.
+func AppendNumber[N int | int64](b []byte, n N) []byte {
+	if uint64(n) < 0x80 {
+		return append(b, byte(n))
+	}
+	return binary.AppendUvarint(b, uint64(n))
+}
+
+// AppendText appends a length and that many bytes.
+func AppendText[T string | []byte](b []byte, text T) []byte {
+	return append(AppendNumber(b, len(text)), text...)
+}
+
+// A Decoder reads a body without copying it. After a fault it reads zeros, so
+// a caller checks Err once for each item.
+type Decoder struct {
+	data []byte
+	at   int
+	bad  bool
+}
+
+// NewDecoder returns a Decoder at the start of data.
+func NewDecoder(data []byte) Decoder { return Decoder{data: data} }
+
+// More reports whether anything is left to read.
+func (d *Decoder) More() bool { return d.at < len(d.data) }
+
+// Rest returns what is left to read.
+func (d *Decoder) Rest() []byte { return d.data[d.at:] }
+
+// Err returns ErrMalformed if any read has failed.
+func (d *Decoder) Err() error {
+	if d.bad {
+		return ErrMalformed
+	}
+	return nil
+}
+
+func (d *Decoder) fail() { d.at, d.bad = len(d.data), true }
+
+// Number reads what AppendNumber wrote.
+func (d *Decoder) Number() int64 {
+	if d.at < len(d.data) && d.data[d.at] < 0x80 {
+		d.at++
+		return int64(d.data[d.at-1])
+	}
+	return d.longNumber()
+}
+
+func (d *Decoder) longNumber() int64 {
+	n, size := binary.Uvarint(d.data[d.at:])
+	if size <= 0 || n > math.MaxInt64 {
+		d.fail()
+		return 0
+	}
+	d.at += size
+	return int64(n)
+}
+
+// upTo reads a number that may not exceed most.
+func (d *Decoder) upTo(most int) int {
+	n := d.Number()
+	if n > int64(most) {
+		d.fail()
+		return 0
+	}
+	return int(n)
+}
+
+// Text reads what AppendText wrote. It returns nil for no bytes.
+func (d *Decoder) Text() []byte {
+	size := d.Number()
+	if size > int64(len(d.data)-d.at) {
+		d.fail()
+		return nil
+	}
+	if size == 0 {
+		return nil
+	}
+	d.at += int(size)
+	return d.data[d.at-int(size) : d.at : d.at]
+}
+
+// AppendInstance appends an instance.
+func AppendInstance(b []byte, in *solver.Instance) []byte {
+	limit := 0
+	if moves, limited := in.Limit.Moves(); limited {
+		limit = moves + 1
+	}
+	b = AppendNumber(AppendNumber(AppendNumber(b, int(in.Kind)), in.Rows), in.Cols)
+	return AppendNumber(AppendText(AppendText(b, in.Cells), in.Goal), limit)
+}
+
+// Instance reads what AppendInstance wrote. It does not check the game's rules.
+func (d *Decoder) Instance(in *solver.Instance) {
+	in.Kind = solver.Kind(d.upTo(math.MaxUint8))
+	in.Rows, in.Cols = d.upTo(math.MaxInt32), d.upTo(math.MaxInt32)
+	in.Cells, in.Goal, in.Limit = d.Text(), d.Text(), solver.Limit{}
+	if limit := d.upTo(math.MaxInt32); limit > 0 {
+		in.Limit = solver.AtMost(limit - 1)
+	}
+}
+
+// A Task is one item of a chunk: AppendNumber of the index, AppendText of the
+// id, and AppendInstance.
+type Task struct {
+	Index int64
+	ID    []byte // JSON, for logs only
+	solver.Instance
+}
+
+// Task reads one item of a chunk.
+func (d *Decoder) Task(t *Task) {
+	t.Index, t.ID = d.Number(), d.Text()
+	d.Instance(&t.Instance)
+}
+
+// Split cuts a chunk into its tasks' encodings.
+func Split(chunk []byte) (tasks [][]byte, err error) {
+	d := NewDecoder(chunk)
+	for task := new(Task); d.More(); {
+		start := d.at
+		d.Task(task)
+		tasks = append(tasks, chunk[start:d.at])
+	}
+	return tasks, d.Err()
+}
+
+// AppendResult appends one item of a reply.
+func AppendResult(b []byte, index int64, result *solver.Result) []byte {
+	b = AppendNumber(AppendNumber(AppendNumber(b, index), int(result.Status)), result.LowerBound)
+	if result.Status == solver.Solved {
+		return AppendText(b, result.Moves)
+	}
+	return AppendText(b, result.Error)
+}
+
+// EachResult calls yield with each item of a reply's body.
+func EachResult(body []byte, yield func(index int64, result solver.Result)) error {
+	texts := string(body) // one allocation for the moves of thousands of rows
+	for d := NewDecoder(body); d.More(); {
+		index := d.Number()
+		result := solver.Result{Status: solver.Status(d.upTo(math.MaxUint8)), LowerBound: d.upTo(math.MaxInt32)}
+		size := len(d.Text())
+		if d.bad || result.Status.String() == "" {
+			return ErrMalformed
+		}
+		if text := texts[d.at-size : d.at]; result.Status == solver.Solved {
+			result.Moves = text
+		} else {
+			result.Error = text
+		}
+		yield(index, result)
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package producer
+
+import (
+	"fmt"
+	"sync"
+	"time"
+	"unsafe"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// A page is sealed at either limit.
+	pageRows  = 4096
+	pageBytes = 256 << 10
+	// maxTravellingID keeps a huge id from overflowing a message. It is only for logs.
+	maxTravellingID = 1 << 10
+)
+
+// A page is a run of rows and their results. Rows are kept encoded, so that a
+// million of them are a few hundred objects to the collector.
+//
+// A row is a task as a chunk has it but for the index, then the Note and
+// Invalid, and for an invalid row the File and Line. Submit stores this form.
+type page struct {
+	first   int64
+	data    []byte
+	rows    []rowInfo
+	answers []answer
+
+	// The window's lock guards these, and the answers that are not yet written.
+	missing int   // rows without an answer
+	written int   // rows that the sink has been given
+	sending int   // jobs that the server has not confirmed
+	share   int64 // of the window's queue allowance, for each missing row
+}
+
+type rowInfo struct {
+	start, taskEnd uint32
+	work           uint32 // expected, in nanoseconds
+	kind           solver.Kind
+	quick          bool
+}
+
+type answer struct {
+	result solver.Result // with a zero Status while it is missing
+	worker string
+}
+
+var pagePool = sync.Pool{New: func() any { return new(page) }}
+
+func newPage(first int64) *page {
+	pg, _ := pagePool.Get().(*page)
+	*pg = page{first: first, data: pg.data[:0], rows: pg.rows[:0], answers: pg.answers[:0]}
+	return pg
+}
+
+func (pg *page) end() int64 { return pg.first + int64(len(pg.rows)) }
+func (pg *page) full() bool { return len(pg.rows) >= pageRows || len(pg.data) >= pageBytes }
+
+// size is the memory that the page holds, allowing for moves that are yet to come.
+func (pg *page) size() int64 {
+	const perRow = int(unsafe.Sizeof(rowInfo{})+unsafe.Sizeof(answer{})) + 32
+	return int64(cap(pg.data) + cap(pg.rows)*perRow)
+}
+
+func (pg *page) add(row *Row) {
+	invalid, in := row.Invalid, &row.Instance
+	if invalid == "" {
+		if err := in.Validate(); err != nil {
+			invalid = err.Error()
+		}
+	}
+	if invalid != "" {
+		in = new(solver.Instance)
+	}
+	info := rowInfo{start: uint32(len(pg.data)), kind: in.Kind}
+	pg.data = queue.AppendInstance(queue.AppendText(pg.data, row.ID), in)
+	info.taskEnd = uint32(len(pg.data))
+	pg.data = queue.AppendText(queue.AppendText(pg.data, row.Note), invalid)
+
+	var known answer
+	if invalid != "" {
+		pg.data = queue.AppendNumber(queue.AppendText(pg.data, row.File), max(row.Line, 0))
+		known.result = solver.Result{Status: solver.Invalid, Error: invalid}
+	} else {
+		expected, bounded := in.Effort()
+		info.work, info.quick = uint32(min(expected, time.Second)), bounded
+		pg.missing++
+	}
+	pg.rows, pg.answers = append(pg.rows, info), append(pg.answers, known)
+}
+
+// decodeRow reads what add wrote.
+func decodeRow(d *queue.Decoder, row *Row) {
+	row.ID = d.Text()
+	d.Instance(&row.Instance)
+	row.Note, row.Invalid, row.File, row.Line = d.Text(), "", "", 0
+	if invalid := d.Text(); invalid != nil {
+		row.Invalid, row.File, row.Line = string(invalid), string(d.Text()), d.Number()
+	}
+}
+
+// loadPage makes a page of rows that Submit stored.
+func loadPage(first int64, data []byte) (*page, error) {
+	pg, d := newPage(first), queue.NewDecoder(data)
+	for row := new(Row); d.More(); {
+		if decodeRow(&d, row); d.Err() == nil {
+			pg.add(row)
+		}
+	}
+	if d.Err() != nil || len(pg.rows) == 0 {
+		return nil, fmt.Errorf("stored rows from %d on: %w", first, queue.ErrMalformed)
+	}
+	return pg, nil
+}
+
+// appendTask appends row i as an item of a chunk.
+func (pg *page) appendTask(chunk []byte, i int) []byte {
+	task := pg.data[pg.rows[i].start:pg.rows[i].taskEnd]
+	chunk = queue.AppendNumber(chunk, pg.first+int64(i))
+	if len(task) > maxTravellingID {
+		if d := queue.NewDecoder(task); len(d.Text()) > maxTravellingID {
+			return append(queue.AppendText(chunk, ""), d.Rest()...)
+		}
+	}
+	return append(chunk, task...)
+}

@@ -1,0 +1,139 @@
+// Package producer sends instances to workers through NATS and returns one
+// answer for each, in order.
+//
+// Inside, a chunk is solved at least once. A result is the same whoever finds
+// it, so the producer drops repeats and sends again what was lost.
+package producer
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// DefaultTimeout is how long a worker searches one instance.
+	DefaultTimeout = time.Minute
+	// NoTimeout lets a search take as long as it needs.
+	NoTimeout time.Duration = -1
+	// DefaultWindow is the bytes of rows that may wait for an earlier one.
+	DefaultWindow = 64 << 20
+)
+
+// The reasons why a batch has no results to give. Match them with errors.Is.
+var (
+	ErrUnknownBatch = queue.ErrUnknownBatch
+	ErrExpired      = queue.ErrExpired
+	ErrCancelled    = queue.ErrCancelled
+)
+
+// A Row is one record of the input. Only its Instance and ID reach a worker.
+type Row struct {
+	Instance solver.Instance
+	// ID is a JSON value that names the row in workers' logs. It may be empty.
+	ID []byte
+	// Invalid, if set, says why the record holds no instance. The row keeps
+	// its place, and is answered as solver.Invalid with its File and Line.
+	Invalid string
+	File    string
+	Line    int64
+	// Note is the caller's own, and comes back with the answer.
+	Note []byte
+}
+
+// An Answer is a row and its result.
+type Answer struct {
+	Batch  string
+	Index  int64
+	Row    Row
+	Result solver.Result
+	Worker string // empty if the row needed none
+}
+
+// A Source yields rows.
+type Source interface {
+	// Read fills in the next row, or returns io.EOF. The row is copied before
+	// the next call. A Read that blocks may outlast the call that started it.
+	Read(*Row) error
+}
+
+// A Sink takes answers in the order of their rows.
+type Sink interface {
+	// Write must copy the byte slices that it keeps.
+	Write(*Answer) error
+	// Flush is called whenever no further answer is ready.
+	Flush() error
+}
+
+// Config configures a Producer. The zero value is ready to use.
+type Config struct {
+	// Timeout bounds each instance's search. The default is DefaultTimeout.
+	Timeout time.Duration
+	// Window bounds the bytes of rows between Source and Sink. The default is DefaultWindow.
+	Window int64
+	// FirstIndex is the index of the first row of Run, for a batch that continues another.
+	FirstIndex int64
+	Log        zerolog.Logger
+}
+
+// A Producer runs batches on one server. It is safe for concurrent use.
+type Producer struct {
+	config Config
+	queue  *queue.Queue
+}
+
+// New checks the server and creates the streams that it lacks.
+func New(ctx context.Context, conn *nats.Conn, config Config) (*Producer, error) {
+	q, err := queue.Open(ctx, conn, queue.Settings{})
+	if err != nil {
+		return nil, err
+	}
+	config.Timeout = max(0, cmp.Or(config.Timeout, DefaultTimeout))
+	config.Window = max(1, cmp.Or(config.Window, DefaultWindow))
+	return &Producer{config: config, queue: q}, nil
+}
+
+// Run solves every row of source and writes the answers to sink. It waits for
+// workers and outlasts their deaths and the server's outages. If source fails,
+// the rows before the fault are still answered.
+func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
+	r := p.newRun(queue.NewBatchID(), p.config.Timeout, p.config.FirstIndex)
+	defer r.cleanUp(ctx)
+	return r.run(ctx, sink, func(ctx context.Context) error {
+		return paginate(ctx, source, p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })
+	})
+}
+
+// Solve is Run for instances that are at hand.
+func (p *Producer) Solve(ctx context.Context, instances ...solver.Instance) ([]solver.Result, error) {
+	list := &list{instances: instances}
+	err := p.Run(ctx, list, list)
+	return list.results, err
+}
+
+type list struct {
+	instances []solver.Instance
+	results   []solver.Result
+}
+
+func (l *list) Read(row *Row) error {
+	if len(l.instances) == 0 {
+		return io.EOF
+	}
+	*row, l.instances = Row{Instance: l.instances[0]}, l.instances[1:]
+	return nil
+}
+
+func (l *list) Write(answer *Answer) error {
+	l.results = append(l.results, answer.Result)
+	return nil
+}
+
+func (*list) Flush() error { return nil }

@@ -1,0 +1,217 @@
+package producer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// queueBytes bounds the unanswered rows, and so this batch's part of the
+	// server's store. It is about a hundred full chunks.
+	queueBytes = 12 << 20
+	// slowRowBytes is added for a slow row, which may be a message of its own.
+	slowRowBytes = 512
+)
+
+// A window holds the pages between the source and the sink, and puts replies in order.
+type window struct {
+	limit  int64
+	held   *semaphore.Weighted // bytes of pages that are not yet written
+	queued *semaphore.Weighted // bytes of rows that are not yet answered
+	// changed tells the writer that there may be more to write.
+	changed chan struct{}
+
+	mu     sync.Mutex
+	pages  []*page
+	end    int64 // the index after the last page
+	closed bool  // no page follows
+	// early lists replies for rows that have not been added yet, by index.
+	early []earlyReply
+}
+
+type earlyReply struct {
+	index    int64
+	sequence uint64
+}
+
+func newWindow(limit, first int64) *window {
+	return &window{
+		limit: limit, held: semaphore.NewWeighted(limit), queued: semaphore.NewWeighted(queueBytes),
+		changed: make(chan struct{}, 1), end: first,
+	}
+}
+
+// reserve waits until there is room for a page. One that is larger than the
+// whole window takes all of it.
+func (w *window) reserve(ctx context.Context, pg *page) error {
+	if err := w.held.Acquire(ctx, min(pg.size(), w.limit)); err != nil || pg.missing == 0 {
+		return err
+	}
+	var bytes int64
+	for _, row := range pg.rows {
+		if bytes += int64(row.taskEnd - row.start); !row.quick {
+			bytes += slowRowBytes
+		}
+	}
+	pg.share = min(bytes, queueBytes) / int64(pg.missing)
+	return w.queued.Acquire(ctx, pg.share*int64(pg.missing))
+}
+
+// add appends a reserved page, and returns the early replies that are for it.
+func (w *window) add(pg *page) (early []earlyReply) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.pages, w.end = append(w.pages, pg), pg.end()
+	due := 0
+	for due < len(w.early) && w.early[due].index < w.end {
+		due++
+	}
+	early, w.early = slices.Clone(w.early[:due]), w.early[due:]
+	w.signal()
+	return early
+}
+
+func (w *window) close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.closed = true
+	w.signal()
+}
+
+func (w *window) signal() {
+	select {
+	case w.changed <- struct{}{}:
+	default:
+	}
+}
+
+// fill takes a reply's results. The first for each row wins.
+func (w *window) fill(reply queue.Reply) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	var pg *page
+	var freed int64
+	noted := false
+	err := queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+		if pg == nil || index < pg.first || index >= pg.end() {
+			pg = w.find(index)
+		}
+		switch {
+		case pg != nil && pg.answers[index-pg.first].result.Status == 0:
+			pg.answers[index-pg.first] = answer{result, reply.Worker}
+			pg.missing--
+			freed += pg.share
+		case index >= w.end && !noted:
+			noted = true // a reply's rows are all of one page
+			w.noteEarly(earlyReply{index, reply.Sequence})
+		}
+	})
+	w.queued.Release(freed)
+	w.signal()
+	return err
+}
+
+func (w *window) find(index int64) *page {
+	at, _ := slices.BinarySearchFunc(w.pages, index, func(pg *page, index int64) int { return cmp.Compare(pg.end()-1, index) })
+	if at == len(w.pages) || index < w.pages[at].first {
+		return nil
+	}
+	return w.pages[at]
+}
+
+func (w *window) noteEarly(reply earlyReply) {
+	at, known := slices.BinarySearchFunc(w.early, reply, func(a, b earlyReply) int {
+		return cmp.Or(cmp.Compare(a.index, b.index), cmp.Compare(a.sequence, b.sequence))
+	})
+	if !known {
+		w.early = slices.Insert(w.early, at, reply)
+	}
+}
+
+// ready hands the writer the answered rows at the front: from and up to these
+// positions of a page. Finished is true if no row is left or to come.
+func (w *window) ready() (pg *page, from, to int, finished bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if len(w.pages) > 0 && w.pages[0].written == len(w.pages[0].rows) {
+		w.retire()
+	}
+	if len(w.pages) == 0 {
+		return nil, 0, 0, w.closed
+	}
+	pg = w.pages[0]
+	from = pg.written
+	if pg.missing == 0 {
+		pg.written = len(pg.rows)
+	}
+	for pg.written < len(pg.rows) && pg.answers[pg.written].result.Status != 0 {
+		pg.written++
+	}
+	return pg, from, pg.written, false
+}
+
+func (w *window) retire() {
+	pg := w.pages[0]
+	w.pages[0], w.pages = nil, w.pages[1:]
+	w.held.Release(min(pg.size(), w.limit))
+	if pg.sending == 0 && cap(pg.data) <= 2*pageBytes {
+		pagePool.Put(pg)
+	}
+}
+
+// confirm notes that the server holds one more of a page's jobs.
+func (w *window) confirm(pg *page) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	pg.sending--
+}
+
+// A survey is the state of a window at one moment.
+type survey struct {
+	written, end int64
+	closed       bool
+	// waiting lists the first index of each page that has missing rows and
+	// whose jobs the server has confirmed.
+	waiting []int64
+	kinds   map[solver.Kind]bool // of the missing rows
+}
+
+func (w *window) survey() survey {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	s := survey{written: w.end, end: w.end, closed: w.closed, kinds: map[solver.Kind]bool{}}
+	if len(w.pages) > 0 {
+		s.written = w.pages[0].first + int64(w.pages[0].written)
+	}
+	for _, pg := range w.pages {
+		if pg.missing > 0 && pg.sending == 0 {
+			s.waiting = append(s.waiting, pg.first)
+		}
+		for i, last := 0, solver.Kind(0); pg.missing > 0 && i < len(pg.rows); i++ {
+			if kind := pg.rows[i].kind; kind != last && pg.answers[i].result.Status == 0 {
+				s.kinds[kind], last = true, kind
+			}
+		}
+	}
+	return s
+}
+
+// repack returns new jobs for the missing rows of the page that starts at first.
+func (w *window) repack(first int64, job queue.Job, maxBody int) (*page, []queue.Job) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	pg := w.find(first)
+	if pg == nil {
+		return nil, nil
+	}
+	jobs := pg.jobs(job, maxBody)
+	pg.sending += len(jobs)
+	return pg, jobs
+}
