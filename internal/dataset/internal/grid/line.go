@@ -1,0 +1,52 @@
+package grid
+
+import "github.com/fewest/fewest/solver"
+
+// A Line is what one line of text looks like, before its place is known.
+type Line struct {
+	// Kind is the game of which most of the line is cells; 0 for prose.
+	Kind solver.Kind
+	// Width counts the cells.
+	Width int
+	// Words counts the runs of characters between separators.
+	Words int
+	// Walls is set if there is no cell but walls.
+	Walls bool
+}
+
+// Classify looks at a line. It forgives a few strange cells, so that a row with
+// a slip in it is still a row, and its board is rejected as a whole.
+func Classify(text []byte) Line {
+	var words, numeric, characters, cells, walls int
+	for i := 0; i < len(text); i++ {
+		word := text[i : i+wordLength(text[i:])]
+		if len(word) == 0 {
+			continue
+		}
+		i += len(word)
+		words++
+		characters += len(word)
+		if isNumeric(word) {
+			numeric++
+		}
+		for _, c := range word {
+			cells += int(min(marbleCells[c], 1))
+			if marbleCells[c] == solver.Wall {
+				walls++
+			}
+		}
+	}
+	switch {
+	case characters > 0 && 3*cells >= 2*characters:
+		return Line{Kind: solver.Marble, Width: characters, Words: words, Walls: walls == characters}
+	case 3*numeric < words || numeric < 3 && 2*numeric <= words || text[0] == '#':
+		return Line{Words: words}
+	case words == 1:
+		return Line{Kind: solver.Puzzle, Width: characters, Words: 1}
+	}
+	return Line{Kind: solver.Puzzle, Width: words, Words: words}
+}
+
+func isNumeric(word []byte) bool {
+	return isDigit(word[0]) || isBlank(word) || isDigitString(word) || len(word) > 1 && word[0] == '-' && isDigit(word[1])
+}

@@ -1,0 +1,239 @@
+// Package rawjson checks, splits and writes JSON text without building values,
+// so that a record costs no allocation and comes back exactly as it was given.
+// Like Python's json module, it takes NaN and Infinity for numbers.
+package rawjson
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/bits"
+)
+
+// MaxDepth is how deep arrays and objects may nest.
+const MaxDepth = 64
+
+// The errors of a text that is cut short or nests too deep.
+var (
+	ErrCut  = errors.New("broken JSON: it ends too early")
+	ErrDeep = fmt.Errorf("the record nests more than %d deep", MaxDepth)
+)
+
+// A scanner's methods take the offset at which something starts and return the
+// offset after it, or the complement of the offset at which the text is broken.
+type scanner struct {
+	text     []byte
+	tooDeep  bool
+	shortcut Shortcut
+}
+
+// Prefix returns the value with which text starts.
+func Prefix(text []byte) ([]byte, error) {
+	s := scanner{text: text}
+	start := s.space(0)
+	end := s.value(start, 0)
+	if end < 0 {
+		return nil, s.failure(^end)
+	}
+	return text[start:end], nil
+}
+
+// Check says why text is not exactly one value.
+func Check(text []byte) error {
+	s := scanner{text: text}
+	return s.finish(s.value(s.space(0), 0))
+}
+
+// finish checks that only space follows a scan that ended at end.
+func (s *scanner) finish(end int) error {
+	if end < 0 {
+		return s.failure(^end)
+	}
+	if end = s.space(end); end < len(s.text) {
+		return s.failure(end)
+	}
+	return nil
+}
+
+func (s *scanner) failure(at int) error {
+	switch {
+	case s.tooDeep:
+		return ErrDeep
+	case at >= len(s.text):
+		return ErrCut
+	}
+	return fmt.Errorf("broken JSON: unexpected %q at byte %d", s.text[at:at+1], at+1)
+}
+
+// at returns the byte at offset i, or 0 past the end.
+func (s *scanner) at(i int) byte {
+	if uint(i) < uint(len(s.text)) {
+		return s.text[i]
+	}
+	return 0
+}
+
+func (s *scanner) space(i int) int {
+	for uint(i) < uint(len(s.text)) && IsSpace(s.text[i]) {
+		i++
+	}
+	return i
+}
+
+// IsSpace reports whether c is white space to JSON.
+func IsSpace(c byte) bool { return c <= ' ' && 1<<c&uint64(1<<' '|1<<'\t'|1<<'\n'|1<<'\r') != 0 }
+
+func isDigit(c byte) bool { return c-'0' <= 9 }
+
+func (s *scanner) value(i, depth int) int {
+	c := s.at(i)
+	switch {
+	case c == '"':
+		return s.quoted(i)
+	case isDigit(c), c == '-' && isDigit(s.at(i+1)):
+		return s.number(i)
+	case c != '[' && c != '{':
+		return s.literal(i)
+	case depth == MaxDepth:
+		s.tooDeep = true
+		return ^i
+	case c == '[':
+		return s.array(i, depth+1)
+	}
+	return s.object(i, depth+1, nil)
+}
+
+func (s *scanner) array(i, depth int) int {
+	if i = s.space(i + 1); s.at(i) == ']' {
+		return i + 1
+	}
+	for {
+		if i = s.value(i, depth); i < 0 {
+			return i
+		}
+		switch i = s.space(i); s.at(i) {
+		case ']':
+			return i + 1
+		case ',':
+			i = s.space(i + 1)
+		default:
+			return ^i
+		}
+	}
+}
+
+// object adds the members to found, unless that is nil.
+func (s *scanner) object(i, depth int, found *Object) int {
+	if i = s.space(i + 1); s.at(i) == '}' {
+		return i + 1
+	}
+	for {
+		if i = s.member(i, depth, found); i < 0 {
+			return i
+		}
+		switch i = s.space(i); s.at(i) {
+		case '}':
+			return i + 1
+		case ',':
+			i = s.space(i + 1)
+		default:
+			return ^i
+		}
+	}
+}
+
+func (s *scanner) member(i, depth int, found *Object) int {
+	if s.at(i) != '"' {
+		return ^i
+	}
+	nameEnd := s.quoted(i)
+	if nameEnd < 0 {
+		return nameEnd
+	}
+	colon := s.space(nameEnd)
+	if s.at(colon) != ':' {
+		return ^colon
+	}
+	start := s.space(colon + 1)
+	if found == nil {
+		return s.value(start, depth)
+	}
+	return s.collect(found, s.text[i:nameEnd], start)
+}
+
+func (s *scanner) quoted(i int) int {
+	for i++; ; {
+		i += plainPrefix(s.text[i:])
+		switch s.at(i) {
+		case '"':
+			return i + 1
+		case '\\':
+			_, size := escaped(s.text[i:])
+			if size == 0 {
+				return ^min(i+1, len(s.text))
+			}
+			i += size
+		default:
+			return ^i
+		}
+	}
+}
+
+// plainPrefix counts the leading bytes that stand for themselves in a string:
+// all but quotes, backslashes and controls. It tests eight at a time.
+func plainPrefix(text []byte) int {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	i := 0
+	for ; i+8 <= len(text); i += 8 {
+		word := binary.LittleEndian.Uint64(text[i:])
+		special := ((word ^ ones*'"' - ones) | (word ^ ones*'\\' - ones) | (word - ones*' ')) &^ word & tops
+		if special != 0 {
+			return i + bits.TrailingZeros64(special)/8
+		}
+	}
+	for i < len(text) && text[i] >= ' ' && text[i] != '"' && text[i] != '\\' {
+		i++
+	}
+	return i
+}
+
+func (s *scanner) number(i int) int {
+	if s.at(i) == '-' {
+		i++
+	}
+	if s.at(i) == '0' {
+		i++
+	} else {
+		i = s.digits(i)
+	}
+	if s.at(i) == '.' {
+		i = s.digits(i + 1)
+	}
+	if s.at(i)|0x20 != 'e' {
+		return i
+	}
+	if i++; s.at(i) == '+' || s.at(i) == '-' {
+		i++
+	}
+	return s.digits(i)
+}
+
+func (s *scanner) digits(i int) int {
+	if !isDigit(s.at(i)) {
+		return ^i
+	}
+	for isDigit(s.at(i)) {
+		i++
+	}
+	return i
+}
+
+func (s *scanner) literal(i int) int {
+	for _, word := range [...]string{"null", "true", "false", "NaN", "Infinity", "-Infinity"} {
+		if bytes.HasPrefix(s.text[i:], []byte(word)) {
+			return i + len(word)
+		}
+	}
+	return ^i
+}

@@ -1,0 +1,132 @@
+package source
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/solver"
+)
+
+// A block gathers the lines of one board.
+type block struct {
+	text        []byte
+	rows        int
+	first, last grid.Line
+	inside      bool // set once a row is more than walls
+}
+
+func (b *block) start(l *line) {
+	*b = block{text: b.text[:0]}
+	b.add(l)
+}
+
+func (b *block) add(l *line) {
+	if b.rows == 0 {
+		b.first = l.Line
+	} else if len(b.text) <= stream.MaxRecord {
+		b.text = append(b.text, '\n')
+	}
+	if len(b.text) <= stream.MaxRecord {
+		b.text = append(b.text, l.text...)
+	}
+	b.rows++
+	b.last, b.inside = l.Line, b.inside || !l.Walls
+}
+
+// mistyped reports whether what looks like a comment is a row with strange cells.
+func (b *block) mistyped(l *line) bool {
+	return b.first.Kind == solver.Marble && l.Words == 1 && len(l.text) == b.first.Width
+}
+
+func (b *block) finish(row *Row) {
+	if len(b.text) > stream.MaxRecord {
+		row.fail(stream.ErrTooLong, nil)
+		return
+	}
+	row.add(boardName, b.text)
+}
+
+// sized reads the rows that a size line announced, and not a line more.
+func (t *text) sized(row *Row, size grid.Shape) error {
+	b := &t.block
+	*b = block{text: b.text[:0]}
+	for b.rows < size.Rows && (b.rows != 1 || b.first.Width != size.Rows*size.Cols) {
+		if err := t.advance(); err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if t.err != nil || b.rows > 0 && t.startsAnother(size.Cols) {
+			t.held = true
+			break
+		}
+		if !t.line.skippable() || b.mistyped(&t.line) {
+			b.add(&t.line)
+		}
+	}
+	switch row.Shape = size; {
+	case b.rows == 1 && b.first.Width == size.Rows*size.Cols:
+	case b.rows != size.Rows || b.rows == 0:
+		row.fail(fmt.Errorf("the size line promises %d rows, but %d follow", size.Rows, b.rows), b.text)
+		return nil
+	}
+	b.finish(row)
+	return nil
+}
+
+// startsAnother reports whether t.line cannot be a row of the board in hand.
+func (t *text) startsAnother(cols int) bool {
+	if t.line.Kind == 0 {
+		return false
+	}
+	if _, n := t.line.sizes(); n > 0 && t.line.Width < cols-1 {
+		return true
+	}
+	return t.block.first.Kind != 0 && t.line.Kind != t.block.first.Kind
+}
+
+// unsized reads the rest of a board whose first row is in the block.
+func (t *text) unsized(row *Row) error {
+	b := &t.block
+	for !t.isComplete() {
+		if err := t.advance(); errors.Is(err, stream.ErrStarved) || err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, stream.ErrTooLong) {
+			return err
+		}
+		if t.err != nil || !t.continuesBlock() {
+			t.held = true
+			break
+		}
+		b.add(&t.line)
+	}
+	if b.rows > 1 || b.inside { // a lone row of # is a rule in a comment
+		b.finish(row)
+	}
+	return nil
+}
+
+// isComplete reports whether a puzzle has all its rows. Only the line after a
+// marble board shows where that ends.
+func (t *text) isComplete() bool {
+	b := &t.block
+	switch {
+	case t.style == Paragraphs:
+		return false
+	case b.first.Width == t.flat.Cols:
+		return b.rows == t.flat.Rows
+	}
+	return b.first.Kind == solver.Puzzle && b.rows >= max(b.first.Width, b.last.Width) || b.first.Kind == solver.Puzzle && b.rows > 2 && b.rows == b.last.Width
+}
+
+func (t *text) continuesBlock() bool {
+	b, l := &t.block, &t.line
+	if l.Kind != b.first.Kind {
+		return l.Kind == 0 && b.mistyped(l) && (b.rows > 1 || b.inside)
+	}
+	if l.Kind == solver.Marble {
+		// A wall that follows a closed border starts the next board.
+		closed := t.style != Paragraphs && b.first.Walls && b.inside && b.last.Walls && l.Walls
+		return !closed && !t.isWholeBoard()
+	}
+	return !t.isWholeBoard() && (l.Words > 1 || b.first.Words == 1)
+}

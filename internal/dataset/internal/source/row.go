@@ -1,0 +1,120 @@
+// Package source splits text into records of named fields. It knows where a
+// record ends, and nothing of what its fields mean.
+package source
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/solver"
+)
+
+// The names of the fields in records that have no names of their own.
+const (
+	BoardField = "board"
+	IDField    = "id"
+)
+
+var boardName, idName = []byte(BoardField), []byte(IDField)
+
+// A Source yields the records of one file.
+type Source interface {
+	// Next overwrites row, whose slices are valid until the next call. A broken
+	// record is a row; an error ends the file.
+	Next(row *Row) error
+}
+
+// A Row is one record.
+type Row struct {
+	Fields rawjson.Object
+	// Plain is set if the values are text as it stands, and not JSON.
+	Plain bool
+	// Bare is set if the record is a JSON value that is no object.
+	Bare bool
+	// Line is where the record starts, or its number where lines mean nothing.
+	Line int64
+	// Broken says why the record has no Fields.
+	Broken error
+	// Raw is the text of a broken record, or a Parquet row's own encoding.
+	Raw []byte
+	// Shape is the size that the record states for its board.
+	Shape grid.Shape
+	// Board is the value of BoardField, if the source had it at hand.
+	Board solver.Board
+}
+
+func (r *Row) reset(line int64, plain bool) {
+	*r = Row{Fields: r.Fields[:0], Line: line, Plain: plain}
+}
+
+func (r *Row) add(name, value []byte) {
+	r.Fields = append(r.Fields, rawjson.Member{Name: name, Value: value})
+}
+
+func (r *Row) fail(err error, text []byte) {
+	r.Fields, r.Broken, r.Raw = r.Fields[:0], err, text
+}
+
+// Size returns the number of bytes in the row.
+func (r *Row) Size() int {
+	size := len(r.Raw)
+	for _, field := range r.Fields {
+		size += len(field.Name) + len(field.Value)
+	}
+	return size
+}
+
+// Clone returns a row that stays valid. It leaves out Board.
+func (r *Row) Clone() Row {
+	store := make([]byte, 0, r.Size())
+	keep := func(text []byte) []byte {
+		store = append(store, text...)
+		return store[len(store)-len(text):]
+	}
+	clone := Row{Plain: r.Plain, Bare: r.Bare, Line: r.Line, Broken: r.Broken, Raw: keep(r.Raw), Shape: r.Shape}
+	clone.Fields = make(rawjson.Object, 0, len(r.Fields))
+	for _, field := range r.Fields {
+		clone.add(keep(field.Name), keep(field.Value))
+	}
+	return clone
+}
+
+// overlong makes a broken row of a record that was too long to hold, and
+// returns any other error.
+func (r *Row) overlong(err error) error {
+	if errors.Is(err, stream.ErrTooLong) {
+		r.fail(err, nil)
+		return nil
+	}
+	return err
+}
+
+// IsComment reports whether a trimmed line is a comment or a code fence. A
+// marble board's rows start with # too.
+func IsComment(line []byte) bool {
+	switch line[0] {
+	case '#':
+		return grid.Classify(line).Kind != solver.Marble
+	case '/':
+		return bytes.HasPrefix(line, []byte("//"))
+	case '`':
+		return bytes.HasPrefix(line, []byte("```"))
+	}
+	return line[0] == 0x1a // the end-of-file mark of DOS
+}
+
+// Significant returns the next line that is neither empty nor a comment, trimmed.
+func Significant(in *stream.Text) ([]byte, error) {
+	for {
+		line, err := in.Line()
+		if err != nil {
+			return nil, err
+		}
+		if line = bytes.TrimSpace(line); len(line) > 0 && !IsComment(line) {
+			return line, nil
+		}
+	}
+}

@@ -1,0 +1,218 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/solver"
+)
+
+// A Style settles what a line of plain text leaves open.
+type Style uint8
+
+// The styles.
+const (
+	// Mixed takes long lines of tiles for boards, and short ones for the rows of
+	// a square. Size lines are optional. The contests' own input is of this style.
+	Mixed      Style = iota
+	Sized            // two numbers are always a size, never a row of two tiles
+	Numbered         // each line is an id and a board
+	Lines            // each line is a board
+	Paragraphs       // each run of lines is a board
+)
+
+// ErrProse breaks a row that is words rather than cells, as a title is.
+var ErrProse = errors.New("the line is not a board")
+
+// A line is trimmed. Its text is valid until another is read.
+type line struct {
+	grid.Line
+	text   []byte
+	number int64
+	remark bool // a comment or a heading
+}
+
+func (l *line) skippable() bool { return len(l.text) == 0 || l.remark }
+
+type text struct {
+	in    *stream.Text
+	style Style
+	flat  grid.Shape
+
+	line line  // the last one read
+	err  error // of that read
+	held bool  // set if that is still to be used
+
+	block    block
+	given    int64 // rows so far
+	promised struct{ boards, line int64 }
+}
+
+// Text reads boards from plain text. Those on one line may have the shape flat.
+func Text(in *stream.Text, style Style, flat grid.Shape) Source {
+	return &text{in: in, style: style, flat: flat}
+}
+
+// advance makes t.line the next line.
+func (t *text) advance() error {
+	if t.held {
+		t.held = false
+		return t.err
+	}
+	l := &t.line
+	l.text, t.err = t.in.Line()
+	l.text, l.number = bytes.TrimSpace(l.text), t.in.Number()
+	l.Line = grid.Classify(l.text)
+	l.remark = len(l.text) > 0 && l.Kind != solver.Marble && (IsComment(l.text) || l.Kind == 0 && l.text[len(l.text)-1] == ':')
+	if l.Kind == solver.Puzzle {
+		if at := bytes.IndexByte(l.text, '#'); at > 0 {
+			l.text = bytes.TrimSpace(l.text[:at])
+			l.Line = grid.Classify(l.text)
+		}
+	}
+	return t.err
+}
+
+// advanceToContent passes empty lines and comments.
+func (t *text) advanceToContent() error {
+	for {
+		if err := t.advance(); err != nil || !t.line.skippable() {
+			return err
+		}
+	}
+}
+
+func (t *text) Next(row *Row) error {
+	for {
+		err := t.advanceToContent()
+		row.reset(t.line.number, true)
+		if err == nil {
+			err = t.record(row)
+		}
+		if errors.Is(err, io.EOF) && t.given < t.promised.boards {
+			row.Line = t.promised.line
+			err, row.Broken = nil, fmt.Errorf("this line promises %d boards, but %d follow", t.promised.boards, t.given)
+			t.promised.boards = 0
+		}
+		if err = row.overlong(err); err != nil {
+			return err
+		}
+		if row.Broken != nil || len(row.Fields) > 0 {
+			if !errors.Is(row.Broken, ErrProse) || t.promised.line > 0 {
+				t.given++
+			}
+			return nil
+		}
+	}
+}
+
+// record reads what starts with t.line. It leaves row empty if that is no record.
+func (t *text) record(row *Row) error {
+	switch numbers, n := t.line.sizes(); {
+	case n == 1 && !t.flat.Fits(t.line.Width) || n == 1 && t.flat == (grid.Shape{}) && t.style != Lines:
+		return t.afterNumber(row, numbers[0])
+	case t.style == Numbered:
+		t.numbered(row)
+	case t.line.Kind == 0:
+		row.fail(ErrProse, t.line.text)
+	case t.style == Lines:
+		row.add(boardName, t.line.text)
+	case n == 2:
+		return t.afterPair(row, grid.Shape{Rows: numbers[0], Cols: numbers[1]})
+	case t.isWholeBoard():
+		row.add(boardName, t.line.text)
+	default:
+		t.block.start(&t.line)
+		return t.unsized(row)
+	}
+	return nil
+}
+
+// sizes reads a line of nothing but one or two whole numbers. One number of
+// eight or nine digits is a board.
+func (l *line) sizes() (numbers [2]int, n int) {
+	if l.Kind != solver.Puzzle || l.Words > 2 || l.Words == 1 && (l.Width > 7 || l.text[0] == '0' && l.Width > 1) {
+		return numbers, 0
+	}
+	for i, c := range l.text {
+		switch {
+		case c-'0' <= 9 && numbers[n] < 1<<27:
+			numbers[n] = numbers[n]*10 + int(c-'0')
+		case c != ' ' && c != '\t' && c != ',' || i == 0:
+			return numbers, 0
+		default:
+			n = 1
+		}
+	}
+	return numbers, l.Words
+}
+
+func (t *text) numbered(row *Row) {
+	id, board := cutWord(t.line.text)
+	if len(board) == 0 || t.line.Kind == 0 && grid.Classify(board).Kind == 0 {
+		row.fail(ErrProse, t.line.text)
+		return
+	}
+	row.add(idName, bytes.TrimRight(id, ":.),"))
+	row.add(boardName, board)
+}
+
+// isWholeBoard reports whether t.line is a board and not one of its rows.
+func (t *text) isWholeBoard() bool {
+	l := &t.line
+	switch {
+	case t.style == Paragraphs:
+		return false
+	case t.flat != (grid.Shape{}) && t.flat.Fits(l.Width):
+		return true
+	case l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3):
+		return true
+	}
+	return l.Words > 1 && bytes.IndexByte(l.text, '/') > 0
+}
+
+// afterNumber tells a size from a count and from a row of digits by the next line.
+func (t *text) afterNumber(row *Row, n int) error {
+	t.block.start(&t.line)
+	digits := t.line.Width
+	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	next, grids := &t.line, t.style != Lines && t.style != Numbered
+	t.held = true
+	switch _, sizes := next.sizes(); {
+	case grids && digits > 1 && next.Kind == solver.Puzzle && next.Words == 1 && next.Width == digits:
+		return t.unsized(row)
+	case grids && next.Kind != 0 && (next.Width == n && (sizes != 2 || t.isSquareOfTwo()) || next.Width == n*n && n > 2):
+		return t.sized(row, grid.Shape{Rows: n, Cols: n})
+	case t.given == 0 && t.promised.line == 0 && (t.err == nil || n == 0):
+		t.promised.boards, t.promised.line = int64(n), row.Line
+	default:
+		row.fail(fmt.Errorf("%d is neither a board nor the size of the next one", n), t.block.text)
+	}
+	return nil
+}
+
+// isSquareOfTwo reports whether t.line, which follows a 2, is the first row of
+// a 2x2 puzzle and not the size of the first of two boards.
+func (t *text) isSquareOfTwo() bool {
+	pair, _ := t.line.sizes()
+	return t.given > 0 || t.promised.line > 0 || t.style != Sized && pair[0] != pair[1] && max(pair[0], pair[1]) <= 4
+}
+
+// afterPair tells a size from a row of two tiles by the next line.
+func (t *text) afterPair(row *Row, size grid.Shape) error {
+	t.block.start(&t.line)
+	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	t.held = true
+	if t.line.Kind == solver.Puzzle && t.line.Width == 2 && size.Rows != size.Cols && t.style != Sized && (size.Cols != 2 || size.Rows <= 4) {
+		return t.unsized(row)
+	}
+	return t.sized(row, size)
+}

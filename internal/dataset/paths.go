@@ -1,0 +1,163 @@
+package dataset
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const stdinPath = "-"
+
+// An input is a file to read.
+type input struct {
+	path string
+	// name is the id of its board, if it turns out to be one without an id.
+	name string
+	size int64
+	// pipe is set if the size is unknown and a read may wait.
+	pipe bool
+}
+
+func inputOf(path string, info fs.FileInfo) input {
+	return input{path: path, name: filepath.Base(path), size: info.Size(), pipe: !info.Mode().IsRegular()}
+}
+
+// expand lists the files that the paths stand for.
+func (s *settings) expand(paths []string) ([]input, error) {
+	if len(paths) == 0 {
+		paths = []string{stdinPath}
+	}
+	var inputs []input
+	for _, path := range paths {
+		found, err := s.expandOne(path)
+		if err != nil {
+			return nil, fileError(path, err)
+		}
+		inputs = append(inputs, found...)
+	}
+	if len(paths) == 1 && inputs[0].path == paths[0] {
+		inputs[0].name = "" // a lone board needs no telling apart
+	}
+	return inputs, nil
+}
+
+func (s *settings) expandOne(path string) ([]input, error) {
+	if path == stdinPath {
+		return s.stdin()
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.IsDir() {
+		return []input{inputOf(path, info)}, nil
+	}
+	inputs, err := s.walk(path, "")
+	if err == nil && len(inputs) == 0 {
+		err = errors.New("the folder holds no files to read")
+	}
+	return inputs, err
+}
+
+func (s *settings) stdin() ([]input, error) {
+	if s.Stdin == nil {
+		return nil, errors.New("there is none")
+	}
+	in := input{path: stdinPath, pipe: true}
+	if file, ok := s.Stdin.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			in.size, in.pipe = info.Size(), false
+		}
+	}
+	return []input{in}, nil
+}
+
+// walk lists the files under a folder in natural order, named from prefix on.
+func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return nil, fileError(folder, err)
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
+	for _, entry := range entries {
+		found, err := s.visit(filepath.Join(folder, entry.Name()), prefix+entry.Name(), entry)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, found...)
+	}
+	return inputs, nil
+}
+
+func (s *settings) visit(path, name string, entry fs.DirEntry) ([]input, error) {
+	if strings.HasPrefix(entry.Name(), ".") {
+		return nil, nil
+	}
+	if entry.IsDir() {
+		return s.walk(path, name+"/")
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	if !info.Mode().IsRegular() || isPaperwork(entry.Name()) {
+		s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
+		return nil, nil
+	}
+	in := inputOf(path, info)
+	in.name = name
+	return []input{in}, nil
+}
+
+// isPaperwork reports whether a file is one that comes with a data set.
+func isPaperwork(name string) bool {
+	name = strings.ToLower(name)
+	stem, _, _ := strings.Cut(name, ".")
+	return filepath.Ext(name) == ".md" || slices.Contains([]string{"readme", "license", "licence", "_success"}, stem)
+}
+
+// compareNatural orders names with their numbers by value: p2 before p10.
+func compareNatural(a, b string) int {
+	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
+		var p, q string
+		p, x = cutToken(x)
+		q, y = cutToken(y)
+		if order := cmp.Or(compareWidths(p, q), strings.Compare(p, q)); order != 0 {
+			return order
+		}
+	}
+	return strings.Compare(a, b)
+}
+
+// cutToken cuts off one character, or a number less its leading zeros.
+func cutToken(name string) (token, rest string) {
+	rest = strings.TrimLeft(name, "0123456789")
+	if number := name[:len(name)-len(rest)]; number != "" {
+		return cmp.Or(strings.TrimLeft(number, "0"), "0"), rest
+	}
+	n := min(len(name), 1)
+	return name[:n], name[n:]
+}
+
+// compareWidths orders two numbers by their digit counts, and nothing else.
+func compareWidths(p, q string) int {
+	if p == "" || q == "" || p[0]-'0' > 9 || q[0]-'0' > 9 {
+		return 0
+	}
+	return cmp.Compare(len(p), len(q))
+}
+
+// fileError blames a file, once.
+func fileError(path string, err error) error {
+	if _, blamed := errors.AsType[*InputError](err); blamed {
+		return err
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok && pathErr.Path == path {
+		err = pathErr.Err
+	}
+	return &InputError{File: path, Err: err}
+}

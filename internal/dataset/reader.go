@@ -1,0 +1,116 @@
+package dataset
+
+import (
+	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/fewest/fewest/internal/dataset/internal/source"
+)
+
+// A Reader yields the records of several files, one file after another.
+type Reader struct {
+	settings *settings
+	inputs   []input
+	schema   *Schema
+	goal     string
+
+	total    int64 // bytes; 0 if unknown
+	consumed atomic.Int64
+
+	opened int // inputs
+	file   *file
+	row    source.Row
+	err    error
+}
+
+// Open checks the options and the paths, which are files, folders or "-", and
+// settles the layout of the first file. On a pipe it waits for a first record.
+// Its errors, and all of Read's but io.EOF, are of type *InputError.
+func Open(paths []string, o Options) (*Reader, error) {
+	s, err := o.settle()
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := s.expand(paths)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{settings: s, inputs: inputs, total: totalSize(inputs)}
+	if err := r.openNext(); err != nil {
+		return nil, err
+	}
+	r.schema, r.goal = schemaOf(r.file.reading), r.file.reading.describeGoal()
+	return r, nil
+}
+
+func totalSize(inputs []input) (total int64) {
+	for _, in := range inputs {
+		if in.pipe {
+			return 0
+		}
+		total += in.size
+	}
+	return total
+}
+
+func (r *Reader) openNext() error {
+	in := r.inputs[r.opened]
+	next := &file{input: in, consumed: &r.consumed}
+	if err := next.open(r); err != nil {
+		_ = next.close() // the first failure is the one to report
+		return fileError(in.path, err)
+	}
+	next.report(r.settings.Log, r.file)
+	r.file = next
+	r.opened++
+	return nil
+}
+
+// Read overwrites rec with the next record, whose slices are valid until the
+// next call and must not be changed. It waits for no input beyond that record.
+func (r *Reader) Read(rec *Record) error {
+	for r.err == nil {
+		switch err := r.file.read(rec, &r.row); {
+		case err == nil:
+			return nil
+		case !errors.Is(err, io.EOF):
+			r.err = fileError(r.file.path, err)
+		case r.opened == len(r.inputs):
+			r.err = io.EOF
+		default:
+			if r.err = r.file.close(); r.err == nil {
+				r.err = r.openNext()
+			}
+		}
+	}
+	return r.err
+}
+
+// Files returns the paths that are read, with "-" for standard input.
+func (r *Reader) Files() []string {
+	paths := make([]string, len(r.inputs))
+	for i, in := range r.inputs {
+		paths[i] = in.path
+	}
+	return paths
+}
+
+// Progress returns the share of the input's bytes that has been read, which is
+// unknown if a pipe is among the files. Any goroutine may call it.
+func (r *Reader) Progress() (fraction float64, known bool) {
+	if r.total == 0 {
+		return 0, false
+	}
+	return min(float64(r.consumed.Load())/float64(r.total), 1), true
+}
+
+// Schema returns what a Writer needs to write the records back.
+func (r *Reader) Schema() *Schema { return r.schema }
+
+// Goal describes the goal of the first file's puzzles.
+func (r *Reader) Goal() string { return r.goal }
+
+// Close closes the open file, unless that is standard input. It must not be
+// called while Read runs.
+func (r *Reader) Close() error { return r.file.close() }

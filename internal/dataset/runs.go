@@ -1,0 +1,135 @@
+package dataset
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/solver"
+)
+
+// noTile stands for a cell that is not a tile.
+const noTile = 255
+
+// A run is adjacent columns that may each hold a cell of a puzzle.
+type run struct {
+	first, count int
+	// The number of rows in which the run has nearly every tile, every tile, and
+	// every tile with a 0 among them.
+	alike, valid, zeroed int
+}
+
+// compare puts the better run first. Size counts for most, since a part of a
+// board can be a smaller board by chance.
+func (a run) compare(b run) int {
+	return cmp.Or(cmp.Compare(b.alike*b.count, a.alike*a.count), cmp.Compare(b.valid, a.valid), cmp.Compare(b.zeroed, a.zeroed))
+}
+
+func (a run) overlaps(b run) bool { return a.first < b.first+b.count && b.first < a.first+a.count }
+
+// runs finds the boards that have a column for each cell: the best run, those
+// that tie with it, and those of its size beside it.
+func (r *reading) runs() []candidate {
+	var chosen []run
+	var found []candidate
+	for _, next := range r.measureRuns() {
+		beaten := slices.ContainsFunc(chosen, func(c run) bool { return c.overlaps(next) && (c.compare(next) < 0 || next.valid == 0) })
+		if beaten || len(chosen) > 0 && next.count != chosen[0].count {
+			continue
+		}
+		chosen = append(chosen, next)
+		if goal := &r.layout.goal; !next.overlaps(run{first: goal.first, count: goal.count}) {
+			found = append(found, candidate{r.selectRun(next), next.valid})
+		}
+	}
+	return found
+}
+
+func (r *reading) selectRun(columns run) selector {
+	from, to := r.names[columns.first], r.names[columns.first+columns.count-1]
+	if r.positional {
+		from, to = strconv.Itoa(columns.first+1), strconv.Itoa(columns.first+columns.count)
+	}
+	sel := selector{path: from + ".." + to, first: columns.first, count: columns.count}
+	if r.positional && columns.count == len(r.names) {
+		sel.count = toEnd
+	}
+	return sel
+}
+
+// measureRuns returns the runs that look like a board in most rows, best first.
+func (r *reading) measureRuns() []run {
+	width := min(len(r.names), maxPaths)
+	if width < 4 {
+		return nil
+	}
+	table := r.tiles(width)
+	var runs []run
+	for first := range width {
+		for count := 4; count <= min(width-first, solver.MaxPuzzleCells); count++ {
+			next, fits := run{first: first, count: count}, r.layout.settings.shape.Fits(count)
+			if !fits && count > 25 {
+				continue
+			}
+			for _, tiles := range table {
+				next.measure(tiles[first : first+count])
+			}
+			// A run of another size must be flawless to earn the advice to give --shape.
+			if 2*next.alike > len(table) && (fits || next.valid == len(table) && next.zeroed == next.valid) {
+				runs = append(runs, next)
+			}
+		}
+	}
+	slices.SortStableFunc(runs, run.compare)
+	return runs
+}
+
+// tiles returns the first cells of each row that has enough of them for a board.
+func (r *reading) tiles(width int) (table [][]byte) {
+	for i := range r.rows {
+		tiles, n := r.tilesOf(&r.rows[i], width), 0
+		for _, tile := range tiles {
+			if tile != noTile {
+				n++
+			}
+		}
+		if n >= 4 {
+			table = append(table, tiles)
+		}
+	}
+	return table
+}
+
+func (r *reading) tilesOf(row *source.Row, width int) []byte {
+	tiles := slices.Repeat([]byte{noTile}, width)
+	for i, field := range row.Fields[:min(len(row.Fields), width)] {
+		if tile, ok := grid.Tile(cellText(field.Value)); ok && string(field.Name) == r.names[i] && !r.hasRole(r.names[i]) {
+			tiles[i] = tile
+		}
+	}
+	return tiles
+}
+
+func (a *run) measure(tiles []byte) {
+	var seen [solver.MaxPuzzleCells + 1]bool
+	distinct := 0
+	for _, tile := range tiles {
+		if tile == noTile {
+			return
+		}
+		if int(tile) <= len(tiles) && !seen[tile] {
+			seen[tile] = true
+			distinct++
+		}
+	}
+	if distinct >= len(tiles)-len(tiles)/8 {
+		a.alike++
+	}
+	if distinct == len(tiles) && seen[0] != seen[len(tiles)] {
+		if a.valid++; seen[0] {
+			a.zeroed++
+		}
+	}
+}

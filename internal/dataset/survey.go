@@ -1,0 +1,182 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+)
+
+// enoughHead is how much text may settle a layout with fewer than sampleSize
+// records, if they are that large.
+const enoughHead = 4 << 20
+
+type opener func(*stream.Text) source.Source
+
+// A survey tries readings on the start of a text, and consumes none of it.
+type survey struct {
+	*settings
+	text *stream.Text
+}
+
+// choose reads ahead until it has a full sample or, from a pipe, until a
+// reading is sure: more may be a long time coming.
+func (s survey) choose(pipe bool) (*reading, error) {
+	for {
+		r, sure := s.best()
+		size := len(s.text.Unread())
+		if !errors.Is(r.end, stream.ErrStarved) || size > stream.MaxRecord || sure && (pipe || size > enoughHead) {
+			return r, r.fault()
+		}
+		// Doubling keeps the surveys of a long record linear in its size.
+		for more := true; more; {
+			err := s.text.Fill()
+			more = err == nil && (!pipe || size > enoughHead/8) && len(s.text.Unread()) < min(2*size, stream.MaxRecord+1)
+		}
+	}
+}
+
+// fault says why the file cannot be read in this way.
+func (r *reading) fault() error {
+	if r.missing != nil {
+		return r.missing
+	}
+	if _, usersFault := errors.AsType[goalBesideError](r.end); usersFault && r.doubt == nil {
+		return r.end
+	}
+	return r.doubt
+}
+
+func (s survey) best() (r *reading, sure bool) {
+	if r := s.json(); r != nil {
+		return r, len(r.rows) > 0
+	}
+	if s.Format != "" && s.Format != formatText {
+		r = s.forcedTable()
+		return r, len(r.rows) > 0
+	}
+	plain := s.plain(source.Mixed)
+	r = s.contest(plain)
+	if r != plain && r.titles == nil && r.largestBoard() <= 4 {
+		// The first row of a 4x4 grid can pass for a 2x2 board.
+		return r, plain.located
+	}
+	return r, len(r.rows) > 0 && r.located
+}
+
+// contest returns the reading that makes valid boards of most of the text. Of
+// equals the first wins, and plain stands unless another explains its rows.
+func (s survey) contest(plain *reading) *reading {
+	tables := s.tables()
+	for _, table := range tables {
+		if table.isNamed() {
+			return table
+		}
+	}
+	rivals := append(tables, plain)
+	if plain.missing != nil || !plain.allValid() || plain.hasLongLines() {
+		rivals = append(rivals, s.plain(source.Sized), s.table(' '), s.plain(source.Numbered), s.plain(source.Lines), s.plain(source.Paragraphs))
+	}
+	rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r != plain && !r.isPlausible() })
+	if slices.ContainsFunc(rivals, func(r *reading) bool { return r.missing == nil }) {
+		rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r.missing != nil })
+	}
+	horizon := s.horizon()
+	return slices.MaxFunc(rivals, func(a, b *reading) int { return a.score(horizon) - b.score(horizon) })
+}
+
+// horizon is the last line that every reading's sample is sure to cover.
+func (s survey) horizon() int64 {
+	head := s.text.Head()
+	_, _ = source.Significant(head) // without a first line any horizon will do
+	return head.Number() + sampleSize - 1
+}
+
+// sample reads the first rows that open yields.
+func (s survey) sample(format string, open opener, most int) *reading {
+	r := &reading{format: format, open: open}
+	r.read(open(s.text.Head()), most)
+	return r
+}
+
+func (r *reading) read(from source.Source, most int) {
+	var row source.Row
+	for size := 0; len(r.rows) < most && size < 2*enoughHead; {
+		if r.end = from.Next(&row); r.end != nil {
+			return
+		}
+		r.rows = append(r.rows, row.Clone())
+		size += row.Size() + 48*len(row.Fields)
+	}
+}
+
+// settled reads a sample whose rows bring their own names, and settles it.
+func (s survey) settled(format string, open opener) *reading {
+	r := s.sample(format, open, sampleSize)
+	r.collectNames()
+	r.settle(s.settings)
+	return r
+}
+
+func (s survey) plain(style source.Style) *reading {
+	r := s.settled(formatText, func(in *stream.Text) source.Source { return source.Text(in, style, s.shape) })
+	first := slices.IndexFunc(r.rows, func(row source.Row) bool { return !errors.Is(row.Broken, source.ErrProse) })
+	if r.located = first >= 0; r.located && s.Judge == 0 { // a judge's answers must line up with the input
+		r.rows, r.skip = r.rows[first:], first
+	}
+	return r
+}
+
+// boardSizes returns the number of cells in each row's board; 0 if it is invalid.
+func (r *reading) boardSizes() []int {
+	if r.sizes == nil {
+		r.sizes = make([]int, len(r.rows))
+		for i := range r.rows {
+			if board, ok := r.layout.probe(&r.layout.board, &r.rows[i]); ok {
+				r.sizes[i] = len(board.Cells)
+			}
+		}
+	}
+	return r.sizes
+}
+
+func (r *reading) allValid() bool { return len(r.rows) > 0 && !slices.Contains(r.boardSizes(), 0) }
+
+func (r *reading) largestBoard() int { return slices.Max(append([]int{0}, r.boardSizes()...)) }
+
+// hasLongLines reports whether the first board's lines could be boards too.
+func (r *reading) hasLongLines() bool {
+	board := r.layout.board.pick(&r.rows[0]).data
+	return bytes.IndexByte(board, '\n') >= 16 || r.rows[0].Shape.Rows == 0 && len(board) >= 16
+}
+
+// isPlausible reports whether a header or most of the rows bear the reading out.
+func (r *reading) isPlausible() bool {
+	valid := 0
+	for _, size := range r.boardSizes() {
+		valid += min(size, 1)
+	}
+	if r.positional && len(r.names) == 1 {
+		return false // that is plain text
+	}
+	return r.located && r.titles != nil || 2*valid > len(r.rows) || 2*valid == len(r.rows) && r.largestBoard() >= 9
+}
+
+// score counts the cells of valid boards against the invalid rows. Large boards
+// earn a point more, so that lines that are each one do not merge into a grid.
+func (r *reading) score(horizon int64) (score int) {
+	for i, size := range r.boardSizes() {
+		switch {
+		case r.rows[i].Line > horizon:
+		case size == 0:
+			score--
+		case size >= 16:
+			score += size + 1
+		default:
+			score += size
+		}
+	}
+	return score
+}

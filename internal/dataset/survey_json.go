@@ -1,0 +1,154 @@
+package dataset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+)
+
+// json returns nil if the text is not JSON.
+func (s survey) json() *reading {
+	if s.Format == formatJSONLines {
+		return s.jsonLines()
+	}
+	if s.Format != "" && s.Format != formatJSON {
+		return nil
+	}
+	start := s.opening()
+	switch {
+	case start.bracket == 0 && s.Format == "" && !s.hasObjectLine():
+		return nil
+	case start.bracket == 0, start.linewise:
+	default:
+		if r := s.document(start); r != nil {
+			return r
+		}
+		if start.spread {
+			return s.settled(formatJSON, source.JSONValues)
+		}
+	}
+	r := s.jsonLines()
+	if start.bracket == '[' && s.Format == "" && !r.isPlausible() && !s.hasObjectLine() && (start.value == nil || start.linewise) {
+		return nil // a print-out, or a grid with brackets round its rows
+	}
+	return r
+}
+
+func (s survey) jsonLines() *reading { return s.settled(formatJSONLines, source.JSONLines) }
+
+// An opening is how a text that may be JSON starts.
+type opening struct {
+	bracket  byte   // the first character, if it opens an array or object
+	value    []byte // the first value, if it is whole and valid
+	linewise bool   // the second line is a value of its own
+	spread   bool   // the first value goes on beyond the first line
+}
+
+func (s survey) opening() (o opening) {
+	var rest []byte
+	head := s.text.Head()
+	var first []byte
+	for len(first) == 0 || source.IsComment(first) {
+		rest = bytes.TrimSpace(head.Unread())
+		line, err := head.Line()
+		if first = bytes.TrimSpace(line); err != nil {
+			first = rest
+			break
+		}
+	}
+	if len(first) == 0 || first[0] != '[' && first[0] != '{' {
+		return o
+	}
+	value, _ := rawjson.Prefix(rest)
+	second, _ := source.Significant(head)
+	opensList := bytes.ContainsAny(first[len(first)-1:], "[{,")
+	o = opening{bracket: first[0], value: value, spread: len(value) > len(first) || len(first) == 1}
+	o.linewise = len(value) == len(first) && second != nil || value == nil && !opensList && rawjson.Check(second) == nil
+	o.spread = o.spread || value != nil && bytes.HasPrefix(bytes.TrimLeft(first[len(value):], " "), first[:1])
+	return o
+}
+
+// hasObjectLine reports whether one of the first lines is a JSON object.
+func (s survey) hasObjectLine() bool {
+	head := s.text.Head()
+	for range sampleSize {
+		line, err := source.Significant(head)
+		if err != nil && !errors.Is(err, stream.ErrTooLong) {
+			break
+		}
+		if err == nil && line[0] == '{' && rawjson.Check(line) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// document returns nil unless the first value is a collection of records.
+func (s survey) document(start opening) *reading {
+	guide := &guide{layout{settings: s.settings}}
+	if start.value != nil {
+		var row source.Row
+		new(source.Decoder).Decode(&row, start.value, 0)
+		if guide.HoldsBoard(&row) {
+			return nil
+		}
+	}
+	r := s.settled(formatJSON, func(in *stream.Text) source.Source { return source.JSONDocument(in, guide) })
+	_, asksForGoal := errors.AsType[goalBesideError](r.end)
+	hasObjects := slices.ContainsFunc(r.rows, func(row source.Row) bool { return !row.Bare })
+	if start.bracket == '{' && (len(r.rows) > 0 || asksForGoal) || start.bracket == '[' && (hasObjects || r.isPlausible() || s.opensObjects()) {
+		return r
+	}
+	return nil
+}
+
+// opensObjects reports whether the text is an empty array or one of objects.
+func (s survey) opensObjects() bool {
+	text := s.text.Unread()
+	inside := bytes.TrimSpace(text[bytes.IndexByte(text, '[')+1:])
+	return len(inside) > 0 && (inside[0] == '{' || inside[0] == ']')
+}
+
+// A guide finds the records in a JSON document.
+type guide struct{ layout }
+
+// HoldsBoard reports whether the row has a board of its own, other than a goal.
+// A bare value must be a valid board; in an object the field's name is enough.
+func (g *guide) HoldsBoard(row *source.Row) bool {
+	if named := byPath(g.settings.boardName()); !row.Bare && named.pick(row).data != nil {
+		return true
+	}
+	one := sample{rows: []source.Row{*row}}
+	one.collectNames()
+	return slices.ContainsFunc(one.paths(), func(path string) bool {
+		sel := byPath(path)
+		return !isGoalName(path) && g.holdsBoard(&sel, row)
+	})
+}
+
+// Beside implements source.Guide.
+func (g *guide) Beside(name string, json []byte) (enter bool, err error) {
+	if !isGoalName(name) {
+		return !strings.EqualFold(name, g.settings.boardName()), nil
+	}
+	goal, err := parseGoal(new(grid.Parser), value{data: json}.text(new([]byte)))
+	isGoal := json[0] == '[' || err == nil && (goal.layout != "" || len(goal.board.Cells) >= 4 && grid.IsPermutation(goal.board.Cells))
+	if isGoal && g.settings.Goal == "" && g.settings.Judge == 0 {
+		return false, goalBesideError(name)
+	}
+	return false, nil
+}
+
+// A goalBesideError names what may be a goal outside the records.
+type goalBesideError string
+
+func (e goalBesideError) Error() string {
+	return fmt.Sprintf("%.80q stands beside the records and may be their goal; give the goal with --goal", string(e))
+}
