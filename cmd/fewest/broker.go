@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"path/filepath"
+
+	"github.com/nats-io/nats.go"
+	"github.com/spf13/cobra"
+
+	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+type brokerFlags struct {
+	config    broker.Config
+	settings  queue.Settings
+	maxStore  byteSize
+	allowOpen bool
+}
+
+func (a *app) brokerCommand() *cobra.Command {
+	var f brokerFlags
+	cmd := &cobra.Command{
+		Use:   "broker",
+		Short: "Run a NATS server for workers and producers",
+		Example: `  fewest broker
+  FEWEST_TOKEN=secret fewest broker --listen 0.0.0.0:4222 --store /var/lib/fewest`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.runBroker(cmd.Context(), f) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.config.Listen, "listen", defaultAddress, "`address` to listen on")
+	flags.StringVar(&f.config.Store, "store", "", "`folder` for the queue and stored batches (default: broker-<port> in the cache folder)")
+	flags.StringVar(&f.config.Token, "token", "", "`token` that clients must give")
+	flags.BoolVar(&f.allowOpen, "allow-open", false, "listen beyond loopback without a token")
+	flags.Var(&f.maxStore, "max-store", "the most that the store may take (default: three quarters of the free disk)")
+	flags.BoolVar(&f.config.SyncAlways, "sync", false, "sync every write to disk, so that a power cut loses nothing")
+	registerRetention(cmd, &f.settings)
+	return cmd
+}
+
+func (f *brokerFlags) settle() error {
+	host, port, err := net.SplitHostPort(f.config.Listen)
+	if err != nil {
+		return usagef("--listen takes a host and port such as %s, not %q", defaultAddress, f.config.Listen)
+	}
+	address, _ := netip.ParseAddr(host)
+	if !address.IsLoopback() && host != "localhost" && f.config.Token == "" && !f.allowOpen {
+		return usagef("anyone who can reach %s could use the queue: give --token, or --allow-open if that is meant", f.config.Listen)
+	}
+	if cache := solver.NewTables(solver.TablesConfig{}).Dir(); f.config.Store == "" && cache != "" && port != "0" {
+		f.config.Store = filepath.Join(cache, "broker-"+port)
+	}
+	f.config.MaxStore = int64(f.maxStore)
+	return nil
+}
+
+func (a *app) runBroker(ctx context.Context, f brokerFlags) error {
+	if err := f.settle(); err != nil {
+		return err
+	}
+	f.config.Log = a.log
+	b, err := broker.Start(f.config)
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	conn, err := b.Connect(nats.Token(f.config.Token))
+	if err != nil {
+		return err
+	}
+	err = queue.Prepare(ctx, conn, f.settings, a.log)
+	if conn.Close(); err != nil {
+		return err
+	}
+	a.log.Info().Str("url", b.URL()).Str("store", f.config.Store).Msg("broker ready")
+	<-ctx.Done()
+	return nil
+}

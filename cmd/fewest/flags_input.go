@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/solver"
+)
+
+// A limitFlag is --max-moves, for which 0 is a limit too.
+type limitFlag struct{ *solver.Limit }
+
+func (limitFlag) Type() string { return "int" }
+
+func (f limitFlag) String() string {
+	if moves, limited := f.Moves(); limited {
+		return strconv.Itoa(moves)
+	}
+	return ""
+}
+
+func (f limitFlag) Set(text string) error {
+	moves, err := strconv.Atoi(text)
+	if err != nil || moves < 0 {
+		return errors.New("it must be a whole number, 0 or more")
+	}
+	*f.Limit = solver.AtMost(moves)
+	return nil
+}
+
+// registerInput adds the flags that say how to read boards.
+func registerInput(cmd *cobra.Command, o *dataset.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Goal, "goal", "", "puzzles' `goal`: last, first, snail or a board (default last); a row's own wins")
+	flags.Var(limitFlag{&o.Limit}, "max-moves", "the most moves allowed (default: no limit); a row's own wins")
+	flags.StringVar(&o.Format, "format", "", "input `format` (default: by content)")
+	flags.StringVar(&o.Shape, "shape", "", "shape of flat boards, as `RxC` (default: square)")
+	flags.StringVar(&o.BoardField, "board-field", "", "`field` that holds the board, such as meta.question")
+	flags.StringVar(&o.GoalField, "goal-field", "", "`field` that holds each row's goal")
+	flags.StringVar(&o.IDField, "id-field", "", "`field` that holds each row's id")
+	complete(cmd, "goal", "last", "first", "snail")
+	complete(cmd, "format", dataset.Formats()...)
+}
+
+// openInput opens the inputs. It can wait on a pipe, so it does not wait past ctx.
+func (a *app) openInput(ctx context.Context, paths []string, options dataset.Options) (*dataset.Reader, error) {
+	options.Stdin, options.Log = os.Stdin, a.log
+	if len(paths) == 0 && report.IsTerminal(os.Stdin) {
+		a.log.Info().Msg("reading boards from the terminal; Ctrl-D ends them")
+	}
+	return interruptibly(ctx, func() (*dataset.Reader, error) { return dataset.Open(paths, options) })
+}
+
+// interruptibly abandons a call that blocks when ctx ends, as the process is about to.
+func interruptibly[T any](ctx context.Context, call func() (*T, error)) (*T, error) {
+	var value *T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = call()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"github.com/fewest/fewest/internal/batch"
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/outfile"
+	"github.com/fewest/fewest/internal/report"
+)
+
+// outputFlags say where rows go and what they look like.
+type outputFlags struct {
+	file       outfile.Config
+	form       dataset.WriteOptions
+	logResults bool
+}
+
+// registerFile adds the flags of every command that writes rows.
+func (f *outputFlags) registerFile(cmd *cobra.Command) {
+	cmd.Flags().StringVarP(&f.file.Path, "output", "o", "", "`file` to write (default: standard output)")
+	cmd.Flags().BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
+	cmd.Flags().BoolVar(&f.logResults, "log-results", false, "log each result as one event")
+}
+
+// registerFormat adds the flags that choose a container.
+func (f *outputFlags) registerFormat(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.form.Format, "output-format", "", "`format` to write: jsonl, csv or parquet (default: by the ending of -o)")
+	cmd.Flags().BoolVar(&f.form.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
+	complete(cmd, "output-format", "jsonl", "csv", "parquet")
+}
+
+// registerMoves adds the flags that say how a solution is spelled.
+func (f *outputFlags) registerMoves(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.form.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
+	cmd.Flags().BoolVar(&f.form.States, "states", false, "add the board at the start and after each move")
+	complete(cmd, "notation", "blank", "tile", "numbers")
+}
+
+func (f *outputFlags) registerJudge(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.form.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
+	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")
+}
+
+// settle fills in what the flags leave open, and checks them.
+func (f *outputFlags) settle() error {
+	if f.form.Judge == 0 {
+		f.form.Format = cmp.Or(f.form.Format, dataset.FormatOf(f.file.Path))
+		f.file.Format = f.form.Format
+	}
+	f.form.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
+	if err := f.form.Validate(); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// openOutput opens the output of settled flags. To resume, it reads from
+// records those that the output already answers.
+func (a *app) openOutput(ctx context.Context, f outputFlags, records batch.Records) (*batch.Output, error) {
+	f.file.Stdin, f.file.Stdout = os.Stdin, a.console.Share(os.Stdout)
+	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
+	if err != nil {
+		return nil, err
+	}
+	out := &batch.Output{File: file, Summary: report.NewSummary(file.Held)}
+	out.Next, out.Summary.Notation, f.form.Continue = out.Summary.Resumed(), f.form.Notation, file.Started
+	if f.logResults {
+		out.ResultLog = &a.log
+	}
+	if out.Writer, err = dataset.NewWriter(file, f.form); err != nil {
+		file.Abandon()
+		return nil, usageError{err}
+	}
+	return out, nil
+}
+
+// finish completes the output of a run that ended with err, and sums the run up.
+func (a *app) finish(out *batch.Output, err error) error {
+	err = out.Finish(err)
+	switch {
+	case err != nil && out.Summary.Rows() == 0:
+	case !a.forPerson():
+		out.Summary.Log(a.log)
+	case a.log.GetLevel() <= zerolog.InfoLevel:
+		out.Summary.Print(a.console)
+	}
+	if err != nil && out.File.Resumable() && out.Next > 0 {
+		a.log.Info().Int64("rows", out.Next).Msg("the output is unfinished; the same command with --resume goes on with it")
+	}
+	if err == nil && out.Summary.Unanswered() > 0 {
+		return errUnanswered
+	}
+	return err
+}

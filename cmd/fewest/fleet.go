@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fewest/fewest/local"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/worker"
+)
+
+// fleetFlags are those of a command that brings its own server and workers
+// unless it is given a server.
+type fleetFlags struct {
+	server  serverFlags
+	search  searchFlags
+	timeout timeoutFlag
+}
+
+func (f *fleetFlags) register(cmd *cobra.Command) {
+	f.server.registerWith(cmd, clientPatience, "`URL` of a NATS server with workers (default: run both in this process)")
+	f.search.register(cmd, "all cores, or none with --server")
+	f.timeout.register(cmd, "one instance")
+}
+
+// withFleet calls use with a producer that has workers behind it. Its first
+// row gets the index first.
+func (a *app) withFleet(ctx context.Context, f fleetFlags, first int64, use func(*producer.Producer) error) error {
+	timeout, err := f.timeout.value()
+	if err != nil {
+		return err
+	}
+	config := producer.Config{Timeout: timeout, FirstIndex: first}
+	workers, err := a.workerConfig(f.search)
+	if err != nil {
+		return err
+	}
+	switch {
+	case f.server.access.URL == "":
+		fleet, err := local.Start(ctx, workers)
+		if err != nil {
+			return err
+		}
+		defer fleet.Close()
+		return a.produceOn(ctx, fleet.Conn(), config, use)
+	case f.search.threads == 0:
+		return a.withProducer(ctx, f.server, config, use)
+	}
+
+	conn, err := a.connect(ctx, f.server)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	w, err := worker.New(ctx, conn, workers)
+	if err != nil {
+		return err
+	}
+	working, stop := context.WithCancel(ctx)
+	var group errgroup.Group
+	group.Go(func() error { return w.Run(working) })
+	group.Go(func() error {
+		defer stop()
+		return a.produceOn(ctx, conn, config, use)
+	})
+	return group.Wait()
+}

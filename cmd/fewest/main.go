@@ -1,0 +1,73 @@
+// Command fewest finds the provably shortest solution of every board in a data set.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/host"
+	"github.com/fewest/fewest/internal/outfile"
+)
+
+// The exit statuses.
+const (
+	exitUnfinished  = 1
+	exitUsage       = 2
+	exitUnanswered  = 3
+	exitInterrupted = 130
+)
+
+// errUnanswered ends a run that finished, but with a row that has no answer.
+// The summary has said so already.
+var errUnanswered = errors.New("some rows have no answer")
+
+// A usageError is the user's to mend.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	tuneCollector()
+	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error that can be reported
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+
+	a := newApp()
+	err := a.rootCommand().ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return 0
+	case errors.Is(err, errUnanswered):
+		return exitUnanswered
+	case ctx.Err() != nil:
+		a.log.Warn().Msg("interrupted")
+		return exitInterrupted
+	}
+	a.log.Error().Msg(err.Error())
+	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.Refusal](err) {
+		return exitUsage
+	}
+	return exitUnfinished
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+// tuneCollector makes the collector work harder before a container's limit
+// kills the process, unless the user has set a limit.
+func tuneCollector() {
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(host.Memory() / 10 * 8)
+	}
+}

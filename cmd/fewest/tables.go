@@ -1,0 +1,102 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/solver"
+)
+
+func (a *app) tablesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tables",
+		Short: "Manage the cache of tables for large puzzles",
+		Long:  "Tables are built when the work justifies them, so none of this is needed to solve.",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(a.buildTablesCommand(), a.listTablesCommand(), a.clearTablesCommand())
+	return cmd
+}
+
+func (a *app) buildTablesCommand() *cobra.Command {
+	var cache cacheFlags
+	var shape, goal string
+	var threads int
+	cmd := &cobra.Command{
+		Use:     "build",
+		Short:   "Build tables ahead of time; by default those of standard 4x4",
+		Example: "  fewest tables build\n  fewest tables build --shape 3x5 --goal snail",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			board, err := goalBoard(shape, goal)
+			if err != nil {
+				return err
+			}
+			tables := a.tables(cache, threads)
+			defer a.progress.Watch(nil)()
+			if err := tables.Build(cmd.Context(), board); err != nil {
+				return err
+			}
+			a.log.Info().Str("folder", tables.Dir()).Msg("the tables are ready")
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&shape, "shape", "4x4", "the puzzles' shape, as `RxC`")
+	cmd.Flags().StringVar(&goal, "goal", "last", "their `goal`: last, first, snail or a board")
+	cmd.Flags().IntVar(&threads, "workers", 0, "threads that build (default: all cores)")
+	complete(cmd, "goal", "last", "first", "snail")
+	cache.register(cmd)
+	return cmd
+}
+
+func goalBoard(shape, goal string) (solver.Board, error) {
+	board := solver.Board{Kind: solver.Puzzle}
+	_, err := fmt.Sscanf(shape, "%dx%d", &board.Rows, &board.Cols)
+	if cells := board.Rows * board.Cols; err != nil || min(board.Rows, board.Cols) < 2 || cells < 12 || cells > 16 {
+		return board, usagef("--shape %q has no stored tables: they are for rectangles of 12 to 16 cells, such as 4x4", shape)
+	}
+	if board.Cells = solver.Layout(goal).Tiles(board.Rows, board.Cols); board.Cells != nil {
+		return board, nil
+	}
+	in, err := dataset.ParseBoard(goal, dataset.Options{Shape: shape})
+	if err != nil {
+		return board, usagef("--goal: %w", err)
+	}
+	return in.Board, nil
+}
+
+func (a *app) listTablesCommand() *cobra.Command {
+	var cache cacheFlags
+	cmd := &cobra.Command{
+		Use: "list", Short: "List the stored tables", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			tables := a.tables(cache, 0)
+			files, err := tables.List()
+			if err != nil {
+				return err
+			}
+			var rows []string
+			for _, file := range files {
+				rows = append(rows, fmt.Sprintf("%s\t%s\t%s", printable(file.Name), humanize.Bytes(uint64(file.Bytes)), file.Used.Format(time.DateTime)))
+			}
+			return printTable(cmd.OutOrStdout(), section("TABLES\tSIZE\tLAST USED", rows, "No tables in "+tables.Dir()))
+		},
+	}
+	cache.register(cmd)
+	return cmd
+}
+
+func (a *app) clearTablesCommand() *cobra.Command {
+	var cache cacheFlags
+	cmd := &cobra.Command{
+		Use: "clear", Short: "Remove the stored tables", Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return a.tables(cache, 0).Clear() },
+	}
+	cache.register(cmd)
+	return cmd
+}

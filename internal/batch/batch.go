@@ -1,0 +1,78 @@
+// Package batch joins users' files to a producer.
+package batch
+
+import (
+	"context"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
+)
+
+// Records yields an input's records, as a *dataset.Reader does.
+type Records interface {
+	Read(*dataset.Record) error
+}
+
+// An Outcome is a record and what became of it.
+type Outcome struct {
+	Record        dataset.Record
+	Result        solver.Result
+	Extra         []string // see dataset.Writer.Write
+	Batch, Worker string
+}
+
+// Outcomes takes one Outcome for each record, in order.
+type Outcomes interface {
+	Write(*Outcome) error
+	Flush() error
+}
+
+// An Engine is what a command does between reading and writing.
+type Engine func(context.Context, *producer.Producer, Records, Outcomes) error
+
+// Solve is the Engine that solves each record.
+func Solve(ctx context.Context, p *producer.Producer, in Records, out Outcomes) error {
+	return p.Run(ctx, Source(in), Sink(out))
+}
+
+// Source makes a row of each record.
+func Source(in Records) producer.Source { return &source{in: in} }
+
+type source struct {
+	in     Records
+	record dataset.Record
+}
+
+func (s *source) Read(row *producer.Row) error {
+	err := s.in.Read(&s.record)
+	FillRow(row, &s.record)
+	return err
+}
+
+// FillRow sets a row to a record, with the record's Kept as its Note.
+func FillRow(row *producer.Row, r *dataset.Record) {
+	row.Instance, row.ID, row.Note = r.Instance, r.ID, r.Kept
+	row.Invalid, row.File, row.Line = r.Invalid, r.File, r.Line
+}
+
+// Sink makes an Outcome of each answer.
+func Sink(out Outcomes) producer.Sink { return &sink{Outcomes: out} }
+
+type sink struct {
+	Outcomes
+	outcome Outcome
+}
+
+func (s *sink) Write(answer *producer.Answer) error {
+	s.outcome.Fill(answer)
+	return s.Outcomes.Write(&s.outcome)
+}
+
+// Fill sets the outcome to an answer whose row FillRow made.
+func (o *Outcome) Fill(answer *producer.Answer) {
+	r, row := &o.Record, &answer.Row
+	r.Instance, r.ID, r.Kept = row.Instance, row.ID, row.Note
+	r.Invalid, r.File, r.Line = row.Invalid, row.File, row.Line
+	o.Result, o.Batch, o.Worker = answer.Result, answer.Batch, answer.Worker
+}

@@ -1,0 +1,66 @@
+package batch
+
+import (
+	"fmt"
+
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/outfile"
+	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/internal/resultlog"
+)
+
+// An Output writes each outcome as a row, and counts and logs it.
+type Output struct {
+	File    *outfile.File
+	Writer  *dataset.Writer // on File
+	Summary *report.Summary
+	// ResultLog, if set, gets an event for each row.
+	ResultLog *zerolog.Logger
+	// Next is the index of the next row.
+	Next int64
+}
+
+// Write implements Outcomes.
+func (o *Output) Write(outcome *Outcome) error {
+	record := &outcome.Record
+	o.File.Note(record, outcome.Result.Status)
+	if err := o.Writer.Write(o.Next, record, outcome.Result, outcome.Extra); err != nil {
+		return writeFailed(err)
+	}
+	o.Summary.Add(&record.Instance, &outcome.Result)
+	if o.ResultLog != nil {
+		resultlog.Event{
+			Batch: outcome.Batch, Index: o.Next, ID: record.ID,
+			Kind: record.Instance.Kind, Result: outcome.Result, Worker: outcome.Worker,
+		}.Log(o.ResultLog)
+	}
+	o.Next++
+	return nil
+}
+
+// Flush implements Outcomes.
+func (o *Output) Flush() error { return writeFailed(o.Writer.Flush()) }
+
+// Finish completes the output after a run that ended with err, and returns the
+// first error. An unfinished file keeps the rows that it has and can be resumed.
+func (o *Output) Finish(err error) error {
+	if err != nil {
+		_ = o.Writer.Flush()
+		o.File.Abandon()
+		return err
+	}
+	if err := o.Writer.Close(); err != nil {
+		o.File.Abandon()
+		return writeFailed(err)
+	}
+	return writeFailed(o.File.Commit())
+}
+
+func writeFailed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write the results: %w", err)
+}

@@ -1,0 +1,136 @@
+package outfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+
+	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+// stateVersion is the version of the journal's format.
+const stateVersion = 1
+
+func statePath(output string) string { return output + ".resume" }
+
+// A header is a journal's first line.
+type header struct {
+	Version int               `json:"version"`
+	Options map[string]string `json:"options"`
+	// Digest is of the inputs' bytes, or empty if one of them is a pipe.
+	Digest string `json:"digest"`
+}
+
+// A journal lies beside an unfinished output. After its header it has an entry
+// for each row: the status, and, if the header has no digest, three bytes of
+// the record's hash.
+type journal struct {
+	file    *os.File
+	lock    *flock.Flock
+	hashed  bool
+	pending []byte
+	scratch []byte
+}
+
+func (c Config) header() (header, error) {
+	h, hash := header{Version: stateVersion, Options: c.Options}, xxh3.New()
+	buffer := make([]byte, 128<<10)
+	for _, input := range c.Inputs {
+		info, err := c.stat(input)
+		if err != nil || input == "-" || !info.Mode().IsRegular() {
+			return h, err
+		}
+		file, err := os.Open(input)
+		if err != nil {
+			return h, err
+		}
+		size, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer)
+		if err = errors.Join(err, file.Close()); err != nil {
+			return h, err
+		}
+		_, _ = fmt.Fprintf(hash, "\n%d\n", size)
+	}
+	h.Digest = fmt.Sprintf("%x", hash.Sum128().Bytes())
+	return h, nil
+}
+
+// openJournal opens the state file, and keeps a second run off the same output.
+func openJournal(output string, h header) (*journal, error) {
+	file, err := os.OpenFile(statePath(output), os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, Refusal{err}
+	}
+	j := &journal{file: file, lock: flock.New(file.Name()), hashed: h.Digest == ""}
+	if runtime.GOOS == "windows" { // there a lock would bar our own writes
+		return j, nil
+	}
+	// A file system without locks still serves one run at a time.
+	if locked, err := j.lock.TryLock(); err == nil && !locked {
+		j.close()
+		return nil, refuse("another run is writing %s", output)
+	}
+	return j, nil
+}
+
+// start empties the journal but for its header.
+func (j *journal) start(h header) error {
+	if err := cut(j.file, 0); err != nil {
+		return err
+	}
+	return json.NewEncoder(j.file).Encode(h)
+}
+
+func (j *journal) entrySize() int {
+	if j.hashed {
+		return 4
+	}
+	return 1
+}
+
+func (j *journal) appendEntry(entries []byte, r *dataset.Record, status solver.Status) []byte {
+	entries = append(entries, byte(status))
+	if !j.hashed {
+		return entries
+	}
+	b := queue.AppendInstance(queue.AppendText(j.scratch[:0], r.ID), &r.Instance)
+	j.scratch = append(queue.AppendText(b, r.Invalid), r.Kept...)
+	hash := xxh3.Hash(j.scratch)
+	return append(entries, byte(hash), byte(hash>>8), byte(hash>>16))
+}
+
+func (j *journal) add(r *dataset.Record, status solver.Status) {
+	j.pending = j.appendEntry(j.pending, r, status)
+}
+
+func (j *journal) flush() error {
+	n, err := j.file.Write(j.pending)
+	j.pending = j.pending[:copy(j.pending, j.pending[n:])]
+	return err
+}
+
+func (j *journal) close() {
+	_ = j.file.Close()
+	_ = j.lock.Close()
+}
+
+func (j *journal) remove() error {
+	j.close()
+	return os.Remove(j.file.Name())
+}
+
+// cut shortens a file and moves to its end.
+func cut(file *os.File, size int64) error {
+	if err := file.Truncate(size); err != nil {
+		return err
+	}
+	_, err := file.Seek(size, io.SeekStart)
+	return err
+}

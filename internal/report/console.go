@@ -1,0 +1,86 @@
+// Package report tells a person how a run is going and how it went.
+package report
+
+import (
+	"io"
+	"os"
+	"sync"
+
+	"golang.org/x/term"
+)
+
+// A Console is standard error, with one status line at the bottom if it is a
+// terminal. Results and logs that share the terminal scroll above that line.
+type Console struct {
+	file     *os.File
+	terminal bool
+
+	mu      sync.Mutex
+	shown   bool // the status line is on the screen
+	midLine bool // other output has left a line unfinished
+}
+
+// NewConsole returns the Console on a file.
+func NewConsole(file *os.File) *Console { return &Console{file: file, terminal: IsTerminal(file)} }
+
+// IsTerminal reports whether a person is looking at a file.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// WantsColour reports whether a file is a terminal whose user has not declined colour.
+func WantsColour(file *os.File) bool {
+	return IsTerminal(file) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+}
+
+// Terminal reports whether the console is a terminal.
+func (c *Console) Terminal() bool { return c.terminal }
+
+// Write implements io.Writer.
+func (c *Console) Write(p []byte) (int, error) { return c.writeTo(c.file, p) }
+
+// Share returns a writer to file that keeps clear of the status line.
+func (c *Console) Share(file *os.File) io.Writer {
+	if !c.terminal || !IsTerminal(file) {
+		return file
+	}
+	return sharer{c, file}
+}
+
+type sharer struct {
+	console *Console
+	file    *os.File
+}
+
+func (s sharer) Write(p []byte) (int, error) { return s.console.writeTo(s.file, p) }
+
+func (c *Console) writeTo(file *os.File, p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	if len(p) > 0 {
+		c.midLine = p[len(p)-1] != '\n'
+	}
+	return file.Write(p)
+}
+
+// Show replaces the status line; "" removes it.
+func (c *Console) Show(status string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.erase(); status == "" || !c.terminal || c.midLine || os.Getenv("TERM") == "dumb" {
+		return
+	}
+	// A line that wraps could not be erased.
+	if width, _, err := term.GetSize(int(c.file.Fd())); err == nil && width > 1 {
+		runes := []rune(status)
+		status = string(runes[:min(len(runes), width-1)])
+	}
+	_, _ = c.file.WriteString(status)
+	c.shown = true
+}
+
+func (c *Console) erase() {
+	if c.shown {
+		_, _ = c.file.WriteString("\r\x1b[K")
+		c.shown = false
+	}
+}

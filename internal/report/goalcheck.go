@@ -1,0 +1,50 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// goalSample is enough unsolvable boards to tell a wrong goal from chance.
+const goalSample = 1000
+
+// A goalCheck notices a data set that was meant for another goal.
+type goalCheck struct {
+	puzzles, unsolvable int64
+	// rescued counts the sampled unsolvable boards that each layout would suit.
+	rescued map[solver.Layout]int64
+}
+
+func (g *goalCheck) add(in *solver.Instance, status solver.Status) {
+	if g.puzzles++; status != solver.Unsolvable {
+		return
+	}
+	if g.unsolvable++; g.unsolvable > goalSample {
+		return
+	}
+	if g.rescued == nil {
+		g.rescued = map[solver.Layout]int64{}
+	}
+	for _, layout := range solver.Layouts() {
+		if !(solver.Instance{Board: in.Board, Goal: layout.Tiles(in.Rows, in.Cols)}).Impossible() {
+			g.rescued[layout]++
+		}
+	}
+}
+
+func (g *goalCheck) hint() string {
+	nearlyAll := func(part, whole int64) bool { return whole > 0 && 10*part >= 9*whole }
+	var flags []string
+	for _, layout := range solver.Layouts() {
+		if nearlyAll(g.rescued[layout], min(g.unsolvable, goalSample)) {
+			flags = append(flags, "--goal "+string(layout))
+		}
+	}
+	if !nearlyAll(g.unsolvable, g.puzzles) || len(flags) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d of %d puzzles are unsolvable, but would be solvable with %s",
+		g.unsolvable, g.puzzles, strings.Join(flags, " or "))
+}

@@ -1,0 +1,144 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// A Summary counts a run's results.
+type Summary struct {
+	// Goal and Notation are stated if the run had any puzzle.
+	Goal, Notation string
+
+	start    time.Time
+	rows     atomic.Int64 // of this run; the progress bar reads it
+	resumed  int64
+	statuses [solver.Failed + 1]int64
+	lengths  []int64
+	goals    goalCheck
+}
+
+// NewSummary starts the clock. Held counts the rows of the run that this one resumes.
+func NewSummary(held map[solver.Status]int64) *Summary {
+	s := &Summary{start: time.Now()}
+	for status, count := range held {
+		s.statuses[min(status, solver.Failed)] += count
+		s.resumed += count
+	}
+	return s
+}
+
+// Add counts a result.
+func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
+	s.rows.Add(1)
+	s.statuses[result.Status]++
+	if result.Status == solver.Solved {
+		for len(s.lengths) <= len(result.Moves) {
+			s.lengths = append(s.lengths, 0)
+		}
+		s.lengths[len(result.Moves)]++
+	}
+	if in.Kind == solver.Puzzle {
+		s.goals.add(in, result.Status)
+	}
+}
+
+// Rows returns the number of calls of Add. Any goroutine may call it.
+func (s *Summary) Rows() int64 { return s.rows.Load() }
+
+// Resumed returns the number of rows that were there before.
+func (s *Summary) Resumed() int64 { return s.resumed }
+
+// Unanswered counts the rows whose status is no proof.
+func (s *Summary) Unanswered() int64 {
+	return s.statuses[solver.GaveUp] + s.statuses[solver.Invalid] + s.statuses[solver.Failed]
+}
+
+var conventions = map[string]string{
+	"":        "the way the blank goes",
+	"blank":   "the way the blank goes",
+	"tile":    "the way the tile goes",
+	"numbers": "the numbers of the tiles moved",
+}
+
+// Log writes the summary as one event.
+func (s *Summary) Log(log zerolog.Logger) {
+	elapsed := time.Since(s.start)
+	event := log.Info().Int64("rows", s.resumed+s.Rows())
+	for status := solver.Solved; status <= solver.Failed; status++ {
+		event.Int64(status.String(), s.statuses[status])
+	}
+	if s.resumed > 0 {
+		event.Int64("resumed", s.resumed)
+	}
+	event.Float64("seconds", elapsed.Round(time.Millisecond).Seconds()).
+		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
+	if s.goals.puzzles > 0 {
+		event.Str("goal", s.Goal).Str("moves", conventions[s.Notation])
+	}
+	if hint := s.goals.hint(); hint != "" {
+		event.Str("hint", hint)
+	}
+	event.Msg("summary")
+}
+
+// Print writes the summary for a person, with a histogram of the lengths.
+func (s *Summary) Print(w io.Writer) {
+	elapsed := time.Since(s.start)
+	var text strings.Builder
+	s.histogram(&text)
+	fmt.Fprintf(&text, "%s rows in %v, %s/s", grouped(s.resumed+s.Rows()), elapsed.Round(time.Millisecond),
+		perSecond(float64(s.Rows())/elapsed.Seconds()))
+	if s.resumed > 0 {
+		fmt.Fprintf(&text, " (%s were already there)", grouped(s.resumed))
+	}
+	separator := ": "
+	for status, count := range s.statuses {
+		if count > 0 {
+			fmt.Fprintf(&text, "%s%s %s", separator, grouped(count), solver.Status(status))
+			separator = ", "
+		}
+	}
+	if s.goals.puzzles > 0 {
+		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), conventions[s.Notation])
+	}
+	if hint := s.goals.hint(); hint != "" {
+		fmt.Fprintf(&text, "\nNote: %s.", hint)
+	}
+	_, _ = fmt.Fprintln(w, text.String())
+}
+
+// histogram draws up to a screenful of bars, each for an equal range of lengths.
+func (s *Summary) histogram(text *strings.Builder) {
+	const mostBars, width = 20, 40
+	shortest := slices.IndexFunc(s.lengths, func(count int64) bool { return count > 0 })
+	if shortest < 0 || s.statuses[solver.Solved] < 2 {
+		return
+	}
+	span := (len(s.lengths) - shortest + mostBars - 1) / mostBars
+	var bars []int64
+	for counts := range slices.Chunk(s.lengths[shortest:], span) {
+		bars = append(bars, 0)
+		for _, count := range counts {
+			bars[len(bars)-1] += count
+		}
+	}
+	fmt.Fprintf(text, "\n%7s\n", "length")
+	for i, count := range bars {
+		label := fmt.Sprint(shortest + i*span)
+		if span > 1 {
+			label += fmt.Sprintf("-%d", shortest+(i+1)*span-1)
+		}
+		if tallest := slices.Max(bars); count > 0 {
+			fmt.Fprintf(text, "%7s %s %s\n", label, strings.Repeat("█", int((count*width+tallest-1)/tallest)), grouped(count))
+		}
+	}
+}
