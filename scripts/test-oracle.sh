@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Checks a built fewest against solvers that share no code with it.
+# Usage: test-oracle.sh FEWEST SHARED
+source "$(dirname "$0")/lib.sh"
+
+fewest=$1 shared=$2
+[[ -d $shared/oracle ]] || fail "there is no oracle in $shared"
+go build -C "$shared/oracle" -buildvcs=false -o "$work/oracle" .
+
+# Without a time limit, a busy machine cannot turn an answer into gave_up.
+check() {
+	"$fewest" solve --timeout 0 "$1" >"$work/results.jsonl"
+	verdict=$("$work/oracle" check "$1" "$work/results.jsonl") || fail "${1##*/}: $verdict"
+	say "${1##*/}: $verdict"
+}
+
+for name in contest korf100 tilt princeton; do
+	check "$shared/data/$name.jsonl"
+done
+
+for workload in mixed:100000 shapes:100000 walks:2000 tilt:2000; do
+	input=$work/generated-${workload%:*}.jsonl
+	"$work/oracle" gen "${workload%:*}" "${workload#*:}" >"$input"
+	check "$input"
+done
+
+forms=0
+while IFS=$'\t' read -r file want flags; do
+	# shellcheck disable=SC2086 # the flags are several words
+	got=$("$fewest" solve $flags "$shared/data/forms/$file" </dev/null |
+		sed -E 's/.*"status":"solved","length":([0-9]+).*/\1/; s/.*"status":"(unsolvable|over_limit)".*/-1/' |
+		paste -sd ' ' -)
+	[[ $got == "$want" ]] || fail "$file: the lengths are $got, want $want"
+	forms=$((forms + 1))
+done < <(tail -n +2 "$shared/data/forms/expected.tsv")
+((forms > 0)) || fail "expected.tsv lists no file"
+say "forms: $forms files have the expected lengths"
