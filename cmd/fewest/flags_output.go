@@ -19,6 +19,7 @@ type outputFlags struct {
 	file       outfile.Config
 	form       dataset.WriteOptions
 	logResults bool
+	details    report.Details // for the summary; may be nil
 }
 
 // registerFile adds the flags of every command that writes rows.
@@ -70,6 +71,7 @@ func (a *app) openOutput(ctx context.Context, f outputFlags, records batch.Recor
 	}
 	out := &batch.Output{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.form.Continue = out.Summary.Resumed(), f.form.Notation, file.Started
+	out.Summary.Details = f.details
 	if f.logResults {
 		out.ResultLog = &a.log
 	}

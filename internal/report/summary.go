@@ -13,10 +13,22 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
+// Details is a command's own part of a Summary.
+type Details interface {
+	// Print writes it for a person, in place of the histogram.
+	Print(io.Writer)
+	// Log adds its fields to the summary's event.
+	Log(*zerolog.Event)
+	// Hints returns what the user should know of the run, a clause each.
+	Hints() []string
+}
+
 // A Summary counts a run's results.
 type Summary struct {
 	// Goal and Notation are stated if the run had any puzzle.
 	Goal, Notation string
+	// Details may be nil.
+	Details Details
 
 	start    time.Time
 	rows     atomic.Int64 // of this run; the progress bar reads it
@@ -84,17 +96,37 @@ func (s *Summary) Log(log zerolog.Logger) {
 	if s.goals.puzzles > 0 {
 		event.Str("goal", s.Goal).Str("moves", conventions[s.Notation])
 	}
-	if hint := s.goals.hint(); hint != "" {
-		event.Str("hint", hint)
+	if s.Details != nil {
+		s.Details.Log(event)
+	}
+	if hints := s.hints(); len(hints) > 0 {
+		event.Str("hint", strings.Join(hints, ". "))
 	}
 	event.Msg("summary")
+}
+
+func (s *Summary) hints() (hints []string) {
+	if hint := s.goals.hint(); hint != "" {
+		hints = append(hints, hint)
+	}
+	if s.Details == nil {
+		return hints
+	}
+	if s.resumed > 0 {
+		hints = append(hints, fmt.Sprintf("the shares and repeats leave out the %s rows that were already there", grouped(s.resumed)))
+	}
+	return append(hints, s.Details.Hints()...)
 }
 
 // Print writes the summary for a person, with a histogram of the lengths.
 func (s *Summary) Print(w io.Writer) {
 	elapsed := time.Since(s.start)
 	var text strings.Builder
-	s.histogram(&text)
+	if s.Details != nil {
+		s.Details.Print(&text)
+	} else {
+		s.histogram(&text)
+	}
 	fmt.Fprintf(&text, "%s rows in %v, %s/s", grouped(s.resumed+s.Rows()), elapsed.Round(time.Millisecond),
 		perSecond(float64(s.Rows())/elapsed.Seconds()))
 	if s.resumed > 0 {
@@ -110,7 +142,7 @@ func (s *Summary) Print(w io.Writer) {
 	if s.goals.puzzles > 0 {
 		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), conventions[s.Notation])
 	}
-	if hint := s.goals.hint(); hint != "" {
+	for _, hint := range s.hints() {
 		fmt.Fprintf(&text, "\nNote: %s.", hint)
 	}
 	_, _ = fmt.Fprintln(w, text.String())
