@@ -14,9 +14,9 @@ type csvEncoder struct {
 	scratch  []byte
 }
 
-func (c *csvEncoder) appendHeader(dst []byte, columns []column) []byte {
-	for _, column := range columns {
-		dst = append(c.appendCell(dst, []byte(column.title)), ',')
+func (c *csvEncoder) appendHeader(dst []byte, titles []string) []byte {
+	for _, title := range titles {
+		dst = append(c.appendCell(dst, []byte(title)), ',')
 	}
 	return append(dst[:len(dst)-1], '\n')
 }

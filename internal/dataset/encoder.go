@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -45,19 +44,14 @@ func (e *encoder) word(dst []byte, name, word string) []byte {
 }
 
 func (e *encoder) text(dst []byte, name, text string) []byte {
-	data := []byte(text)
-	if !utf8.Valid(data) {
-		data = stream.AppendUTF8(nil, data)
-	}
-	return append(rawjson.AppendString(e.key(dst, name), data), ',')
+	return append(rawjson.AppendString(e.key(dst, name), stream.UTF8([]byte(text))), ',')
 }
 
 // appendLine appends a whole line, or nothing.
 func (e *encoder) appendLine(dst []byte, index int64, rec *Record, result *solver.Result, extra []string) ([]byte, error) {
 	line := append(dst, '{') //nolint:gocritic // dst is kept for the case of an error
 	if e.Keep != nil {
-		members, _ := splitKept(rec.Kept)
-		line = append(line, members...)
+		line = append(line, rec.Kept...)
 	}
 	if !e.Instances {
 		line = e.number(line, `index":`, index)

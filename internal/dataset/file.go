@@ -9,6 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 
+	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -42,12 +43,21 @@ func (f *file) open(r *Reader) error {
 		}
 		f.raw, f.closers = handle, append(f.closers, handle.Close)
 	}
+	before := f.consumed.Load()
 	content, err := stream.Open(f)
 	if err != nil {
 		return err
 	}
 	f.closers = append(f.closers, content.Close)
-	return f.openText(content, r.settings)
+	if format := r.settings.Format; format == formatParquet || format == "" && content.HasPrefix(columnar.Magic) {
+		err = f.openParquet(content, r.settings, before)
+	} else {
+		err = f.openText(content, r.settings)
+	}
+	if err == nil && f.name != "" && len(f.reading.rows) == 1 && errors.Is(f.reading.end, io.EOF) {
+		f.id = rawjson.AppendString(nil, stream.UTF8([]byte(f.name)))
+	}
+	return err
 }
 
 func (f *file) openText(content *stream.Source, s *settings) (err error) {
@@ -58,14 +68,7 @@ func (f *file) openText(content *stream.Source, s *settings) (err error) {
 	if f.reading, err = (survey{s, f.text}).choose(f.pipe); err != nil {
 		return err
 	}
-	r := f.reading
-	if len(r.rows) == 0 && r.end != nil && !errors.Is(r.end, io.EOF) && !errors.Is(r.end, stream.ErrStarved) {
-		return r.end
-	}
-	if f.name != "" && len(r.rows) == 1 && errors.Is(r.end, io.EOF) {
-		f.id = rawjson.AppendString(nil, stream.AppendUTF8(nil, []byte(f.name)))
-	}
-	f.source = r.open(f.text)
+	f.source = f.reading.open(f.text)
 	return f.skipTitles(s.Log)
 }
 

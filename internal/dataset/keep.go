@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 )
@@ -34,8 +35,7 @@ func keptName(name string) string {
 	return name
 }
 
-// appendKept encodes a row as the members of a JSON object, each followed by a
-// comma. After a NUL, which no JSON holds, comes a Parquet row's own encoding.
+// appendKept encodes a row as the members of a JSON object, each followed by a comma.
 func appendKept(dst []byte, row *source.Row) []byte {
 	if row.Broken != nil {
 		dst = append(dst, `"`+restField+`":`...)
@@ -54,26 +54,18 @@ func appendKept(dst []byte, row *source.Row) []byte {
 		}
 		dst = append(dst, ',')
 	}
-	if len(row.Raw) > 0 {
-		dst = append(append(dst, 0), row.Raw...)
-	}
 	return dst
-}
-
-// splitKept takes apart what appendKept joined.
-func splitKept(kept []byte) (members, parquetRow []byte) {
-	members, parquetRow, _ = bytes.Cut(kept, []byte{0})
-	return members, parquetRow
 }
 
 // A Schema lists the fields of the first records of the input.
 type Schema struct {
-	names  []string // as in kept records
-	titles []string // as in a header, where they may be empty or repeated
+	names   []string       // as in kept records
+	titles  []string       // as in a header, where they may be empty or repeated
+	parquet *columnar.File // if the fields are its columns
 }
 
 func schemaOf(r *reading) *Schema {
-	s := &Schema{names: slices.Clone(r.names), titles: slices.Clone(r.titles)}
+	s := &Schema{names: slices.Clone(r.names), titles: slices.Clone(r.titles), parquet: r.parquet}
 	if s.titles == nil {
 		s.titles = slices.Clone(s.names)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/rs/zerolog"
 
@@ -25,10 +24,7 @@ func ParseRow(jsonRow []byte, o Options) Record {
 	if err != nil {
 		return Record{Invalid: err.Error(), Line: 1}
 	}
-	text := bytes.Clone(jsonRow)
-	if !utf8.Valid(text) {
-		text = stream.AppendUTF8(nil, text)
-	}
+	text := stream.UTF8(bytes.Clone(jsonRow))
 	r := reading{sample: sample{rows: make([]source.Row, 1)}}
 	new(source.Decoder).Decode(&r.rows[0], bytes.TrimSpace(text), 1)
 	r.collectNames()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/solver"
 )
@@ -86,6 +87,8 @@ type reading struct {
 
 	format string
 	open   opener
+	// parquet is the file, if it is one; then there is nothing to open.
+	parquet *columnar.File
 	// skip counts the rows above the records: titles and a header.
 	skip int
 	// end is what ended the sample; nil if it is full.

@@ -3,6 +3,7 @@ package dataset
 import (
 	"bytes"
 	"errors"
+	"io"
 	"slices"
 
 	"github.com/fewest/fewest/internal/dataset/internal/source"
@@ -43,7 +44,9 @@ func (r *reading) fault() error {
 	if r.missing != nil {
 		return r.missing
 	}
-	if _, usersFault := errors.AsType[goalBesideError](r.end); usersFault && r.doubt == nil {
+	_, asksForGoal := errors.AsType[goalBesideError](r.end)
+	failed := r.end != nil && !errors.Is(r.end, io.EOF) && !errors.Is(r.end, stream.ErrStarved)
+	if r.doubt == nil && (asksForGoal || failed && len(r.rows) == 0) {
 		return r.end
 	}
 	return r.doubt

@@ -7,27 +7,32 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 )
 
-// A content is what a column holds.
-type content uint8
-
-const (
-	inferred content = iota // whatever the first rows have
-	integers
-	texts
-	anyJSON // differs from row to row
-)
-
-type column struct {
-	name, title string
-	content     content
+// resultColumns lists the fields that a Writer may add to a row.
+func resultColumns(o WriteOptions) []Column {
+	columns := []Column{{"index", true}, {Name: "id"}, {Name: "kind"}, {Name: "status"}}
+	if o.Instances {
+		columns = []Column{{Name: "id"}, {Name: "board"}, {Name: goalField}, {limitField, true}}
+	}
+	columns = append(columns, Column{"length", true}, Column{Name: "moves"})
+	if o.States {
+		columns = append(columns, Column{Name: "states"})
+	}
+	if !o.Instances {
+		columns = append(columns, Column{"lower_bound", true}, Column{Name: "file"}, Column{"line", true}, Column{Name: "error"})
+	}
+	columns = append(columns, o.Extra...)
+	if o.Keep != nil {
+		for i := range columns {
+			columns[i].Name = resultPrefix + columns[i].Name
+		}
+	}
+	return columns
 }
 
 // A table fits JSON lines into fixed columns.
 type table struct {
-	columns []column
-	index   map[string]int
-	kept    int  // how many columns, the first ones, are the input's
-	hasRest bool // the last column takes what fits no other
+	names, titles []string
+	index         map[string]int
 
 	members rawjson.Object
 	cells   [][]byte
@@ -35,51 +40,19 @@ type table struct {
 }
 
 func newTable(o WriteOptions) *table {
-	t := &table{index: map[string]int{}, hasRest: o.Keep != nil}
-	prefix := ""
-	if o.Keep != nil {
-		for i, name := range o.Keep.names {
-			t.columns = append(t.columns, column{name: name, title: o.Keep.titles[i]})
-		}
-		t.kept, prefix = len(t.columns), resultPrefix
-	}
+	t := &table{index: map[string]int{}}
 	for _, c := range resultColumns(o) {
-		t.columns = append(t.columns, column{prefix + c.name, prefix + c.name, c.content})
+		t.names = append(t.names, c.Name)
 	}
-	if t.hasRest {
-		t.columns = append(t.columns, column{restField, restField, texts})
+	if t.titles = t.names; o.Keep != nil {
+		added := slices.Concat(t.names, []string{restField})
+		t.names, t.titles = slices.Concat(o.Keep.names, added), slices.Concat(o.Keep.titles, added)
 	}
-	for i, c := range t.columns {
-		t.index[c.name] = i
+	for i, name := range t.names {
+		t.index[name] = i
 	}
-	t.cells = make([][]byte, len(t.columns))
+	t.cells = make([][]byte, len(t.names))
 	return t
-}
-
-func resultColumns(o WriteOptions) []column {
-	solution := []column{{name: "length", content: integers}, {name: "moves", content: texts}}
-	if o.Notation == notationNumbers {
-		solution[1].content = anyJSON // marble moves stay letters
-	}
-	if o.States {
-		solution = append(solution, column{name: "states", content: anyJSON})
-	}
-	columns := slices.Concat(
-		[]column{{name: "index", content: integers}, {name: "id"}, {name: "kind", content: texts}, {name: "status", content: texts}},
-		solution,
-		[]column{{name: "lower_bound", content: integers}, {name: "file", content: texts}, {name: "line", content: integers}, {name: "error", content: texts}},
-	)
-	if o.Instances {
-		columns = append([]column{{name: "id"}, {name: "board"}, {name: goalField}, {name: limitField, content: integers}}, solution...)
-	}
-	for _, extra := range o.Extra {
-		c := column{name: extra.Name, content: texts}
-		if extra.Number {
-			c.content = integers
-		}
-		columns = append(columns, c)
-	}
-	return columns
 }
 
 // split returns the JSON text of each column's value, or nil where it has none.
@@ -104,7 +77,7 @@ func (t *table) split(line []byte) ([][]byte, error) {
 
 // find returns the column with this name, which is likely to be next, or -1.
 func (t *table) find(name []byte, next int) int {
-	if next < len(t.columns) && t.columns[next].name == string(name) {
+	if next < len(t.names) && t.names[next] == string(name) {
 		return next
 	}
 	if i, ok := t.index[string(name)]; ok {

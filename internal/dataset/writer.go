@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -93,8 +94,9 @@ type Writer struct {
 	terminal bool
 	problem  problem
 	encoder  encoder
-	table    *table // nil for JSON Lines
+	table    *table // for CSV
 	csv      *csvEncoder
+	parquet  *columnar.Writer
 
 	line, pending []byte
 }
@@ -106,10 +108,17 @@ func NewWriter(w io.Writer, o WriteOptions) (*Writer, error) {
 	}
 	writer := &Writer{out: w, terminal: o.Terminal, encoder: newEncoder(o)}
 	writer.problem, _ = problemOf(o.Judge)
-	if o.Format == formatCSV {
+	switch o.Format {
+	case formatParquet:
+		parquet, err := newParquetWriter(w, o)
+		if err != nil {
+			return nil, err
+		}
+		writer.out, writer.parquet = parquet, parquet
+	case formatCSV:
 		writer.table, writer.csv = newTable(o), &csvEncoder{protect: !o.RawCSV, terminal: o.Terminal}
 		if !o.Continue {
-			writer.pending = writer.csv.appendHeader(nil, writer.table.columns)
+			writer.pending = writer.csv.appendHeader(nil, writer.table.titles)
 		}
 	}
 	return writer, nil
@@ -125,7 +134,7 @@ func (w *Writer) Write(index int64, rec *Record, result solver.Result, extra []s
 		w.pending, err = w.encoder.appendLine(w.pending, index, rec, &result, extra)
 	default:
 		if w.line, err = w.encoder.appendLine(w.line[:0], index, rec, &result, extra); err == nil {
-			err = w.convertLine(rec)
+			err = w.convertLine()
 		}
 	}
 	if err != nil || len(w.pending) < flushSize {
@@ -134,7 +143,7 @@ func (w *Writer) Write(index int64, rec *Record, result solver.Result, extra []s
 	return w.Flush()
 }
 
-func (w *Writer) convertLine(_ *Record) error {
+func (w *Writer) convertLine() error {
 	if w.table == nil {
 		w.pending = append(w.pending, escapeControls(w.line, "\n")...)
 		return nil
@@ -157,4 +166,9 @@ func (w *Writer) Flush() error {
 }
 
 // Close finishes the output.
-func (w *Writer) Close() error { return w.Flush() }
+func (w *Writer) Close() error {
+	if err := w.Flush(); err != nil || w.parquet == nil {
+		return err
+	}
+	return w.parquet.Close()
+}

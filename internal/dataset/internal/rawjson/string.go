@@ -2,6 +2,7 @@ package rawjson
 
 import (
 	"encoding/hex"
+	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -73,4 +74,12 @@ func escaped(text []byte) (char rune, size int) {
 		return 0, 0
 	}
 	return rune(code[0])<<8 | rune(code[1]), 6
+}
+
+// AppendUint appends a number. It is quickest for small ones, as tiles are.
+func AppendUint(dst []byte, n uint64) []byte {
+	if n < 10 {
+		return append(dst, '0'+byte(n))
+	}
+	return strconv.AppendUint(dst, n, 10)
 }

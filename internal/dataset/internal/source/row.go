@@ -38,7 +38,7 @@ type Row struct {
 	Line int64
 	// Broken says why the record has no Fields.
 	Broken error
-	// Raw is the text of a broken record, or a Parquet row's own encoding.
+	// Raw is the text of a broken record.
 	Raw []byte
 	// Shape is the size that the record states for its board.
 	Shape grid.Shape

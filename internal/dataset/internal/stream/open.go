@@ -26,13 +26,15 @@ type Source struct {
 	*bufio.Reader
 	// Compressed reports whether the file was.
 	Compressed bool
+	packed     *counter
 	closers    []func()
 }
 
 // Open recognises gzip and zstd by content. It waits for no more of r than it
 // takes to tell.
 func Open(r io.Reader) (*Source, error) {
-	s := &Source{Reader: bufio.NewReaderSize(r, readSize)}
+	s := &Source{packed: &counter{Reader: r}}
+	s.Reader = bufio.NewReaderSize(s.packed, readSize)
 	for range maxLayers {
 		inner, err := s.decompressor()
 		if err != nil {

@@ -1,7 +1,6 @@
 package stream
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"slices"
@@ -100,9 +99,7 @@ func (t *Text) read() {
 		whole -= cutCharacter(t.buf[start:])
 	}
 	t.buf, t.partial = t.buf[:whole], append(t.partial[:0], t.buf[whole:]...)
-	if !utf8.Valid(t.buf[start:]) {
-		t.buf = AppendUTF8(t.buf[:start], bytes.Clone(t.buf[start:]))
-	}
+	t.buf = append(t.buf[:start], UTF8(t.buf[start:])...)
 }
 
 // compact drops what is consumed and cannot be taken back.
@@ -127,8 +124,13 @@ func cutCharacter(text []byte) int {
 	return 0
 }
 
-// AppendUTF8 appends text, taking each byte that is not UTF-8 for Windows-1252.
-func AppendUTF8(dst, text []byte) []byte {
+// UTF8 returns text itself if it is UTF-8, and else a copy in which each byte
+// that is not has been taken for Windows-1252.
+func UTF8(text []byte) []byte {
+	if utf8.Valid(text) {
+		return text
+	}
+	dst := make([]byte, 0, 2*len(text))
 	for len(text) > 0 {
 		char, size := utf8.DecodeRune(text)
 		if char == utf8.RuneError && size == 1 {

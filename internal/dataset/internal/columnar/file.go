@@ -1,0 +1,124 @@
+package columnar
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
+)
+
+// Magic starts and ends every Parquet file.
+const Magic = "PAR1"
+
+const (
+	// maxPages is how much the pages that are open at once, one of each column,
+	// may hold. The library needs twice that to decode them.
+	maxPages = 96 << 20
+	// valueSize allows for a value's levels and its place in a dictionary.
+	valueSize = 4
+)
+
+var (
+	errTruncated = errors.New("the Parquet file is truncated: it does not end with its footer")
+	errHugePages = fmt.Errorf("its pages unpack to more than %d MiB at once; write it with smaller pages or row groups", maxPages>>20)
+)
+
+// A File is an open Parquet file.
+type File struct {
+	file *parquet.File
+	root *node
+}
+
+// Open reads a file's footer.
+func Open(r io.ReaderAt, size int64) (_ *File, err error) {
+	end := make([]byte, len(Magic))
+	if _, err := r.ReadAt(end, max(size-int64(len(end)), int64(len(Magic)))); err != nil || string(end) != Magic {
+		return nil, errTruncated
+	}
+	defer blame(&err)
+	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	if err != nil {
+		return nil, err
+	}
+	var p planter
+	root := &node{form: object, children: p.fields(file.Root().Fields(), 0, 0)}
+	if root.end = p.columns; root.end == 0 {
+		return nil, errors.New("it has no columns")
+	}
+	return &File{file, root}, nil
+}
+
+// blame says whose fault an error is. It makes one of a panic, with which the
+// library meets some kinds of damage.
+func blame(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("it is damaged: %v", cause)
+	}
+	if *err != nil {
+		*err = fmt.Errorf("cannot read the Parquet file: %s", (*err).Error()) // not wrapped: it may be an io.EOF
+	}
+}
+
+// Names lists the fields of a row.
+func (f *File) Names() []string {
+	names := make([]string, len(f.root.children))
+	for i, child := range f.root.children {
+		names[i] = string(child.name)
+	}
+	return names
+}
+
+// NumRows returns the number of rows that the footer states.
+func (f *File) NumRows() int64 { return f.file.NumRows() }
+
+// checkPages refuses a row group that is too large to open. The library would
+// allocate whatever a page's header asks for.
+func (f *File) checkPages(group *format.RowGroup) error {
+	var total int64
+	in := bufio.NewReaderSize(nil, 512)
+	for i := range group.Columns {
+		size, err := f.peakOfChunk(in, &group.Columns[i].MetaData)
+		if err != nil {
+			return err
+		}
+		if total += size; total > maxPages {
+			return errHugePages
+		}
+	}
+	return nil
+}
+
+// peakOfChunk returns the size of a chunk's dictionary and its largest page.
+func (f *File) peakOfChunk(in *bufio.Reader, chunk *format.ColumnMetaData) (int64, error) {
+	start := chunk.DataPageOffset
+	if chunk.DictionaryPageOffset != 0 {
+		start = chunk.DictionaryPageOffset
+	}
+	var dictionary, largest int64
+	section := io.NewSectionReader(f.file, start, chunk.TotalCompressedSize)
+	for offset := int64(0); offset < section.Size(); {
+		rest := io.NewSectionReader(section, offset, section.Size()-offset)
+		in.Reset(rest)
+		var header format.PageHeader
+		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in)).Decode(&header); err != nil {
+			return 0, fmt.Errorf("a page's header is damaged: %w", err)
+		}
+		read, _ := rest.Seek(0, io.SeekCurrent) // it cannot fail
+		offset += read - int64(in.Buffered()) + int64(uint32(header.CompressedPageSize))
+		if header.Type == format.DictionaryPage {
+			dictionary = max(dictionary, sizeOfPage(&header))
+		} else {
+			largest = max(largest, sizeOfPage(&header))
+		}
+	}
+	return dictionary + largest, nil
+}
+
+func sizeOfPage(header *format.PageHeader) int64 {
+	values := max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues, header.DictionaryPageHeader.V.NumValues)
+	return int64(max(header.CompressedPageSize, header.UncompressedPageSize, 0)) + valueSize*int64(values)
+}
