@@ -1,0 +1,92 @@
+package main
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/generate"
+	"github.com/fewest/fewest/solver"
+)
+
+// genFlags are those of both games' generators.
+type genFlags struct {
+	shape      shapeFlag
+	goal       string // of puzzles
+	count      int
+	length     rangeFlag
+	seed       uint64
+	exclude    []string
+	boardField string
+	output     outputFlags
+	fleet      fleetFlags
+}
+
+func (f *genFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
+	flags.IntVar(&f.count, "count", 10, "boards to make")
+	flags.Var(&f.length, "length", "moves in the shortest solution: N, or `N-M` to spread the boards evenly (default: any)")
+	flags.Uint64Var(&f.seed, "seed", 0, "another seed gives other boards")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
+	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
+	f.output.registerFile(cmd)
+	f.output.registerFormat(cmd)
+	f.output.registerMoves(cmd)
+	f.fleet.register(cmd)
+}
+
+func (f *genFlags) goalTiles() ([]byte, error) {
+	if cells := f.shape.rows * f.shape.cols; cells > solver.MaxPuzzleCells {
+		return nil, usagef("a puzzle has at most %d cells, and --shape %s has %d", solver.MaxPuzzleCells, &f.shape, cells)
+	}
+	if tiles := solver.Layout(f.goal).Tiles(f.shape.rows, f.shape.cols); tiles != nil {
+		return tiles, nil
+	}
+	in, err := dataset.ParseBoard(f.goal, dataset.Options{Shape: f.shape.String()})
+	if err != nil {
+		return nil, usagef("--goal is last, first, snail or a %s board: %w", &f.shape, err)
+	}
+	if (shapeFlag{in.Rows, in.Cols}) != f.shape || in.Kind != solver.Puzzle {
+		return nil, usagef("--goal is a %dx%d %s board, not a puzzle of --shape %s", in.Rows, in.Cols, in.Kind, &f.shape)
+	}
+	return in.Cells, nil
+}
+
+// A shapeFlag is a size such as 3x4.
+type shapeFlag struct{ rows, cols int }
+
+func (*shapeFlag) Type() string     { return "shape" }
+func (f *shapeFlag) String() string { return fmt.Sprintf("%dx%d", f.rows, f.cols) }
+
+func (f *shapeFlag) Set(text string) error {
+	left, right, _ := strings.Cut(strings.ToLower(text), "x")
+	f.rows, _ = strconv.Atoi(left)
+	f.cols, _ = strconv.Atoi(right)
+	if min(f.rows, f.cols) < 1 || max(f.rows, f.cols) > solver.MaxMarbleSide {
+		return fmt.Errorf("it must be rows x columns, such as 3x4, each from 1 to %d", solver.MaxMarbleSide)
+	}
+	return nil
+}
+
+// A rangeFlag is --length. Its Range is nil until it is set.
+type rangeFlag struct{ *generate.Range }
+
+func (*rangeFlag) Type() string { return "range" }
+
+func (f *rangeFlag) String() string {
+	if f.Range == nil {
+		return ""
+	}
+	return f.Range.String()
+}
+
+func (f *rangeFlag) Set(text string) error {
+	lengths, err := generate.ParseRange(text)
+	f.Range = &lengths
+	return err
+}

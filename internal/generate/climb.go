@@ -1,0 +1,87 @@
+package generate
+
+import (
+	"math/rand/v2"
+
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// climbPatience is some hundred times the candidates that an ordinary board takes.
+	climbPatience = 1000
+	// stuckAfter is the number of walks without a gain after which a climber starts again.
+	stuckAfter = 100
+	// longestStride is the walk from which a far board is likeliest to get farther.
+	longestStride = 8
+)
+
+// A climb samples puzzles of one length that are too many to list, and too rare
+// to meet by chance. Each climber starts at the goal and takes random walks,
+// going on from the end of any that leaves it no nearer the goal, until it is
+// at the length. Climbers share nothing, so their boards are unrelated.
+type climb struct {
+	goal     solver.Instance
+	length   int
+	random   *rand.Rand
+	climbers []climber
+	cells    []byte // of the candidate
+}
+
+type climber struct {
+	cells    []byte // nil at the goal
+	distance int
+	walks    int // since distance last grew
+}
+
+// plan adds climbers only as boards are found. If a length cannot be reached,
+// the patience is then spent on a few long climbs and not on many short ones.
+func (c *climb) plan(p progress) int {
+	const first, perBoard, most = 8, 4, 4096
+	width := min(first+perBoard*p.kept, max(p.missing, first), most)
+	for len(c.climbers) < width {
+		c.climbers = append(c.climbers, climber{})
+	}
+	return width
+}
+
+func (c *climb) propose(slot int) solver.Instance {
+	from, in := &c.climbers[slot], c.goal
+	if from.cells != nil {
+		in.Cells = from.cells
+	}
+	c.cells = append(c.cells[:0], in.Cells...)
+	in.Cells, in.Limit = c.cells, solver.AtMost(c.length)
+	c.walk(in, c.stride(from))
+	return in
+}
+
+// stride returns the moves of a climber's next walk: the distance that it lacks,
+// until that fails. Then any short walk may find a way round.
+func (c *climb) stride(from *climber) int {
+	if from.walks == 0 {
+		return c.length - from.distance
+	}
+	return 1 + c.random.IntN(longestStride)
+}
+
+// walk makes random moves, none of which undoes the one before.
+func (c *climb) walk(in solver.Instance, moves int) {
+	for back := -1; moves > 0; {
+		if way := c.random.IntN(len(letters)); way != back && in.Move(letters[way]) == nil {
+			back, moves = len(letters)-1-way, moves-1
+		}
+	}
+}
+
+func (c *climb) observe(slot int, board solver.Board, result solver.Result) {
+	at, distance := &c.climbers[slot], result.Length()
+	at.walks++
+	switch {
+	case distance == c.length || at.walks > stuckAfter:
+		*at = climber{}
+	case distance > at.distance:
+		*at = climber{cells: append(at.cells[:0], board.Cells...), distance: distance}
+	case distance == at.distance:
+		at.cells = append(at.cells[:0], board.Cells...)
+	}
+}

@@ -1,0 +1,84 @@
+// Package generate makes distinct boards whose shortest solutions are proved.
+//
+// A sampler proposes candidates, workers solve them, and those of a wanted
+// length are kept. Results come back in order and do not depend on who finds
+// them, and every cut-off counts candidates and not seconds, so the boards
+// depend on the Order alone. A search that gives up is the exception: what its
+// candidate would have been is unknown, so the run stops there.
+package generate
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/fewest/fewest/internal/batch"
+	"github.com/fewest/fewest/producer"
+)
+
+// A Game is the boards to draw from: Puzzles or Marbles.
+type Game interface {
+	// Validate names the first setting that no board can have.
+	Validate() error
+
+	generate(context.Context, *run) error
+}
+
+// An Order says what to make.
+type Order struct {
+	Game  Game
+	Count int
+	// Lengths, if set, is the range over which the boards are spread evenly.
+	Lengths *Range
+	Seed    uint64
+	// Excluded holds boards that must not be made. Run adds those that it makes.
+	Excluded *Set
+}
+
+// A Shortfall is boards that were asked for and not made.
+type Shortfall struct {
+	Lengths      *Range // nil if the Order has none
+	Made, Wanted int
+	Reason       string
+}
+
+func (s Shortfall) String() string {
+	var which string
+	if s.Lengths != nil {
+		which = " of length " + s.Lengths.String()
+	}
+	return fmt.Sprintf("made %d of %d boards%s: %s", s.Made, s.Wanted, which, s.Reason)
+}
+
+// Run writes the boards of a valid Order, and returns what it could not make.
+func Run(ctx context.Context, p *producer.Producer, order Order, out batch.Outcomes) ([]Shortfall, error) {
+	r := &run{Order: order, producer: p, out: out, quotas: newQuotas(order.Count, order.Lengths), salt: order.Excluded.digest}
+	err := order.Game.generate(ctx, r)
+	if stop, ok := errors.AsType[*unprovedError](err); ok {
+		r.quotas.abandon(everyLength, stop.Error())
+		err = nil
+	}
+	return r.quotas.shortfalls(), err
+}
+
+// A run is an Order being made.
+type run struct {
+	Order
+	producer *producer.Producer
+	out      batch.Outcomes
+	quotas   quotas
+	// salt stands for the excluded boards. Without it, a second split with the
+	// seed of the first would begin by drawing all of the first again.
+	salt uint64
+}
+
+// random returns one of the run's independent streams of random numbers.
+func (r *run) random(stream int) *rand.Rand {
+	var key [32]byte
+	for i, word := range []uint64{r.Seed, r.salt, uint64(stream)} {
+		binary.LittleEndian.PutUint64(key[8*i:], word)
+	}
+	return rand.New(rand.NewChaCha8(key))
+}

@@ -1,0 +1,107 @@
+package generate
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// listedCells is the largest shape whose every board is listed. It has 1.8 million.
+	listedCells = 10
+	// widestRing ends the listing for larger shapes, within a blink.
+	widestRing = 50_000
+	// endless is the patience for a sampler that runs out by itself, or never.
+	endless = math.MaxInt
+)
+
+// Puzzles is the Game of the solvable puzzles of one shape and goal.
+type Puzzles struct {
+	Rows, Cols int
+	Goal       []byte // nil for solver.Last
+}
+
+// Validate implements Game.
+func (p Puzzles) Validate() error { return p.goal().Validate() }
+
+// goal returns a solved instance with cells of its own.
+func (p Puzzles) goal() solver.Instance {
+	in := solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: p.Rows, Cols: p.Cols}}
+	if in.Cells = solver.Last.Tiles(p.Rows, p.Cols); p.Goal != nil && !bytes.Equal(p.Goal, in.Cells) {
+		in.Cells, in.Goal = bytes.Clone(p.Goal), p.Goal
+	}
+	return in
+}
+
+// listable reports whether all solvable boards fit in memory. In a single row
+// or column only the blank can change places.
+func (p Puzzles) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.Rows, p.Cols) == 1 }
+
+func (p Puzzles) generate(ctx context.Context, r *run) error {
+	if r.Lengths == nil {
+		_, err := r.harvest(ctx, p.uniform(r), everyLength, endless)
+		return err
+	}
+	r.quotas.abandon(Range{p.farthest() + 1, longest}, noMore)
+	near := newRings(p.goal())
+	for length := r.Lengths.Min; length <= r.Lengths.Max; length++ {
+		if err := p.generateLength(ctx, r, near, length); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p Puzzles) uniform(r *run) sampler {
+	goal := p.goal()
+	if p.listable() {
+		all := &deck{Instance: goal, random: r.random(0)}
+		for near := newRings(goal); len(near.ring) > 0; near.widen() {
+			all.left = append(all.left, near.ring...)
+		}
+		return all
+	}
+	s := &shuffler{Instance: goal, random: r.random(0), pieces: bytes.Clone(goal.Cells)}
+	for cell := range goal.Cells {
+		s.loose = append(s.loose, cell)
+	}
+	return s
+}
+
+func (p Puzzles) generateLength(ctx context.Context, r *run, near *rings, length int) error {
+	only := Range{length, length}
+	if r.quotas.missing(only) == 0 {
+		return nil
+	}
+	for near.distance < length && (p.listable() || len(near.ring) < widestRing) {
+		near.widen()
+	}
+	if near.distance == length {
+		_, err := r.harvest(ctx, &deck{Instance: p.goal(), random: r.random(length), left: slices.Clone(near.ring)}, only, endless)
+		return err
+	}
+	made, err := r.harvest(ctx, &climb{goal: p.goal(), length: length, random: r.random(length)}, only, climbPatience)
+	if made == 0 && err == nil {
+		r.quotas.abandon(Range{length, longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
+	}
+	return err
+}
+
+// diameters holds the published lengths of the hardest boards (OEIS A151944),
+// by short and long side, for a goal with its blank in a corner.
+var diameters = map[[2]int]int{{2, 6}: 80, {2, 7}: 108, {2, 8}: 140, {3, 4}: 53, {3, 5}: 84, {4, 4}: 80}
+
+// farthest returns a length that no board exceeds.
+func (p Puzzles) farthest() int {
+	diameter, known := diameters[[2]int{min(p.Rows, p.Cols), max(p.Rows, p.Cols)}]
+	if !known {
+		return longest
+	}
+	blank := bytes.IndexByte(p.goal().Cells, 0)
+	row, col := blank/p.Cols, blank%p.Cols
+	return diameter + min(row, p.Rows-1-row) + min(col, p.Cols-1-col)
+}
