@@ -60,7 +60,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.solveCommand(), a.workerCommand(), a.brokerCommand(),
 		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.cancelCommand(),
-		a.gradeCommand(), a.genCommand(), a.tablesCommand(), versionCommand(),
+		a.gradeCommand(), a.genCommand(), a.showCommand(),
+		a.tablesCommand(), versionCommand(),
 	)
 	return root
 }

@@ -1,0 +1,45 @@
+package draw
+
+import "github.com/fewest/fewest/solver"
+
+// A roll is the way that one marble went in a tilt.
+type roll struct {
+	marble   byte
+	from, to int // cells; to is a hole if the marble dropped
+}
+
+var offsets = map[byte]struct{ row, col int }{'D': {1, 0}, 'L': {0, -1}, 'R': {0, 1}, 'U': {-1, 0}}
+
+// rolls lists the marbles that the frame's move shifted.
+func (f *frame) rolls() (rolls []roll) {
+	for from, cell := range f.before {
+		if !isMarble(cell) {
+			continue
+		}
+		if to := f.restingPlace(from); to != from {
+			rolls = append(rolls, roll{cell, from, to})
+		}
+	}
+	return rolls
+}
+
+// restingPlace follows a marble. The marbles ahead of it roll too, so short of
+// a hole it advances one cell for each floor cell between it and the wall.
+func (f *frame) restingPlace(from int) int {
+	step, rest := offsets[f.move], from
+	for row, col := from/f.Cols, from%f.Cols; ; {
+		if row, col = row+step.row, col+step.col; row < 0 || row == f.Rows || col < 0 || col == f.Cols {
+			return rest
+		}
+		switch at := row*f.Cols + col; f.before[at] {
+		case solver.Wall:
+			return rest
+		case solver.Hole:
+			return at
+		case solver.Floor:
+			rest += step.row*f.Cols + step.col
+		}
+	}
+}
+
+func isMarble(cell byte) bool { return cell == solver.Red || cell == solver.Blue }
