@@ -1,0 +1,59 @@
+# A NATS server, two workers, and a producer that solves the example file.
+# See docs/compose.md.
+
+# Each service names its own image after the project. Two that shared a name
+# would race to build it, or one would try to pull it.
+x-build: &build
+  context: .
+  args:
+    # Taken from the environment if set there, else from the Dockerfile.
+    - GO_IMAGE
+    - BASE_IMAGE
+
+services:
+  nats:
+    # The health check needs wget, which only the alpine tags have.
+    image: ${NATS_IMAGE:-nats:2.14.5-alpine}
+    command: ["--jetstream", "--store_dir", "/data", "--http_port", "8222"]
+    # The server asks for no credentials, so other machines must not reach it.
+    ports:
+      - "127.0.0.1:${NATS_PORT:-4222}:4222"
+    volumes:
+      - queue:/data
+    healthcheck:
+      test: ["CMD", "wget", "-qO", "/dev/null", "http://127.0.0.1:8222/healthz?js-enabled-only=true"]
+      interval: 2s
+      retries: 15
+    restart: unless-stopped
+
+  worker:
+    build: *build
+    command: ["worker", "--metrics", ":9090"]
+    environment:
+      FEWEST_SERVER: nats://nats:4222
+    volumes:
+      - tables:/cache
+    healthcheck:
+      test: ["CMD", "wget", "-qO", "/dev/null", "http://127.0.0.1:9090/healthz"]
+      interval: 5s
+    depends_on:
+      nats:
+        condition: service_healthy
+    deploy:
+      replicas: 2
+    restart: unless-stopped
+
+  producer:
+    build: *build
+    command: ["solve", "/examples/boards.jsonl"]
+    environment:
+      FEWEST_SERVER: nats://nats:4222
+    depends_on:
+      nats:
+        condition: service_healthy
+      worker:
+        condition: service_started
+
+volumes:
+  queue:
+  tables:
