@@ -7,10 +7,17 @@ GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 # RACE=-race insists on it, and RACE= turns it off.
 RACE ?= $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
 
-.PHONY: help build test lint bench fuzz dist test-oracle test-install test-compose clean
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+FUZZTIME ?= 10s
+
+.PHONY: help deps build test lint bench fuzz dist test-oracle test-install test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+deps: $(GOLANGCI) ## Download the modules, and install golangci-lint under bin/
+	go mod download
 
 build: ## Build bin/fewest
 	go build -o bin/fewest ./cmd/fewest
@@ -27,8 +34,20 @@ lint: $(GOLANGCI) ## Run golangci-lint and go vet, and check that go.mod is tidy
 bench: ## Print the table of speed ratios
 	go run ./bench
 
+fuzz: ## Run each fuzz test for FUZZTIME (10s)
+	scripts/fuzz.sh $(FUZZTIME)
+
+dist: ## Build archives of VERSION for PLATFORMS, with checksums, in dist/
+	scripts/dist.sh dist $(VERSION) $(PLATFORMS)
+
 test-oracle: build ## Check bin/fewest against the oracle and data in ../shared
 	scripts/test-oracle.sh bin/fewest ../shared
+
+test-install: ## Check the archive, go install, completion and use as a library
+	scripts/test-install.sh
+
+test-compose: ## Check the Compose fleet under faults; needs Docker but pulls no image
+	scripts/test-compose.sh
 
 clean: ## Remove bin/ and dist/
 	rm -rf bin dist

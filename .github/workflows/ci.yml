@@ -18,3 +18,4 @@ jobs:
         with:
           go-version-file: go.mod
       - run: bash .ci/run
+      - run: make dist
