@@ -15,14 +15,15 @@ const (
 	maxPaths = 500
 	// maxPathDepth is how many objects deep that search goes.
 	maxPathDepth = 3
-	// minBoardText keeps short numbers from passing for 2x2 digit strings.
-	minBoardText = 4
+	// minCells keeps short numbers and lists from passing for boards.
+	minCells = 4
 )
 
 // A candidate is a field, or a run of columns, that reads as a board.
 type candidate struct {
 	selector
 	boards int // in how many sampled rows
+	cells  int // of the largest
 }
 
 // candidates lists the places that have no other role and hold boards, the
@@ -35,8 +36,8 @@ func (r *reading) candidates() []candidate {
 			continue
 		}
 		for i := range r.rows {
-			if r.layout.holdsBoard(&c.selector, &r.rows[i]) {
-				c.boards++
+			if cells := r.layout.cellsIn(&c.selector, &r.rows[i]); cells > 0 {
+				c.boards, c.cells = c.boards+1, max(c.cells, cells)
 			}
 		}
 		if c.boards > 0 {
@@ -44,27 +45,39 @@ func (r *reading) candidates() []candidate {
 		}
 	}
 	found = append(found, r.runs()...)
+	// A year or a short list is a 2x2 board by chance; a larger one hardly ever.
+	if slices.ContainsFunc(found, func(c candidate) bool { return c.cells > minCells && 2*c.boards > len(r.rows) }) {
+		found = slices.DeleteFunc(found, func(c candidate) bool { return c.cells == minCells })
+	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.boards, a.boards) })
 	return found
 }
 
-func (l *layout) holdsBoard(sel *selector, row *source.Row) bool {
-	if len(sel.pick(row).data) < minBoardText {
-		return false
+// cellsIn returns the size of the board that a selector finds, or 0.
+func (l *layout) cellsIn(sel *selector, row *source.Row) int {
+	if len(sel.pick(row).data) < minCells {
+		return 0
 	}
-	board, ok := l.probe(sel, row)
-	return ok && len(board.Cells) >= 4
+	if board, ok := l.probe(sel, row); ok && len(board.Cells) >= minCells {
+		return len(board.Cells)
+	}
+	return 0
 }
 
 // hasRole reports whether the field is spoken for, or is this program's output.
 func (r *reading) hasRole(path string) bool {
 	l := r.layout
-	for _, taken := range [...]string{l.board.path, l.goal.path, l.id.path, l.field.path, goalField, "moves", "states"} {
+	for _, taken := range [...]string{l.board.path, l.goal.path, l.id.path, l.field.path, goalField} {
 		if strings.EqualFold(path, taken) {
 			return true
 		}
 	}
-	return isResultName([]byte(path))
+	return isOutputName(path)
+}
+
+// isOutputName reports whether this program writes such a field beside a board.
+func isOutputName(name string) bool {
+	return name == "moves" || name == "states" || isResultName([]byte(name))
 }
 
 // paths lists the sample's fields, and then those of the objects within them.

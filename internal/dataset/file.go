@@ -44,7 +44,7 @@ func (f *file) open(r *Reader) error {
 		f.raw, f.closers = handle, append(f.closers, handle.Close)
 	}
 	before := f.consumed.Load()
-	content, err := stream.Open(f)
+	content, err := stream.Open(f, f.pipe)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (f *file) openText(content *stream.Source, s *settings) (err error) {
 		return err
 	}
 	_ = f.text.Fill() // an error stays, and the survey meets it
-	if f.reading, err = (survey{s, f.text}).choose(f.pipe); err != nil {
+	if f.reading, err = (survey{s, f.text}).choose(); err != nil {
 		return err
 	}
 	f.source = f.reading.open(f.text)

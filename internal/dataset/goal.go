@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/solver"
@@ -31,14 +31,19 @@ func parseGoalFlag(text string) (goal, error) {
 	return g, nil
 }
 
-// anyFlat is a shape that no board fits, so that parsing shows a flat one up.
-var anyFlat = grid.Shape{Rows: -1, Cols: 1}
-
-func parseGoal(parser *grid.Parser, text []byte) (goal, error) {
+// layoutNamed returns the layout with this name in any letter case, or "".
+func layoutNamed(text []byte) solver.Layout {
 	for _, layout := range [...]solver.Layout{solver.Last, solver.First, solver.Snail} {
 		if bytes.EqualFold(bytes.TrimSpace(text), []byte(layout)) {
-			return goal{layout: layout}, nil
+			return layout
 		}
+	}
+	return ""
+}
+
+func parseGoal(parser *grid.Parser, text []byte) (goal, error) {
+	if layout := layoutNamed(text); layout != "" {
+		return goal{layout: layout}, nil
 	}
 	board, err := parser.Parse(text, anyFlat)
 	switch flat := isShapeError(err); {
@@ -56,11 +61,10 @@ func isShapeError(err error) bool {
 	return is
 }
 
+var goalName = regexp.MustCompile(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
+
 // isGoalName reports whether a field's name hints that it holds a goal.
-func isGoalName(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "goal") || strings.Contains(name, "target")
-}
+func isGoalName(name string) bool { return goalName.MatchString(name) }
 
 // A goalCache spells out goals for boards. It remembers the last named one.
 type goalCache struct {

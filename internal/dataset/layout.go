@@ -91,7 +91,7 @@ func (l *layout) readBoard(from *selector, row *source.Row) (solver.Board, error
 	v := from.pick(row)
 	switch {
 	case v.data == nil:
-		return solver.Board{}, fmt.Errorf("the record has no field %q", from.path)
+		return solver.Board{}, fmt.Errorf("the record has no field %q; --board-field names another", from.path)
 	case !v.plain && string(v.data) == "null":
 		return solver.Board{}, errors.New("the board is null")
 	case row.Shape.Rows != 0:

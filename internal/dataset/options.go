@@ -84,6 +84,9 @@ func (o Options) settle() (*settings, error) {
 	return s, nil
 }
 
+// hasGoal reports whether the user has said what to solve towards.
+func (s *settings) hasGoal() bool { return s.Goal != "" || s.Judge != 0 }
+
 // boardName returns the name that marks the board's field for certain.
 func (s *settings) boardName() string { return cmp.Or(s.BoardField, source.BoardField) }
 

@@ -2,8 +2,9 @@ package dataset
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
@@ -41,22 +42,32 @@ func (r *reading) runs() []candidate {
 		}
 		chosen = append(chosen, next)
 		if goal := &r.layout.goal; !next.overlaps(run{first: goal.first, count: goal.count}) {
-			found = append(found, candidate{r.selectRun(next), next.valid})
+			found = append(found, candidate{r.selectRun(next), next.valid, next.count})
 		}
 	}
 	return found
 }
 
-func (r *reading) selectRun(columns run) selector {
-	from, to := r.names[columns.first], r.names[columns.first+columns.count-1]
-	if r.positional {
-		from, to = strconv.Itoa(columns.first+1), strconv.Itoa(columns.first+columns.count)
+func (s *sample) selectRun(columns run) selector {
+	names := s.names[columns.first:][:columns.count]
+	sel := selector{path: names[0] + ".." + names[len(names)-1], first: columns.first, count: columns.count}
+	if !s.positional {
+		sel.names = inNumberOrder(names)
+		return sel
 	}
-	sel := selector{path: from + ".." + to, first: columns.first, count: columns.count}
-	if r.positional && columns.count == len(r.names) {
+	if sel.path = fmt.Sprintf("%d..%d", sel.first+1, sel.first+sel.count); sel.count == len(s.names) {
 		sel.count = toEnd
 	}
 	return sel
+}
+
+// inNumberOrder undoes the sorting as text of names such as t1, t10, t2.
+func inNumberOrder(names []string) []string {
+	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) || !slices.IsSorted(names) {
+		return names
+	}
+	return slices.SortedFunc(slices.Values(names), compareNatural)
 }
 
 // measureRuns returns the runs that look like a board in most rows, best first.
@@ -104,8 +115,9 @@ func (r *reading) tiles(width int) (table [][]byte) {
 
 func (r *reading) tilesOf(row *source.Row, width int) []byte {
 	tiles := slices.Repeat([]byte{noTile}, width)
-	for i, field := range row.Fields[:min(len(row.Fields), width)] {
-		if tile, ok := grid.Tile(cellText(field.Value)); ok && string(field.Name) == r.names[i] && !r.hasRole(r.names[i]) {
+	for i, name := range r.names[:width] {
+		cell, found := cellAt(row, i, name)
+		if tile, ok := grid.Tile(cellText(cell)); ok && found && !r.hasRole(name) {
 			tiles[i] = tile
 		}
 	}

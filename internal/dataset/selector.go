@@ -28,7 +28,11 @@ func (v value) blank() bool {
 	if v.plain {
 		return len(bytes.TrimSpace(v.data)) == 0
 	}
-	return v.data == nil || string(v.data) == "null" || string(v.data) == `""` || string(v.data) == "NaN"
+	switch string(v.data) {
+	case "", "null", `""`, "NaN", `"NaN"`:
+		return true
+	}
+	return false
 }
 
 // json returns the value as JSON on one line, in *scratch if need be.
@@ -53,6 +57,8 @@ type selector struct {
 	dotted bool
 	// first and count place a run; a count of toEnd takes every column.
 	first, count int
+	// names, if the run has any, find its cells wherever a record has them.
+	names []string
 
 	object  rawjson.Object
 	scratch []byte
@@ -126,27 +132,43 @@ func (s *selector) indexElement(array []byte, path string) {
 	}
 }
 
-// join spells a run of columns as one flat board.
+// join spells a run of columns as one flat board. An empty cell is the blank.
 func (s *selector) join(row *source.Row) value {
-	if s.first >= len(row.Fields) {
+	if len(row.Fields) == 0 {
 		return value{}
 	}
-	cells := row.Fields[s.first:]
-	if s.count != toEnd && s.count < len(cells) {
-		cells = cells[:s.count]
+	count := s.count
+	if count == toEnd {
+		count = len(row.Fields)
 	}
 	text := s.scratch[:0]
-	for _, cell := range cells {
-		if len(cell.Value) == 1 && cell.Value[0] != ' ' {
-			text = append(text, cell.Value[0], ',')
-		} else if word := cellText(cell.Value); len(word) > 0 {
+	for i := range count {
+		var cell []byte
+		if at := s.first + i; s.names != nil {
+			cell, _ = cellAt(row, at, s.names[i])
+		} else if at < len(row.Fields) {
+			cell = row.Fields[at].Value
+		}
+		if len(cell) == 1 && cell[0] != ' ' {
+			text = append(text, cell[0], ',')
+		} else if word := cellText(cell); len(word) > 0 {
 			text = append(append(text, word...), ',')
 		} else {
 			text = append(text, "_,"...)
 		}
 	}
 	s.scratch = text
-	return value{text, true}
+	return value{text[:len(text)-1], true}
+}
+
+// cellAt returns the value of the named field, which is likely to be field i.
+func cellAt(row *source.Row, i int, name string) (cell []byte, found bool) {
+	if i >= len(row.Fields) || string(row.Fields[i].Name) != name {
+		if i = row.Fields.Index(name); i < 0 {
+			return nil, false
+		}
+	}
+	return row.Fields[i].Value, true
 }
 
 // cellText strips a single cell of space and of JSON's quotes.

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -69,7 +68,10 @@ func (s *sample) find(name string) (sel selector, found bool) {
 	}
 	if from, to, isRange := strings.Cut(name, ".."); isRange {
 		first, last := s.column(from), s.column(to)
-		return selector{path: name, first: first, count: last - first + 1}, 0 <= first && first <= last
+		if first < 0 || last < first {
+			return sel, false
+		}
+		return s.selectRun(run{first: first, count: last - first + 1}), true
 	}
 	sel = byPath(name)
 	return sel, sel.dotted && slices.ContainsFunc(s.rows, func(row source.Row) bool { return sel.pick(&row).data != nil })
@@ -106,13 +108,14 @@ func (r *reading) settle(s *settings) {
 	l.field = r.choose("the field", s.Field, "")
 	l.limit = byPath(limitField)
 	l.board = r.choose("--board-field", s.BoardField, source.BoardField)
-	if _, r.located = r.find(l.board.path); r.located {
-		r.checkGoal(nil)
-	} else {
+	if _, r.located = r.find(l.board.path); !r.located {
 		r.discoverBoard()
 	}
+	if r.located && r.doubt == nil {
+		r.doubt = cmp.Or(r.doubtGoal(), r.doubtShape())
+	}
 	r.adoptIndex()
-	if r.titles != nil || r.positional { // a table's rows have no other fields
+	if r.titles != nil || r.positional || r.parquet != nil { // a table's rows have no other fields
 		for _, sel := range []*selector{&l.id, &l.goal, &l.limit} {
 			if _, found := r.find(sel.path); !found {
 				*sel = selector{}
@@ -166,54 +169,7 @@ func (r *reading) discoverBoard() {
 		return
 	}
 	l.board, r.located = found[0].selector, true
-	rivals := []string{found[0].path}
-	for i := range found[1:] {
-		if other := &found[i+1]; 2*other.boards > found[0].boards && r.differs(&other.selector, false) {
-			rivals = append(rivals, other.path)
-		}
-	}
-	if len(rivals) > 1 {
-		r.doubt = fmt.Errorf("%s each read as a board; choose with --board-field, and with --goal-field if one is the goal", quoteAll(rivals))
-		return
-	}
-	r.checkGoal(found)
-}
-
-// checkGoal doubts the default goal if the rows hold what may be another.
-// It finds the candidates itself if they are nil.
-func (r *reading) checkGoal(candidates []candidate) {
-	l := r.layout
-	if l.settings.Goal != "" || l.settings.Judge != 0 || len(r.names) == 0 || r.count(&l.goal) > 0 {
-		return
-	}
-	if candidates == nil {
-		candidates = r.candidates()
-	}
-	for i := range candidates {
-		if other := &candidates[i]; 2*other.boards > r.count(&other.selector) && r.differs(&other.selector, true) {
-			r.doubt = fmt.Errorf("%q holds a different board of the same shape as %q; if that is the goal, give --goal-field %[1]q, and if not, --goal last, first or snail",
-				other.path, l.board.path)
-			return
-		}
-	}
-}
-
-// differs reports whether other holds a board that is not the layout's in some
-// row; as a goal, only a puzzle of the same shape counts.
-func (r *reading) differs(other *selector, asGoal bool) bool {
-	for i := range r.rows {
-		own, ok := r.layout.probe(&r.layout.board, &r.rows[i])
-		if !ok {
-			continue
-		}
-		own = own.Clone()
-		theirs, ok := r.layout.probe(other, &r.rows[i])
-		fits := own.Kind == solver.Puzzle && len(theirs.Cells) == len(own.Cells) && (theirs.Rows == own.Rows || min(theirs.Rows, own.Rows) == 1)
-		if ok && (fits || !asGoal) && !bytes.Equal(own.Cells, theirs.Cells) {
-			return true
-		}
-	}
-	return false
+	r.doubt = r.doubtRivals(found)
 }
 
 // probe returns the board that a selector finds, if it keeps the rules of its
@@ -243,17 +199,4 @@ func (r *reading) describeGoal() string {
 		return "from field " + l.goal.path
 	}
 	return "from field " + l.goal.path + ", else " + fallback
-}
-
-// quoteAll lists names for a message.
-func quoteAll(names []string) string {
-	const most = 20
-	quoted := make([]string, 0, most+1)
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.80q", name))
-	}
-	if len(names) > most {
-		quoted = append(quoted, "…")
-	}
-	return strings.Join(quoted, ", ")
 }

@@ -10,9 +10,13 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 )
 
-// enoughHead is how much text may settle a layout with fewer than sampleSize
-// records, if they are that large.
-const enoughHead = 4 << 20
+const (
+	// firstHead is how much text the first survey sees. It holds most samples.
+	firstHead = 32 << 10
+	// enoughHead is how much may settle a layout with fewer than sampleSize
+	// records, if they are that large.
+	enoughHead = 4 << 20
+)
 
 type opener func(*stream.Text) source.Source
 
@@ -22,19 +26,18 @@ type survey struct {
 	text *stream.Text
 }
 
-// choose reads ahead until it has a full sample or, from a pipe, until a
-// reading is sure: more may be a long time coming.
-func (s survey) choose(pipe bool) (*reading, error) {
-	for {
+// choose reads ahead until it has a full sample or, if more is a long time
+// coming, until a reading is sure.
+func (s survey) choose() (*reading, error) {
+	for size := firstHead; ; size = min(2*len(s.text.Unread()), stream.MaxRecord+1) { // doubling keeps the surveys linear
+		have := len(s.text.Ahead(size).Unread())
 		r, sure := s.best()
-		size := len(s.text.Unread())
-		if !errors.Is(r.end, stream.ErrStarved) || size > stream.MaxRecord || sure && (pipe || size > enoughHead) {
+		stalled := have < size
+		if !errors.Is(r.end, stream.ErrStarved) || have > stream.MaxRecord || sure && (stalled || have > enoughHead) {
 			return r, r.fault()
 		}
-		// Doubling keeps the surveys of a long record linear in its size.
-		for more := true; more; {
-			err := s.text.Fill()
-			more = err == nil && (!pipe || size > enoughHead/8) && len(s.text.Unread()) < min(2*size, stream.MaxRecord+1)
+		if stalled {
+			_ = s.text.Fill() // an error stays, and the next survey meets it
 		}
 	}
 }
@@ -44,9 +47,8 @@ func (r *reading) fault() error {
 	if r.missing != nil {
 		return r.missing
 	}
-	_, asksForGoal := errors.AsType[goalBesideError](r.end)
 	failed := r.end != nil && !errors.Is(r.end, io.EOF) && !errors.Is(r.end, stream.ErrStarved)
-	if r.doubt == nil && (asksForGoal || failed && len(r.rows) == 0) {
+	if r.doubt == nil && (asksForGoal(r.end) || failed && len(r.rows) == 0) {
 		return r.end
 	}
 	return r.doubt
@@ -61,7 +63,9 @@ func (s survey) best() (r *reading, sure bool) {
 		return r, len(r.rows) > 0
 	}
 	plain := s.plain(source.Mixed)
-	r = s.contest(plain)
+	if r = s.contest(plain); r.titles == nil && asksForGoal(plain.end) {
+		return plain, true
+	}
 	if r != plain && r.titles == nil && r.largestBoard() <= 4 {
 		// The first row of a 4x4 grid can pass for a 2x2 board.
 		return r, plain.located
@@ -124,7 +128,7 @@ func (s survey) settled(format string, open opener) *reading {
 }
 
 func (s survey) plain(style source.Style) *reading {
-	r := s.settled(formatText, func(in *stream.Text) source.Source { return source.Text(in, style, s.shape) })
+	r := s.settled(formatText, func(in *stream.Text) source.Source { return source.Text(in, style, s.shape, s.checkGoalLabel) })
 	first := slices.IndexFunc(r.rows, func(row source.Row) bool { return !errors.Is(row.Broken, source.ErrProse) })
 	if r.located = first >= 0; r.located && s.Judge == 0 { // a judge's answers must line up with the input
 		r.rows, r.skip = r.rows[first:], first

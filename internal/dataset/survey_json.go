@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,8 +14,22 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 )
 
+var (
+	// dataFrame matches how pandas' to_json starts when it writes no records.
+	dataFrame    = regexp.MustCompile(`^\s*\{\s*"(columns"\s*:\s*\[|0"\s*:\s*\{|[^"]*"\s*:\s*\{\s*"0"\s*:)`)
+	errDataFrame = errors.New(`this is a table by columns or by keys, and not a list of records; in pandas, write it with to_json(orient="records")`)
+)
+
 // json returns nil if the text is not JSON.
 func (s survey) json() *reading {
+	r := s.jsonRecords()
+	if r != nil && len(r.rows) <= 1 && (r.doubt != nil || !r.allValid()) && dataFrame.Match(s.text.Unread()) {
+		r.doubt = errDataFrame
+	}
+	return r
+}
+
+func (s survey) jsonRecords() *reading {
 	if s.Format == formatJSONLines {
 		return s.jsonLines()
 	}
@@ -93,17 +108,22 @@ func (s survey) hasObjectLine() bool {
 // document returns nil unless the first value is a collection of records.
 func (s survey) document(start opening) *reading {
 	guide := &guide{layout{settings: s.settings}}
-	if start.value != nil {
-		var row source.Row
-		new(source.Decoder).Decode(&row, start.value, 0)
-		if guide.HoldsBoard(&row) {
-			return nil
-		}
+	var whole source.Row
+	new(source.Decoder).Decode(&whole, start.value, 0)
+	own := guide.boardPath(&whole)
+	if own != "" && (whole.Bare || own == s.boardName()) {
+		return nil
 	}
 	r := s.settled(formatJSON, func(in *stream.Text) source.Source { return source.JSONDocument(in, guide) })
-	_, asksForGoal := errors.AsType[goalBesideError](r.end)
 	hasObjects := slices.ContainsFunc(r.rows, func(row source.Row) bool { return !row.Bare })
-	if start.bracket == '{' && (len(r.rows) > 0 || asksForGoal) || start.bracket == '[' && (hasObjects || r.isPlausible() || s.opensObjects()) {
+	switch {
+	case own != "" && len(r.rows) == 0:
+	case own != "":
+		if s.BoardField == "" {
+			r.doubt = fmt.Errorf("%q reads as a board, and so does %q in a list beside it; choose with --board-field", own, r.layout.board.path)
+		}
+		return r
+	case start.bracket == '{' && (len(r.rows) > 0 || asksForGoal(r.end)), start.bracket == '[' && (hasObjects || r.isPlausible() || s.opensObjects()):
 		return r
 	}
 	return nil
@@ -119,36 +139,42 @@ func (s survey) opensObjects() bool {
 // A guide finds the records in a JSON document.
 type guide struct{ layout }
 
-// HoldsBoard reports whether the row has a board of its own, other than a goal.
-// A bare value must be a valid board; in an object the field's name is enough.
+// HoldsBoard implements source.Guide. A row of a larger board can pass for a
+// flat 2x2 one, which therefore shows nothing.
 func (g *guide) HoldsBoard(row *source.Row) bool {
+	path := g.boardPath(row)
+	if path == "" || !row.Bare {
+		return path != ""
+	}
+	board, err := g.boardParser.Parse(row.Fields[0].Value, anyFlat)
+	return err == nil || len(board.Cells) > minCells
+}
+
+// boardPath says where the row has a board of its own, other than a goal. A bare
+// value must be a valid board; in an object the field's name is enough.
+func (g *guide) boardPath(row *source.Row) string {
 	if named := byPath(g.settings.boardName()); !row.Bare && named.pick(row).data != nil {
-		return true
+		return named.path
 	}
 	one := sample{rows: []source.Row{*row}}
 	one.collectNames()
-	return slices.ContainsFunc(one.paths(), func(path string) bool {
-		sel := byPath(path)
-		return !isGoalName(path) && g.holdsBoard(&sel, row)
-	})
+	for _, path := range one.paths() {
+		if sel := byPath(path); !isGoalName(path) && g.cellsIn(&sel, row) > 0 {
+			return path
+		}
+	}
+	return ""
 }
 
 // Beside implements source.Guide.
 func (g *guide) Beside(name string, json []byte) (enter bool, err error) {
 	if !isGoalName(name) {
-		return !strings.EqualFold(name, g.settings.boardName()), nil
+		return !strings.EqualFold(name, g.settings.boardName()) && !isOutputName(name), nil
 	}
 	goal, err := parseGoal(new(grid.Parser), value{data: json}.text(new([]byte)))
 	isGoal := json[0] == '[' || err == nil && (goal.layout != "" || len(goal.board.Cells) >= 4 && grid.IsPermutation(goal.board.Cells))
-	if isGoal && g.settings.Goal == "" && g.settings.Judge == 0 {
+	if isGoal && !g.settings.hasGoal() {
 		return false, goalBesideError(name)
 	}
 	return false, nil
-}
-
-// A goalBesideError names what may be a goal outside the records.
-type goalBesideError string
-
-func (e goalBesideError) Error() string {
-	return fmt.Sprintf("%.80q stands beside the records and may be their goal; give the goal with --goal", string(e))
 }

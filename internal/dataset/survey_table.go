@@ -26,7 +26,7 @@ func (s survey) tables() (readings []*reading) {
 	if s.Format == formatText {
 		return nil
 	}
-	for _, delimiter := range []byte("\t;,") {
+	for _, delimiter := range []byte("\t;,|") {
 		if bytes.IndexByte(s.text.Unread(), delimiter) >= 0 || delimiter == ',' && readings == nil {
 			readings = append(readings, s.table(delimiter))
 		}
@@ -127,7 +127,7 @@ func (s survey) isData(row source.Row) bool {
 	for _, cell := range row.Fields[:min(len(row.Fields), maxPaths)] {
 		if _, ok := grid.Tile(cellText(cell.Value)); ok && len(cellText(cell.Value)) > 0 {
 			tiles++
-		} else if sel := byPath(string(cell.Name)); probe.holdsBoard(&sel, &row) {
+		} else if sel := byPath(string(cell.Name)); probe.cellsIn(&sel, &row) > 0 {
 			return true
 		}
 	}

@@ -52,6 +52,30 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 	if board, n := p.Native(text); n > 0 && n == len(text) {
 		return board, nil
 	}
+	board, err := p.parse(text, flat)
+	if err != nil {
+		if sized, ok := parseSized(text); ok {
+			return sized, nil
+		}
+	}
+	return board, err
+}
+
+// parseSized reads a contest's input: a size line and rows that bear it out.
+func parseSized(text []byte) (board solver.Board, ok bool) {
+	line, rows, found := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
+	if !found || len(line) > len("128 128\r") {
+		return board, false
+	}
+	var size Shape
+	if n, _ := fmt.Sscan(string(line), &size.Rows, &size.Cols); n == 1 {
+		size.Cols = size.Rows
+	}
+	board, err := new(Parser).parse(rows, size)
+	return board, err == nil && size == Shape{board.Rows, board.Cols} && Classify(bytes.TrimSpace(line)).Words <= 2
+}
+
+func (p *Parser) parse(text []byte, flat Shape) (solver.Board, error) {
 	kind, err := p.read(bytes.TrimSpace(text), flat)
 	if err != nil {
 		if plain := tidy(text); !bytes.Equal(plain, text) {

@@ -12,18 +12,61 @@ type Line struct {
 	Words int
 	// Walls is set if there is no cell but walls.
 	Walls bool
+	// Tidy is set if there is nothing but digits and gaps, or marble cells.
+	Tidy bool
 }
+
+// The traits of a byte.
+const (
+	traitDigit = 1 << iota
+	traitGap
+	traitWall
+	traitOpen // a marble board's other cells
+	traitOther
+)
+
+var traitOf = func() (traits [256]uint8) {
+	for c := range traits {
+		switch {
+		case isDigit(byte(c)):
+			traits[c] = traitDigit
+		case classOf[c] == gap:
+			traits[c] = traitGap
+		case marbleCells[c] == solver.Wall:
+			traits[c] = traitWall
+		case marbleCells[c] != 0:
+			traits[c] = traitOpen
+		default:
+			traits[c] = traitOther
+		}
+	}
+	return traits
+}()
 
 // Classify looks at a line. It forgives a few strange cells, so that a row with
 // a slip in it is still a row, and its board is rejected as a whole.
 func Classify(text []byte) Line {
+	var traits, last uint8
+	numbers := 0
+	for _, c := range text {
+		trait := traitOf[c]
+		numbers += int(trait &^ last & traitDigit)
+		traits, last = traits|trait, trait
+	}
+	switch {
+	case traits == traitDigit:
+		return Line{Kind: solver.Puzzle, Width: len(text), Words: 1, Tidy: true}
+	case traits == traitDigit|traitGap && numbers > 1:
+		return Line{Kind: solver.Puzzle, Width: numbers, Words: numbers, Tidy: true}
+	case traits != 0 && traits&^(traitWall|traitOpen) == 0:
+		return Line{Kind: solver.Marble, Width: len(text), Words: 1, Walls: traits == traitWall, Tidy: true}
+	}
+	return classifyWords(text)
+}
+
+func classifyWords(text []byte) Line {
 	var words, numeric, characters, cells, walls int
-	for i := 0; i < len(text); i++ {
-		word := text[i : i+wordLength(text[i:])]
-		if len(word) == 0 {
-			continue
-		}
-		i += len(word)
+	for word := range eachWord(text) {
 		words++
 		characters += len(word)
 		if isNumeric(word) {

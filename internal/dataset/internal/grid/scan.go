@@ -32,7 +32,8 @@ const (
 
 var classOf = [256]class{
 	' ': gap, '\t': gap, ',': gap, '/': divider, ';': divider, '|': divider,
-	'\n': newline, '\r': newline, '[': opener, '(': opener, ']': closer, ')': closer, '"': quote, '\'': quote,
+	'\n': newline, '\r': newline, '[': opener, '(': opener, '{': opener, ']': closer, ')': closer, '}': closer,
+	'"': quote, '\'': quote,
 }
 
 var errNesting = errors.New("the brackets of the board do not hold rows of cells")
@@ -44,6 +45,7 @@ type scan struct {
 	spelling spelling
 	rowBreak class // newline or divider
 	depth    int   // of brackets
+	opened   int   // how many cells came before the last bracket
 	quoted   int   // how many cells came before the open quote; -1 outside quotes
 }
 
@@ -91,8 +93,11 @@ func (s *scan) step(i int) (int, error) {
 }
 
 func (s *scan) bracket(c class) error {
+	if c == closer && s.depth == 2 && len(s.cells) == s.opened {
+		return errNesting
+	}
 	s.endRow()
-	if c == opener {
+	if s.opened = len(s.cells); c == opener {
 		s.depth++
 	} else {
 		s.depth--
@@ -179,13 +184,17 @@ func (s *scan) plainTiles(i int) int {
 	return i
 }
 
-// tiles reads a tile, or several that underscores part.
+// tiles reads a tile, or several that underscores or hyphens part.
 func (s *scan) tiles(word []byte) error {
 	if tile, ok := Tile(word); ok {
 		s.cells = append(s.cells, tile)
 		return nil
 	}
-	for part := range bytes.SplitSeq(word, []byte{'_'}) {
+	separator := []byte{'_'}
+	if !bytes.Contains(word, separator) {
+		separator = []byte{'-'}
+	}
+	for part := range bytes.SplitSeq(word, separator) {
 		tile, ok := Tile(part)
 		if !ok || len(part) == 0 {
 			return fmt.Errorf("%.20q is not a tile: tiles are whole numbers up to %d", word, solver.MaxPuzzleCells)

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"unicode"
@@ -40,7 +41,7 @@ func Tile(word []byte) (tile byte, ok bool) {
 
 func isBlank(word []byte) bool {
 	switch string(word) {
-	case "", "x", "X", "_", "__", "-", ".", "*", "-1", "null", "NULL", "None", "nan", "NaN":
+	case "", "x", "X", "_", "__", "-", ".", "*", "-1", "null", "NULL", "None", "nan", "NaN", "NA", "<NA>":
 		return true
 	}
 	return false
@@ -78,7 +79,7 @@ func isDigitString(word []byte) bool {
 // that could spell a board of a character a tile.
 func hasDigitRows(text []byte) bool {
 	width, total := 0, 0
-	for word := range Words(text) {
+	for word := range eachWord(text) {
 		if total += len(word); total > 16 || width != 0 && len(word) != width {
 			return false
 		}
@@ -87,8 +88,8 @@ func hasDigitRows(text []byte) bool {
 	return width > 1 && total > width && (total <= 10 || width == 4)
 }
 
-// Words yields the runs of text between spaces, punctuation and brackets.
-func Words(text []byte) iter.Seq[[]byte] {
+// eachWord yields the runs of text between spaces, punctuation and brackets.
+func eachWord(text []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		for i := 0; i < len(text); i++ {
 			n := wordLength(text[i:])
@@ -118,6 +119,8 @@ var numpyCalls = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)np\.(?:u?int|float|str_)\d*\(([^()]*)\)|^\s*(?:np\.)?(?:array|tensor|matrix)\((.*\])[^\]]*\)\s*$`)
 })
 
+var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{2,3}([,. ]\d{3}){2}$`) })
+
 // tidy strips what spreadsheets put round digit strings and NumPy round numbers
 // and arrays. It makes ASCII of the spaces, minus signs and wide characters
 // that come with pasted text.
@@ -127,6 +130,9 @@ func tidy(text []byte) []byte {
 	}
 	if word := bytes.Trim(text, `="' `); isDigitString(word) {
 		return word
+	}
+	if word := bytes.TrimSpace(text); thousands().Match(word) {
+		return slices.DeleteFunc(bytes.Clone(word), func(c byte) bool { return !isDigit(c) })
 	}
 	if bytes.Contains(text, []byte("np.")) || bytes.Contains(text, []byte("([")) {
 		text = numpyCalls().ReplaceAll(text, []byte("$1$2"))

@@ -13,13 +13,15 @@ import (
 // A block gathers the lines of one board.
 type block struct {
 	text        []byte
+	line        int64
 	rows        int
 	first, last grid.Line
 	inside      bool // set once a row is more than walls
+	spaced      bool // set if empty lines part the rows
 }
 
 func (b *block) start(l *line) {
-	*b = block{text: b.text[:0]}
+	*b = block{text: b.text[:0], line: l.number}
 	b.add(l)
 }
 
@@ -86,11 +88,11 @@ func (t *text) startsAnother(cols int) bool {
 	return t.block.first.Kind != 0 && t.line.Kind != t.block.first.Kind
 }
 
-// unsized reads the rest of a board whose first row is in the block.
+// unsized reads the rest of a board whose first rows are in the block.
 func (t *text) unsized(row *Row) error {
 	b := &t.block
 	for !t.isComplete() {
-		if err := t.advance(); errors.Is(err, stream.ErrStarved) || err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, stream.ErrTooLong) {
+		if err := t.advanceInBlock(); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, stream.ErrTooLong) {
 			return err
 		}
 		if t.err != nil || !t.continuesBlock() {
@@ -99,10 +101,31 @@ func (t *text) unsized(row *Row) error {
 		}
 		b.add(&t.line)
 	}
-	if b.rows > 1 || b.inside { // a lone row of # is a rule in a comment
-		b.finish(row)
+	if b.rows == 1 && !b.inside { // a lone row of # is a rule in a comment
+		return nil
 	}
+	if b.first.Kind == solver.Puzzle && !t.held && !b.spaced && b.rows == b.first.Width {
+		board, err := t.parser.Parse(b.text, t.flat)
+		if err == nil && grid.IsPermutation(board.Cells) {
+			row.Board = board
+		} else if t.realign(row) {
+			return nil
+		}
+	}
+	b.finish(row)
 	return nil
+}
+
+// advanceInBlock passes an empty line if every row of a puzzle has one after it,
+// as in text that was copied from a page.
+func (t *text) advanceInBlock() error {
+	b := &t.block
+	err := t.advance()
+	if err == nil && len(t.line.text) == 0 && b.first.Kind == solver.Puzzle && t.style != Paragraphs && (b.rows == 1 || b.spaced) {
+		b.spaced = true
+		return t.advance()
+	}
+	return err
 }
 
 // isComplete reports whether a puzzle has all its rows. Only the line after a

@@ -67,19 +67,19 @@ func (t *table) Next(row *Row) error {
 	}
 }
 
-// isComment looks only at the first cell, which may also be a marble board or
-// an id such as #7.
+// isComment spares a row whose first cell is a marble board or an id such as #7.
 func (t *table) isComment(line []byte) bool {
-	if len(line) < 2 {
-		return len(line) == 0 || line[0] == '#' || IsComment(line)
+	if len(line) == 0 || !IsComment(line) && string(line) != "#" {
+		return len(line) == 0
 	}
-	if line[0] != '#' {
-		return IsComment(line)
+	cell, _, more := bytes.Cut(line, []byte{t.Delimiter})
+	if !more || line[0] != '#' {
+		return true
 	}
-	if t.Delimiter != ' ' {
-		line, _, _ = bytes.Cut(line, []byte{t.Delimiter})
+	if t.Delimiter == ' ' {
+		return len(cell) < 2 || cell[1]-'0' > 9
 	}
-	return len(line) > 1 && line[1]-'0' > 9 && IsComment(line)
+	return len(cell) > 1 && (cell[1] == ' ' || cell[1] == '#') && IsComment(cell)
 }
 
 // isEmpty reports whether the cells from this one on hold only space.
@@ -155,7 +155,9 @@ func (t *table) split(row *Row, text []byte) error {
 		var err error
 		if t.Delimiter == ' ' {
 			cell, text = cutWord(text)
-			more = len(text) > 0
+			if more = len(text) > 0; column == 0 {
+				cell = trimLabel(cell)
+			}
 		} else if cell, text, err = t.cut(text); err != nil {
 			return err
 		} else if more = len(text) > 0; more {

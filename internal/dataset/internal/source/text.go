@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -28,33 +29,27 @@ const (
 // ErrProse breaks a row that is words rather than cells, as a title is.
 var ErrProse = errors.New("the line is not a board")
 
-// A line is trimmed. Its text is valid until another is read.
-type line struct {
-	grid.Line
-	text   []byte
-	number int64
-	remark bool // a comment or a heading
-}
-
-func (l *line) skippable() bool { return len(l.text) == 0 || l.remark }
-
 type text struct {
-	in    *stream.Text
-	style Style
-	flat  grid.Shape
+	in     *stream.Text
+	style  Style
+	flat   grid.Shape
+	onGoal func(label []byte) error
 
-	line line  // the last one read
+	line line  // the last one read; its text is valid until the next
 	err  error // of that read
 	held bool  // set if that is still to be used
 
 	block    block
+	carried  block // the start of the next board, which the last one took for its own
+	parser   grid.Parser
 	given    int64 // rows so far
 	promised struct{ boards, line int64 }
 }
 
 // Text reads boards from plain text. Those on one line may have the shape flat.
-func Text(in *stream.Text, style Style, flat grid.Shape) Source {
-	return &text{in: in, style: style, flat: flat}
+// A line that labels a goal ends the text, if onGoal fails.
+func Text(in *stream.Text, style Style, flat grid.Shape, onGoal func(label []byte) error) Source {
+	return &text{in: in, style: style, flat: flat, onGoal: onGoal}
 }
 
 // advance makes t.line the next line.
@@ -63,16 +58,10 @@ func (t *text) advance() error {
 		t.held = false
 		return t.err
 	}
-	l := &t.line
-	l.text, t.err = t.in.Line()
-	l.text, l.number = bytes.TrimSpace(l.text), t.in.Number()
-	l.Line = grid.Classify(l.text)
-	l.remark = len(l.text) > 0 && l.Kind != solver.Marble && (IsComment(l.text) || l.Kind == 0 && l.text[len(l.text)-1] == ':')
-	if l.Kind == solver.Puzzle {
-		if at := bytes.IndexByte(l.text, '#'); at > 0 {
-			l.text = bytes.TrimSpace(l.text[:at])
-			l.Line = grid.Classify(l.text)
-		}
+	var text []byte
+	text, t.err = t.in.Line()
+	if t.line.set(text, t.in.Number()); t.line.labelsGoal() {
+		t.err = t.onGoal(t.line.text)
 	}
 	return t.err
 }
@@ -88,11 +77,7 @@ func (t *text) advanceToContent() error {
 
 func (t *text) Next(row *Row) error {
 	for {
-		err := t.advanceToContent()
-		row.reset(t.line.number, true)
-		if err == nil {
-			err = t.record(row)
-		}
+		err := t.next(row)
 		if errors.Is(err, io.EOF) && t.given < t.promised.boards {
 			row.Line = t.promised.line
 			err, row.Broken = nil, fmt.Errorf("this line promises %d boards, but %d follow", t.promised.boards, t.given)
@@ -108,6 +93,19 @@ func (t *text) Next(row *Row) error {
 			return nil
 		}
 	}
+}
+
+func (t *text) next(row *Row) error {
+	if t.carried.rows > 0 {
+		t.block, t.carried = t.carried, block{}
+		row.reset(t.block.line, true)
+		return t.unsized(row)
+	}
+	err := t.advanceToContent()
+	if row.reset(t.line.number, true); err != nil {
+		return err
+	}
+	return t.record(row)
 }
 
 // record reads what starts with t.line. It leaves row empty if that is no record.
@@ -132,33 +130,22 @@ func (t *text) record(row *Row) error {
 	return nil
 }
 
-// sizes reads a line of nothing but one or two whole numbers. One number of
-// eight or nine digits is a board.
-func (l *line) sizes() (numbers [2]int, n int) {
-	if l.Kind != solver.Puzzle || l.Words > 2 || l.Words == 1 && (l.Width > 7 || l.text[0] == '0' && l.Width > 1) {
-		return numbers, 0
-	}
-	for i, c := range l.text {
-		switch {
-		case c-'0' <= 9 && numbers[n] < 1<<27:
-			numbers[n] = numbers[n]*10 + int(c-'0')
-		case c != ' ' && c != '\t' && c != ',' || i == 0:
-			return numbers, 0
-		default:
-			n = 1
-		}
-	}
-	return numbers, l.Words
-}
-
 func (t *text) numbered(row *Row) {
 	id, board := cutWord(t.line.text)
 	if len(board) == 0 || t.line.Kind == 0 && grid.Classify(board).Kind == 0 {
 		row.fail(ErrProse, t.line.text)
 		return
 	}
-	row.add(idName, bytes.TrimRight(id, ":.),"))
+	row.add(idName, trimLabel(id))
 	row.add(boardName, board)
+}
+
+// trimLabel drops the punctuation after the id that starts a line.
+func trimLabel(word []byte) []byte {
+	if n := len(word) - 1; n > 0 && strings.IndexByte(":.),", word[n]) >= 0 {
+		return word[:n]
+	}
+	return word
 }
 
 // isWholeBoard reports whether t.line is a board and not one of its rows.
@@ -210,7 +197,9 @@ func (t *text) afterPair(row *Row, size grid.Shape) error {
 	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	t.held = true
+	if t.held = true; size == (grid.Shape{}) && t.err != nil {
+		return nil // contests end their input with a size of 0 0
+	}
 	if t.line.Kind == solver.Puzzle && t.line.Width == 2 && size.Rows != size.Cols && t.style != Sized && (size.Cols != 2 || size.Rows <= 4) {
 		return t.unsized(row)
 	}

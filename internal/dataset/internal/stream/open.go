@@ -27,13 +27,18 @@ type Source struct {
 	// Compressed reports whether the file was.
 	Compressed bool
 	packed     *counter
+	pipe       *pipe // nil if reads never wait
 	closers    []func()
 }
 
 // Open recognises gzip and zstd by content. It waits for no more of r than it
-// takes to tell.
-func Open(r io.Reader) (*Source, error) {
+// takes to tell. If r is a pipe, a read may wait for good.
+func Open(r io.Reader, isPipe bool) (*Source, error) {
 	s := &Source{packed: &counter{Reader: r}}
+	if isPipe {
+		s.pipe = newPipe(r)
+		s.packed.Reader = s.pipe
+	}
 	s.Reader = bufio.NewReaderSize(s.packed, readSize)
 	for range maxLayers {
 		inner, err := s.decompressor()
@@ -110,7 +115,7 @@ func (s *Source) Text() (*Text, error) {
 	if _, err := s.Peek(1); err != nil {
 		return Of(nil, err), nil
 	}
-	text := &Text{src: s, guarded: s.Compressed}
+	text := &Text{src: s, pipe: s.pipe, guarded: s.Compressed}
 	if order, wide := s.utf16(); wide {
 		text.src = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(s)
 	} else if err := s.refuseBinary(); err != nil {

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -33,6 +34,7 @@ var (
 // until it next reads. Bytes that are not UTF-8 are taken for Windows-1252.
 type Text struct {
 	src     io.Reader
+	pipe    *pipe  // under src, if any is
 	err     error  // what follows buf
 	buf     []byte // whole characters
 	partial []byte // the start of a character that a read cut
@@ -54,11 +56,19 @@ func Of(text []byte, end error) *Text { return &Text{buf: text, err: end} }
 // Head returns a Text of its own over what is read but not yet consumed. It
 // ends with ErrStarved unless the file ends there.
 func (t *Text) Head() *Text {
-	if t.err == nil {
-		return Of(t.Unread(), ErrStarved)
-	}
-	return Of(t.Unread(), t.err)
+	return &Text{buf: t.Unread(), err: cmp.Or(t.err, ErrStarved), afterCR: t.afterCR}
 }
+
+// Ahead is Head with this many bytes, if they can be had without waiting.
+func (t *Text) Ahead(size int) *Text {
+	for len(t.Unread()) < size && t.Ready() && t.Fill() == nil {
+		continue
+	}
+	return t.Head()
+}
+
+// Ready reports whether Fill is likely to return at once.
+func (t *Text) Ready() bool { return t.err != nil || t.pipe == nil || t.pipe.ready() }
 
 // Unread returns what is read but not yet consumed.
 func (t *Text) Unread() []byte { return t.buf[t.pos:] }
