@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -118,7 +119,8 @@ func explainDial(err error) error {
 		return fmt.Errorf("%w: %w", ErrCredentials, err)
 	case certificate:
 		return fmt.Errorf("the server's certificate is not trusted (see --tls-ca): %w", err)
-	case errors.Is(err, nats.ErrNoServers), isNetwork && network.Op != "remote error":
+	case errors.Is(err, nats.ErrNoServers), isNetwork && network.Op != "remote error",
+		errors.Is(err, io.EOF): // a forwarded port takes the call even if nothing is behind it
 		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	return err

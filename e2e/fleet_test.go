@@ -1,0 +1,176 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/producer"
+)
+
+// tableBoard is a puzzle for which a worker wants tables. While the test holds
+// the lock on their file, the worker keeps its chunk and uses no processor, so
+// a fault can be placed exactly.
+const tableBoard = `{"id":"table","board":[[0,8,11,2],[12,10,6,3],[7,5,15,14],[9,1,4,13]]}` + "\n"
+
+// The batch that fault tests run has a tableBoard in its head, and its tail is fed after the fault.
+var (
+	head = slices.Concat(sample.Lines(sample.New(1).Mixed(500)...), []byte(tableBoard), sample.Lines(sample.New(2).Mixed(500)...))
+	tail = sample.Lines(sample.New(3).Mixed(5000)...)
+)
+
+// undisturbed is the output of an embedded run on the whole batch.
+var undisturbed = sync.OnceValues(func() ([]byte, error) {
+	cmd := exec.Command(binary, "solve")
+	cmd.Env, cmd.Stdin = environment, strings.NewReader(string(head)+string(tail))
+	return cmd.Output()
+})
+
+func matchesUndisturbed(t *testing.T, got string) {
+	t.Helper()
+	want, err := undisturbed()
+	check(t, err)
+	sameLines(t, got, string(want))
+}
+
+// A fleet is a server and the processes around it. Its workers share a cache folder.
+type fleet struct {
+	t                     *testing.T
+	address, store, cache string
+	broker                *process
+	gate                  *flock.Flock
+}
+
+// newFleet returns a fleet with nothing running, in which a tableBoard stalls until open.
+func newFleet(t *testing.T) *fleet {
+	t.Helper()
+	t.Parallel()
+	f := &fleet{t: t, address: freeAddress(), store: t.TempDir(), cache: t.TempDir()}
+	f.gate = flock.New(filepath.Join(f.cache, "4x4-blank0-small.v1.tables.lock"))
+	check(t, f.gate.Lock())
+	t.Cleanup(f.open)
+	return f
+}
+
+func (f *fleet) open() { check(f.t, f.gate.Close()) }
+
+func (f *fleet) startBroker(args ...string) *fleet {
+	f.t.Helper()
+	f.broker = start(f.t, append([]string{"broker", "--listen", f.address, "--store", f.store}, args...)...)
+	f.broker.logs("broker ready")
+	return f
+}
+
+// start runs a command against the server. A later --server in args wins.
+func (f *fleet) start(name string, args ...string) *process {
+	f.t.Helper()
+	cmd := command(f.t, append([]string{name, "--server", f.address, "--connect-timeout", "0"}, args...)...)
+	cmd.Env = append(cmd.Env, "FEWEST_CACHE_DIR="+f.cache)
+	return launch(f.t, cmd)
+}
+
+func (f *fleet) run(stdin, name string, args ...string) outcome {
+	f.t.Helper()
+	return run(f.t, stdin, append([]string{name, "--server", f.address, "--connect-timeout", "0"}, args...)...)
+}
+
+// worker starts a worker with one thread and a short lease.
+func (f *fleet) worker(args ...string) *process {
+	f.t.Helper()
+	w := f.start("worker", append([]string{"--workers", "1", "--lease", "2s"}, args...)...)
+	w.logs("worker ready")
+	return w
+}
+
+// midBatch starts a producer, and returns once a worker holds the tableBoard.
+func (f *fleet) midBatch(args ...string) *process {
+	f.t.Helper()
+	p := f.start("solve", args...)
+	p.feed(head)
+	p.await(&p.stdout, 500, `\n`)
+	f.awaitHeld("slow", 1)
+	return p
+}
+
+// awaitHeld waits until workers hold n chunks of puzzles in a lane, and none waits.
+func (f *fleet) awaitHeld(lane string, n int) {
+	f.t.Helper()
+	js := f.jetStream()
+	eventually(f.t, "workers hold the "+lane+" chunks", func() bool {
+		consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
+		return err == nil && consumer.CachedInfo().NumAckPending == n && consumer.CachedInfo().NumPending == 0
+	})
+}
+
+// finish lets the batch go on, and compares its whole output with an undisturbed run's.
+func (f *fleet) finish(p *process) {
+	f.t.Helper()
+	f.open()
+	p.feed(tail)
+	check(f.t, p.stdin.Close())
+	p.exits(0, "summary")
+	matchesUndisturbed(f.t, p.stdout.String())
+}
+
+func (f *fleet) connect(options ...nats.Option) *nats.Conn {
+	f.t.Helper()
+	conn, err := nats.Connect(f.address, options...)
+	check(f.t, err)
+	f.t.Cleanup(conn.Close)
+	return conn
+}
+
+func (f *fleet) jetStream() jetstream.JetStream {
+	f.t.Helper()
+	js, err := jetstream.New(f.connect())
+	check(f.t, err)
+	return js
+}
+
+func (f *fleet) status(ids ...string) (status producer.Status) {
+	f.t.Helper()
+	check(f.t, json.Unmarshal([]byte(f.run("", "status", append(ids, "--json")...).stdout), &status))
+	return status
+}
+
+// natsServer is the stock server, built from the module that fewest embeds.
+var natsServer = sync.OnceValues(func() (string, error) {
+	path := filepath.Join(filepath.Dir(binary), "nats-server")
+	return path, exec.Command("go", "build", "-o", path, "github.com/nats-io/nats-server/v2").Run()
+})
+
+// startStock runs the stock server with a configuration.
+func startStock(t *testing.T, address, config string) *process {
+	t.Helper()
+	path, err := natsServer()
+	check(t, err)
+	server := launch(t, exec.CommandContext(t.Context(), path, "-c", writeFile(t, "listen: "+address+"\n"+config)))
+	server.logs("Server is ready")
+	return server
+}
+
+func writeFile[Text string | []byte](t *testing.T, text Text) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "file")
+	check(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	check(t, err)
+	return string(text)
+}

@@ -1,0 +1,84 @@
+//go:build unix
+
+package e2e
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/internal/sample"
+)
+
+func TestOutputIsTheSameWithAnyWorkers(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.open()
+	input := writeFile(t, slices.Concat(head, tail))
+	for _, workers := range []string{"1", "2", "8"} {
+		matchesUndisturbed(t, output(t, "", "solve", input, "--workers", workers))
+		matchesUndisturbed(t, f.run("", "solve", input, "--workers", workers).stdout)
+	}
+	for range 3 {
+		f.worker()
+		matchesUndisturbed(t, f.run("", "solve", input).stdout)
+	}
+}
+
+func TestAnyStartOrder(t *testing.T) {
+	f := newFleet(t)
+	p, marbles := f.start("solve"), f.start("worker", "--kinds", "marble")
+	p.feed(head)
+	p.logs("waiting for the server")
+	marbles.logs("waiting for the server")
+	f.startBroker()
+	p.logs("no worker serves puzzle boards")
+	marbles.logs(`"batch":"[^"]+","index":1,"kind":"marble","status":"\w+",("length":\d+,)?"worker":"[^"]+"`)
+	f.worker("--kinds", "puzzle")
+	f.finish(p)
+	if strings.Contains(marbles.stderr.String(), `"kind":"puzzle"`) {
+		t.Error("the marble worker solved a puzzle")
+	}
+}
+
+func TestCheapBoardsPassLongSearches(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.worker()
+	p := f.midBatch() // the worker's one thread is taken until finish
+	cheap := string(sample.Lines(sample.New(4).Mixed(1000)...))
+	sameLines(t, f.run(cheap, "solve").stdout, output(t, cheap, "solve"))
+	f.finish(p)
+}
+
+func TestHardBoardsSpreadOverIdleWorkers(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.worker("--name", "a")
+	p := f.start("solve")
+	p.feed([]byte(strings.Repeat(tableBoard, 3)))
+	f.worker("--name", "b")
+	f.worker("--name", "c")
+	eventually(t, "each worker holds a board", func() bool {
+		busy := 0
+		for _, w := range f.status().Workers {
+			busy += min(w.Busy, 1)
+		}
+		return busy == 3
+	})
+	f.open()
+	p.await(&p.stdout, 3, `"solved"`)
+}
+
+// The search never ends, and outlasts its lease several times.
+func TestEndlessSearchGivesUpOnceAndBlocksNothing(t *testing.T) {
+	f := newFleet(t).startBroker()
+	workers := []*process{f.worker(), f.worker()}
+	endless := sample.Lines(sample.New(5).Solvable(10, 10))
+	got := f.run(string(endless)+string(tail), "solve", "--timeout", "5s")
+	first, rest, _ := strings.Cut(got.stdout, "\n")
+	if got.status != 3 || !strings.Contains(first, `"status":"gave_up","lower_bound":`) || strings.Count(rest, "\n") != 5000 {
+		t.Errorf("exit status %d, first row %s", got.status, first)
+	}
+	log := workers[0].stderr.String() + workers[1].stderr.String()
+	if strings.Contains(log, takenUp) || strings.Contains(got.stderr, "sending it again") {
+		t.Error("the search was started twice")
+	}
+}
