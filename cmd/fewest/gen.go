@@ -80,15 +80,13 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	if err := game.Validate(); err != nil {
 		return usageError{err}
 	}
-	if f.count < 1 {
-		return usagef("--count is 1 or more, not %d", f.count)
-	}
-	f.output.form.Instances = true
-	err := f.output.settle()
+	err := f.settle()
 	if err != nil {
 		return err
 	}
-	order := generate.Order{Game: game, Count: f.count, Lengths: f.length.Range, Seed: f.seed, Excluded: new(generate.Set)}
+	order := generate.Order{
+		Game: game, Count: f.count, Lengths: f.length.Range, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
+	}
 	if f.output.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
 		return err
 	}
@@ -136,7 +134,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *generate.Set) (files
 	return reader.Files(), err
 }
 
-// scanRecords visits each record until visit fails. Io.EOF from visit just ends the scan.
+// scanRecords visits each record until visit fails. It ends the scan early by returning io.EOF.
 func scanRecords(ctx context.Context, reader *dataset.Reader, visit func(*dataset.Record) error) error {
 	_, err := interruptibly(ctx, func() (record *dataset.Record, err error) {
 		defer reader.Close()

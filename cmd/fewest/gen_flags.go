@@ -19,6 +19,7 @@ type genFlags struct {
 	count      int
 	length     rangeFlag
 	seed       uint64
+	patience   int
 	exclude    []string
 	boardField string
 	output     outputFlags
@@ -32,12 +33,25 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.count, "count", 10, "boards to make")
 	flags.Var(&f.length, "length", "moves in the shortest solution: N, or `N-M` to spread the boards evenly (default: any)")
 	flags.Uint64Var(&f.seed, "seed", 0, "another seed gives other boards")
+	flags.IntVar(&f.patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
 	f.output.registerFile(cmd)
 	f.output.registerFormat(cmd)
 	f.output.registerMoves(cmd)
 	f.fleet.register(cmd)
+}
+
+// settle fills in what the flags leave open, and checks them.
+func (f *genFlags) settle() error {
+	switch {
+	case f.count < 1:
+		return usagef("--count is 1 or more, not %d", f.count)
+	case f.patience < 0:
+		return usagef("--patience cannot be negative")
+	}
+	f.output.form.Instances = true
+	return f.output.settle()
 }
 
 func (f *genFlags) goalTiles() ([]byte, error) {

@@ -7,8 +7,6 @@ import (
 )
 
 const (
-	// climbPatience is some hundred times the candidates that an ordinary board takes.
-	climbPatience = 1000
 	// stuckAfter is the number of walks without a gain after which a climber starts again.
 	stuckAfter = 100
 	// longestStride is the walk from which a far board is likeliest to get farther.
@@ -25,6 +23,7 @@ type climb struct {
 	random   *rand.Rand
 	climbers []climber
 	cells    []byte // of the candidate
+	reached  bool   // some climber has been at the length
 }
 
 type climber struct {
@@ -36,7 +35,7 @@ type climber struct {
 // plan adds climbers only as boards are found. If a length cannot be reached,
 // the patience is then spent on a few long climbs and not on many short ones.
 func (c *climb) plan(p progress) int {
-	const first, perBoard, most = 8, 4, 4096
+	const first, perBoard, most = 8, 4, 1024 // most is well under the default patience
 	width := min(first+perBoard*p.kept, max(p.missing, first), most)
 	for len(c.climbers) < width {
 		c.climbers = append(c.climbers, climber{})
@@ -76,6 +75,7 @@ func (c *climb) walk(in solver.Instance, moves int) {
 func (c *climb) observe(slot int, board solver.Board, result solver.Result) {
 	at, distance := &c.climbers[slot], result.Length()
 	at.walks++
+	c.reached = c.reached || distance == c.length
 	switch {
 	case distance == c.length || at.walks > stuckAfter:
 		*at = climber{}

@@ -33,6 +33,9 @@ type Order struct {
 	// Lengths, if set, is the range over which the boards are spread evenly.
 	Lengths *Range
 	Seed    uint64
+	// Patience is the number of candidates in a row that may bring nothing before
+	// a rare length is given up. The default suits the Game.
+	Patience int
 	// Excluded holds boards that must not be made. Run adds those that it makes.
 	Excluded *Set
 }

@@ -63,8 +63,8 @@ func (e *unprovedError) Error() string {
 		e.result.Status, e.result.Error)
 }
 
-// harvest fills or abandons the quotas of some lengths, and returns the number of boards made.
-func (r *run) harvest(ctx context.Context, s sampler, lengths Range, patience int) (int, error) {
+// harvest fills or abandons the quotas of some lengths.
+func (r *run) harvest(ctx context.Context, s sampler, lengths Range, patience int) error {
 	h := &harvest{run: r, sampler: s, lengths: lengths, patience: patience}
 	for h.missing = r.quotas.missing(lengths); !h.over(); {
 		if h.slots, h.proposed, h.observed = s.plan(h.progress), 0, 0; h.slots == 0 {
@@ -72,11 +72,11 @@ func (r *run) harvest(ctx context.Context, s sampler, lengths Range, patience in
 			break
 		}
 		if err := r.producer.Run(ctx, h, h); err != nil && !errors.Is(err, errEnough) {
-			return h.kept, err
+			return err
 		}
 	}
-	r.quotas.abandon(lengths, fmt.Sprintf("no new one among %s candidates in a row", humanize.Comma(int64(patience))))
-	return h.kept, nil
+	r.quotas.abandon(lengths, fmt.Sprintf("no new one among %s candidates in a row (see --patience)", humanize.Comma(int64(patience))))
+	return nil
 }
 
 // noMore is the reason for a shortfall that is proved.

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -53,19 +54,21 @@ func (m Marbles) walls() int { return int(math.Round(m.Walls * float64(len(m.loo
 func (m Marbles) generate(ctx context.Context, r *run) error {
 	s := &shuffler{
 		random: r.random(0), loose: m.loose(), filler: solver.Floor,
-		pieces: slices.Concat(row(solver.Red, m.Reds), row(solver.Blue, m.Blues), row(solver.Hole, m.Holes), row(solver.Wall, m.walls())),
+		pieces: slices.Concat(
+			several(solver.Red, m.Reds), several(solver.Blue, m.Blues),
+			several(solver.Hole, m.Holes), several(solver.Wall, m.walls()),
+		),
 	}
-	s.Board = solver.Board{Kind: solver.Marble, Rows: m.Rows, Cols: m.Cols, Cells: row(solver.Wall, m.Rows*m.Cols)}
+	s.Board = solver.Board{Kind: solver.Marble, Rows: m.Rows, Cols: m.Cols, Cells: several(solver.Wall, m.Rows*m.Cols)}
 	lengths := everyLength
 	if r.Lengths != nil {
 		lengths, s.Limit = *r.Lengths, solver.AtMost(r.Lengths.Max)
 		r.quotas.abandon(Range{0, 0}, noMore) // a board starts with a red on it
 	}
-	_, err := r.harvest(ctx, s, lengths, marblePatience(s))
-	return err
+	return r.harvest(ctx, s, lengths, cmp.Or(r.Patience, marblePatience(s)))
 }
 
-func row(cell byte, n int) []byte { return bytes.Repeat([]byte{cell}, n) }
+func several(cell byte, n int) []byte { return bytes.Repeat([]byte{cell}, n) }
 
 // marblePatience allows the candidates that are forecast to take a few seconds,
 // or fewer if those are sure to have met every arrangement.

@@ -2,6 +2,7 @@ package generate
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -43,8 +44,7 @@ func (p Puzzles) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.
 
 func (p Puzzles) generate(ctx context.Context, r *run) error {
 	if r.Lengths == nil {
-		_, err := r.harvest(ctx, p.uniform(r), everyLength, endless)
-		return err
+		return r.harvest(ctx, p.uniform(r), everyLength, endless)
 	}
 	r.quotas.abandon(Range{p.farthest() + 1, longest}, noMore)
 	near := newRings(p.goal())
@@ -81,14 +81,23 @@ func (p Puzzles) generateLength(ctx context.Context, r *run, near *rings, length
 		near.widen()
 	}
 	if near.distance == length {
-		_, err := r.harvest(ctx, &deck{Instance: p.goal(), random: r.random(length), left: slices.Clone(near.ring)}, only, endless)
-		return err
+		return r.harvest(ctx, &deck{Instance: p.goal(), random: r.random(length), left: slices.Clone(near.ring)}, only, endless)
 	}
-	made, err := r.harvest(ctx, &climb{goal: p.goal(), length: length, random: r.random(length)}, only, climbPatience)
-	if made == 0 && err == nil {
+	c := &climb{goal: p.goal(), length: length, random: r.random(length)}
+	err := r.harvest(ctx, c, only, cmp.Or(r.Patience, p.patience()))
+	if err == nil && !c.reached {
 		r.quotas.abandon(Range{length, longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
 	}
 	return err
+}
+
+// patience allows about as much work for every shape. An ordinary board takes
+// ten candidates, and the hardest searches of 12 cells cost a hundredth of those of 16.
+func (p Puzzles) patience() int {
+	if p.Rows*p.Cols <= 12 {
+		return 100_000
+	}
+	return 4_000
 }
 
 // diameters holds the published lengths of the hardest boards (OEIS A151944),
