@@ -91,7 +91,7 @@ func (s *Summary) Log(log zerolog.Logger) {
 	if s.resumed > 0 {
 		event.Int64("resumed", s.resumed)
 	}
-	event.Float64("seconds", elapsed.Round(time.Millisecond).Seconds()).
+	event.Float64("seconds", float64(elapsed.Milliseconds())/1000).
 		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
 	if s.goals.puzzles > 0 {
 		event.Str("goal", s.Goal).Str("moves", conventions[s.Notation])
