@@ -1,0 +1,34 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
+	const count = 120
+	remote := newFleet(t).startBroker()
+	remote.open()
+	remote.worker("--workers", "1")
+	remote.worker("--workers", "2")
+	for _, order := range []string{
+		"puzzle",
+		"puzzle --shape 4x4 --length 14-25",
+		"puzzle --shape 5x5 --length 18 --goal snail",
+		"marble --reds 2 --length 3-6",
+	} {
+		args := strings.Fields(fmt.Sprintf("%s --count %d --seed 5", order, count))
+		gen := func(more ...string) string { return output(t, "", append(append([]string{"gen"}, args...), more...)...) }
+		want := gen("--workers", "1")
+		sameLines(t, gen("--workers", "4"), want)
+		sameLines(t, remote.run("", "gen", args...).stdout, want)
+		if gen("--seed", "6") == want {
+			t.Errorf("gen %s makes the same boards from two seeds", order)
+		}
+		summary := run(t, want, "grade", "--moves-field", "moves").stderr
+		if !strings.Contains(summary, fmt.Sprintf(`"optimal":%d,`, count)) || !strings.Contains(summary, `"repeated":0,`) {
+			t.Errorf("grading the boards of gen %s gives %s", order, summary)
+		}
+	}
+}
