@@ -1,0 +1,145 @@
+package puzzle
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/fewest/fewest/solver/internal/cache"
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pdb"
+)
+
+func newSearcher(t *testing.T) (*Searcher, *game.Budget) {
+	t.Helper()
+	library := NewLibrary(LibraryConfig{
+		Cache: cache.Dir{Path: t.TempDir(), Limit: 1 << 30}, Memory: 1 << 30, Threads: 2,
+		Progress: func(string, float64) {}, Trouble: func(name string, err error) { t.Error(name, err) },
+	})
+	return NewSearcher(library), &game.Budget{Context: t.Context()}
+}
+
+// permute calls visit with every order of tiles[from:].
+func permute(tiles []byte, from int, visit func()) {
+	if from == len(tiles) {
+		visit()
+	}
+	for i := from; i < len(tiles); i++ {
+		tiles[from], tiles[i] = tiles[i], tiles[from]
+		permute(tiles, from+1, visit)
+		tiles[from], tiles[i] = tiles[i], tiles[from]
+	}
+}
+
+// The counts are OEIS A090034 to A090036.
+func TestPublishedDepthHistograms(t *testing.T) {
+	for cols, want := range map[int][]int{
+		3: {1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1},
+		4: {
+			1, 2, 3, 6, 10, 14, 19, 28, 42, 61, 85, 119, 161, 215, 293, 396, 506, 632, 788, 985, 1194, 1414, 1664, 1884,
+			1999, 1958, 1770, 1463, 1076, 667, 361, 190, 88, 39, 19, 7, 1,
+		},
+		5: {
+			1, 2, 3, 6, 11, 19, 30, 44, 68, 112, 176, 271, 411, 602, 851, 1232, 1783, 2530, 3567, 4996, 6838, 9279, 12463,
+			16597, 21848, 28227, 35682, 44464, 54597, 65966, 78433, 91725, 104896, 116966, 126335, 131998, 133107, 128720,
+			119332, 106335, 91545, 75742, 60119, 45840, 33422, 23223, 15140, 9094, 5073, 2605, 1224, 528, 225, 75, 20, 2,
+		},
+	} {
+		t.Run(fmt.Sprint("2x", cols), func(t *testing.T) {
+			t.Parallel()
+			s, budget := newSearcher(t)
+			task := game.Task{Rows: 2, Cols: cols, Cells: Last(2 * cols), MaxMoves: game.Unlimited}
+			got, buffer := make([]int, len(want)), make([]byte, 0, 64)
+			permute(task.Cells, 0, func() {
+				if moves, err := s.Search(task, budget, buffer); err == nil {
+					got[len(moves)]++
+				}
+			})
+			if !slices.Equal(got, want) {
+				t.Errorf("got %v", got)
+			}
+		})
+	}
+}
+
+func TestPlainEstimateNeverOverestimates(t *testing.T) {
+	t.Parallel()
+	for _, goal := range []game.Task{
+		{Rows: 3, Cols: 3, Goal: Snail(3, 3)}, {Rows: 2, Cols: 4, Goal: Last(8)}, {Rows: 4, Cols: 2, Goal: []byte{3, 1, 0, 7, 2, 6, 5, 4}},
+	} {
+		var p plain
+		distances := map[string]int{string(goal.Goal): 0}
+		for queue := []string{string(goal.Goal)}; len(queue) > 0; queue = queue[1:] {
+			task, distance := goal, distances[queue[0]]
+			task.Cells = []byte(queue[0])
+			p.load(task)
+			estimate := p.estimate()
+			if estimate > distance || (distance-estimate)%2 != 0 {
+				t.Fatalf("%v is %d moves away, and estimated at %d", task.Cells, distance, estimate)
+			}
+			blank := blankCell(task.Cells)
+			for d := range game.Direction(4) {
+				from, ok := d.Step(blank, task.Rows, task.Cols)
+				if !ok {
+					continue
+				}
+				if change := p.slide(from, blank, d.Vertical()); estimate+change != p.estimate() {
+					t.Fatalf("%v: a slide changes the estimate by %d, not %d", task.Cells, p.estimate()-estimate, change)
+				}
+				if _, seen := distances[string(p.tiles[:len(task.Cells)])]; !seen {
+					queue = append(queue, string(p.tiles[:len(task.Cells)]))
+					distances[queue[len(queue)-1]] = distance + 1
+				}
+				copy(p.tiles[:], task.Cells)
+			}
+		}
+	}
+}
+
+// Tables are built in a turned frame, and must still give the user's first solution.
+func TestEveryTierGivesTheSameMoves(t *testing.T) {
+	for _, shape := range [][3]int{{2, 4, 200}, {3, 3, 200}, {3, 4, 70}, {4, 3, 70}, {2, 6, 70}, {4, 4, 70}} {
+		t.Run(fmt.Sprintf("%dx%d", shape[0], shape[1]), func(t *testing.T) {
+			t.Parallel()
+			s, budget := newSearcher(t)
+			random, p := rand.New(rand.NewPCG(1, 1)), plain{poll: budget.Check}
+			for i := range 3 * shape[0] * shape[1] {
+				task := walk(random, shape[0], shape[1], i/3, shape[2])
+				want, _ := p.solve(task, new(int), nil)
+				stock(t, s, task)
+				if got, err := s.Search(task, budget, nil); err != nil || !bytes.Equal(got, want) {
+					t.Fatalf("%v to %v: %s (%v), want %s", task.Cells, task.Goal, got, err, want)
+				}
+			}
+			if goals, tables := shape[0]*shape[1], len(s.library.shelves); tables > (goals+2)/2 {
+				t.Errorf("%d sets of tables serve %d places of the blank", tables, goals)
+			}
+		})
+	}
+}
+
+// walk returns a board some steps from a random goal that has its blank at this cell.
+func walk(random *rand.Rand, rows, cols, blank, steps int) game.Task {
+	task := game.Task{Rows: rows, Cols: cols, Goal: First(rows * cols), MaxMoves: game.Unlimited}
+	random.Shuffle(len(task.Goal), func(i, j int) { task.Goal[i], task.Goal[j] = task.Goal[j], task.Goal[i] })
+	task.Goal[blankCell(task.Goal)], task.Goal[blank] = task.Goal[blank], 0
+	task.Cells = slices.Clone(task.Goal)
+	for range steps {
+		_ = Rules{}.Move(task, game.Direction(random.IntN(4))) // a move off the board is just lost
+	}
+	return task
+}
+
+// stock gives a task's shelf its first tables.
+func stock(t *testing.T, s *Searcher, task game.Task) {
+	t.Helper()
+	shelf := s.setting(task.Rows, task.Cols, blankCell(task.Goal)).shelf
+	if *shelf.best.Load() == (tier{}) {
+		shelf.due.Store(0)
+		if err := s.library.upgrade(t.Context(), shelf); err != nil || *shelf.best.Load() == (tier{}) {
+			t.Fatalf("no tables for %s: %v", shelf.grid.Name(pdb.Small), err)
+		}
+	}
+}
