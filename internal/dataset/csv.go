@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
@@ -11,25 +12,67 @@ import (
 type csvEncoder struct {
 	protect  bool // against formulas
 	terminal bool
+	results  []Column
+	kept     *keptColumns // nil if there are none
 	scratch  []byte
 }
 
-func (c *csvEncoder) appendHeader(dst []byte, titles []string) []byte {
-	for _, title := range titles {
-		dst = append(c.appendCell(dst, []byte(title)), ',')
+func newCSVEncoder(o WriteOptions) *csvEncoder {
+	c := &csvEncoder{protect: !o.RawCSV, terminal: o.Terminal, results: resultColumns(o)}
+	if o.Keep != nil {
+		c.kept = newKeptColumns(o.Keep)
 	}
-	return append(dst[:len(dst)-1], '\n')
+	return c
 }
 
-// appendRow writes strings as their text, null as nothing, and the rest as JSON.
-func (c *csvEncoder) appendRow(dst []byte, cells [][]byte) []byte {
-	for _, cell := range cells {
-		if cell != nil && string(cell) != "null" {
-			dst = c.appendCell(dst, value{data: cell}.text(&c.scratch))
-		}
+func (c *csvEncoder) header() (row []byte) {
+	var titles []string
+	for _, column := range c.results {
+		titles = append(titles, column.Name)
+	}
+	if c.kept != nil {
+		titles = slices.Concat(c.kept.titles, titles, []string{restField})
+	}
+	for _, title := range titles {
+		row = append(c.appendCell(row, []byte(title)), ',')
+	}
+	return append(row[:len(row)-1], '\n')
+}
+
+// begin appends the cells of a kept record, each with a comma.
+func (c *csvEncoder) begin(dst, record []byte) ([]byte, error) {
+	if c.kept == nil {
+		return dst, nil
+	}
+	err := c.kept.fit(record)
+	for _, cell := range c.kept.cells {
+		dst = append(c.appendJSON(dst, cell), ',')
+	}
+	return dst, err
+}
+
+// end completes a row that has this many of the result's cells.
+func (c *csvEncoder) end(dst []byte, filled int) []byte {
+	dst = appendCommas(dst, len(c.results)-filled)
+	if c.kept == nil {
+		return append(dst[:len(dst)-1], '\n')
+	}
+	return append(c.appendCell(dst, c.kept.rest), '\n')
+}
+
+func appendCommas(dst []byte, n int) []byte {
+	for range n {
 		dst = append(dst, ',')
 	}
-	return append(dst[:len(dst)-1], '\n')
+	return dst
+}
+
+// appendJSON writes a string as its text, null as nothing, and the rest as it is.
+func (c *csvEncoder) appendJSON(dst, json []byte) []byte {
+	if string(json) == "null" {
+		return dst
+	}
+	return c.appendCell(dst, value{data: json}.text(&c.scratch))
 }
 
 func (c *csvEncoder) appendCell(dst, text []byte) []byte {
@@ -66,6 +109,9 @@ func needsQuotes(text []byte) bool {
 // isFormula reports whether a spreadsheet would run the cell. Signed numbers,
 // and boards that start with a blank of -1, can run nothing.
 func isFormula(text []byte) bool {
+	if len(text) > 0 && text[0] >= '0' && text[0] != '=' && text[0] != '@' {
+		return false
+	}
 	trimmed := bytes.TrimLeft(text, " ")
 	if len(trimmed) == 0 {
 		return false

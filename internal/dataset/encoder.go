@@ -3,125 +3,162 @@ package dataset
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 	"github.com/fewest/fewest/solver"
 )
 
-// An encoder makes JSON lines of results.
+// An encoder makes a JSON line or a CSV row of each result. Its methods append
+// a field and a comma, and the row's end replaces the last comma.
 type encoder struct {
 	WriteOptions
-	// prefix starts every name.
-	prefix string
-	cells  []byte // the board on which moves are replayed
+	fields []outputField // by slot
+	csv    *csvEncoder   // nil for JSON Lines
+	filled int           // CSV columns of the result so far
+
+	cells, array []byte // the board on which moves are replayed, and what that yields
 }
 
 func newEncoder(o WriteOptions) encoder {
-	if o.Keep != nil {
-		return encoder{WriteOptions: o, prefix: resultPrefix}
+	e := encoder{WriteOptions: o, fields: outputFields(o)}
+	if o.Format == formatCSV {
+		e.csv = newCSVEncoder(o)
 	}
-	return encoder{WriteOptions: o}
+	return e
 }
 
-// key appends a name, which ends in `":`, after the comma or brace that dst ends in.
-func (e *encoder) key(dst []byte, name string) []byte {
-	if e.prefix == "" {
-		return append(append(dst, '"'), name...)
+// key appends what comes before a field's value.
+func (e *encoder) key(dst []byte, at slot) []byte {
+	field := &e.fields[at]
+	if e.csv == nil {
+		return append(dst, field.key...)
 	}
-	return append(append(dst, `"`+resultPrefix...), name...)
+	dst, e.filled = appendCommas(dst, field.column-e.filled), field.column+1
+	return dst
 }
 
-func (e *encoder) number(dst []byte, name string, n int64) []byte {
-	return append(strconv.AppendInt(e.key(dst, name), n, 10), ',')
+func (e *encoder) number(dst []byte, at slot, n int64) []byte {
+	return append(strconv.AppendInt(e.key(dst, at), n, 10), ',')
 }
 
-// word appends a string that needs no escapes. The name ends in its opening quote.
-func (e *encoder) word(dst []byte, name, word string) []byte {
-	return append(append(e.key(dst, name), word...), `",`...)
-}
-
-func (e *encoder) text(dst []byte, name, text string) []byte {
-	return append(rawjson.AppendString(e.key(dst, name), stream.UTF8([]byte(text))), ',')
-}
-
-// appendLine appends a whole line, or nothing.
-func (e *encoder) appendLine(dst []byte, index int64, rec *Record, result *solver.Result, extra []string) ([]byte, error) {
-	line := append(dst, '{') //nolint:gocritic // dst is kept for the case of an error
-	if e.Keep != nil {
-		line = append(line, rec.Kept...)
+// word appends a string of plain letters.
+func (e *encoder) word(dst []byte, at slot, word string) []byte {
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(append(dst, word...), ',')
 	}
+	return append(append(append(dst, '"'), word...), `",`...)
+}
+
+func (e *encoder) text(dst []byte, at slot, text string) []byte {
+	e.array = append(e.array[:0], text...)
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(e.csv.appendCell(dst, stream.UTF8(e.array)), ',')
+	}
+	return append(rawjson.AppendString(dst, stream.UTF8(e.array)), ',')
+}
+
+func (e *encoder) json(dst []byte, at slot, json []byte) []byte {
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(e.csv.appendJSON(dst, json), ',')
+	}
+	return append(append(dst, json...), ',')
+}
+
+// appendRow appends a whole row, or nothing.
+func (e *encoder) appendRow(dst []byte, index int64, rec *Record, result *solver.Result, extra []string) ([]byte, error) {
+	row, err := e.begin(dst, rec.Kept)
 	if !e.Instances {
-		line = e.number(line, `index":`, index)
+		row = e.number(row, slotIndex, index)
 	}
 	if len(rec.ID) > 0 {
-		line = append(append(e.key(line, `id":`), rec.ID...), ',')
+		row = e.json(row, slotID, rec.ID)
 	}
 	if e.Instances {
-		line = e.appendInstance(line, &rec.Instance)
+		row = e.appendInstance(row, &rec.Instance)
 	} else {
-		line = e.appendStatus(line, rec, result)
+		row = e.appendStatus(row, rec, result)
 	}
-	if result.Status == solver.Solved {
-		var err error
-		if line, err = e.appendSolution(line, &rec.Instance, result.Moves); err != nil {
-			return dst, fmt.Errorf("row %d: %w", index, err)
-		}
+	if result.Status == solver.Solved && err == nil {
+		row, err = e.appendSolution(row, &rec.Instance, result.Moves)
 	}
-	line = e.appendExtra(line, extra)
-	return append(line[:len(line)-1], "}\n"...), nil
+	if err != nil {
+		return dst, fmt.Errorf("row %d: %w", index, err)
+	}
+	return e.end(e.appendExtra(row, extra)), nil
+}
+
+// begin starts a row with the fields of the input record, if those are wanted.
+func (e *encoder) begin(dst, kept []byte) ([]byte, error) {
+	switch e.filled = 0; {
+	case e.csv != nil:
+		return e.csv.begin(dst, kept)
+	case e.Keep == nil || len(kept) <= len("{}"):
+		return append(dst, '{'), nil
+	}
+	return append(append(dst, kept[:len(kept)-1]...), ','), nil
+}
+
+func (e *encoder) end(dst []byte) []byte {
+	if e.csv != nil {
+		return e.csv.end(dst, e.filled)
+	}
+	return append(dst[:len(dst)-1], "}\n"...)
 }
 
 func (e *encoder) appendInstance(dst []byte, in *solver.Instance) []byte {
-	dst = append(appendBoard(e.key(dst, `board":`), in.Board), ',')
+	e.array = appendBoard(e.array[:0], in.Board)
+	dst = e.json(dst, slotBoard, e.array)
 	if goal := in.Board; in.Goal != nil && in.Kind == solver.Puzzle {
 		goal.Cells = in.Goal
-		dst = append(appendBoard(e.key(dst, `goal":`), goal), ',')
+		e.array = appendBoard(e.array[:0], goal)
+		dst = e.json(dst, slotGoal, e.array)
 	}
 	if moves, limited := in.Limit.Moves(); limited {
-		dst = e.number(dst, `max_moves":`, int64(moves))
+		dst = e.number(dst, slotLimit, int64(moves))
 	}
 	return dst
 }
 
 func (e *encoder) appendStatus(dst []byte, rec *Record, result *solver.Result) []byte {
 	if result.Status != solver.Invalid {
-		dst = e.word(dst, `kind":"`, rec.Instance.Kind.String())
+		dst = e.word(dst, slotKind, rec.Instance.Kind.String())
 	}
-	dst = e.word(dst, `status":"`, result.Status.String())
+	dst = e.word(dst, slotStatus, result.Status.String())
 	if result.Status.Answered() {
 		return dst
 	}
 	if result.Status == solver.GaveUp {
-		dst = e.number(dst, `lower_bound":`, int64(result.LowerBound))
+		dst = e.number(dst, slotLowerBound, int64(result.LowerBound))
 	}
 	if result.Status == solver.Invalid && rec.File != "" {
-		dst = e.text(dst, `file":`, rec.File)
+		dst = e.text(dst, slotFile, rec.File)
 	}
 	if result.Status == solver.Invalid && rec.Line > 0 {
-		dst = e.number(dst, `line":`, rec.Line)
+		dst = e.number(dst, slotLine, rec.Line)
 	}
-	return e.text(dst, `error":`, result.Error)
+	return e.text(dst, slotError, result.Error)
 }
 
 func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) (_ []byte, err error) {
-	dst = e.number(dst, `length":`, int64(len(moves)))
-	switch {
-	case in.Kind == solver.Puzzle && e.Notation == notationNumbers:
-		dst, err = e.replay(e.key(dst, `moves":[`), in, moves, appendMovedTile)
-	case in.Kind == solver.Puzzle && e.Notation == notationTile:
-		dst = e.word(dst, `moves":"`, moves)
-		reverseDirections(dst[len(dst)-len(`",`)-len(moves):][:len(moves)])
-	default:
-		dst = e.word(dst, `moves":"`, moves)
+	dst = e.number(dst, slotLength, int64(len(moves)))
+	if in.Kind == solver.Puzzle && e.Notation == notationNumbers {
+		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendMovedTile)
+		dst = e.json(dst, slotMoves, e.array)
+	} else {
+		value := len(dst) + len(e.fields[slotMoves].key)
+		if dst = e.word(dst, slotMoves, moves); in.Kind == solver.Puzzle && e.Notation == notationTile {
+			reverseDirections(dst[value:])
+		}
 	}
 	if !e.States || err != nil {
 		return dst, err
 	}
-	dst = append(appendBoard(e.key(dst, `states":[`), in.Board), ',')
-	return e.replay(dst, in, moves, func(dst []byte, after solver.Board, _ int) []byte { return appendBoard(dst, after) })
+	e.array = append(appendBoard(append(e.array[:0], '['), in.Board), ',')
+	e.array, err = e.replay(e.array, in, moves, func(dst []byte, after solver.Board, _ int) []byte { return appendBoard(dst, after) })
+	return e.json(dst, slotStates, e.array), err
 }
 
 // replay fills and closes an array with an element for each move. The element
@@ -137,17 +174,17 @@ func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element 
 		}
 		dst = append(element(dst, state.Board, blank), ',')
 	}
-	return append(bytes.TrimSuffix(dst, []byte(",")), "],"...), nil
+	return append(bytes.TrimSuffix(dst, []byte(",")), ']'), nil
 }
 
 func appendMovedTile(dst []byte, after solver.Board, blank int) []byte {
-	return strconv.AppendUint(dst, uint64(after.Cells[blank]), 10)
+	return rawjson.AppendUint(dst, uint64(after.Cells[blank]))
 }
 
 // reverseDirections turns the way the blank goes into the way the tile goes.
 func reverseDirections(moves []byte) {
 	for i, move := range moves {
-		if at := strings.IndexByte("DLRU", move); at >= 0 {
+		if at := slices.Index([]byte("DLRU"), move); at >= 0 {
 			moves[i] = "URLD"[at]
 		}
 	}
@@ -155,12 +192,12 @@ func reverseDirections(moves []byte) {
 
 func (e *encoder) appendExtra(dst []byte, values []string) []byte {
 	for i, text := range values[:min(len(values), len(e.Extra))] {
-		switch column := e.Extra[i]; {
+		switch at := slotExtra + slot(i); {
 		case text == "":
-		case column.Number:
-			dst = append(append(append(e.key(dst, column.Name), `":`...), text...), ',')
+		case e.Extra[i].Number:
+			dst = append(append(e.key(dst, at), text...), ',')
 		default:
-			dst = e.text(dst, column.Name+`":`, text)
+			dst = e.text(dst, at, text)
 		}
 	}
 	return dst
@@ -176,7 +213,7 @@ func appendBoard(dst []byte, board solver.Board) []byte {
 		}
 		dst = append(dst, '[')
 		for _, tile := range board.Row(i) {
-			dst = append(strconv.AppendUint(dst, uint64(tile), 10), ',')
+			dst = append(rawjson.AppendUint(dst, uint64(tile)), ',')
 		}
 		dst = append(dst[:len(dst)-1], "],"...)
 	}

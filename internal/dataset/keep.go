@@ -35,13 +35,15 @@ func keptName(name string) string {
 	return name
 }
 
-// appendKept encodes a row as the members of a JSON object, each followed by a comma.
+// appendKept encodes a row as a JSON object.
 func appendKept(dst []byte, row *source.Row) []byte {
-	if row.Broken != nil {
-		dst = append(dst, `"`+restField+`":`...)
-		return append(rawjson.AppendString(dst, row.Raw), ',')
+	if dst = append(dst, '{'); row.Broken != nil {
+		return append(rawjson.AppendString(append(dst, `"`+restField+`":`...), row.Raw), '}')
 	}
-	for _, field := range row.Fields {
+	for i, field := range row.Fields {
+		if i > 0 {
+			dst = append(dst, ',')
+		}
 		name := field.Name
 		if isResultName(name) {
 			name = append([]byte(earlierPrefix), name...)
@@ -52,9 +54,8 @@ func appendKept(dst []byte, row *source.Row) []byte {
 		} else {
 			dst = rawjson.AppendCompact(dst, field.Value)
 		}
-		dst = append(dst, ',')
 	}
-	return dst
+	return append(dst, '}')
 }
 
 // A Schema lists the fields of the first records of the input.
@@ -75,4 +76,59 @@ func schemaOf(r *reading) *Schema {
 		}
 	}
 	return s
+}
+
+// keptColumns fit kept records into the columns of a Schema.
+type keptColumns struct {
+	*Schema
+	index   map[string]int
+	members rawjson.Object
+
+	// cells has the JSON of each column's value, and rest an object of the fields
+	// that have no column. Either may be empty.
+	cells [][]byte
+	rest  []byte
+}
+
+func newKeptColumns(s *Schema) *keptColumns {
+	k := &keptColumns{Schema: s, index: map[string]int{}, cells: make([][]byte, len(s.names))}
+	for i, name := range s.names {
+		k.index[name] = i
+	}
+	return k
+}
+
+// fit sets cells and rest, which then point into record.
+func (k *keptColumns) fit(record []byte) error {
+	clear(k.cells)
+	if k.rest = k.rest[:0]; len(record) == 0 {
+		return nil
+	}
+	if err := k.members.Parse(record, nil); err != nil {
+		return err
+	}
+	for i, member := range k.members {
+		column, found := i, i < len(k.names) && k.names[i] == string(member.Name)
+		if !found {
+			column, found = k.index[string(member.Name)]
+		}
+		switch {
+		case found && k.cells[column] == nil:
+			k.cells[column] = member.Value
+		case string(member.Name) == restField:
+			k.rest = append(k.rest, value{data: member.Value}.text(new([]byte))...)
+		default:
+			k.spill(member)
+		}
+	}
+	return nil
+}
+
+func (k *keptColumns) spill(member rawjson.Member) {
+	if len(k.rest) == 0 {
+		k.rest = append(k.rest, '{')
+	} else {
+		k.rest[len(k.rest)-1] = ','
+	}
+	k.rest = append(append(append(rawjson.AppendString(k.rest, member.Name), ':'), member.Value...), '}')
 }

@@ -56,7 +56,7 @@ func (r *reading) fault() error {
 
 func (s survey) best() (r *reading, sure bool) {
 	if r := s.json(); r != nil {
-		return r, len(r.rows) > 0
+		return r, s.isSure(r)
 	}
 	if s.Format != "" && s.Format != formatText {
 		r = s.forcedTable()
@@ -66,11 +66,11 @@ func (s survey) best() (r *reading, sure bool) {
 	if r = s.contest(plain); r.titles == nil && asksForGoal(plain.end) {
 		return plain, true
 	}
-	if r != plain && r.titles == nil && r.largestBoard() <= 4 {
+	if r != plain && r.titles == nil && r.largestBoard() <= minCells {
 		// The first row of a 4x4 grid can pass for a 2x2 board.
 		return r, plain.located
 	}
-	return r, len(r.rows) > 0 && r.located
+	return r, len(r.rows) > 0 && r.located && !r.mayBeHeader()
 }
 
 // contest returns the reading that makes valid boards of most of the text. Of

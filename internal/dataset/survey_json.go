@@ -20,6 +20,19 @@ var (
 	errDataFrame = errors.New(`this is a table by columns or by keys, and not a list of records; in pandas, write it with to_json(orient="records")`)
 )
 
+// isSure reports whether more text would leave a reading as JSON standing. A
+// first line may yet turn out to be a row of a grid, or the start of a document.
+func (s survey) isSure(r *reading) bool {
+	if len(r.rows) == 0 || len(r.rows) > 1 || s.Format != "" || r.largestBoard() > minCells {
+		return len(r.rows) > 0
+	}
+	only := &r.rows[0]
+	if only.Broken != nil {
+		return !errors.Is(only.Broken, rawjson.ErrCut)
+	}
+	return !only.Bare || bytes.ContainsAny(only.Fields[0].Value[1:], `["`)
+}
+
 // json returns nil if the text is not JSON.
 func (s survey) json() *reading {
 	r := s.jsonRecords()

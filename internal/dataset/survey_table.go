@@ -187,6 +187,15 @@ func numberedHeader(rows []source.Row, at int, delimiter byte) (header int, doub
 	return -1, errHeaderOrBoard
 }
 
+// mayBeHeader reports whether a table's only row counts up, as a header might.
+func (r *reading) mayBeHeader() bool {
+	if !r.positional || r.format == formatText || len(r.rows) != 1 {
+		return false
+	}
+	_, count := countingRun(r.rows[0].Fields)
+	return count >= r.largestBoard() && count >= minCells
+}
+
 // countingRun finds the longest run of cells that counts up from 0 or 1.
 func countingRun(cells rawjson.Object) (first, count int) {
 	start, next := 0, -1

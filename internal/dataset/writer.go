@@ -87,39 +87,31 @@ func (o WriteOptions) Validate() error {
 	return &InputError{Err: err}
 }
 
-// A Writer writes one row for each result. Every format starts from the row's
-// JSON line, so that all of them hold the same values.
+// A Writer writes one row for each result.
 type Writer struct {
-	out      io.Writer
-	terminal bool
-	problem  problem
-	encoder  encoder
-	table    *table // for CSV
-	csv      *csvEncoder
-	parquet  *columnar.Writer
-
-	line, pending []byte
+	out     io.Writer
+	parquet *columnar.Writer // if out is that; it takes JSON lines
+	problem problem
+	encoder encoder
+	pending []byte
 }
 
 // NewWriter returns a Writer that buffers its output and never closes w.
 func NewWriter(w io.Writer, o WriteOptions) (*Writer, error) {
-	if err := o.Validate(); err != nil {
+	err := o.Validate()
+	if err != nil {
 		return nil, err
 	}
-	writer := &Writer{out: w, terminal: o.Terminal, encoder: newEncoder(o)}
+	writer := &Writer{out: w, encoder: newEncoder(o)}
 	writer.problem, _ = problemOf(o.Judge)
-	switch o.Format {
-	case formatParquet:
-		parquet, err := newParquetWriter(w, o)
-		if err != nil {
+	switch {
+	case o.Format == formatParquet:
+		if writer.parquet, err = newParquetWriter(w, o); err != nil {
 			return nil, err
 		}
-		writer.out, writer.parquet = parquet, parquet
-	case formatCSV:
-		writer.table, writer.csv = newTable(o), &csvEncoder{protect: !o.RawCSV, terminal: o.Terminal}
-		if !o.Continue {
-			writer.pending = writer.csv.appendHeader(nil, writer.table.titles)
-		}
+		writer.out = writer.parquet
+	case o.Format == formatCSV && !o.Continue:
+		writer.pending = writer.encoder.csv.header()
 	}
 	return writer, nil
 }
@@ -127,32 +119,19 @@ func NewWriter(w io.Writer, o WriteOptions) (*Writer, error) {
 // Write adds the row of a record and its result. Extra has a value for each
 // column of WriteOptions.Extra, where "" is none.
 func (w *Writer) Write(index int64, rec *Record, result solver.Result, extra []string) (err error) {
-	switch {
-	case w.problem.kind != 0:
+	start := len(w.pending)
+	if w.problem.kind != 0 {
 		w.pending = w.problem.appendAnswer(w.pending, result)
-	case w.table == nil && !w.terminal:
-		w.pending, err = w.encoder.appendLine(w.pending, index, rec, &result, extra)
-	default:
-		if w.line, err = w.encoder.appendLine(w.line[:0], index, rec, &result, extra); err == nil {
-			err = w.convertLine()
-		}
-	}
-	if err != nil || len(w.pending) < flushSize {
+	} else if w.pending, err = w.encoder.appendRow(w.pending, index, rec, &result, extra); err != nil {
 		return err
 	}
-	return w.Flush()
-}
-
-func (w *Writer) convertLine() error {
-	if w.table == nil {
-		w.pending = append(w.pending, escapeControls(w.line, "\n")...)
+	if w.encoder.Terminal {
+		w.pending = append(w.pending[:start], escapeControls(w.pending[start:], "\n")...)
+	}
+	if len(w.pending) < flushSize {
 		return nil
 	}
-	cells, err := w.table.split(w.line)
-	if err == nil {
-		w.pending = w.csv.appendRow(w.pending, cells)
-	}
-	return err
+	return w.Flush()
 }
 
 // Flush passes on every row so far, except in Parquet.

@@ -52,6 +52,9 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 	if board, n := p.Native(text); n > 0 && n == len(text) {
 		return board, nil
 	}
+	if board, ok := p.plain(text, flat); ok {
+		return board, nil
+	}
 	board, err := p.parse(text, flat)
 	if err != nil {
 		if sized, ok := parseSized(text); ok {
@@ -138,15 +141,14 @@ func lowerBlank(tiles []byte) {
 
 // IsPermutation reports whether n tiles are 0 to n-1, or 1 to n, in any order.
 func IsPermutation(tiles []byte) bool {
-	var seen [4]uint64
+	var seen [256]bool
 	for _, tile := range tiles {
-		word, bit := &seen[tile>>6], uint64(1)<<(tile&63)
-		if *word&bit != 0 || int(tile) > len(tiles) {
+		if seen[tile] || int(tile) > len(tiles) {
 			return false
 		}
-		*word |= bit
+		seen[tile] = true
 	}
-	return len(tiles) > 0 && (seen[0]&1 == 0 || int(slices.Max(tiles)) < len(tiles))
+	return len(tiles) > 0 && !(seen[0] && seen[byte(len(tiles))])
 }
 
 func (p *Parser) shape(kind solver.Kind, flat Shape) (solver.Board, error) {

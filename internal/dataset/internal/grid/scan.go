@@ -78,7 +78,7 @@ func (p *Parser) scan(text []byte, how spelling) error {
 func (s *scan) step(i int) (int, error) {
 	switch c := classOf[s.text[i]]; c {
 	case letter:
-		return s.words(i)
+		return s.word(i)
 	case opener, closer:
 		return i + 1, s.bracket(c)
 	case quote:
@@ -137,13 +137,8 @@ func (s *scan) rowStart() int {
 	return s.ends[len(s.ends)-1]
 }
 
-// words reads one or more words from offset i on.
-func (s *scan) words(i int) (int, error) {
-	if s.spelling == numbers {
-		if next := s.plainTiles(i); next > i {
-			return next, nil
-		}
-	}
+// word reads the word at offset i.
+func (s *scan) word(i int) (int, error) {
 	end := i + wordLength(s.text[i:])
 	if end-i > maxCells {
 		return 0, errTooLarge
@@ -161,27 +156,6 @@ func wordLength(text []byte) int {
 		}
 	}
 	return len(text)
-}
-
-// plainTiles reads a run of one- and two-digit tiles, which most boards are.
-func (s *scan) plainTiles(i int) int {
-	text, cells := s.text, s.cells
-	for i < len(text) && isDigit(text[i]) && len(cells) <= maxCells {
-		tile, end := text[i]-'0', i+1
-		if end < len(text) && isDigit(text[end]) {
-			tile, end = tile*10+text[end]-'0', end+1
-		}
-		if end < len(text) {
-			if after := classOf[text[end]]; after == letter {
-				break
-			} else if after == gap {
-				end++
-			}
-		}
-		cells, i = append(cells, tile), end
-	}
-	s.cells = cells
-	return i
 }
 
 // tiles reads a tile, or several that underscores or hyphens part.

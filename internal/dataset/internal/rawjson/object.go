@@ -21,9 +21,12 @@ type Member struct{ Name, Value []byte }
 // An Object lists members in their order.
 type Object []Member
 
-// A Shortcut may read a member's value from the start of rest, which saves
-// passing over it twice. It vouches for the value and returns its length, or 0.
-type Shortcut func(name, rest []byte) int
+// A Shortcut saves passing over a value twice.
+type Shortcut interface {
+	// Take may read a member's value from the start of rest. It vouches for the
+	// value and returns its length, or 0.
+	Take(name, rest []byte) int
+}
 
 // Parse checks text and replaces the members with its own, which point into it.
 // The shortcut may be nil.
@@ -49,7 +52,7 @@ func (s *scanner) collect(found *Object, quotedName []byte, start int) int {
 	var scratch []byte
 	name, end := Unquote(quotedName, &scratch), start
 	if s.shortcut != nil {
-		end += s.shortcut(name, s.text[start:])
+		end += s.shortcut.Take(name, s.text[start:])
 	}
 	if end == start {
 		end = s.value(start, 1)

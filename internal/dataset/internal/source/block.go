@@ -51,6 +51,19 @@ func (b *block) finish(row *Row) {
 	row.add(boardName, b.text)
 }
 
+// contestMarble is a shortcut for sized, for a flawless board that is all at hand.
+func (t *text) contestMarble(row *Row, size grid.Shape) bool {
+	rest := t.in.Unread()
+	board, length := t.parser.MarbleRows(rest, size, '\n')
+	if length == 0 || length == len(rest) || rest[length] != '\n' {
+		return false
+	}
+	t.in.SkipLines(length+1, size.Rows)
+	row.add(boardName, rest[:length])
+	row.Board, row.Shape = board, size
+	return true
+}
+
 // sized reads the rows that a size line announced, and not a line more.
 func (t *text) sized(row *Row, size grid.Shape) error {
 	b := &t.block

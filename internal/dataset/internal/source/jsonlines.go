@@ -21,7 +21,7 @@ func (d *Decoder) Decode(row *Row, text []byte, line int64) {
 	var err error
 	if len(text) > 0 && text[0] == '{' {
 		d.board.Kind = 0
-		err = row.Fields.Parse(text, d.readBoard)
+		err = row.Fields.Parse(text, d)
 		if d.board.Kind != 0 {
 			row.Board = d.board
 		}
@@ -34,7 +34,8 @@ func (d *Decoder) Decode(row *Row, text []byte, line int64) {
 	}
 }
 
-func (d *Decoder) readBoard(name, rest []byte) (length int) {
+// Take implements rawjson.Shortcut.
+func (d *Decoder) Take(name, rest []byte) (length int) {
 	if string(name) == BoardField {
 		d.board, length = d.parser.Native(rest)
 	}

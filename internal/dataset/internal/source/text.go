@@ -193,6 +193,9 @@ func (t *text) isSquareOfTwo() bool {
 
 // afterPair tells a size from a row of two tiles by the next line.
 func (t *text) afterPair(row *Row, size grid.Shape) error {
+	if t.contestMarble(row, size) {
+		return nil
+	}
 	t.block.start(&t.line)
 	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
 		return err

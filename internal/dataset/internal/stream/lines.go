@@ -70,6 +70,12 @@ func (t *Text) take(end int, tooLong bool) ([]byte, error) {
 	return line, nil
 }
 
+// SkipLines is Skip for bytes that make up this many lines.
+func (t *Text) SkipLines(n, lines int) {
+	t.Skip(n)
+	t.lines += int64(lines)
+}
+
 // Number returns the number of the last line, counted from 1.
 func (t *Text) Number() int64 { return t.lines }
 

@@ -1,0 +1,82 @@
+package dataset
+
+import (
+	"slices"
+
+	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+)
+
+// A slot is a field that a Writer may write, in the order in which it does.
+type slot int
+
+const (
+	slotIndex slot = iota
+	slotID
+	slotBoard
+	slotGoal
+	slotLimit
+	slotKind
+	slotStatus
+	slotLength
+	slotMoves
+	slotStates
+	slotLowerBound
+	slotFile
+	slotLine
+	slotError
+	slotExtra // the first of WriteOptions.Extra
+)
+
+var slotColumns = [slotExtra]Column{
+	{"index", true}, {Name: "id"}, {Name: "board"}, {Name: goalField}, {limitField, true},
+	{Name: "kind"}, {Name: "status"}, {"length", true}, {Name: "moves"}, {Name: "states"},
+	{"lower_bound", true}, {Name: "file"}, {"line", true}, {Name: "error"},
+}
+
+func (o *WriteOptions) uses(s slot) bool {
+	switch s {
+	case slotBoard, slotGoal, slotLimit:
+		return o.Instances
+	case slotIndex, slotKind, slotStatus, slotLowerBound, slotFile, slotLine, slotError:
+		return !o.Instances
+	case slotStates:
+		return o.States
+	default:
+		return true
+	}
+}
+
+// An outputField is what becomes of a slot under some options.
+type outputField struct {
+	Column
+	used   bool
+	column int    // among those used
+	key    []byte // the name and colon, if the output is JSON
+}
+
+func outputFields(o WriteOptions) (fields []outputField) {
+	column := 0
+	for s, c := range slices.Concat(slotColumns[:], o.Extra) {
+		if o.Keep != nil {
+			c.Name = resultPrefix + c.Name
+		}
+		field := outputField{Column: c, used: o.uses(slot(s)), column: column}
+		if o.Format != formatCSV {
+			field.key = append(rawjson.AppendString(nil, []byte(c.Name)), ':')
+		}
+		if fields = append(fields, field); field.used {
+			column++
+		}
+	}
+	return fields
+}
+
+// resultColumns lists the columns that a Writer adds to those it keeps.
+func resultColumns(o WriteOptions) (columns []Column) {
+	for _, field := range outputFields(o) {
+		if field.used {
+			columns = append(columns, field.Column)
+		}
+	}
+	return columns
+}
