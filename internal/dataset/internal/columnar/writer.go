@@ -18,6 +18,8 @@ const (
 	groupSize = 32 << 20
 )
 
+type fileWriter = parquet.Writer //nolint:staticcheck // its successor panics on some maps, for which it seeks Go types
+
 // A Writer makes a Parquet file of JSON objects. A column's type must suit its
 // last value too, so the rows wait in a temporary file until all are known.
 type Writer struct {
@@ -55,7 +57,7 @@ func (w *Writer) Write(lines []byte) (int, error) {
 func (w *Writer) Close() (err error) {
 	defer func() { err = errors.Join(err, w.spool.Close()) }()
 	fields := w.schema.fields()
-	file := parquet.NewGenericWriter[any](w.out,
+	file := parquet.NewWriter(w.out,
 		parquet.NewSchema("schema", &group{parquet.Group{}, fields}),
 		// Every reader knows this compression, these pages and this encoding.
 		parquet.Compression(&parquet.Snappy),
@@ -73,7 +75,7 @@ func (w *Writer) Close() (err error) {
 
 // passOnNotes copies what pandas and Hugging Face note of their types. The notes
 // of Arrow and Spark list every column, and would hide the new ones.
-func (w *Writer) passOnNotes(file *parquet.GenericWriter[any]) {
+func (w *Writer) passOnNotes(file *fileWriter) {
 	if w.origin == nil {
 		return
 	}
@@ -84,7 +86,7 @@ func (w *Writer) passOnNotes(file *parquet.GenericWriter[any]) {
 	}
 }
 
-func (w *Writer) copyRows(file *parquet.GenericWriter[any], fields []parquet.Field) error {
+func (w *Writer) copyRows(file *fileWriter, fields []parquet.Field) error {
 	var p planter
 	root := &node{form: object, children: p.fields(fields, 0, 0)}
 	s := shredder{columns: make([][]parquet.Value, p.columns)}
@@ -112,7 +114,7 @@ func wholeLines(data []byte, _ bool) (advance int, lines []byte, err error) {
 	return 0, nil, nil
 }
 
-func writeBatch(file *parquet.GenericWriter[any], s *shredder, root *node, lines []byte) error {
+func writeBatch(file *fileWriter, s *shredder, root *node, lines []byte) error {
 	s.reset()
 	for line := range bytes.Lines(lines) {
 		if !s.value(root, line, 0) {
