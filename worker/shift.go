@@ -84,7 +84,7 @@ func (s *shift) flush(ctx context.Context) error {
 		return nil
 	}
 	if err := s.queue.PublishReply(ctx, s.job.Batch, s.config.Name, s.thread.reply); err != nil {
-		if ctx.Err() == nil && s.trouble.Swap(err.Error()) != err.Error() {
+		if ctx.Err() == nil && s.queue.Err() == nil && s.trouble.Swap(err.Error()) != err.Error() {
 			s.config.Log.Warn().Err(err).Str("batch", s.job.Batch).Msg("cannot store a reply; retrying")
 		}
 		return err

@@ -1,0 +1,106 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/solver"
+)
+
+// families stand in for the oracle's where there is no oracle.
+var families = map[string]func(sample.Source) []solver.Instance{
+	"eight":   func(s sample.Source) []solver.Instance { return []solver.Instance{s.Shuffled(3, 3)} },
+	"marble":  func(s sample.Source) []solver.Instance { return []solver.Instance{s.Contest()} },
+	"mixed":   func(s sample.Source) []solver.Instance { return s.Mixed(2) },
+	"fifteen": func(s sample.Source) []solver.Instance { return []solver.Instance{s.Solvable(4, 4)} },
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// file returns the path of a file that write fills, unless an earlier run has.
+func (b *bench) file(name string, write func(io.Writer)) string {
+	path := b.path(name)
+	if !exists(path) {
+		part, err := os.Create(path + ".part")
+		must(err)
+		buffered := bufio.NewWriter(part)
+		write(buffered)
+		must(errors.Join(buffered.Flush(), part.Sync(), part.Close(), os.Rename(part.Name(), path)))
+	}
+	return path
+}
+
+// boards returns a JSON Lines file of n boards of a family.
+func (b *bench) boards(family string, n int) string {
+	oracle := filepath.Join(b.shared, "oracle")
+	if !exists(oracle) {
+		return b.file(fmt.Sprintf("sample-%s-%d.jsonl", family, n), func(w io.Writer) {
+			for source, left := sample.New(1), n; left > 0; {
+				boards := families[family](source)
+				_, err := w.Write(sample.Lines(boards...))
+				must(err)
+				left -= len(boards)
+			}
+		})
+	}
+	return b.file(fmt.Sprintf("oracle-%s-%d.jsonl", family, n), func(w io.Writer) {
+		cmd := exec.Command("go", "run", "-C", oracle, ".", "gen", family, strconv.Itoa(n))
+		cmd.Stdout, cmd.Stderr = w, os.Stderr
+		must(cmd.Run())
+	})
+}
+
+// respelled returns a file of the same boards in another form.
+func (b *bench) respelled(path, ending string, spell func(solver.Board) string) string {
+	return b.file(filepath.Base(path)+ending, func(w io.Writer) {
+		eachRecord(path, func(record *dataset.Record) { fmt.Fprintln(w, spell(record.Instance.Board)) })
+	})
+}
+
+func eachRecord(path string, visit func(*dataset.Record)) {
+	reader, err := dataset.Open([]string{path}, dataset.Options{})
+	must(err)
+	defer reader.Close()
+	for record := new(dataset.Record); ; visit(record) {
+		err := reader.Read(record)
+		if errors.Is(err, io.EOF) {
+			return
+		}
+		must(err)
+	}
+}
+
+func asTiles(board solver.Board) string { return strings.Trim(fmt.Sprint(board.Cells), "[]") }
+func asCells(board solver.Board) string { return strings.ReplaceAll(asTiles(board), " ", ",") }
+
+func asContest(board solver.Board) string {
+	text := fmt.Sprint(board.Rows, board.Cols)
+	for y := range board.Rows {
+		text += "\n" + string(board.Row(y))
+	}
+	return text
+}
+
+// reference compiles a C++ baseline, or returns false if there is none.
+func (b *bench) reference(name, source string, flags ...string) (string, bool) {
+	source = filepath.Join(b.shared, "reference", source)
+	if _, err := exec.LookPath("g++"); err != nil || !exists(source) {
+		return "", false
+	}
+	execute("g++", append(flags, "-O2", source, "-o", b.path(name))...)
+	return b.path(name), true
+}
