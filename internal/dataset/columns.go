@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+	"github.com/fewest/fewest/internal/dataset/internal/source"
 )
 
 // A slot is a field that a Writer may write, in the order in which it does.
@@ -28,9 +29,20 @@ const (
 )
 
 var slotColumns = [slotExtra]Column{
-	{"index", true}, {Name: "id"}, {Name: "board"}, {Name: goalField}, {limitField, true},
-	{Name: "kind"}, {Name: "status"}, {"length", true}, {Name: "moves"}, {Name: "states"},
-	{"lower_bound", true}, {Name: "file"}, {"line", true}, {Name: "error"},
+	slotIndex:      {"index", true},
+	slotID:         {Name: source.IDField},
+	slotBoard:      {Name: source.BoardField},
+	slotGoal:       {Name: goalField},
+	slotLimit:      {limitField, true},
+	slotKind:       {Name: "kind"},
+	slotStatus:     {Name: "status"},
+	slotLength:     {"length", true},
+	slotMoves:      {Name: "moves"},
+	slotStates:     {Name: "states"},
+	slotLowerBound: {"lower_bound", true},
+	slotFile:       {Name: "file"},
+	slotLine:       {"line", true},
+	slotError:      {Name: "error"},
 }
 
 func (o *WriteOptions) uses(s slot) bool {

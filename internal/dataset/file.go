@@ -88,6 +88,10 @@ func (f *file) skipTitles(log zerolog.Logger) error {
 // report logs how the file is read; quietly, if the last one was read alike.
 func (f *file) report(log zerolog.Logger, last *file) {
 	r, level := f.reading, zerolog.InfoLevel
+	if len(r.rows) == 0 {
+		log.Warn().Str("file", f.path).Msg("the file holds no records")
+		return
+	}
 	if last != nil && last.reading.format == r.format && last.reading.layout.board.path == r.layout.board.path {
 		level = zerolog.DebugLevel
 	}

@@ -28,7 +28,7 @@ func spell(board solver.Board) string {
 	rows := make([]string, board.Rows)
 	for i := range rows {
 		if rows[i] = string(board.Row(i)); board.Kind == solver.Puzzle {
-			rows[i] = strings.Trim(fmt.Sprint(board.Row(i)), "[]")
+			rows[i] = strings.Trim(fmt.Sprintf("%d", board.Row(i)), "[]")
 		}
 	}
 	return strings.Join(rows, "/")

@@ -142,6 +142,9 @@ func (l *layout) readLimit(row *source.Row) (solver.Limit, error) {
 	if moves, err := strconv.Atoi(string(text)); err == nil && moves >= 0 {
 		return solver.AtMost(moves), nil
 	}
+	if v.plain && bytes.HasSuffix(text, []byte(".000")) {
+		return solver.Limit{}, fmt.Errorf("%s is %.20q, which is a thousand times more in some countries; write it without a point", limitField, text)
+	}
 	moves, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || moves < 0 || moves != math.Trunc(moves) {
 		return solver.Limit{}, fmt.Errorf("%s is %.20q, not a whole number from 0 up", limitField, text)

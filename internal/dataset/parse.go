@@ -64,7 +64,7 @@ func onlyRecord(text string, o Options) (rec Record, ok bool) {
 	if err != nil {
 		return rec, false
 	}
-	defer r.Close() //nolint:errcheck // nothing was opened
+	defer r.Close()
 	if r.Read(&rec) != nil || rec.Invalid != "" {
 		return rec, false
 	}

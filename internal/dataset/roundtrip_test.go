@@ -36,10 +36,7 @@ func randomBoard(rng *rand.Rand) solver.Board {
 	return randomPuzzle(rng, 1+rng.IntN(5), 2+rng.IntN(4))
 }
 
-func readText(o dataset.Options, text string) []string {
-	o.Stdin = strings.NewReader(text)
-	return read(o)
-}
+func readText(text string) []string { return read(dataset.Options{Stdin: strings.NewReader(text)}) }
 
 func TestContestTextReadsBack(t *testing.T) {
 	property(t, 600, func(rng *rand.Rand) {
@@ -53,7 +50,7 @@ func TestContestTextReadsBack(t *testing.T) {
 			}
 			text, want = text+join(board, " ", "\n")+gap, append(want, spell(board))
 		}
-		if expect(t, readText(dataset.Options{}, strings.ReplaceAll(text, "\n", pick(rng, "\n", "\r\n"))), want...); t.Failed() {
+		if expect(t, readText(strings.ReplaceAll(text, "\n", pick(rng, "\n", "\r\n"))), want...); t.Failed() {
 			t.Logf("%.200q", text)
 		}
 	})
@@ -88,7 +85,7 @@ func TestSquarePuzzlesReadBack(t *testing.T) {
 			tiles = strings.NewReplacer(" / ", form.rows, " ", form.tiles).Replace(strings.TrimSpace(tiles))
 			text, want = text+fmt.Sprintf(form.row, 100+i, tiles, side), append(want, spell(board))
 		}
-		got := readText(dataset.Options{}, text)
+		got := readText(text)
 		for i := range got {
 			got[i] = got[i][strings.IndexByte(got[i], '=')+1:]
 		}
@@ -108,7 +105,7 @@ func TestASlipCostsOneGrid(t *testing.T) {
 		}
 		at := rng.IntN(len(rows) - 12)
 		rows = slices.Replace(rows, at, at+1, pick(rng, nil, []string{rows[at], rows[at]}, []string{"1 1 1"})...)
-		got := slices.DeleteFunc(readText(dataset.Options{}, strings.Join(rows, "\n")), func(board string) bool { return board[0] == '!' })
+		got := slices.DeleteFunc(readText(strings.Join(rows, "\n")), func(board string) bool { return board[0] == '!' })
 		after := len(want) - at/3 - 2
 		if expect(t, got[:at/3], want[:at/3]...); len(got) < len(want)-1 || len(got) > len(want) {
 			t.Fatalf("%d boards became %d", len(want), len(got))
@@ -142,13 +139,13 @@ func randomRows(rng *rand.Rand) (rows []string) {
 func TestOutputReadsBackAsInput(t *testing.T) {
 	property(t, 100, func(rng *rand.Rand) {
 		input := strings.Join(randomRows(rng), "\n")
-		want := readText(dataset.Options{}, input)
+		want := readText(input)
 		for range 3 {
 			keep := rng.IntN(3) > 0
 			input = convert(t, input, keep, dataset.WriteOptions{
 				Format: pick(rng, dataset.OutputFormats()...), Notation: pick(rng, dataset.Notations()...), States: rng.IntN(2) == 0, Instances: !keep,
 			})
-			expect(t, readText(dataset.Options{}, input), want...)
+			expect(t, readText(input), want...)
 		}
 	})
 }

@@ -61,10 +61,10 @@ func (s *sample) selectRun(columns run) selector {
 	return sel
 }
 
-// inNumberOrder undoes the sorting as text of names such as t1, t10, t2.
+// inNumberOrder sorts names that differ only in a last number, such as t1, t10, t2.
 func inNumberOrder(names []string) []string {
 	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
-	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) || !slices.IsSorted(names) {
+	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) {
 		return names
 	}
 	return slices.SortedFunc(slices.Values(names), compareNatural)

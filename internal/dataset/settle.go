@@ -49,11 +49,16 @@ func (s *sample) count(sel *selector) (n int) {
 	return n
 }
 
+// nameKey is what counts in a name, so that "Max Moves" is max_moves.
+func nameKey(name string) string { return strings.ToLower(wordGaps.Replace(name)) }
+
+var wordGaps = strings.NewReplacer(" ", "", "_", "", "-", "")
+
 // column returns the position of the field with this name or number, or -1.
 func (s *sample) column(name string) int {
 	i := slices.Index(s.names, name)
-	if i < 0 {
-		i = slices.IndexFunc(s.names, func(have string) bool { return strings.EqualFold(have, name) })
+	if key := nameKey(name); i < 0 && key != "" {
+		i = slices.IndexFunc(s.names, func(have string) bool { return nameKey(have) == key })
 	}
 	if number, err := strconv.Atoi(name); i < 0 && err == nil && 1 <= number && number <= len(s.names) {
 		return number - 1
@@ -106,7 +111,7 @@ func (r *reading) settle(s *settings) {
 	l.id = r.choose("--id-field", s.IDField, source.IDField)
 	l.goal = r.choose("--goal-field", s.GoalField, goalField)
 	l.field = r.choose("the field", s.Field, "")
-	l.limit = byPath(limitField)
+	l.limit = r.choose("", "", limitField)
 	l.board = r.choose("--board-field", s.BoardField, source.BoardField)
 	if _, r.located = r.find(l.board.path); !r.located {
 		r.discoverBoard()
@@ -126,17 +131,20 @@ func (r *reading) settle(s *settings) {
 
 // choose returns the selector that a flag gives, or else the usual one.
 func (r *reading) choose(flag, given, usual string) selector {
-	if given == "" {
-		return byPath(usual)
-	}
-	sel, found := r.find(given)
-	if found {
+	name := cmp.Or(given, usual)
+	if sel, found := r.find(name); found {
 		return sel
 	}
-	if len(r.names) > 0 && r.missing == nil {
+	if given != "" && len(r.names) > 0 && r.missing == nil && !r.mayLack(given) {
 		r.missing = fmt.Errorf("%s %q is not in the first records, which have %s", flag, given, quoteAll(r.names))
 	}
-	return byPath(given)
+	return byPath(name)
+}
+
+// mayLack reports whether the records are this program's output, and the field is
+// one that it writes only for solved rows.
+func (s *sample) mayLack(name string) bool {
+	return (name == resultPrefix+"moves" || name == resultPrefix+"length") && s.column(resultPrefix+"status") >= 0
 }
 
 // adoptIndex takes an unnamed first column for the id: pandas' index, or a

@@ -82,7 +82,7 @@ func (s survey) contest(plain *reading) *reading {
 			return table
 		}
 	}
-	rivals := append(tables, plain)
+	rivals := slices.Concat(tables, []*reading{plain})
 	if plain.missing != nil || !plain.allValid() || plain.hasLongLines() {
 		rivals = append(rivals, s.plain(source.Sized), s.table(' '), s.plain(source.Numbered), s.plain(source.Lines), s.plain(source.Paragraphs))
 	}

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -100,9 +101,9 @@ func (s *shredder) object(n *node, repetition int) bool {
 
 // lastNamed returns the value that counts for a name, or nil.
 func lastNamed(members rawjson.Object, name []byte) []byte {
-	for i := len(members) - 1; i >= 0; i-- {
-		if bytes.Equal(members[i].Name, name) {
-			return members[i].Value
+	for _, member := range slices.Backward(members) {
+		if bytes.Equal(member.Name, name) {
+			return member.Value
 		}
 	}
 	return nil

@@ -148,7 +148,7 @@ func IsPermutation(tiles []byte) bool {
 		}
 		seen[tile] = true
 	}
-	return len(tiles) > 0 && !(seen[0] && seen[byte(len(tiles))])
+	return len(tiles) > 0 && seen[0] != seen[byte(len(tiles))]
 }
 
 func (p *Parser) shape(kind solver.Kind, flat Shape) (solver.Board, error) {

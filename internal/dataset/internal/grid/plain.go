@@ -95,7 +95,8 @@ func (p *Parser) MarbleRows(text []byte, size Shape, rowBreak byte) (solver.Boar
 	if min(size.Rows, size.Cols) < 2 || max(size.Rows, size.Cols) > solver.MaxMarbleSide || size.Rows*(size.Cols+1)-1 > len(text) {
 		return solver.Board{}, 0
 	}
-	cells, end := append(p.cells[:0], text[:size.Cols]...), size.Cols
+	cells, end := p.cells[:0], size.Cols
+	cells = append(cells, text[:end]...)
 	for range size.Rows - 1 {
 		if text[end] != rowBreak {
 			return solver.Board{}, 0

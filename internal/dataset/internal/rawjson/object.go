@@ -66,17 +66,20 @@ func (s *scanner) collect(found *Object, quotedName []byte, start int) int {
 // Index returns the position of the member with this name, or -1. The last of
 // equal names counts, as in most parsers; another letter case is second best.
 func (o Object) Index(name string) int {
-	folded := -1
-	for i := len(o) - 1; i >= 0; i-- {
+	exact, folded := -1, -1
+	for i := range o {
 		switch have := o[i].Name; {
 		case len(have) != len(name):
 		case string(have) == name:
-			return i
-		case bytes.EqualFold(have, []byte(name)):
+			exact = i
+		case folded < 0 && bytes.EqualFold(have, []byte(name)):
 			folded = i
 		}
 	}
-	return folded
+	if exact < 0 {
+		return folded
+	}
+	return exact
 }
 
 // Elements yields the elements of a valid array.

@@ -54,8 +54,9 @@ func Unquote(quoted []byte, scratch *[]byte) []byte {
 		}
 		text = utf8.AppendRune(text, char)
 	}
-	*scratch = append(text, rest...)
-	return *scratch
+	text = append(text, rest...)
+	*scratch = text
+	return text
 }
 
 // escaped decodes the escape with which text starts; size is 0 if it has none.

@@ -200,7 +200,7 @@ func (t *text) afterPair(row *Row, size grid.Shape) error {
 	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	if t.held = true; size == (grid.Shape{}) && t.err != nil {
+	if t.held = true; size == (grid.Shape{}) && errors.Is(t.err, io.EOF) {
 		return nil // contests end their input with a size of 0 0
 	}
 	if t.line.Kind == solver.Puzzle && t.line.Width == 2 && size.Rows != size.Cols && t.style != Sized && (size.Cols != 2 || size.Rows <= 4) {

@@ -153,10 +153,16 @@ func (s *Source) refuseBinary() error {
 		workbook = "save the sheet as CSV (File > Save As > CSV UTF-8)"
 	)
 	for _, kind := range [...]struct{ magic, advice string }{
-		{"\x80\x02", pickle}, {"\x80\x03", pickle}, {"\x80\x04", pickle}, {"\x80\x05", pickle},
-		{"(lp0\n", pickle}, {"(dp0\n", pickle},
+		{"\x80\x02", pickle},
+		{"\x80\x03", pickle},
+		{"\x80\x04", pickle},
+		{"\x80\x05", pickle},
+		{"(lp0\n", pickle},
+		{"(dp0\n", pickle},
 		{"PK\x03\x04", "this is a workbook or a zip archive; " + workbook + ", or unzip it"},
 		{"\xd0\xcf\x11\xe0", "this is an Excel workbook; " + workbook},
+		{"PARE\x15", "this is an encrypted Parquet file; write it again without encryption"},
+		{"\xff\xff\xff\xff", "this is an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json"},
 		{"\x93NUMPY", `this is a NumPy array; export it as text: numpy.savetxt("boards.txt", a.reshape(len(a), -1), fmt="%d")`},
 		{"ARROW1", "this is an Arrow file; export it as Parquet or JSON Lines"},
 		{"BZh9", "this is bzip2 data; unpack it with bunzip2"},
