@@ -101,7 +101,8 @@ func (j *journal) appendEntry(entries []byte, r *dataset.Record, status solver.S
 		return entries
 	}
 	b := queue.AppendInstance(queue.AppendText(j.scratch[:0], r.ID), &r.Instance)
-	j.scratch = append(queue.AppendText(queue.AppendText(b, r.Invalid), r.Field), r.Kept...)
+	b = queue.AppendNumber(b, min(len(r.Invalid), 1)) // not its words, which a later release may change
+	j.scratch = append(queue.AppendText(b, r.Field), r.Kept...)
 	hash := xxh3.Hash(j.scratch)
 	return append(entries, byte(hash), byte(hash>>8), byte(hash>>16))
 }
