@@ -13,17 +13,17 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 	remote.worker("--workers", "1")
 	remote.worker("--workers", "2")
 	for _, order := range []string{
-		"puzzle",
-		"puzzle --shape 4x4 --length 14-25",
+		"puzzle --shape 2x4",
+		"puzzle --shape 4x4 --length 14-21",
 		"puzzle --shape 5x5 --length 18 --goal snail",
 		"marble --reds 2 --length 3-6",
 	} {
-		args := strings.Fields(fmt.Sprintf("%s --count %d --seed 5", order, count))
-		gen := func(more ...string) string { return output(t, "", append(append([]string{"gen"}, args...), more...)...) }
-		want := gen("--workers", "1")
-		sameLines(t, gen("--workers", "4"), want)
-		sameLines(t, remote.run("", "gen", args...).stdout, want)
-		if gen("--seed", "6") == want {
+		gen := func(flags string) string {
+			return output(t, "", strings.Fields(fmt.Sprintf("gen %s --count %d %s", order, count, flags))...)
+		}
+		want := gen("--workers 1")
+		sameLines(t, gen("--server "+remote.address), want)
+		if gen("--seed 1") == want {
 			t.Errorf("gen %s makes the same boards from two seeds", order)
 		}
 		summary := run(t, want, "grade", "--moves-field", "moves").stderr

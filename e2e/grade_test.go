@@ -40,6 +40,10 @@ func TestGradeResumesToTheSameBytes(t *testing.T) {
 	})
 	interrupted.kill()
 
-	output(t, answers, "grade", "--moves-field", "a", "-o", path, "--resume")
+	resume := []string{"grade", "--moves-field", "a", "-o", path, "--resume"}
+	if got := run(t, strings.Replace(answers, `"D"`, `"L"`, 1), resume...); got.status != 2 {
+		t.Errorf("resuming with another answer ends with status %d", got.status)
+	}
+	output(t, answers, resume...)
 	sameLines(t, readFile(t, path), want)
 }

@@ -102,8 +102,7 @@ func TestRangeIsSpreadEvenly(t *testing.T) {
 	}
 }
 
-// TestUniformSamples checks where one piece lies, which a skewed shuffle or a
-// parity repair in a fixed place would give away.
+// TestUniformSamples checks where one piece lies, which would give a skewed shuffle away.
 func TestUniformSamples(t *testing.T) {
 	const count = 1800
 	for _, test := range []struct {

@@ -1,10 +1,6 @@
 package grade
 
-import (
-	"encoding/binary"
-
-	"github.com/fewest/fewest/solver"
-)
+import "github.com/fewest/fewest/solver"
 
 // A claim is what a record's field amounts to before any search.
 type claim struct {
@@ -25,20 +21,6 @@ const (
 	fallsShort                  // the moves are legal and leave the board unsolved
 	breaksRule                  // move n is illegal, or a label is no possible length
 )
-
-func (c claim) appendTo(note []byte) []byte {
-	var mirrored byte
-	if c.mirrored {
-		mirrored = 1
-	}
-	return binary.AppendVarint(append(note, byte(c.kind), mirrored), c.n)
-}
-
-// cutClaim undoes appendTo, and returns what was appended after it.
-func cutClaim(note []byte) (c claim, rest []byte) {
-	n, size := binary.Varint(note[2:])
-	return claim{kind: claimKind(note[0]), mirrored: note[1] == 1, n: n}, note[2+size:]
-}
 
 // followUp returns the search that a claim needs besides that of its own
 // instance: from the end of moves that fall short, or past a limit that hides

@@ -22,6 +22,9 @@ var denials = [][]string{
 	{"not", "be", "solved"},
 }
 
+// Every denial has one of the stems, so most texts need not be split into words.
+var stems = []string{"sol", "sible"}
+
 // hedges make the rest of a sentence a supposition.
 var hedges = []string{"if", "whether", "unless", "maybe", "might"}
 
@@ -30,8 +33,12 @@ var spelledOut = strings.NewReplacer("n't", " not", "n’t", " not", "cannot", "
 
 // deniesSolution reports whether some sentence of a text states a denial.
 func deniesSolution(text []byte) bool {
+	lower := strings.ToLower(string(text))
+	if !slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) }) {
+		return false
+	}
 	isStop := func(r rune) bool { return r == '.' || r == '!' || r == '\n' }
-	for sentence := range strings.FieldsFuncSeq(spelledOut.Replace(strings.ToLower(string(text))), isStop) {
+	for sentence := range strings.FieldsFuncSeq(spelledOut.Replace(lower), isStop) {
 		if !strings.HasSuffix(sentence, "?") && statesDenial(sentence) {
 			return true
 		}

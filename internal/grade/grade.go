@@ -41,7 +41,7 @@ func (g *Grader) Run(ctx context.Context, p *producer.Producer, in batch.Records
 	return p.Run(ctx, &source{rubric: g.rubric, in: in}, &sink{Grader: g, Outcomes: out})
 }
 
-// A source makes a row of each record, with the claim at the front of its Note.
+// A source makes a row of each record, with the claim in its Note.
 // A claim that needs a second search gets a row without a Note just before that.
 type source struct {
 	rubric rubric
@@ -61,7 +61,7 @@ func (s *source) Read(row *producer.Row) error {
 		if s.record.Invalid == "" {
 			c, end = s.rubric.examine(&s.record)
 		}
-		s.note = append(c.appendTo(s.note[:0]), s.record.Kept...)
+		s.note = appendNote(s.note[:0], c, &s.record)
 		if followUp, needed := c.followUp(s.record.Instance, end); needed {
 			*row, s.held = producer.Row{Instance: followUp, ID: s.record.ID}, true
 			return nil
@@ -87,8 +87,7 @@ func (s *sink) Write(answer *producer.Answer) error {
 	}
 	out := &s.outcome
 	out.Fill(answer)
-	var c claim
-	c, out.Record.Kept = cutClaim(answer.Row.Note)
+	c := readNote(answer.Row.Note, &out.Record)
 	out.Extra = out.Extra[:0]
 	if answer.Result.Status != solver.Invalid {
 		s.evidence.instance, s.evidence.own = answer.Row.Instance, answer.Result

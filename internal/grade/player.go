@@ -14,8 +14,7 @@ var opposite = [256]byte{'D': 'U', 'L': 'R', 'R': 'L', 'U': 'D'}
 // play replays all the steps, each the opposite way if reversed, and says what
 // they come to. The player is left with the board on which they end.
 func (p *player) play(in *solver.Instance, steps []step, reversed bool) claim {
-	cells := append(p.Cells[:0], in.Cells...)
-	p.Instance, p.Cells = *in, cells
+	p.Instance, p.Cells = *in, append(p.Cells[:0], in.Cells...)
 	var played int64
 	for _, s := range steps {
 		letter, times := s.letter, int64(s.n)

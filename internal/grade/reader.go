@@ -2,8 +2,8 @@ package grade
 
 import (
 	"bytes"
-	"encoding/json"
-	"regexp"
+
+	"github.com/tidwall/gjson"
 )
 
 // textOf returns the text of a JSON string, and any other JSON value as it is.
@@ -14,11 +14,7 @@ func textOf(value []byte) []byte {
 	if bytes.IndexByte(value, '\\') < 0 {
 		return value[1 : len(value)-1]
 	}
-	var text string
-	if json.Unmarshal(value, &text) != nil {
-		return value
-	}
-	return []byte(text)
+	return []byte(gjson.ParseBytes(value).Str)
 }
 
 // A reader finds the answer in a text. It never picks moves out of prose: a
@@ -36,13 +32,13 @@ func (r *reader) read(text []byte) (steps []step, denied, ok bool) {
 	if steps, denied, ok = r.readWhole(code); ok {
 		return steps, denied, true
 	}
-	if passage, marked := markedAnswer(code); marked {
-		if steps, denied, ok = r.readWhole(passage); ok {
+	if first, rest, _ := bytes.Cut(code, []byte("\n")); fenced && isLanguageTag(first) {
+		if steps, denied, ok = r.readWhole(rest); ok {
 			return steps, denied, true
 		}
 	}
-	if tag, rest, _ := bytes.Cut(code, []byte("\n")); fenced && languageTag.Match(tag) && !deniesSolution(tag) {
-		if steps, denied, ok = r.readWhole(rest); ok {
+	if passage, marked := markedAnswer(code); marked {
+		if steps, denied, ok = r.readWhole(passage); ok {
 			return steps, denied, true
 		}
 	}
@@ -64,7 +60,11 @@ func (r *reader) readWhole(passage []byte) (steps []step, denied, ok bool) {
 	return nil, false, false
 }
 
-var languageTag = regexp.MustCompile(`^[A-Za-z][\w+-]*\s*$`)
+// isLanguageTag reports whether the rest of a fence's opening line is a name such as "json".
+func isLanguageTag(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	return len(line) > 0 && isLetter(line[0]) && !bytes.ContainsAny(line, " ,:") && !deniesSolution(line)
+}
 
 // lastFence returns what the last code fence holds, and the text from there on.
 // A fence that is never closed runs to the end.
@@ -92,13 +92,12 @@ var answerMarks = []struct{ open, close string }{
 
 // markedAnswer returns the passage after the last of the answerMarks.
 func markedAnswer(text []byte) (passage []byte, found bool) {
-	text = bytes.ToLower(text)
-	last := -1
+	rest, end := bytes.ToLower(text), ""
 	for _, mark := range answerMarks {
-		if at := bytes.LastIndex(text, []byte(mark.open)); at > last {
-			last = at
-			passage, _, _ = bytes.Cut(bytes.TrimLeft(text[at+len(mark.open):], ":* \t\r\n"), []byte(mark.close))
+		for open := []byte(mark.open); bytes.Contains(rest, open); end = mark.close {
+			_, rest, _ = bytes.Cut(rest, open)
 		}
 	}
+	passage, _, _ = bytes.Cut(bytes.TrimLeft(rest, ":* \t\r\n"), []byte(end))
 	return passage, len(passage) > 0
 }

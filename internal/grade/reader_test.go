@@ -112,6 +112,14 @@ func TestReadings(t *testing.T) {
 	}
 }
 
+func TestEveryDenialIsRead(t *testing.T) {
+	for _, words := range denials {
+		if text := strings.Join(words, " "); reading(text) != denial {
+			t.Errorf("%q reads as %q", text, reading(text))
+		}
+	}
+}
+
 func TestEverySpellingReadsBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 	"strconv"
 	"text/tabwriter"
 
@@ -90,7 +91,7 @@ func (t *Tally) shown() []grade {
 	if t.all[unknown] == 0 {
 		return t.scale
 	}
-	return append(t.scale[:len(t.scale):len(t.scale)], unknown)
+	return append(slices.Clip(t.scale), unknown)
 }
 
 // Print writes a table of each grade's share, by shortest length.
