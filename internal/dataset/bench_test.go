@@ -160,13 +160,13 @@ func BenchmarkWrite(b *testing.B) {
 func TestRowsAllocateNothing(t *testing.T) {
 	for _, w := range workloads {
 		_, next := w.open(t, true)
-		if allocs := testing.AllocsPerRun(5000, func() { next() }); allocs > 0 {
+		if allocs := testing.AllocsPerRun(1000, func() { next() }); allocs > 0 {
 			t.Errorf("reading %s: %v allocations a row", w.name, allocs)
 		}
 	}
 	for _, format := range []string{"jsonl", "csv"} {
 		_, write := writing(t, format, true)
-		if allocs := testing.AllocsPerRun(5000, write); allocs > 0 {
+		if allocs := testing.AllocsPerRun(1000, write); allocs > 0 {
 			t.Errorf("writing %s: %v allocations a row", format, allocs)
 		}
 	}

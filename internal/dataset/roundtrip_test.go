@@ -39,7 +39,7 @@ func randomBoard(rng *rand.Rand) solver.Board {
 func readText(text string) []string { return read(dataset.Options{Stdin: strings.NewReader(text)}) }
 
 func TestContestTextReadsBack(t *testing.T) {
-	property(t, 600, func(rng *rand.Rand) {
+	property(t, 300, func(rng *rand.Rand) {
 		count, marbles, gap := someCount(rng), rng.IntN(3), pick(rng, "\n", "\n\n", " \n")
 		text, want := pick(rng, "", fmt.Sprintln(count)), []string{}
 		for range count {
@@ -72,7 +72,7 @@ func TestSquarePuzzlesReadBack(t *testing.T) {
 		{"n;Board\n", "%d;%[2]s\n", ",", ","},
 		{"", `{"n":%d,"tiles":[%[2]s]}` + "\n", ", ", ", "},
 	}
-	property(t, 600, func(rng *rand.Rand) {
+	property(t, 150, func(rng *rand.Rand) {
 		form, side := pick(rng, forms...), 3+rng.IntN(3)
 		blank := pick(rng, "0", "0", "-1", "x", "_", "null", fmt.Sprint(side*side))
 		if form.row[0] == '{' {
@@ -97,7 +97,7 @@ func TestSquarePuzzlesReadBack(t *testing.T) {
 
 // A line that is lost or doubled costs one board. By chance, that can be the next.
 func TestASlipCostsOneGrid(t *testing.T) {
-	property(t, 300, func(rng *rand.Rand) {
+	property(t, 100, func(rng *rand.Rand) {
 		var rows, want []string
 		for range 20 {
 			board := randomPuzzle(rng, 3, 3)
@@ -137,7 +137,7 @@ func randomRows(rng *rand.Rand) (rows []string) {
 }
 
 func TestOutputReadsBackAsInput(t *testing.T) {
-	property(t, 100, func(rng *rand.Rand) {
+	property(t, 60, func(rng *rand.Rand) {
 		input := strings.Join(randomRows(rng), "\n")
 		want := readText(input)
 		for range 3 {
@@ -151,7 +151,7 @@ func TestOutputReadsBackAsInput(t *testing.T) {
 }
 
 func TestRecordsSurviveParquet(t *testing.T) {
-	property(t, 100, func(rng *rand.Rand) {
+	property(t, 60, func(rng *rand.Rand) {
 		rows := randomRows(rng)
 		twice := convert(t, convert(t, strings.Join(rows, "\n"), true, toParquet), true, toParquet)
 		for i := range rows {

@@ -16,6 +16,8 @@ const (
 	// enoughHead is how much may settle a layout with fewer than sampleSize
 	// records, if they are that large.
 	enoughHead = 4 << 20
+	// maxHeadLines ends the survey of a text of little but empty lines and comments.
+	maxHeadLines = 1 << 17
 )
 
 type opener func(*stream.Text) source.Source
@@ -33,13 +35,18 @@ func (s survey) choose() (*reading, error) {
 		have := len(s.text.Ahead(size).Unread())
 		r, sure := s.best()
 		stalled := have < size
-		if !errors.Is(r.end, stream.ErrStarved) || have > stream.MaxRecord || sure && (stalled || have > enoughHead) {
+		if !errors.Is(r.end, stream.ErrStarved) || s.hasSeenEnough() || sure && (stalled || have > enoughHead) {
 			return r, r.fault()
 		}
 		if stalled {
 			_ = s.text.Fill() // an error stays, and the next survey meets it
 		}
 	}
+}
+
+func (s survey) hasSeenEnough() bool {
+	head := s.text.Unread()
+	return len(head) > stream.MaxRecord || max(bytes.Count(head, []byte("\n")), bytes.Count(head, []byte("\r"))) > maxHeadLines
 }
 
 // fault says why the file cannot be read in this way.
@@ -114,6 +121,7 @@ func (r *reading) read(from source.Source, most int) {
 		if r.end = from.Next(&row); r.end != nil {
 			return
 		}
+		row.Raw = nil // it says nothing of the layout, and may be huge
 		r.rows = append(r.rows, row.Clone())
 		size += row.Size() + 48*len(row.Fields)
 	}

@@ -79,28 +79,36 @@ type opening struct {
 	spread   bool   // the first value goes on beyond the first line
 }
 
-func (s survey) opening() (o opening) {
-	var rest []byte
+func (s survey) opening() opening {
 	head := s.text.Head()
-	var first []byte
-	for len(first) == 0 || source.IsComment(first) {
-		rest = bytes.TrimSpace(head.Unread())
-		line, err := head.Line()
-		if first = bytes.TrimSpace(line); err != nil {
-			first = rest
-			break
-		}
-	}
+	first, rest := firstLine(head)
 	if len(first) == 0 || first[0] != '[' && first[0] != '{' {
-		return o
+		return opening{}
 	}
 	value, _ := rawjson.Prefix(rest)
 	second, _ := source.Significant(head)
-	opensList := bytes.ContainsAny(first[len(first)-1:], "[{,")
-	o = opening{bracket: first[0], value: value, spread: len(value) > len(first) || len(first) == 1}
-	o.linewise = len(value) == len(first) && second != nil || value == nil && !opensList && rawjson.Check(second) == nil
-	o.spread = o.spread || value != nil && bytes.HasPrefix(bytes.TrimLeft(first[len(value):], " "), first[:1])
+	o := opening{bracket: first[0], value: value, spread: len(value) > len(first) || len(first) == 1}
+	if value == nil {
+		o.linewise = !bytes.ContainsAny(first[len(first)-1:], "[{,") && rawjson.Check(second) == nil
+	} else if !o.spread {
+		after := bytes.TrimLeft(first[len(value):], " ")
+		o.linewise, o.spread = len(after) == 0 && second != nil, bytes.HasPrefix(after, first[:1])
+	}
 	return o
+}
+
+// firstLine consumes the first line that is neither empty nor a comment, and
+// returns it, whole or not, and the text from there on.
+func firstLine(head *stream.Text) (line, rest []byte) {
+	for len(line) == 0 || source.IsComment(line) {
+		var err error
+		rest = head.Unread()
+		if line, err = head.Line(); err != nil {
+			return bytes.TrimSpace(rest), bytes.TrimSpace(rest)
+		}
+		line = bytes.TrimSpace(line)
+	}
+	return line, bytes.TrimSpace(rest)
 }
 
 // hasObjectLine reports whether one of the first lines is a JSON object.

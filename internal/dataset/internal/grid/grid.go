@@ -31,8 +31,9 @@ func (e ShapeError) Error() string {
 const maxCells = solver.MaxMarbleSide * solver.MaxMarbleSide
 
 var (
-	errEmpty    = errors.New("the board is empty")
-	errTooLarge = fmt.Errorf("the board is too large: a puzzle has at most %d cells, a marble board %dx%[2]d",
+	errEmpty = errors.New("the board is empty")
+	// ErrTooLarge refuses more cells than a board of either game has.
+	ErrTooLarge = fmt.Errorf("the board is too large: a puzzle has at most %d cells, a marble board %dx%[2]d",
 		solver.MaxPuzzleCells, solver.MaxMarbleSide)
 )
 

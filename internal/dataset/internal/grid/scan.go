@@ -61,7 +61,7 @@ func (p *Parser) scan(text []byte, how spelling) error {
 			return err
 		}
 		if len(p.cells) > maxCells {
-			return errTooLarge
+			return ErrTooLarge
 		}
 	}
 	s.endRow()
@@ -141,7 +141,7 @@ func (s *scan) rowStart() int {
 func (s *scan) word(i int) (int, error) {
 	end := i + wordLength(s.text[i:])
 	if end-i > maxCells {
-		return 0, errTooLarge
+		return 0, ErrTooLarge
 	}
 	if s.spelling == numbers {
 		return end, s.tiles(s.text[i:end])

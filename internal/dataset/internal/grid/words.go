@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 	"unicode"
 
 	"github.com/fewest/fewest/solver"
@@ -115,11 +114,10 @@ func isMarble(text []byte) bool {
 	return false
 }
 
-var numpyCalls = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)np\.(?:u?int|float|str_)\d*\(([^()]*)\)|^\s*(?:np\.)?(?:array|tensor|matrix)\((.*\])[^\]]*\)\s*$`)
-})
-
-var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d{2,3}([,. ]\d{3}){2}$`) })
+var (
+	numpyCalls = regexp.MustCompile(`(?s)np\.(?:u?int|float|str_)\d*\(([^()]*)\)|^\s*(?:np\.)?(?:array|tensor|matrix)\((.*\])[^\]]*\)\s*$`)
+	thousands  = regexp.MustCompile(`^\d{2,3}([,. ]\d{3}){2}$`)
+)
 
 // tidy strips what spreadsheets put round digit strings and NumPy round numbers
 // and arrays. It makes ASCII of the spaces, minus signs and wide characters
@@ -131,11 +129,11 @@ func tidy(text []byte) []byte {
 	if word := bytes.Trim(text, `="' `); isDigitString(word) {
 		return word
 	}
-	if word := bytes.TrimSpace(text); thousands().Match(word) {
+	if word := bytes.TrimSpace(text); thousands.Match(word) {
 		return slices.DeleteFunc(bytes.Clone(word), func(c byte) bool { return !isDigit(c) })
 	}
 	if bytes.Contains(text, []byte("np.")) || bytes.Contains(text, []byte("([")) {
-		text = numpyCalls().ReplaceAll(text, []byte("$1$2"))
+		text = numpyCalls.ReplaceAll(text, []byte("$1$2"))
 	}
 	return bytes.Map(func(char rune) rune {
 		switch {

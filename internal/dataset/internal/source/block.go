@@ -10,6 +10,9 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
+// maxBoardText is many times what the largest board takes in any spelling.
+const maxBoardText = 1 << 20
+
 // A block gathers the lines of one board.
 type block struct {
 	text        []byte
@@ -28,10 +31,10 @@ func (b *block) start(l *line) {
 func (b *block) add(l *line) {
 	if b.rows == 0 {
 		b.first = l.Line
-	} else if len(b.text) <= stream.MaxRecord {
+	} else if len(b.text) <= maxBoardText {
 		b.text = append(b.text, '\n')
 	}
-	if len(b.text) <= stream.MaxRecord {
+	if len(b.text) <= maxBoardText {
 		b.text = append(b.text, l.text...)
 	}
 	b.rows++
@@ -43,12 +46,13 @@ func (b *block) mistyped(l *line) bool {
 	return b.first.Kind == solver.Marble && l.Words == 1 && len(l.text) == b.first.Width
 }
 
-func (b *block) finish(row *Row) {
-	if len(b.text) > stream.MaxRecord {
-		row.fail(stream.ErrTooLong, nil)
+// addBoard adds the text of a board, unless no board has that much.
+func (r *Row) addBoard(text []byte) {
+	if len(text) > maxBoardText {
+		r.fail(grid.ErrTooLarge, text)
 		return
 	}
-	row.add(boardName, b.text)
+	r.add(boardName, text)
 }
 
 // contestMarble is a shortcut for sized, for a flawless board that is all at hand.
@@ -86,7 +90,7 @@ func (t *text) sized(row *Row, size grid.Shape) error {
 		row.fail(fmt.Errorf("the size line promises %d rows, but %d follow", size.Rows, b.rows), b.text)
 		return nil
 	}
-	b.finish(row)
+	row.addBoard(b.text)
 	return nil
 }
 
@@ -125,7 +129,7 @@ func (t *text) unsized(row *Row) error {
 			return nil
 		}
 	}
-	b.finish(row)
+	row.addBoard(b.text)
 	return nil
 }
 

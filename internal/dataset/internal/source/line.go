@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 	"regexp"
+	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/solver"
@@ -12,7 +13,7 @@ var (
 	// heading matches "Start:" and "Level 2", and lines that only rule or pad.
 	heading = regexp.MustCompile(`:$|^\pL+ #?\d+$|^[-=~,;]{2,}$`)
 	// goalLabel matches "Goal", "# goal: first" and "Target state:".
-	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*(goal|target)([ _](state|board|configuration|position))?\s*($|[:=])`)
+	goalLabel = regexp.MustCompile(`(?i)^(goal|target)([ _](state|board|configuration|position))?\s*($|[:=])`)
 )
 
 // A line is a trimmed line of plain text.
@@ -47,8 +48,13 @@ func (l *line) cutComment() {
 
 func (l *line) skippable() bool { return len(l.text) == 0 || l.remark }
 
+// labelsGoal looks at one letter first, which spares most lines the pattern.
 func (l *line) labelsGoal() bool {
-	return !l.Tidy && l.Kind != solver.Marble && goalLabel.Match(l.text)
+	if l.Tidy || l.Kind == solver.Marble {
+		return false
+	}
+	words := bytes.TrimLeft(l.text, "#/ ")
+	return len(words) > 0 && strings.IndexByte("GgTt", words[0]) >= 0 && goalLabel.Match(words)
 }
 
 // sizes reads a line of nothing but one or two whole numbers. One number of

@@ -118,11 +118,11 @@ func (t *text) record(row *Row) error {
 	case t.line.Kind == 0:
 		row.fail(ErrProse, t.line.text)
 	case t.style == Lines:
-		row.add(boardName, t.line.text)
+		row.addBoard(t.line.text)
 	case n == 2:
 		return t.afterPair(row, grid.Shape{Rows: numbers[0], Cols: numbers[1]})
 	case t.isWholeBoard():
-		row.add(boardName, t.line.text)
+		row.addBoard(t.line.text)
 	default:
 		t.block.start(&t.line)
 		return t.unsized(row)
@@ -137,7 +137,7 @@ func (t *text) numbered(row *Row) {
 		return
 	}
 	row.add(idName, trimLabel(id))
-	row.add(boardName, board)
+	row.addBoard(board)
 }
 
 // trimLabel drops the punctuation after the id that starts a line.

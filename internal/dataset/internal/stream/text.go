@@ -16,9 +16,10 @@ const MaxRecord = 16 << 20
 const (
 	readSize      = 64 << 10
 	byteOrderMark = "\xef\xbb\xbf"
-	// maxBarren is how much may be unpacked between two records. Any file that
-	// needs more is taken for a compression bomb.
-	maxBarren = 8 * MaxRecord
+	// These bound what may be unpacked between two records. Any file that needs
+	// more is taken for a compression bomb.
+	maxBarren      = 8 * MaxRecord
+	maxBarrenLines = MaxRecord / 4
 )
 
 var (
@@ -27,7 +28,7 @@ var (
 	// ErrStarved ends a Head of which the file has more.
 	ErrStarved = errors.New("the rest of the input has not been read")
 
-	errBomb = errors.New("128 MiB were unpacked without the end of a record: refused as a compression bomb")
+	errBomb = errors.New("it unpacks to 128 MiB or millions of lines without the end of a record: refused as a compression bomb")
 )
 
 // A Text is a window on a file's text. The slices that it returns are valid
@@ -46,8 +47,9 @@ type Text struct {
 	ending  string
 	mark    *mark // where a Try in progress began
 
-	guarded bool // against bombs
-	barren  int  // bytes read since Fruitful
+	guarded   bool  // against bombs
+	barren    int   // bytes read since Fruitful
+	fruitLine int64 // lines at that time
 }
 
 // Of returns the Text that holds UTF-8 text and then fails with end.
@@ -80,7 +82,7 @@ func (t *Text) Skip(n int) {
 }
 
 // Fruitful notes that a record was found.
-func (t *Text) Fruitful() { t.barren = 0 }
+func (t *Text) Fruitful() { t.barren, t.fruitLine = 0, t.lines }
 
 // Fill adds the outcome of one read to Unread. It fails only if it adds nothing.
 func (t *Text) Fill() error {
@@ -101,7 +103,7 @@ func (t *Text) read() {
 	t.buf = append(t.buf, t.partial...)
 	n, err := t.src.Read(t.buf[len(t.buf):min(cap(t.buf), start+readSize)])
 	t.buf, t.err = t.buf[:len(t.buf)+n], err
-	if t.barren += n; t.guarded && t.barren > maxBarren {
+	if t.barren += n; t.guarded && (t.barren > maxBarren || t.lines-t.fruitLine > maxBarrenLines) {
 		t.err = errBomb
 	}
 	whole := len(t.buf)
