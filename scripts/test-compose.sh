@@ -174,6 +174,7 @@ cut_off_worker() {
 	local since=$2 landed
 	quietly docker network disconnect "${project}_default" "$1"
 	taken_over "$since" && landed=true || landed=false
+	await "the worker to notice" logged 'lost the server' --since "$since" "$1"
 	quietly docker network connect "${project}_default" "$1"
 	await "the worker to come back" logged 'the server is back' --since "$since" "$1"
 	$landed
