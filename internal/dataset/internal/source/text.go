@@ -111,7 +111,7 @@ func (t *text) next(row *Row) error {
 // record reads what starts with t.line. It leaves row empty if that is no record.
 func (t *text) record(row *Row) error {
 	switch numbers, n := t.line.sizes(); {
-	case n == 1 && !t.flat.Fits(t.line.Width) || n == 1 && t.flat == (grid.Shape{}) && t.style != Lines:
+	case n == 1 && !t.isDigitBoard():
 		return t.afterNumber(row, numbers[0])
 	case t.style == Numbered:
 		t.numbered(row)
@@ -160,6 +160,15 @@ func (t *text) isWholeBoard() bool {
 		return true
 	}
 	return l.Words > 1 && bytes.IndexByte(l.text, '/') > 0
+}
+
+// isDigitBoard reports whether the short number on t.line is a small board.
+func (t *text) isDigitBoard() bool {
+	if t.flat == (grid.Shape{}) && t.style != Lines {
+		return false
+	}
+	board, err := t.parser.Parse(t.line.text, t.flat)
+	return t.flat.Fits(t.line.Width) || err == nil && grid.IsPermutation(board.Cells)
 }
 
 // afterNumber tells a size from a count and from a row of digits by the next line.
