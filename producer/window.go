@@ -14,10 +14,14 @@ import (
 
 const (
 	// queueBytes bounds the unanswered rows, and so this batch's part of the
-	// server's store. It is about a hundred full chunks.
+	// server's store.
 	queueBytes = 12 << 20
 	// slowRowBytes is added for a slow row, which may be a message of its own.
 	slowRowBytes = 512
+	// quickRowBytes is added for a quick one, and leaves room for some fifteen
+	// chunks. Those feed more workers than one producer can keep busy, and more
+	// would only fall out of the processor's cache while they wait.
+	quickRowBytes = 200
 )
 
 // A window holds the pages between the source and the sink, and puts replies in order.
@@ -56,7 +60,9 @@ func (w *window) reserve(ctx context.Context, pg *page) error {
 	}
 	var bytes int64
 	for _, row := range pg.rows {
-		if bytes += int64(row.taskEnd - row.start); !row.quick {
+		if bytes += int64(row.taskEnd - row.start); row.quick {
+			bytes += quickRowBytes
+		} else {
 			bytes += slowRowBytes
 		}
 	}

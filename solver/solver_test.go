@@ -156,7 +156,7 @@ func BenchmarkSolve(b *testing.B) {
 		"marble":  random.Contest,
 		"fifteen": func() solver.Instance { return random.Solvable(4, 4) },
 	} {
-		boards := make([]solver.Instance, 1000)
+		boards := make([]solver.Instance, 20_000) // too many for the branch predictor to learn
 		for i := range boards {
 			boards[i] = next()
 		}

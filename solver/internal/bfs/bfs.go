@@ -16,7 +16,7 @@ type Problem[S comparable] interface {
 	Hash(state S) uint32
 	// Expand fills steps with the useful moves from state, in the order of
 	// their Direction, and returns how many there are. last is the move that
-	// first reached state, or NoMove.
+	// first reached state, or NoMove. A step may lead back to state.
 	Expand(state S, last game.Direction, steps *[4]Step[S]) int
 }
 
@@ -42,20 +42,18 @@ const (
 )
 
 type node[S comparable] struct {
-	state  S
-	hash   uint32
-	parent uint32
-	move   game.Direction
+	state         S
+	parent, depth uint32
+	move          game.Direction
 }
 
 // A Search holds the memory of one search at a time. Its zero value is ready.
 type Search[S comparable] struct {
-	// nodes is every state met, in order: the queue, and the tree of paths.
+	// nodes[:met] is every state met, in order: the queue, and the tree of paths.
 	nodes []node[S]
-	// levels[d] is the index of the first node at depth d.
-	levels []int
-	seen   index
-	steps  [4]Step[S]
+	met   uint32
+	seen  index
+	steps [4]Step[S]
 }
 
 // Solve appends the alphabetically first shortest path to a goal, of at most
@@ -75,19 +73,15 @@ func (s *Search[S]) Solve(p Problem[S], start S, maxDepth int, budget *game.Budg
 	return moves, err
 }
 
-// Explore visits every state of a problem that has no goal, and returns them
-// with their distances from start. They are valid until the next search.
-func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Seq2[S, int], error) {
+// Explore visits every state of a problem that has no goal, and returns them,
+// the nearest to start first. They are valid until the next search.
+func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Seq[S], error) {
 	if _, _, err := s.run(p, start, game.Unlimited, budget); !errors.Is(err, game.ErrUnsolvable) {
 		return nil, err
 	}
-	return func(yield func(S, int) bool) {
-		depth := 0
-		for i := range s.nodes {
-			if depth+1 < len(s.levels) && i == s.levels[depth+1] {
-				depth++
-			}
-			if !yield(s.nodes[i].state, depth) {
+	return func(yield func(S) bool) {
+		for _, n := range s.nodes[:s.met] {
+			if !yield(n.state) {
 				return
 			}
 		}
@@ -95,75 +89,79 @@ func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Se
 }
 
 // run returns the node from which a goal is one move away, and that move.
-func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget) (int, game.Direction, error) {
-	s.seen.reset(len(s.nodes))
-	s.nodes, s.levels = s.nodes[:0], s.levels[:0]
-	s.visit(&Step[S]{State: start, Hash: p.Hash(start), Move: NoMove}, 0)
+func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget) (uint32, game.Direction, error) {
+	s.seen.reset(s.met, firstSlots)
+	s.nodes, s.met = append(s.nodes[:0], node[S]{state: start, move: NoMove}), 1
+	s.makeRoom(p)
 
-	for head, levelEnd := 0, 0; head < len(s.nodes); head++ {
-		if head == levelEnd {
-			if len(s.levels) == maxDepth {
-				return 0, 0, game.ErrOverLimit
-			}
-			s.levels, levelEnd = append(s.levels, head), len(s.nodes)
+	for head := uint32(0); head < s.met; head++ {
+		from := &s.nodes[head]
+		depth := from.depth + 1
+		if int(depth) > maxDepth {
+			return 0, 0, game.ErrOverLimit
 		}
 		if head%checkEvery == checkEvery-1 {
 			if err := s.afford(budget); err != nil {
-				return 0, 0, &game.GaveUp{LowerBound: len(s.levels), Cause: err}
+				return 0, 0, &game.GaveUp{LowerBound: int(depth), Cause: err}
 			}
 		}
-		for i := range p.Expand(s.nodes[head].state, s.nodes[head].move, &s.steps) {
-			step := &s.steps[i]
+		steps := s.steps[:p.Expand(from.state, from.move, &s.steps)]
+		nodes, met := s.nodes, s.met
+		for i := range steps {
+			step := &steps[i]
 			if step.Goal {
 				return head, step.Move, nil
 			}
-			s.visit(step, head)
+			// Whether a state is new is a coin toss, so nothing branches on it. It
+			// is queued on trial, where the search for it ends if it is new.
+			trial := &nodes[met]
+			trial.state, trial.parent, trial.depth, trial.move = step.State, head, depth, step.Move
+			slot, at := s.seen.probe(step.Hash, met)
+			for nodes[at].state != step.State {
+				slot, at = s.seen.probe(slot+1, met)
+			}
+			s.seen.put(slot, at)
+			met += (met - at - 1) >> 31
+			s.met = met
+		}
+		if int(met)+len(s.steps) > len(nodes) {
+			s.seen.reset(met, 2*s.seen.size())
+			s.makeRoom(p)
 		}
 	}
 	return 0, 0, game.ErrUnsolvable
 }
 
-// visit queues the step's state unless it was met before.
-func (s *Search[S]) visit(step *Step[S], parent int) {
-	slot, at, taken := s.seen.probe(step.Hash)
-	for taken {
-		if s.nodes[at].state == step.State {
-			return
+// makeRoom enters the nodes into an empty index, and allows for as many as keep it half empty.
+func (s *Search[S]) makeRoom(p Problem[S]) {
+	room := s.seen.size() / 2
+	s.nodes = slices.Grow(s.nodes[:s.met], room-int(s.met))[:room]
+	for i := range s.met {
+		slot, at := s.seen.probe(p.Hash(s.nodes[i].state), i)
+		for at != i {
+			slot, at = s.seen.probe(slot+1, i)
 		}
-		slot, at, taken = s.seen.probe(slot + 1)
-	}
-	s.seen.put(slot, len(s.nodes))
-	s.nodes = append(s.nodes, node[S]{step.State, step.Hash, uint32(parent), step.Move})
-	if s.seen.crowded(len(s.nodes)) {
-		s.reindex()
+		s.seen.put(slot, i)
 	}
 }
 
-func (s *Search[S]) reindex() {
-	s.seen.grow(len(s.nodes))
-	for at := range s.nodes {
-		slot, _, taken := s.seen.probe(s.nodes[at].hash)
-		for taken {
-			slot, _, taken = s.seen.probe(slot + 1)
-		}
-		s.seen.put(slot, at)
-	}
-}
-
-// afford checks the budget. A state costs its node twice and a quarter, since
-// the old queue lives while append copies it, and up to ten slots of the index.
+// afford checks the budget, for the states that may come before the next check.
+// While the search grows, its old memory lives beside the new, which is twice that.
 func (s *Search[S]) afford(budget *game.Budget) error {
-	const perSlot = 4
-	perState := int64(unsafe.Sizeof(node[S]{}))*9/4 + 10*perSlot
-	if int64(len(s.nodes))*perState > budget.Memory || len(s.nodes) > maxNodes {
+	const slotsBytes = 2 * 4
+	room := len(s.nodes)
+	if int(s.met)+len(s.steps)*checkEvery > room {
+		room *= 3
+	}
+	if int64(room)*int64(unsafe.Sizeof(node[S]{})+slotsBytes) > budget.Memory || room > maxNodes {
 		return ErrMemory
 	}
 	return budget.Check()
 }
 
-func (s *Search[S]) appendPath(moves []byte, at int) []byte {
+func (s *Search[S]) appendPath(moves []byte, at uint32) []byte {
 	first := len(moves)
-	for ; at != 0; at = int(s.nodes[at].parent) {
+	for ; at != 0; at = s.nodes[at].parent {
 		moves = append(moves, game.Letters[s.nodes[at].move])
 	}
 	slices.Reverse(moves[first:])

@@ -18,14 +18,9 @@ type index struct {
 	base  uint32
 }
 
-// reset empties a table that holds this many positions.
-func (x *index) reset(held int) { x.resize(held, firstSlots) }
-
-// grow empties a table that holds this many positions, and enlarges it.
-func (x *index) grow(held int) { x.resize(held, 4*int(x.mask+1)) }
-
-func (x *index) resize(held, slots int) {
-	x.base += uint32(held)
+// reset empties a table that holds this many positions, and gives it a power of two of slots.
+func (x *index) reset(held uint32, slots int) {
+	x.base += held
 	if slots > len(x.slots) {
 		x.slots, x.base = make([]uint32, slots), 1
 	} else if x.base > 1<<31 {
@@ -35,16 +30,17 @@ func (x *index) resize(held, slots int) {
 	x.mask = uint32(slots - 1)
 }
 
-func (x *index) crowded(held int) bool { return held > int(x.mask/2) }
+func (x *index) size() int { return int(x.mask) + 1 }
 
-// probe returns the slot for a hash, and the position in it if it is taken.
-func (x *index) probe(hash uint32) (slot, position uint32, taken bool) {
+// probe returns the slot for a hash and the position in it, or held if it is free.
+func (x *index) probe(hash, held uint32) (slot, position uint32) {
 	slot = hash & x.mask
-	value := x.slots[slot]
-	return slot, value - x.base, value >= x.base
+	// This is min, which the compiler would make a branch of.
+	under := int64(x.slots[slot]-x.base) - int64(held)
+	return slot, held + uint32(under&(under>>63))
 }
 
-func (x *index) put(slot uint32, position int) { x.slots[slot] = x.base + uint32(position) }
+func (x *index) put(slot, position uint32) { x.slots[slot] = x.base + position }
 
 // Mix hashes a word for Problem.Hash. The multiplier is 2^64 over the golden ratio.
 func Mix(word uint64) uint32 {

@@ -2,6 +2,7 @@ package marble
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math/bits"
 
 	"github.com/fewest/fewest/solver/internal/bfs"
@@ -17,17 +18,22 @@ const maxPairSide = 62
 // A state is four bytes: from the lowest, red's column and row, then blue's.
 // Both count from 1.
 type pair struct {
-	search     bfs.Search[uint32]
-	rows, cols [maxPairSide + 2]line
+	search bfs.Search[uint32]
+	lines  [2][maxPairSide + 2]line // by axis
+	padded []byte
 }
+
+// The axes.
+const (
+	sideways = iota
+	upright
+)
 
 // A line is a row or a column, a bit a cell.
 type line struct {
 	stops uint64 // walls and holes
 	holes uint64
 }
-
-var isStop = [256]uint8{Wall: 1, Hole: 1}
 
 func (p *pair) solve(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
 	p.load(t)
@@ -38,19 +44,34 @@ func (p *pair) solve(t game.Task, budget *game.Budget, moves []byte) ([]byte, er
 	return p.search.Solve(p, place(Blue)<<16|place(Red), t.MaxMoves, budget, moves)
 }
 
+// load finds the stops in blocks of 8x8 cells. Of a valid board's letters,
+// Wall and Hole alone are odd.
 func (p *pair) load(t game.Task) {
-	cols := p.cols[1 : t.Cols+1]
-	for x := range cols {
-		cols[x] = line{stops: 1 | 2<<t.Rows}
+	const (
+		lowBits = 0x0101010101010101
+		gather  = 0x0102040810204080 // moves the low bit of each byte into the top byte
+	)
+	// Blocks overhang the board. What they find there lies behind its edge, a stop.
+	p.padded = append(append(p.padded[:0], t.Cells...), 0, 0, 0, 0, 0, 0, 0)
+	rows, cols := p.lines[sideways][1:t.Rows+1], p.lines[upright][1:t.Cols+1]
+	for y := range rows {
+		rows[y] = line{stops: 1 | 2<<(t.Cols&63)}
 	}
-	for y := range t.Rows {
-		cells, stops, rowBit := t.Cells[y*t.Cols:][:len(cols)], uint64(1), uint64(2)<<y
-		for x := len(cells) - 1; x >= 0; x-- {
-			stop := uint64(isStop[cells[x]])
-			stops = stops<<1 | stop
-			cols[x].stops |= rowBit & -stop
+	for x := range cols {
+		cols[x] = line{stops: 1 | 2<<(t.Rows&63)}
+	}
+	for top := 0; top < len(rows); top += 8 {
+		for left := 0; left < len(cols); left += 8 {
+			var block uint64 // a byte a column
+			for y := top; y < min(top+8, len(rows)); y++ {
+				stops := binary.LittleEndian.Uint64(p.padded[y*len(cols)+left:]) & lowBits
+				rows[y].stops |= stops * gather >> 56 << ((left + 1) & 63)
+				block |= stops << (y & 7)
+			}
+			for x := left; x < min(left+8, len(cols)); x, block = x+1, block>>8 {
+				cols[x].stops |= block & 0xFF << ((top + 1) & 63)
+			}
 		}
-		p.rows[y+1] = line{stops: stops<<1 | 1}
 	}
 	for cell := 0; ; cell++ {
 		skipped := bytes.IndexByte(t.Cells[cell:], Hole)
@@ -58,9 +79,9 @@ func (p *pair) load(t game.Task) {
 			return
 		}
 		cell += skipped
-		y, x := cell/t.Cols+1, cell%t.Cols+1
-		p.rows[y].holes |= 1 << x
-		p.cols[x].holes |= 1 << y
+		y, x := uint32(cell)/uint32(t.Cols), uint32(cell)%uint32(t.Cols)
+		rows[y].holes |= 2 << x
+		cols[x].holes |= 2 << y
 	}
 }
 
@@ -71,75 +92,40 @@ func (*pair) Hash(state uint32) uint32 { return bfs.Mix(uint64(state)) }
 // tilt changes nothing and the opposite one ends where it would have ended a
 // move earlier, so only the other axis is worth trying.
 func (p *pair) Expand(state uint32, last game.Direction, steps *[4]bfs.Step[uint32]) int {
-	switch {
-	case last == bfs.NoMove:
-		n := p.tiltUpright(state, steps, 0)
-		n = p.tiltSideways(state, steps, n)
-		return sortSteps(steps[:n])
-	case last.Vertical():
-		return p.tiltSideways(state, steps, 0)
-	default:
-		return p.tiltUpright(state, steps, 0)
+	if last == bfs.NoMove {
+		p.tilt(state, sideways, &steps[game.Left], &steps[game.Right])
+		p.tilt(state, upright, &steps[game.Up], &steps[game.Down])
+		return 4
 	}
+	axis := [4]uint32{game.Left: upright, game.Right: upright}[last&3]
+	p.tilt(state, axis, &steps[axis&1], &steps[^axis&1]) // Left comes before Right, and Up after Down
+	return 2
 }
 
-// sortSteps moves Up, if it is there, behind Left and Right.
-func sortSteps(steps []bfs.Step[uint32]) int {
-	for i := 1; i < len(steps); i++ {
-		if steps[i].Move < steps[i-1].Move {
-			steps[i], steps[i-1] = steps[i-1], steps[i]
-		}
-	}
-	return len(steps)
-}
-
-func (p *pair) tiltSideways(state uint32, steps *[4]bfs.Step[uint32], n int) int {
-	lanes := state & 0xFF00FF00
-	low, high := roll(&p.rows, state>>8, state)
-	n = low.add(steps, n, game.Left, lanes|low.places, state)
-	return high.add(steps, n, game.Right, lanes|high.places, state)
-}
-
-func (p *pair) tiltUpright(state uint32, steps *[4]bfs.Step[uint32], n int) int {
-	lanes := state & 0x00FF00FF
-	low, high := roll(&p.cols, state, state>>8)
-	n = high.add(steps, n, game.Down, lanes|high.places<<8, state)
-	return low.add(steps, n, game.Up, lanes|low.places<<8, state)
-}
-
-// A rest is where a tilt leaves both marbles along their lines.
-type rest struct {
-	places        uint32 // red's in the lowest byte, blue's in the third
-	redIn, blueIn uint64 // 1 if the marble dropped
-}
-
-// add writes the step and keeps it if it neither loses nor idles. Which of
-// those it does is unpredictable, so add computes instead of branching.
-func (r rest) add(steps *[4]bfs.Step[uint32], n int, move game.Direction, next, state uint32) int {
-	steps[n&3] = bfs.Step[uint32]{State: next, Hash: bfs.Mix(uint64(next)), Move: move, Goal: r.redIn != 0}
-	return n + int((r.redIn|uint64(bit(next != state)))&^r.blueIn)
-}
-
-// roll tilts towards each end of an axis. The lowest and third bytes of lanes
-// say which line each marble is on, and those of places where on it.
-func roll(lines *[maxPairSide + 2]line, lanes, places uint32) (low, high rest) {
+// tilt writes the steps towards each end of an axis. What becomes of the
+// marbles is unpredictable, so it computes instead of branching.
+func (p *pair) tilt(state, axis uint32, low, high *bfs.Step[uint32]) {
+	// The lowest and third bytes of lanes say which line each marble is on, and those of places where on it.
+	shift := 8 * (axis & 1)
+	lines, lanes, places := &p.lines[axis&1], state>>((shift^8)&31), state>>shift
 	redLine, blueLine := &lines[lanes&63], &lines[lanes>>16&63]
 	red, blue := places&63, places>>16&63
 	redLow, redHigh := redLine.stopsAround(red)
 	blueLow, blueHigh := blueLine.stopsAround(blue)
 
 	// Between the same two stops, the marble behind rests one cell short.
-	together := bit(lanes&63 == lanes>>16&63) & bit(redLow == blueLow)
-	redAbove, blueAbove := together&bit(red > blue), together&bit(blue > red)
-	low = rest{
-		places: (blueLow+1+blueAbove)<<16 | (redLow + 1 + redAbove),
-		redIn:  redLine.holes >> (redLow & 63) & 1, blueIn: blueLine.holes >> (blueLow & 63) & 1,
+	together := bit((lanes^lanes>>16)&63|(redLow^blueLow) == 0)
+	redAbove := together & bit(red > blue)
+	blueAbove := together ^ redAbove
+
+	end := func(step *bfs.Step[uint32], move game.Direction, red, blue, redStop, blueStop uint32) {
+		redIn, blueIn := uint32(redLine.holes>>(redStop&63)), uint32(blueLine.holes>>(blueStop&63))&1
+		// A lost tilt leads nowhere: it keeps the state.
+		next := state ^ (((blue<<16|red)^places&0x00FF00FF)<<shift)&(blueIn-1)
+		step.State, step.Hash, step.Move, step.Goal = next, bfs.Mix(uint64(next)), move, redIn&1 > blueIn
 	}
-	high = rest{
-		places: (blueHigh-1-redAbove)<<16 | (redHigh - 1 - blueAbove),
-		redIn:  redLine.holes >> (redHigh & 63) & 1, blueIn: blueLine.holes >> (blueHigh & 63) & 1,
-	}
-	return low, high
+	end(low, game.Left+game.Direction(2*axis), redLow+1+redAbove, blueLow+1+blueAbove, redLow, blueLow)
+	end(high, game.Right-game.Direction(2*axis), redHigh-1-blueAbove, blueHigh-1-redAbove, redHigh, blueHigh)
 }
 
 // stopsAround returns the nearest stop on each side of a free place.

@@ -39,6 +39,10 @@ const (
 var censusOf = [256]census{Red: oneRed, Blue: oneBlue, Hole: oneHole, Wall: oneOther, Floor: oneOther}
 
 func count(cells []byte) (c census) {
+	for ; len(cells) >= 8; cells = cells[8:] {
+		c += censusOf[cells[0]] + censusOf[cells[1]] + censusOf[cells[2]] + censusOf[cells[3]] +
+			censusOf[cells[4]] + censusOf[cells[5]] + censusOf[cells[6]] + censusOf[cells[7]]
+	}
 	for _, cell := range cells {
 		c += censusOf[cell]
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
+	"slices"
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
@@ -40,19 +42,31 @@ func (Rules) Check(t game.Task) error {
 	return nil
 }
 
+// A cellSet has a bit for each cell or tile. Two words stay in registers, where an array would not.
+type cellSet struct{ low, high uint64 }
+
+func (s cellSet) with(n byte) cellSet { return cellSet{s.low | 1<<n, s.high | 1<<(n-64)} }
+func (s cellSet) size() int           { return bits.OnesCount64(s.low) + bits.OnesCount64(s.high) }
+
+// below returns the numbers under n.
+func below(n byte) cellSet { return cellSet{1<<n - 1, 1<<(max(n, 64)-64) - 1} }
+
 func checkTiles(tiles []byte) error {
-	var seen [2]uint64
+	var seen cellSet
 	for _, tile := range tiles {
-		if int(tile) >= len(tiles) {
-			return fmt.Errorf("tile %d is out of range: %d cells hold tiles 0 to %d", tile, len(tiles), len(tiles)-1)
-		}
-		word, bit := &seen[tile>>6&1], uint64(1)<<(tile&63)
-		if *word&bit != 0 {
-			return repeatedTile(tiles, tile)
-		}
-		*word |= bit
+		seen = seen.with(tile)
 	}
-	return nil
+	if seen == below(byte(len(tiles))) {
+		return nil
+	}
+	if tile := slices.Max(tiles); int(tile) >= len(tiles) {
+		return fmt.Errorf("tile %d is out of range: %d cells hold tiles 0 to %d", tile, len(tiles), len(tiles)-1)
+	}
+	again := 0
+	for bytes.IndexByte(tiles, tiles[again]) == again {
+		again++
+	}
+	return repeatedTile(tiles, tiles[again])
 }
 
 func repeatedTile(tiles []byte, tile byte) error {
@@ -104,21 +118,22 @@ func Solvable(t game.Task) bool {
 		blank := []byte{0}
 		return bytes.Equal(bytes.Replace(t.Cells, blank, nil, 1), bytes.Replace(goal, blank, nil, 1))
 	}
-	// A move is one swap and takes the blank one step, so the swaps that sort
-	// the board and the blank's way home must have the same parity.
-	homes := homesOf(t)
-	parity := manhattan(blankCell(t.Cells), int(homes[0]), t.Cols)
-	var visited [MaxCells]bool
-	for start := range t.Cells {
-		if visited[start] {
-			continue
-		}
-		for cell := int(homes[t.Cells[start]]); cell != start; cell = int(homes[t.Cells[cell]]) {
-			visited[cell] = true
-			parity++
-		}
-	}
+	// A move is one swap and takes the blank one step, so the swaps between the
+	// board and the goal and the blank's way home must have the same parity.
+	parity := inversionParity(t.Cells) + inversionParity(goal) + manhattan(blankCell(t.Cells), blankCell(goal), t.Cols)
 	return parity%2 == 0
+}
+
+// inversionParity returns the parity of the swaps that sort the tiles: that of
+// the pairs in which a smaller tile comes later.
+func inversionParity(tiles []byte) int {
+	var seen, pairs cellSet
+	for _, tile := range slices.Backward(tiles) {
+		smaller := below(tile)
+		pairs = cellSet{pairs.low ^ seen.low&smaller.low, pairs.high ^ seen.high&smaller.high}
+		seen = seen.with(tile)
+	}
+	return pairs.size() % 2
 }
 
 // isLine reports whether the board is one row or column, where tiles cannot
