@@ -4,12 +4,14 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -84,15 +86,12 @@ func eachRecord(path string, visit func(*dataset.Record)) {
 	}
 }
 
-func asTiles(board solver.Board) string { return strings.Trim(fmt.Sprint(board.Cells), "[]") }
+func asTiles(board solver.Board) string { return strings.Trim(fmt.Sprintf("%d", board.Cells), "[]") }
 func asCells(board solver.Board) string { return strings.ReplaceAll(asTiles(board), " ", ",") }
 
 func asContest(board solver.Board) string {
-	text := fmt.Sprint(board.Rows, board.Cols)
-	for y := range board.Rows {
-		text += "\n" + string(board.Row(y))
-	}
-	return text
+	rows := slices.Collect(slices.Chunk(board.Cells, board.Cols))
+	return fmt.Sprintf("%d %d\n%s", board.Rows, board.Cols, bytes.Join(rows, []byte("\n")))
 }
 
 // reference compiles a C++ baseline, or returns false if there is none.

@@ -18,7 +18,7 @@ import (
 	"github.com/nats-io/nats.go/micro"
 )
 
-func varint(n uint64) []byte  { return wire.AppendUvarint(nil, n) }
+func varint(n uint64) []byte     { return wire.AppendUvarint(nil, n) }
 func counted(text string) []byte { return append(varint(uint64(len(text))), text...) }
 
 func task(index, kind, rows, cols uint64, cells, goal string, limit uint64) []byte {

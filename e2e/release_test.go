@@ -21,7 +21,7 @@ func TestResumeFileOfVersion1(t *testing.T) {
 	held := strings.Replace(oneResult, "DRD", "drd", 1)
 	for state, inputs := range map[string][]string{
 		options + `"digest":"8ec0ef489ef96f3d137077e3fa547219"}` + "\n\x01\x01": {writeFile(t, input)},
-		options + `"digest":""}` + "\n\x01zv\x1a": nil,
+		options + `"digest":""}` + "\n\x01zv\x1a":                               nil,
 	} {
 		out := writeFile(t, held+`{"index":1,"ki`)
 		check(t, os.WriteFile(out+".resume", []byte(state), 0o600))

@@ -71,7 +71,7 @@ func (s *Solver) Solve(ctx context.Context, in Instance, timeout time.Duration) 
 		return Result{Status: OverLimit}
 	}
 	result := Result{Status: GaveUp, Error: err.Error()}
-	if gaveUp, ok := errors.AsType[*game.GaveUp](err); ok {
+	if gaveUp, ok := errors.AsType[*game.GaveUpError](err); ok {
 		result.LowerBound = gaveUp.LowerBound
 	}
 	return result

@@ -53,7 +53,7 @@ func run() int {
 		return exitInterrupted
 	}
 	a.log.Error().Msg(err.Error())
-	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.Refusal](err) {
+	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.RefusalError](err) {
 		return exitUsage
 	}
 	return exitUnfinished

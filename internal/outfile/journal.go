@@ -66,7 +66,7 @@ func (c Config) header() (header, error) {
 func openJournal(output string, h header) (*journal, error) {
 	file, err := os.OpenFile(statePath(output), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
-		return nil, Refusal{err}
+		return nil, RefusalError{err}
 	}
 	j := &journal{file: file, lock: flock.New(file.Name()), hashed: h.Digest == ""}
 	if runtime.GOOS == "windows" { // there a lock would bar our own writes

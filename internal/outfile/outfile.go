@@ -14,11 +14,11 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A Refusal is an error that the user's choice of file or flags causes. No
+// A RefusalError is an error that the user's choice of file or flags causes. No
 // file has been changed.
-type Refusal struct{ error }
+type RefusalError struct{ error }
 
-func refuse(format string, args ...any) error { return Refusal{fmt.Errorf(format, args...)} }
+func refuse(format string, args ...any) error { return RefusalError{fmt.Errorf(format, args...)} }
 
 // Config says where results go.
 type Config struct {
@@ -59,7 +59,7 @@ func Open(config Config, records Records) (*File, error) {
 	switch {
 	case config.Resume && config.Force:
 		return nil, refuse("--resume goes on with a run and --force starts it again: give one")
-	case config.Resume && !(plain && resumable):
+	case config.Resume && (!plain || !resumable):
 		return nil, refuse("--resume needs -o with a JSON Lines or CSV file")
 	case config.Path == "" || config.Path == "-":
 		return &File{writer: config.Stdout}, nil
@@ -102,7 +102,7 @@ func (c Config) stat(input string) (fs.FileInfo, error) {
 func create(path string) (*File, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
 	if err != nil {
-		return nil, Refusal{err}
+		return nil, RefusalError{err}
 	}
 	return &File{writer: file, file: file}, nil
 }

@@ -18,7 +18,7 @@ type replay struct {
 func openReplay(path string) (*File, error) {
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
 	if err != nil {
-		return nil, Refusal{err}
+		return nil, RefusalError{err}
 	}
 	r := &replay{file: file}
 	return &File{writer: r, file: file, replay: r}, nil

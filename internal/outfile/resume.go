@@ -22,7 +22,7 @@ type Records interface {
 func openJournalled(config Config, records Records) (_ *File, err error) {
 	want, err := config.header()
 	if err != nil {
-		return nil, Refusal{err}
+		return nil, RefusalError{err}
 	}
 	resume := config.Resume && hasBytes(config.Path)
 	if resume && !hasBytes(statePath(config.Path)) {
@@ -41,7 +41,7 @@ func openJournalled(config Config, records Records) (_ *File, err error) {
 		if !resume {
 			_ = f.journal.remove()
 		}
-		return nil, Refusal{err}
+		return nil, RefusalError{err}
 	}
 	if f.writer = f.file; resume {
 		return f, f.resume(config, want, records)

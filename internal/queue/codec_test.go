@@ -33,7 +33,9 @@ func TestTasksRoundTripAndEveryCutIsNoticed(t *testing.T) {
 
 func TestResultsRoundTripAndEveryCutIsNoticed(t *testing.T) {
 	for _, want := range []solver.Result{
-		{Status: solver.Solved}, {Status: solver.Solved, Moves: "DLRU"}, {Status: solver.Unsolvable},
+		{Status: solver.Solved},
+		{Status: solver.Solved, Moves: "DLRU"},
+		{Status: solver.Unsolvable},
 		{Status: solver.GaveUp, LowerBound: 300, Error: "timed out"},
 	} {
 		body := AppendResult(nil, 1000, &want)

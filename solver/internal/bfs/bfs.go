@@ -58,7 +58,7 @@ type Search[S comparable] struct {
 
 // Solve appends the alphabetically first shortest path to a goal, of at most
 // maxDepth moves. It fails with game.ErrUnsolvable if it has met every state,
-// and otherwise with game.ErrOverLimit or a *game.GaveUp.
+// and otherwise with game.ErrOverLimit or a *game.GaveUpError.
 //
 // Each level is expanded in the alphabetical order of its paths, so the first
 // path to reach any state is the first in that order too.
@@ -90,9 +90,9 @@ func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Se
 
 // run returns the node from which a goal is one move away, and that move.
 func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget) (uint32, game.Direction, error) {
-	s.seen.reset(s.met, firstSlots)
-	s.nodes, s.met = append(s.nodes[:0], node[S]{state: start, move: NoMove}), 1
-	s.makeRoom(p)
+	s.resize(firstSlots)
+	s.nodes[0], s.met = node[S]{state: start, move: NoMove}, 1
+	s.enter(p, 0)
 
 	for head := uint32(0); head < s.met; head++ {
 		from := &s.nodes[head]
@@ -101,8 +101,8 @@ func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget
 			return 0, 0, game.ErrOverLimit
 		}
 		if head%checkEvery == checkEvery-1 {
-			if err := s.afford(budget); err != nil {
-				return 0, 0, &game.GaveUp{LowerBound: int(depth), Cause: err}
+			if err := budget.Check(); err != nil {
+				return 0, 0, &game.GaveUpError{LowerBound: int(depth), Cause: err}
 			}
 		}
 		steps := s.steps[:p.Expand(from.state, from.move, &s.steps)]
@@ -125,38 +125,46 @@ func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget
 			s.met = met
 		}
 		if int(met)+len(s.steps) > len(nodes) {
-			s.seen.reset(met, 2*s.seen.size())
-			s.makeRoom(p)
+			if err := s.grow(p, budget); err != nil {
+				return 0, 0, &game.GaveUpError{LowerBound: int(depth), Cause: err}
+			}
 		}
 	}
 	return 0, 0, game.ErrUnsolvable
 }
 
-// makeRoom enters the nodes into an empty index, and allows for as many as keep it half empty.
-func (s *Search[S]) makeRoom(p Problem[S]) {
-	room := s.seen.size() / 2
-	s.nodes = slices.Grow(s.nodes[:s.met], room-int(s.met))[:room]
-	for i := range s.met {
-		slot, at := s.seen.probe(p.Hash(s.nodes[i].state), i)
-		for at != i {
-			slot, at = s.seen.probe(slot+1, i)
-		}
-		s.seen.put(slot, i)
-	}
+// resize empties the index, and allows for as many nodes as keep it half empty.
+func (s *Search[S]) resize(slots int) {
+	s.seen.reset(s.met, slots)
+	s.nodes = slices.Grow(s.nodes, max(0, slots/2-len(s.nodes)))[:slots/2]
 }
 
-// afford checks the budget, for the states that may come before the next check.
-// While the search grows, its old memory lives beside the new, which is twice that.
-func (s *Search[S]) afford(budget *game.Budget) error {
-	const slotsBytes = 2 * 4
-	room := len(s.nodes)
-	if int(s.met)+len(s.steps)*checkEvery > room {
-		room *= 3
+// enter adds a node to an index that holds those before it.
+func (s *Search[S]) enter(p Problem[S], position uint32) {
+	slot, at := s.seen.probe(p.Hash(s.nodes[position].state), position)
+	for at != position {
+		slot, at = s.seen.probe(slot+1, position)
 	}
-	if int64(room)*int64(unsafe.Sizeof(node[S]{})+slotsBytes) > budget.Memory || room > maxNodes {
+	s.seen.put(slot, position)
+}
+
+// grow doubles the room for nodes. The old memory lives beside the new for a
+// while, so it needs three times what the search has now.
+func (s *Search[S]) grow(p Problem[S], budget *game.Budget) error {
+	const twoSlots = 8
+	room := len(s.nodes)
+	if 3*int64(room)*int64(unsafe.Sizeof(node[S]{})+twoSlots) > budget.Memory || room >= maxNodes {
 		return ErrMemory
 	}
-	return budget.Check()
+	s.resize(4 * room)
+	for position := range s.met {
+		if s.enter(p, position); position%checkEvery == checkEvery-1 {
+			if err := budget.Check(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (s *Search[S]) appendPath(moves []byte, at uint32) []byte {

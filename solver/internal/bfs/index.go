@@ -30,8 +30,6 @@ func (x *index) reset(held uint32, slots int) {
 	x.mask = uint32(slots - 1)
 }
 
-func (x *index) size() int { return int(x.mask) + 1 }
-
 // probe returns the slot for a hash and the position in it, or held if it is free.
 func (x *index) probe(hash, held uint32) (slot, position uint32) {
 	slot = hash & x.mask

@@ -61,14 +61,14 @@ var (
 	ErrOverLimit  = errors.New("no solution within the move limit")
 )
 
-// GaveUp is the error of a search that stopped before it had a proof.
-type GaveUp struct {
+// GaveUpError is the error of a search that stopped before it had a proof.
+type GaveUpError struct {
 	LowerBound int // no solution is shorter
 	Cause      error
 }
 
-func (e *GaveUp) Error() string { return e.Cause.Error() }
-func (e *GaveUp) Unwrap() error { return e.Cause }
+func (e *GaveUpError) Error() string { return e.Cause.Error() }
+func (e *GaveUpError) Unwrap() error { return e.Cause }
 
 // Effort is a forecast of a search, made without running it.
 type Effort struct {
@@ -93,6 +93,6 @@ type Rules interface {
 // A Searcher solves one game's tasks, one at a time, reusing its memory.
 type Searcher interface {
 	// Search appends the letters of the alphabetically first shortest solution
-	// to moves. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUp.
+	// to moves. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUpError.
 	Search(task Task, budget *Budget, moves []byte) ([]byte, error)
 }

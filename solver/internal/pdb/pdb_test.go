@@ -31,8 +31,13 @@ func TestTablesNeverOverestimate(t *testing.T) {
 		size   Size
 		boards int
 	}{
-		{Grid{4, 2, 0}, Small, all}, {Grid{4, 2, 2}, Large, all}, {Grid{3, 3, 0}, Small, all}, {Grid{3, 3, 4}, Large, near},
-		{Grid{4, 4, 0}, Small, near}, {Grid{4, 4, 1}, Small, near}, {Grid{4, 4, 5}, Small, near},
+		{Grid{4, 2, 0}, Small, all},
+		{Grid{4, 2, 2}, Large, all},
+		{Grid{3, 3, 0}, Small, all},
+		{Grid{3, 3, 4}, Large, near},
+		{Grid{4, 4, 0}, Small, near},
+		{Grid{4, 4, 1}, Small, near},
+		{Grid{4, 4, 5}, Small, near},
 	} {
 		t.Run(c.grid.Name(c.size), func(t *testing.T) {
 			t.Parallel()

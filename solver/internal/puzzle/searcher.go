@@ -61,7 +61,7 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) (_ []b
 	case err == nil || errors.Is(err, game.ErrOverLimit):
 		return moves[:first], game.ErrOverLimit
 	}
-	return moves[:first], &game.GaveUp{LowerBound: bound, Cause: err}
+	return moves[:first], &game.GaveUpError{LowerBound: bound, Cause: err}
 }
 
 // slideAlong solves a single row or column, where only the blank is out of place.
