@@ -3,10 +3,6 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-# The race detector needs a C compiler, which a machine with only Go lacks.
-# RACE=-race insists on it, and RACE= turns it off.
-RACE ?= $(shell [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null && echo -race)
-
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
@@ -22,9 +18,9 @@ deps: $(GOLANGCI) ## Download the modules, and install golangci-lint under bin/
 build: ## Build bin/fewest
 	go build -o bin/fewest ./cmd/fewest
 
-test: ## Run the tests, with the race detector if there is a C compiler
-	@$(if $(RACE),,echo "Testing without the race detector, which needs cgo and a C compiler.")
-	go test $(RACE) ./...
+# Fault tests mostly wait for leases to end, so more of them than cores run at once.
+test: ## Run the tests; RACE=-race adds the race detector, which needs a C compiler
+	go test $(RACE) -parallel 8 ./...
 
 lint: $(GOLANGCI) ## Run golangci-lint and go vet, and check that go.mod is tidy
 	$(GOLANGCI) run --allow-parallel-runners ./...
