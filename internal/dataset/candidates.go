@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -30,11 +32,8 @@ type candidate struct {
 // likeliest first.
 func (r *reading) candidates() []candidate {
 	var found []candidate
-	for _, path := range r.paths() {
-		c := candidate{selector: byPath(path)}
-		if r.hasRole(path) {
-			continue
-		}
+	for _, sel := range r.places() {
+		c := candidate{selector: sel}
 		for i := range r.rows {
 			if cells := r.layout.cellsIn(&c.selector, &r.rows[i]); cells > 0 {
 				c.boards, c.cells = c.boards+1, max(c.cells, cells)
@@ -46,11 +45,30 @@ func (r *reading) candidates() []candidate {
 	}
 	found = append(found, r.runs()...)
 	// A year or a short list is a 2x2 board by chance; a larger one hardly ever.
-	if slices.ContainsFunc(found, func(c candidate) bool { return c.cells > minCells && 2*c.boards > len(r.rows) }) {
-		found = slices.DeleteFunc(found, func(c candidate) bool { return c.cells == minCells })
-	}
+	isUsual := func(c candidate) bool { return 2*c.boards > len(r.rows) }
+	hasLarger := slices.ContainsFunc(found, func(c candidate) bool { return c.cells > minCells && isUsual(c) })
+	found = slices.DeleteFunc(found, func(c candidate) bool { return c.cells == minCells && (hasLarger || !isUsual(c)) })
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.boards, a.boards) })
 	return found
+}
+
+// places lists the fields without a role, and the runs of fields that may each
+// hold a row of a square puzzle.
+func (r *reading) places() (places []selector) {
+	for i, path := range r.paths() {
+		if r.hasRole(path) {
+			continue
+		}
+		sel := byPath(path)
+		if places = append(places, sel); len(r.rows) == 0 {
+			continue
+		}
+		line := grid.Classify(sel.pick(&r.rows[0]).data)
+		if side := line.Words; line.Kind == solver.Puzzle && 2 < side && side < 9 && i+side <= len(r.names) {
+			places = append(places, r.selectRun(run{first: i, count: side}))
+		}
+	}
+	return places
 }
 
 // cellsIn returns the size of the board that a selector finds, or 0.

@@ -58,6 +58,34 @@ func appendKept(dst []byte, row *source.Row) []byte {
 	return append(dst, '}')
 }
 
+// restColumns finds restField among names, under any number of earlierPrefix.
+func restColumns(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasSuffix(name, restField) || !isResultName([]byte(name))
+	})
+}
+
+// unfold gives a row back the fields that spill put into one of its cells. A goal
+// may be among them.
+func unfold(row *source.Row, column string) {
+	i := row.Fields.Index(column)
+	if i < 0 || bytes.IndexByte(row.Fields[i].Value, '{') < 0 {
+		return
+	}
+	var members rawjson.Object
+	if members.Parse(value{row.Fields[i].Value, row.Plain}.text(new([]byte)), nil) != nil {
+		return
+	}
+	for _, member := range members {
+		if v := (value{data: member.Value}); !v.blank() {
+			if row.Plain {
+				member.Value = v.text(new([]byte))
+			}
+			row.Fields = append(row.Fields, member)
+		}
+	}
+}
+
 // A Schema lists the fields of the first records of the input.
 type Schema struct {
 	names   []string       // as in kept records

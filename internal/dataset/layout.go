@@ -40,6 +40,8 @@ type Record struct {
 type layout struct {
 	settings                      *settings
 	board, goal, id, limit, field selector
+	// rests names the columns in which earlier runs put fields that had no column.
+	rests []string
 
 	boardParser, goalParser grid.Parser
 	goals                   goalCache
@@ -50,6 +52,13 @@ type layout struct {
 // fill overwrites all of rec but its File.
 func (l *layout) fill(rec *Record, row *source.Row) {
 	rec.Line, rec.Invalid, rec.ID, rec.Field, rec.Kept = row.Line, "", nil, nil, nil
+	if l.settings.Keep {
+		l.kept = appendKept(l.kept[:0], row)
+		rec.Kept = l.kept
+	}
+	for _, name := range l.rests {
+		unfold(row, name)
+	}
 	if id := l.id.pick(row); !id.blank() {
 		if id.plain {
 			id.data = bytes.TrimSpace(id.data)
@@ -58,10 +67,6 @@ func (l *layout) fill(rec *Record, row *source.Row) {
 	}
 	if l.field.path != "" {
 		rec.Field = l.field.pick(row).json(&l.fieldText)
-	}
-	if l.settings.Keep {
-		l.kept = appendKept(l.kept[:0], row)
-		rec.Kept = l.kept
 	}
 	if err := l.readInstance(&rec.Instance, row); err != nil {
 		rec.Instance, rec.Invalid = solver.Instance{}, err.Error()

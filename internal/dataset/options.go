@@ -2,9 +2,10 @@
 // results back. docs/formats.md describes every form.
 //
 // A file passes three layers on its way in: stream makes UTF-8 text of it,
-// source splits that into records, and a layout finds the board, goal, limit
-// and id among a record's fields. A survey of the file's first records chooses
-// the source and the layout, or names the flag that must.
+// source splits that into records (columnar does both for Parquet), and a
+// layout finds the board, goal, limit and id among a record's fields. A survey
+// of the file's first records chooses the source and the layout, or names the
+// flag that must.
 package dataset
 
 import (

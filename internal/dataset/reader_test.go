@@ -4,9 +4,11 @@ import (
 	"io"
 	"os"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/iotest"
+	"time"
 
 	"github.com/fewest/fewest/internal/dataset"
 )
@@ -73,11 +75,39 @@ func TestRecordsComeAsTheyAreTyped(t *testing.T) {
 	}
 }
 
+// A trickle is a pipe that never pauses for long, and never gets far.
+type trickle struct {
+	ticks <-chan time.Time
+	rows  atomic.Int64
+}
+
+func (t *trickle) Read(p []byte) (int, error) {
+	<-t.ticks
+	t.rows.Add(1)
+	return copy(p, "103425786\n"), nil
+}
+
+func TestATrickleDoesNotWaitForAFullSample(t *testing.T) {
+	t.Parallel()
+	in := &trickle{ticks: time.Tick(10 * time.Millisecond)}
+	if _, err := dataset.Open(nil, dataset.Options{Stdin: in}); err != nil || in.rows.Load() >= 100 {
+		t.Errorf("opened after %d rows: %v", in.rows.Load(), err)
+	}
+}
+
 func TestReadsMayEndAnywhere(t *testing.T) {
 	t.Parallel()
 	for _, f := range loadForms(t) {
 		f.options.Stdin = iotest.OneByteReader(strings.NewReader(strings.ReplaceAll(f.content, "\n", "\r\n")))
 		t.Run(f.name, func(t *testing.T) { expect(t, read(f.options), f.want...) })
+	}
+}
+
+func TestALargerBoardAfterTheSample(t *testing.T) {
+	t.Parallel()
+	rows := strings.Repeat("p,1,0,3,4,2,5,7,8,6,easy\n", 150) + "q,1,2,3,4,5,6,7,8,9,10,0,11,13,14,15,12,hard"
+	for _, delimiter := range []string{",", " "} {
+		expect(t, readText(strings.ReplaceAll(rows, ",", delimiter))[149:], "p="+a, "q="+d)
 	}
 }
 

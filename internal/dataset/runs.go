@@ -42,7 +42,7 @@ func (r *reading) runs() []candidate {
 		}
 		chosen = append(chosen, next)
 		if goal := &r.layout.goal; !next.overlaps(run{first: goal.first, count: goal.count}) {
-			found = append(found, candidate{r.selectRun(next), next.valid, next.count})
+			found = append(found, candidate{r.stretch(r.selectRun(next)), next.valid, next.count})
 		}
 	}
 	return found
@@ -50,13 +50,19 @@ func (r *reading) runs() []candidate {
 
 func (s *sample) selectRun(columns run) selector {
 	names := s.names[columns.first:][:columns.count]
-	sel := selector{path: names[0] + ".." + names[len(names)-1], first: columns.first, count: columns.count}
-	if !s.positional {
-		sel.names = inNumberOrder(names)
-		return sel
+	if s.positional {
+		return selector{path: fmt.Sprintf("%d..%d", columns.first+1, columns.first+columns.count), first: columns.first, count: columns.count}
 	}
-	if sel.path = fmt.Sprintf("%d..%d", sel.first+1, sel.first+sel.count); sel.count == len(s.names) {
-		sel.count = toEnd
+	return selector{path: names[0] + ".." + names[len(names)-1], first: columns.first, count: columns.count, names: inNumberOrder(names)}
+}
+
+// stretch lets a run without a header grow and shrink with its row, unless the
+// rows differ in what follows it. The start of a 4x4 board can be a 3x3 board.
+func (s *sample) stretch(sel selector) selector {
+	width := len(s.names)
+	ragged := slices.ContainsFunc(s.rows, func(row source.Row) bool { return row.Broken == nil && len(row.Fields) != width })
+	if s.positional && (!ragged || sel.first+sel.count == width) {
+		sel.width = width
 	}
 	return sel
 }
@@ -73,13 +79,13 @@ func inNumberOrder(names []string) []string {
 // measureRuns returns the runs that look like a board in most rows, best first.
 func (r *reading) measureRuns() []run {
 	width := min(len(r.names), maxPaths)
-	if width < 4 {
+	if width < minCells {
 		return nil
 	}
 	table := r.tiles(width)
 	var runs []run
 	for first := range width {
-		for count := 4; count <= min(width-first, solver.MaxPuzzleCells); count++ {
+		for count := minCells; count <= min(width-first, solver.MaxPuzzleCells); count++ {
 			next, fits := run{first: first, count: count}, r.layout.settings.shape.Fits(count)
 			if !fits && count > 25 {
 				continue
@@ -106,7 +112,7 @@ func (r *reading) tiles(width int) (table [][]byte) {
 				n++
 			}
 		}
-		if n >= 4 {
+		if n >= minCells {
 			table = append(table, tiles)
 		}
 	}

@@ -55,16 +55,17 @@ func (v value) json(scratch *[]byte) []byte {
 type selector struct {
 	path   string
 	dotted bool
-	// first and count place a run; a count of toEnd takes every column.
+	// first and count place a run.
 	first, count int
+	// width, if set, is that of the rows in which the run has count cells. In
+	// other rows it makes up the difference.
+	width int
 	// names, if the run has any, find its cells wherever a record has them.
 	names []string
 
 	object  rawjson.Object
 	scratch []byte
 }
-
-const toEnd = -1
 
 func byPath(path string) selector { return selector{path: path, dotted: strings.Contains(path, ".")} }
 
@@ -134,12 +135,12 @@ func (s *selector) indexElement(array []byte, path string) {
 
 // join spells a run of columns as one flat board. An empty cell is the blank.
 func (s *selector) join(row *source.Row) value {
-	if len(row.Fields) == 0 {
-		return value{}
-	}
 	count := s.count
-	if count == toEnd {
-		count = len(row.Fields)
+	if s.width != 0 {
+		count += len(row.Fields) - s.width
+	}
+	if count <= 0 || len(row.Fields) == 0 {
+		return value{}
 	}
 	text := s.scratch[:0]
 	for i := range count {

@@ -193,7 +193,7 @@ func (g *guide) Beside(name string, json []byte) (enter bool, err error) {
 		return !strings.EqualFold(name, g.settings.boardName()) && !isOutputName(name), nil
 	}
 	goal, err := parseGoal(new(grid.Parser), value{data: json}.text(new([]byte)))
-	isGoal := json[0] == '[' || err == nil && (goal.layout != "" || len(goal.board.Cells) >= 4 && grid.IsPermutation(goal.board.Cells))
+	isGoal := json[0] == '[' || err == nil && (goal.layout != "" || len(goal.board.Cells) >= minCells && grid.IsPermutation(goal.board.Cells))
 	if isGoal && !g.settings.hasGoal() {
 		return false, goalBesideError(name)
 	}

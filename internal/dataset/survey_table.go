@@ -131,7 +131,7 @@ func (s survey) isData(row source.Row) bool {
 			return true
 		}
 	}
-	return tiles >= 4
+	return tiles >= minCells
 }
 
 // bestHeader returns the row that names the board's column, or else the first
@@ -167,7 +167,7 @@ func isWord(cell []byte) bool {
 func numberedHeader(rows []source.Row, at int, delimiter byte) (header int, doubt error) {
 	cells, below := rows[at].Fields, rows[at+1].Fields
 	first, count := countingRun(cells)
-	if count < 4 {
+	if count < minCells {
 		return -1, nil
 	}
 	for i := range min(len(cells), len(below)) {

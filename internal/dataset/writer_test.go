@@ -117,6 +117,15 @@ func TestKeep(t *testing.T) {
 		",Board, a,a,fewest_index,…", "0,13425786,007, x ,0,0,puzzle,unsolvable,…")
 }
 
+func TestALateGoalSurvivesCSV(t *testing.T) {
+	t.Parallel()
+	file := strings.Repeat(`{"board":"013425786"}`+"\n", 100) + `{"board":"013425786","goal":"first","max_moves":7,"id":"late"}`
+	for _, format := range []string{"csv", "csv", "parquet", "jsonl"} {
+		file = convert(t, file, true, dataset.WriteOptions{Format: format})
+		expect(t, readText(file)[99:], b, "late="+b+">"+first+"<=7")
+	}
+}
+
 func TestFormulas(t *testing.T) {
 	t.Parallel()
 	for cell, guarded := range map[string]bool{

@@ -3,10 +3,13 @@ package grid
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/fewest/fewest/solver"
 )
@@ -65,18 +68,19 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 	return board, err
 }
 
-// parseSized reads a contest's input: a size line and rows that bear it out.
+var sizeLine = regexp.MustCompile(`^\s*(\d{1,3})(?:[ x]+(\d{1,3}))? *[\r\n#]`)
+
+// parseSized reads a contest's input: a size and rows that bear it out.
 func parseSized(text []byte) (board solver.Board, ok bool) {
-	line, rows, found := bytes.Cut(bytes.TrimSpace(text), []byte("\n"))
-	if !found || len(line) > len("128 128\r") {
+	parts := sizeLine.FindSubmatch(text)
+	if parts == nil {
 		return board, false
 	}
-	var size Shape
-	if n, _ := fmt.Sscan(string(line), &size.Rows, &size.Cols); n == 1 {
-		size.Cols = size.Rows
-	}
-	board, err := new(Parser).parse(rows, size)
-	return board, err == nil && size == Shape{board.Rows, board.Cols} && Classify(bytes.TrimSpace(line)).Words <= 2
+	rows, _ := strconv.Atoi(string(parts[1]))
+	cols, _ := strconv.Atoi(string(parts[2]))
+	size := Shape{rows, cmp.Or(cols, rows)}
+	board, err := new(Parser).parse(text[len(parts[0])-1:], size)
+	return board, err == nil && size == Shape{board.Rows, board.Cols}
 }
 
 func (p *Parser) parse(text []byte, flat Shape) (solver.Board, error) {

@@ -121,7 +121,7 @@ var (
 
 // tidy strips what spreadsheets put round digit strings and NumPy round numbers
 // and arrays. It makes ASCII of the spaces, minus signs and wide characters
-// that come with pasted text.
+// that come with pasted text, and a line break of a backslash and an n.
 func tidy(text []byte) []byte {
 	if len(text) > 8*maxCells {
 		return text
@@ -145,5 +145,5 @@ func tidy(text []byte) []byte {
 			return char - '！' + '!'
 		}
 		return char
-	}, text)
+	}, bytes.ReplaceAll(text, []byte(`\n`), []byte("\n")))
 }

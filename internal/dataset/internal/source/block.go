@@ -10,8 +10,12 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// maxBoardText is many times what the largest board takes in any spelling.
-const maxBoardText = 1 << 20
+const (
+	// maxBoardText is many times what the largest board takes in any spelling.
+	maxBoardText = 1 << 20
+	// minWalled is the width from which a row of walls is no accident.
+	minWalled = 5
+)
 
 // A block gathers the lines of one board.
 type block struct {
@@ -20,6 +24,8 @@ type block struct {
 	rows        int
 	first, last grid.Line
 	inside      bool // set once a row is more than walls
+	walled      bool // set while the rows make the top and sides of a border
+	ended       bool // set if the line in hand is past a gap, and no row of this board
 	spaced      bool // set if empty lines part the rows
 }
 
@@ -30,7 +36,7 @@ func (b *block) start(l *line) {
 
 func (b *block) add(l *line) {
 	if b.rows == 0 {
-		b.first = l.Line
+		b.first, b.walled = l.Line, l.Walls && l.Width >= minWalled
 	} else if len(b.text) <= maxBoardText {
 		b.text = append(b.text, '\n')
 	}
@@ -38,8 +44,12 @@ func (b *block) add(l *line) {
 		b.text = append(b.text, l.text...)
 	}
 	b.rows++
+	b.walled = b.walled && l.text[0] == solver.Wall && l.text[len(l.text)-1] == solver.Wall
 	b.last, b.inside = l.Line, b.inside || !l.Walls
 }
+
+// isOpen reports whether the board's border lacks only its bottom.
+func (b *block) isOpen() bool { return b.walled && !b.last.Walls }
 
 // mistyped reports whether what looks like a comment is a row with strange cells.
 func (b *block) mistyped(l *line) bool {
@@ -112,7 +122,7 @@ func (t *text) unsized(row *Row) error {
 		if err := t.advanceInBlock(); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, stream.ErrTooLong) {
 			return err
 		}
-		if t.err != nil || !t.continuesBlock() {
+		if t.err != nil || b.ended || !t.continuesBlock() {
 			t.held = true
 			break
 		}
@@ -133,16 +143,25 @@ func (t *text) unsized(row *Row) error {
 	return nil
 }
 
-// advanceInBlock passes an empty line if every row of a puzzle has one after it,
-// as in text that was copied from a page.
+// advanceInBlock passes comments and empty lines that cannot be the board's end.
 func (t *text) advanceInBlock() error {
-	b := &t.block
-	err := t.advance()
-	if err == nil && len(t.line.text) == 0 && b.first.Kind == solver.Puzzle && t.style != Paragraphs && (b.rows == 1 || b.spaced) {
-		b.spaced = true
-		return t.advance()
+	b, l := &t.block, &t.line
+	isPuzzle := b.first.Kind == solver.Puzzle && t.style != Paragraphs
+	for passed := false; ; passed = true {
+		if err := t.advance(); err != nil {
+			return err
+		}
+		switch empty := len(l.text) == 0; {
+		case !l.skippable() || b.mistyped(l):
+			b.ended = passed && !isPuzzle && (l.Walls || l.Width != b.first.Width)
+			return nil
+		case isPuzzle && empty && (b.rows == 1 || b.spaced): // as in text copied from a page
+			b.spaced = true
+		case isPuzzle && !empty && IsComment(l.text), b.isOpen():
+		default:
+			return nil
+		}
 	}
-	return err
 }
 
 // isComplete reports whether a puzzle has all its rows. Only the line after a

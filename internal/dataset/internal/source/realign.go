@@ -28,7 +28,7 @@ func (t *text) realign(row *Row) bool {
 	if end == side {
 		return false
 	}
-	row.fail(fmt.Errorf("the board has %d rows of %d tiles", end, side), bytes.Join(rows[:end], []byte("\n")))
+	row.fail(fmt.Errorf("the board is %dx%d, and those after it are %[2]dx%[2]d", end, side), bytes.Join(rows[:end], []byte("\n")))
 	if end > side {
 		_ = t.advance() // rowsAhead has seen the line
 		return true

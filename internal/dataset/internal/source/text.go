@@ -23,7 +23,7 @@ const (
 	Sized            // two numbers are always a size, never a row of two tiles
 	Numbered         // each line is an id and a board
 	Lines            // each line is a board
-	Paragraphs       // each run of lines is a board
+	Paragraphs       // each run of lines is a board, and a first number is their count
 )
 
 // ErrProse breaks a row that is words rather than cells, as a title is.
@@ -178,14 +178,14 @@ func (t *text) afterNumber(row *Row, n int) error {
 	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	next, grids := &t.line, t.style != Lines && t.style != Numbered
+	next, grids := &t.line, t.style == Mixed || t.style == Sized || t.style == Paragraphs && !t.isAtStart()
 	t.held = true
 	switch _, sizes := next.sizes(); {
 	case grids && digits > 1 && next.Kind == solver.Puzzle && next.Words == 1 && next.Width == digits:
 		return t.unsized(row)
 	case grids && next.Kind != 0 && (next.Width == n && (sizes != 2 || t.isSquareOfTwo()) || next.Width == n*n && n > 2):
 		return t.sized(row, grid.Shape{Rows: n, Cols: n})
-	case t.given == 0 && t.promised.line == 0 && (t.err == nil || n == 0):
+	case t.isAtStart() && (t.err == nil || n == 0):
 		t.promised.boards, t.promised.line = int64(n), row.Line
 	default:
 		row.fail(fmt.Errorf("%d is neither a board nor the size of the next one", n), t.block.text)
@@ -193,11 +193,14 @@ func (t *text) afterNumber(row *Row, n int) error {
 	return nil
 }
 
+// isAtStart reports whether a number could still be the count of boards.
+func (t *text) isAtStart() bool { return t.given == 0 && t.promised.line == 0 }
+
 // isSquareOfTwo reports whether t.line, which follows a 2, is the first row of
 // a 2x2 puzzle and not the size of the first of two boards.
 func (t *text) isSquareOfTwo() bool {
 	pair, _ := t.line.sizes()
-	return t.given > 0 || t.promised.line > 0 || t.style != Sized && pair[0] != pair[1] && max(pair[0], pair[1]) <= 4
+	return !t.isAtStart() || t.style != Sized && pair[0] != pair[1] && max(pair[0], pair[1]) <= 4
 }
 
 // afterPair tells a size from a row of two tiles by the next line.

@@ -6,9 +6,13 @@ import (
 	"time"
 )
 
-// patience tells a program that pours a file into a pipe from a writer who is
-// waiting for an answer.
-const patience = 30 * time.Millisecond
+const (
+	// patience tells a program that pours a file into a pipe from a writer who is
+	// waiting for an answer.
+	patience = 30 * time.Millisecond
+	// maxTrickle ends the reading ahead of rows that come steadily, but slowly.
+	maxTrickle = 8 * patience
+)
 
 // A pipe is a reader that can be asked whether a read would wait.
 type pipe struct {

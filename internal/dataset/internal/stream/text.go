@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -61,16 +62,15 @@ func (t *Text) Head() *Text {
 	return &Text{buf: t.Unread(), err: cmp.Or(t.err, ErrStarved), afterCR: t.afterCR}
 }
 
-// Ahead is Head with this many bytes, if they can be had without waiting.
+// Ahead is Head with this many bytes, if they can be had without a long wait.
 func (t *Text) Ahead(size int) *Text {
-	for len(t.Unread()) < size && t.Ready() && t.Fill() == nil {
-		continue
+	for start := time.Now(); len(t.Unread()) < size && t.err == nil; t.read() {
+		if t.pipe != nil && (time.Since(start) > maxTrickle || !t.pipe.ready()) {
+			break
+		}
 	}
 	return t.Head()
 }
-
-// Ready reports whether Fill is likely to return at once.
-func (t *Text) Ready() bool { return t.err != nil || t.pipe == nil || t.pipe.ready() }
 
 // Unread returns what is read but not yet consumed.
 func (t *Text) Unread() []byte { return t.buf[t.pos:] }
