@@ -8,7 +8,7 @@ import (
 
 // chunkWork is the expected search time of a chunk. It is long against the
 // round trips that a chunk costs, and short enough to spread a small batch.
-const chunkWork = 20 * time.Millisecond
+const chunkWork = 50 * time.Millisecond
 
 // jobs packs the page's missing rows into chunks of one route each. The job
 // gives the batch and the timeout.
