@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -39,9 +40,9 @@ func registerInput(cmd *cobra.Command, o *dataset.Options) {
 	flags := cmd.Flags()
 	flags.StringVar(&o.Goal, "goal", "", "puzzles' `goal`: last, first, snail or a board (default last); a row's own wins")
 	flags.Var(limitFlag{&o.Limit}, "max-moves", "the most moves allowed (default: no limit); a row's own wins")
-	flags.StringVar(&o.Format, "format", "", "input `format` (default: by content)")
+	flags.StringVar(&o.Format, "format", "", "input `format`: "+strings.Join(dataset.Formats(), ", ")+" (default: by content)")
 	flags.StringVar(&o.Shape, "shape", "", "shape of flat boards, as `RxC` (default: square)")
-	flags.StringVar(&o.BoardField, "board-field", "", "`field` that holds the board, such as meta.question")
+	flags.StringVar(&o.BoardField, "board-field", "", "`field` that holds the board, such as meta.question, or the columns t1..t9")
 	flags.StringVar(&o.GoalField, "goal-field", "", "`field` that holds each row's goal")
 	flags.StringVar(&o.IDField, "id-field", "", "`field` that holds each row's id")
 	complete(cmd, "goal", "last", "first", "snail")

@@ -88,11 +88,11 @@ func (f *file) skipTitles(log zerolog.Logger) error {
 // report logs how the file is read; quietly, if the last one was read alike.
 func (f *file) report(log zerolog.Logger, last *file) {
 	r, level := f.reading, zerolog.InfoLevel
-	if len(r.rows) == 0 {
+	if f.isEmpty() {
 		log.Warn().Str("file", f.path).Msg("the file holds no records")
 		return
 	}
-	if last != nil && last.reading.format == r.format && last.reading.layout.board.path == r.layout.board.path {
+	if last != nil && !last.isEmpty() && last.reading.format == r.format && last.reading.layout.board.path == r.layout.board.path {
 		level = zerolog.DebugLevel
 	}
 	event := log.WithLevel(level).Str("file", f.path).Str("format", r.format).Str("board_field", r.layout.board.path)
@@ -104,6 +104,8 @@ func (f *file) report(log zerolog.Logger, last *file) {
 	}
 	event.Str("goal", r.describeGoal()).Msg("reading")
 }
+
+func (f *file) isEmpty() bool { return len(f.reading.rows) == 0 && errors.Is(f.reading.end, io.EOF) }
 
 func (f *file) read(rec *Record, row *source.Row) error {
 	if err := f.source.Next(row); err != nil {

@@ -21,9 +21,10 @@ func (f *file) openParquet(content *stream.Source, s *settings, before int64) er
 	}
 	f.reading = &reading{format: formatParquet, parquet: parquet}
 	f.reading.names = parquet.Names()
-	f.reading.read(parquet.Rows(), sampleSize)
+	rows := parquet.Rows()
+	f.reading.read(rows, sampleSize)
 	f.reading.settle(s)
-	f.source = &paced{parquet.Rows(), f.consumed, before, float64(f.size) / float64(max(parquet.NumRows(), 1))}
+	f.source = &paced{&resumed{f.reading.rows, f.reading.end, rows}, f.consumed, before, float64(f.size) / float64(max(parquet.NumRows(), 1))}
 	return f.reading.fault()
 }
 
@@ -39,6 +40,25 @@ func (f *file) randomAccess(content *stream.Source) (*io.SectionReader, error) {
 	}
 	f.closers = append(f.closers, spool.Close)
 	return spool.Content(), nil
+}
+
+// A resumed source yields a sample and then the rest. To read the file from its
+// start again would hold its first pages twice.
+type resumed struct {
+	sample []source.Row
+	end    error // of the sample, if it is not full
+	rest   source.Source
+}
+
+func (r *resumed) Next(row *source.Row) error {
+	switch {
+	case len(r.sample) > 0:
+		*row, r.sample = r.sample[0].Clone(), r.sample[1:]
+		return nil
+	case r.end != nil:
+		return r.end
+	}
+	return r.rest.Next(row)
 }
 
 // A paced source reports progress by rows, as its bytes are not read in order.

@@ -9,6 +9,8 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/fewest/fewest/internal/dataset"
 )
@@ -157,8 +159,25 @@ func TestParquetRowOverTheLimit(t *testing.T) {
 		Board string   `parquet:"board"`
 	}
 	long := strings.Repeat("x", 6<<20)
-	file := parquetOf(t, []row{{nil, "103425786"}, {[]string{long, long, long, "y"}, "103425786"}, {[]string{"z"}, "013425786"}}, parquet.Compression(&parquet.Snappy))
+	file := parquetOf(t, []row{{nil, "103425786"}, {[]string{long, long, long, "y"}, "103425786"}, {[]string{"z"}, "013425786"}}, parquet.Compression(&parquet.Snappy),
+		parquet.SkipPageBounds("notes", "list", "element"), parquet.SkipPageStatistics("notes", "list", "element"))
 	expect(t, read(dataset.Options{}, save(t, file)), a, "!2 the record is larger than 16 MiB", b)
+}
+
+func TestParquetTooLargeToOpen(t *testing.T) {
+	t.Parallel()
+	type row struct {
+		Board string `parquet:"board"`
+	}
+	file := []byte(parquetOf(t, []row{{"103425786"}}, parquet.DataPageVersion(1)))
+	forged := format.PageHeader{UncompressedPageSize: 1 << 30, CompressedPageSize: 1 << 30}
+	header, err := thrift.Marshal(new(thrift.CompactProtocol), &forged)
+	if err != nil {
+		t.Fatal(err)
+	}
+	copy(file[len("PAR1"):], header)
+	expect(t, read(dataset.Options{}, save(t, string(file))), "error: …pages unpack to more than 96 MiB…")
+	expect(t, read(dataset.Options{}, save(t, "PAR1\x00\x00\x00\x40PAR1")), "error: …footer is larger than 32 MiB…")
 }
 
 func TestDamagedParquet(t *testing.T) {

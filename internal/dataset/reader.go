@@ -25,7 +25,7 @@ type Reader struct {
 }
 
 // Open checks the options and the paths, which are files, folders or "-", and
-// settles the layout of the first file. On a pipe it waits for a first record.
+// settles the layout of the first file with records. On a pipe it waits for one.
 // Its errors, and all of Read's but io.EOF, are of type *InputError.
 func Open(paths []string, o Options) (*Reader, error) {
 	s, err := o.settle()
@@ -37,8 +37,10 @@ func Open(paths []string, o Options) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{settings: s, inputs: inputs, total: totalSize(inputs)}
-	if err := r.openNext(); err != nil {
-		return nil, err
+	for r.file == nil || r.file.isEmpty() && r.opened < len(inputs) {
+		if err := r.openNext(); err != nil {
+			return nil, err
+		}
 	}
 	r.schema, r.goal = schemaOf(r.file.reading), r.file.reading.describeGoal()
 	return r, nil
@@ -54,7 +56,13 @@ func totalSize(inputs []input) (total int64) {
 	return total
 }
 
+// openNext closes the open file, if there is one, and opens the next.
 func (r *Reader) openNext() error {
+	if r.file != nil {
+		if err := r.file.close(); err != nil {
+			return fileError(r.file.path, err)
+		}
+	}
 	in := r.inputs[r.opened]
 	next := &file{input: in, consumed: &r.consumed}
 	if err := next.open(r); err != nil {
@@ -79,9 +87,7 @@ func (r *Reader) Read(rec *Record) error {
 		case r.opened == len(r.inputs):
 			r.err = io.EOF
 		default:
-			if r.err = r.file.close(); r.err == nil {
-				r.err = r.openNext()
-			}
+			r.err = r.openNext()
 		}
 	}
 	return r.err

@@ -117,6 +117,12 @@ func TestKeep(t *testing.T) {
 		",Board, a,a,fewest_index,…", "0,13425786,007, x ,0,0,puzzle,unsolvable,…")
 }
 
+func TestAnEmptyFirstFileSetsNoColumns(t *testing.T) {
+	t.Parallel()
+	output, _ := pass(dataset.Options{Keep: true}, dataset.WriteOptions{Format: "csv"}, save(t, ""), save(t, "n,board\n1,103425786"))
+	expect(t, lines(output), "n,board,fewest_index,…", "1,103425786,0,…")
+}
+
 func TestALateGoalSurvivesCSV(t *testing.T) {
 	t.Parallel()
 	file := strings.Repeat(`{"board":"013425786"}`+"\n", 100) + `{"board":"013425786","goal":"first","max_moves":7,"id":"late"}`

@@ -33,7 +33,7 @@ func (t decimal) appendJSON(dst []byte, v parquet.Value) []byte {
 	default:
 		data := v.ByteArray()
 		if len(data) > maxDecimalBytes {
-			return binary{}.appendJSON(dst, v)
+			return blob{}.appendJSON(dst, v)
 		}
 		if units.SetBytes(data); len(data) > 0 && data[0] >= 0x80 {
 			units.Sub(units, modulus(len(data)))

@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -18,13 +19,17 @@ const (
 	// maxPages is how much the pages that are open at once, one of each column,
 	// may hold. The library needs twice that to decode them.
 	maxPages = 96 << 20
+	// maxMetadata bounds a page's header and the footer. It admits a hundred
+	// thousand column chunks.
+	maxMetadata = 32 << 20
 	// valueSize allows for a value's levels and its place in a dictionary.
 	valueSize = 4
 )
 
 var (
-	errTruncated = errors.New("the Parquet file is truncated: it does not end with its footer")
-	errHugePages = fmt.Errorf("its pages unpack to more than %d MiB at once; write it with smaller pages or row groups", maxPages>>20)
+	errTruncated  = errors.New("the Parquet file is truncated: it does not end with its footer")
+	errHugeFooter = fmt.Errorf("the Parquet file's footer is larger than %d MiB; split the file", maxMetadata>>20)
+	errHugePages  = fmt.Errorf("its pages unpack to more than %d MiB at once; write it with smaller pages or row groups", maxPages>>20)
 )
 
 // A File is an open Parquet file.
@@ -35,9 +40,8 @@ type File struct {
 
 // Open reads a file's footer.
 func Open(r io.ReaderAt, size int64) (_ *File, err error) {
-	end := make([]byte, len(Magic))
-	if _, err := r.ReadAt(end, max(size-int64(len(end)), int64(len(Magic)))); err != nil || string(end) != Magic {
-		return nil, errTruncated
+	if err := checkFooter(r, size); err != nil {
+		return nil, err
 	}
 	defer blame(&err)
 	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
@@ -50,6 +54,22 @@ func Open(r io.ReaderAt, size int64) (_ *File, err error) {
 		return nil, errors.New("it has no columns")
 	}
 	return &File{file, root}, nil
+}
+
+// checkFooter looks at a file's end: the length of its footer, and Magic.
+func checkFooter(r io.ReaderAt, size int64) error {
+	var end struct {
+		Length uint32
+		Magic  [len(Magic)]byte
+	}
+	last := io.NewSectionReader(r, max(size-8, int64(len(Magic))), 8)
+	if err := binary.Read(last, binary.LittleEndian, &end); err != nil || string(end.Magic[:]) != Magic {
+		return errTruncated
+	}
+	if end.Length > maxMetadata {
+		return errHugeFooter
+	}
+	return nil
 }
 
 // blame says whose fault an error is. It makes one of a panic, with which the
@@ -101,11 +121,11 @@ func (f *File) peakOfChunk(in *bufio.Reader, chunk *format.ColumnMetaData) (int6
 	var dictionary, largest int64
 	section := io.NewSectionReader(f.file, start, chunk.TotalCompressedSize)
 	for offset := int64(0); offset < section.Size(); {
-		rest := io.NewSectionReader(section, offset, section.Size()-offset)
+		rest := io.NewSectionReader(section, offset, maxMetadata)
 		in.Reset(rest)
 		var header format.PageHeader
 		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in)).Decode(&header); err != nil {
-			return 0, fmt.Errorf("a page's header is damaged: %w", err)
+			return 0, fmt.Errorf("a page's header is damaged or too large: %w", err)
 		}
 		read, _ := rest.Seek(0, io.SeekCurrent) // it cannot fail
 		offset += read - int64(in.Buffered()) + int64(uint32(header.CompressedPageSize))

@@ -61,7 +61,7 @@ func physicalScalar(t parquet.Type) scalar {
 	case parquet.Double:
 		return float{64}
 	default:
-		return binary{t.Length()}
+		return blob{t.Length()}
 	}
 }
 
@@ -177,14 +177,14 @@ func (embedded) appendJSON(dst []byte, v parquet.Value) []byte {
 
 func (embedded) parse(json []byte) (parquet.Value, bool) { return parquet.ByteArrayValue(json), true }
 
-// A binary value is text if it can be, since older writers mark no strings.
-type binary struct {
+// A blob is text if it can be, since older writers mark no strings.
+type blob struct {
 	length int // 0 for any
 }
 
 const base64Mark = "base64:"
 
-func (binary) appendJSON(dst []byte, v parquet.Value) []byte {
+func (blob) appendJSON(dst []byte, v parquet.Value) []byte {
 	data := v.ByteArray()
 	if utf8.Valid(data) && !bytes.HasPrefix(data, []byte(base64Mark)) {
 		return rawjson.AppendString(dst, data)
@@ -192,7 +192,7 @@ func (binary) appendJSON(dst []byte, v parquet.Value) []byte {
 	return append(base64.StdEncoding.AppendEncode(append(dst, `"`+base64Mark...), data), '"')
 }
 
-func (t binary) parse(json []byte) (parquet.Value, bool) {
+func (t blob) parse(json []byte) (parquet.Value, bool) {
 	data, ok := unquote(json)
 	if encoded, marked := bytes.CutPrefix(data, []byte(base64Mark)); marked {
 		var err error

@@ -64,6 +64,7 @@ func (w *Writer) Close() (err error) {
 		parquet.DataPageVersion(1),
 		parquet.DefaultEncodingFor(parquet.ByteArray, &parquet.Plain),
 		parquet.PageBufferSize(batchSize),
+		parquet.DataPageStatistics(false),              // they would copy long strings into page headers
 		parquet.CreatedBy("fewest", "1", "parquet-go"), // no real version, so that releases write the same bytes
 	)
 	w.passOnNotes(file)
