@@ -71,7 +71,7 @@ func TestCancelFreesTheWorkerAndEndsTheWait(t *testing.T) {
 	id := f.submit(string(head))
 	waiting := f.start("results", id)
 	waiting.await(&waiting.stdout, 500, `\n`)
-	f.awaitHeld("slow", 1)
+	f.awaitHeld(1)
 	f.start("cancel", id).exits(0, "cancelled")
 	waiting.exits(1, "the batch was cancelled")
 	eventually(t, "the worker is idle", func() bool {

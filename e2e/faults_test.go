@@ -4,12 +4,15 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/producer"
 )
 
 const takenUp = "taking up a chunk that was lost"
@@ -46,7 +49,7 @@ func TestRollingRestartsFailNothing(t *testing.T) {
 		w.signal(syscall.SIGTERM)
 		w.exits(0, "worker stopped")
 		w = f.worker()
-		f.awaitHeld("slow", 1)
+		f.awaitHeld(1)
 	}
 	f.finish(p)
 }
@@ -59,8 +62,8 @@ func TestBoardThatKeepsKillingWorkersFailsAlone(t *testing.T) {
 		w.kill()
 		w = f.worker()
 		if w.logs(takenUp); deaths == 2 {
-			f.awaitHeld("slow", 0)
-			f.awaitHeld("suspect", 1)
+			eventually(t, "the board is a suspect", func() bool { return f.status().Queue["puzzle.suspect"] == 1 })
+			f.awaitHeld(1)
 		}
 	}
 	check(t, p.stdin.Close())
@@ -108,7 +111,7 @@ func TestBrokerKilledWithTheQueueEmpty(t *testing.T) {
 	p := f.start("solve")
 	p.feed(head)
 	p.await(&p.stdout, 1001, `\n`)
-	f.awaitHeld("slow", 0)
+	f.awaitHeld(0)
 	f.broker.kill()
 	f.startBroker().finish(p)
 }
@@ -223,14 +226,7 @@ func TestFullStoreEndsClearlyAndResumes(t *testing.T) {
 	p.feed(head)
 	awaitLines(t, out, 1001)
 
-	js := f.jetStream()
-	_, err := js.CreateStream(t.Context(), jetstream.StreamConfig{Name: "HOG"})
-	check(t, err)
-	for size := 1 << 16; size > 0; {
-		if _, err := js.Publish(t.Context(), "HOG", make([]byte, size)); err != nil {
-			size /= 2
-		}
-	}
+	js := f.fillStore()
 	go p.stdin.Write(tail) //nolint:errcheck // the producer may end before it has read all
 	p.exits(1, "the server cannot store more")
 
@@ -239,4 +235,59 @@ func TestFullStoreEndsClearlyAndResumes(t *testing.T) {
 		t.Fatalf("exit status %d: %s", got.status, got.stderr)
 	}
 	matchesUndisturbed(t, readFile(t, out))
+}
+
+// fillStore leaves no room in the server's store but by deleting the stream HOG.
+func (f *fleet) fillStore() jetstream.JetStream {
+	f.t.Helper()
+	js := f.jetStream()
+	_, err := js.CreateStream(f.t.Context(), jetstream.StreamConfig{Name: "HOG"})
+	check(f.t, err)
+	for size := 1 << 16; size > 0; {
+		if _, err := js.Publish(f.t.Context(), "HOG", make([]byte, size)); err != nil {
+			size /= 2
+		}
+	}
+	return js
+}
+
+func TestCancelMakesRoomInAFullStore(t *testing.T) {
+	f := newFleet(t).startBroker("--max-store", "1MB")
+	id := f.submit(string(head))
+	f.fillStore()
+	f.start("cancel", id).exits(0, "cancelled")
+	kept := writeFile(t, "results of an earlier call")
+	if f.start("results", id, "-o", kept).exits(1, "the batch was cancelled"); readFile(t, kept) != "results of an earlier call" {
+		t.Error("the output was overwritten with nothing")
+	}
+}
+
+func TestWorkerStuckOnItsLogLosesItsChunk(t *testing.T) {
+	f := newFleet(t).startBroker()
+	unread, log, err := os.Pipe()
+	check(t, err)
+	defer unread.Close()
+	defer log.Close()
+	cmd := command(t, "worker", "--server", f.address, "--workers", "1", "--lease", "2s")
+	cmd.Stderr = log
+	launch(t, cmd)
+	p := f.start("solve", writeFile(t, tail))
+	eventually(t, "the worker is stuck", func() bool {
+		workers := f.status().Workers
+		return len(workers) == 1 && workers[0].Busy == 2
+	})
+	f.worker()
+	p.exits(0, `"rows":5000`)
+}
+
+func TestProducerFrozenUntilItsWorkIsDropped(t *testing.T) {
+	f := newFleet(t).startBroker()
+	p := f.start("solve")
+	p.feed(head)
+	p.logs("no worker serves")
+	p.signal(syscall.SIGSTOP)
+	eventually(t, "the batch is abandoned", func() bool { return f.status().Batches[0].State == producer.Abandoned })
+	f.worker().logs("dropped a chunk whose producer is gone")
+	p.signal(syscall.SIGCONT)
+	f.finish(p)
 }

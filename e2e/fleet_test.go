@@ -100,17 +100,24 @@ func (f *fleet) midBatch(args ...string) *process {
 	p := f.start("solve", args...)
 	p.feed(head)
 	p.await(&p.stdout, 500, `\n`)
-	f.awaitHeld("slow", 1)
+	f.awaitHeld(1)
 	return p
 }
 
-// awaitHeld waits until workers hold n chunks of puzzles in a lane, and none waits.
-func (f *fleet) awaitHeld(lane string, n int) {
+// awaitHeld waits until workers hold n chunks of slow puzzles, in whichever lanes, and none waits.
+func (f *fleet) awaitHeld(n int) {
 	f.t.Helper()
 	js := f.jetStream()
-	eventually(f.t, "workers hold the "+lane+" chunks", func() bool {
-		consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
-		return err == nil && consumer.CachedInfo().NumAckPending == n && consumer.CachedInfo().NumPending == 0
+	eventually(f.t, "workers hold the slow chunks", func() bool {
+		held := 0
+		for _, lane := range []string{"slow", "returned", "suspect"} {
+			consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
+			if err != nil || consumer.CachedInfo().NumPending > 0 {
+				return false
+			}
+			held += consumer.CachedInfo().NumAckPending
+		}
+		return held == n
 	})
 }
 

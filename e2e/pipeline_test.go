@@ -85,6 +85,21 @@ func TestClosedPipe(t *testing.T) {
 	launch(t, cmd).exits(1, "cannot write the results: .*broken pipe")
 }
 
+func TestInterruptWhileNobodyReads(t *testing.T) {
+	t.Parallel()
+	reader, writer, err := os.Pipe()
+	check(t, err)
+	defer reader.Close()
+	defer writer.Close()
+	cmd := command(t, "solve", writeFile(t, tail))
+	cmd.Stdout = writer
+	p := launch(t, cmd)
+	_, err = reader.Read(make([]byte, 1))
+	check(t, err)
+	p.signal(syscall.SIGINT)
+	p.exits(130, "interrupted")
+}
+
 func TestTerminalGetsProgressAndAHistogram(t *testing.T) {
 	f := newFleet(t)
 	screen, terminal, err := pty.Open()

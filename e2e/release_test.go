@@ -17,16 +17,16 @@ func TestResumeFileOfVersion1(t *testing.T) {
 	t.Parallel()
 	const input = oneBoard + "\n" + `{"board":"123456708"}` + "\n"
 	const options = `{"version":1,"options":{"goal":"last","keep":"","output-format":"jsonl"},`
-	// The held row is marked, to show that it is not solved again.
-	held := strings.Replace(oneResult, "DRD", "drd", 1)
 	for state, inputs := range map[string][]string{
-		options + `"digest":"8ec0ef489ef96f3d137077e3fa547219"}` + "\n\x01\x01": {writeFile(t, input)},
-		options + `"digest":""}` + "\n\x01zv\x1a":                               nil,
+		options + `"digest":"8ec0ef489ef96f3d137077e3fa547219"}` + "\n\x01\xeb\xae\x01\x00\x00": {writeFile(t, input)},
+		options + `"digest":""}` + "\n\x01\xeb\xaezv\x1a":                               nil,
 	} {
-		out := writeFile(t, held+`{"index":1,"ki`)
+		out := writeFile(t, oneResult+`{"index":1,"ki`)
 		check(t, os.WriteFile(out+".resume", []byte(state), 0o600))
-		output(t, input, append([]string{"solve", "-o", out, "--resume"}, inputs...)...)
-		sameLines(t, readFile(t, out), held+`{"index":1,"kind":"puzzle","status":"solved","length":1,"moves":"R"}`+"\n")
+		if got := run(t, input, append([]string{"solve", "-o", out, "--resume"}, inputs...)...); !strings.Contains(got.stderr, `"resumed":1,`) {
+			t.Errorf("got %+v", got)
+		}
+		sameLines(t, readFile(t, out), oneResult+`{"index":1,"kind":"puzzle","status":"solved","length":1,"moves":"R"}`+"\n")
 
 		check(t, os.WriteFile(out+".resume", []byte(strings.Replace(state, `"version":1`, `"version":99`, 1)), 0o600))
 		if got := run(t, input, "solve", "-o", out, "--resume"); got.status != 2 || !strings.Contains(got.stderr, "has version 99") {

@@ -103,11 +103,20 @@ func TestResumeRefusesAnotherRun(t *testing.T) {
 	matchesUndisturbed(t, readFile(t, out))
 }
 
+func TestResumeWithTheOutputAmongTheInputs(t *testing.T) {
+	f := newFleet(t)
+	dir := filepath.Dir(writeFile(t, slices.Concat(head, tail)))
+	out := filepath.Join(dir, "out.jsonl")
+	f.interrupted(os.Kill, out, dir)
+	output(t, "", "solve", dir, "-o", out, "--resume")
+	matchesUndisturbed(t, readFile(t, out))
+}
+
 func TestResumeFromAPipe(t *testing.T) {
 	f := newFleet(t)
 	out := filepath.Join(t.TempDir(), "out.jsonl")
 	f.interrupted(syscall.SIGTERM, out)
-	if got := run(t, string(tail), "solve", "-o", out, "--resume"); got.status != 2 || !strings.Contains(got.stderr, "differs at index 0") {
+	if got := run(t, string(tail), "solve", "-o", out, "--resume"); got.status != 2 || !strings.Contains(got.stderr, "differs at row 1") {
 		t.Errorf("another input: exit status %d, %s", got.status, got.stderr)
 	}
 	for range 2 { // the second finds the file finished

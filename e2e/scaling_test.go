@@ -44,7 +44,8 @@ func TestCheapBoardsPassLongSearches(t *testing.T) {
 	f := newFleet(t).startBroker()
 	f.worker()
 	p := f.midBatch() // the worker's one thread is taken until finish
-	cheap := string(sample.Lines(sample.New(4).Mixed(1000)...))
+	random := sample.New(4)
+	cheap := string(sample.Lines(append(random.Mixed(1000), random.Walk(4, 4, 20), random.Walk(8, 8, 20), random.Marble(6, 6, "RRBO"))...))
 	sameLines(t, f.run(cheap, "solve").stdout, output(t, cheap, "solve"))
 	f.finish(p)
 }

@@ -12,8 +12,13 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// The auditor counts in rounds of this length.
-const auditEvery = time.Second
+const (
+	// The auditor counts in rounds of this length.
+	auditEvery = time.Second
+	// announceAfter is sooner, so that workers can tell even a run that is
+	// killed early to be abandoned.
+	announceAfter = 100 * time.Millisecond
+)
 
 const (
 	// A worker stores its reply before its job leaves the queue. So a page with
@@ -45,6 +50,11 @@ func (r *run) audit(ctx context.Context) error {
 	defer a.resending.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
+	select {
+	case <-time.After(announceAfter):
+		a.announce(ctx, a.window.survey())
+	case <-ctx.Done():
+	}
 	for {
 		select {
 		case <-time.After(auditEvery):

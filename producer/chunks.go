@@ -10,6 +10,28 @@ import (
 // round trips that a chunk costs, and short enough to spread a small batch.
 const chunkWork = 50 * time.Millisecond
 
+// briefWork is the forecast of a shallow puzzle or a small board of a few marbles.
+const briefWork = 75 * time.Microsecond
+
+// A row keeps its lane as a position in lanes.
+const (
+	quick = iota
+	brief
+	slow
+)
+
+var lanes = [...]queue.Lane{quick: queue.Quick, brief: queue.Brief, slow: queue.Slow}
+
+func laneFor(expected time.Duration, bounded bool) uint8 {
+	switch {
+	case bounded:
+		return quick
+	case expected <= briefWork:
+		return brief
+	}
+	return slow
+}
+
 // jobs packs the page's missing rows into chunks of one route each. The job
 // gives the batch and the timeout.
 func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
@@ -18,19 +40,16 @@ func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
 		job  int // in jobs
 		work time.Duration
 	}
-	var open [1 << 9]*filling // by kind and lane
+	var open [1 << 8][len(lanes)]*filling // by kind
 	for i := range pg.rows {
 		if pg.answers[i].result.Status != 0 {
 			continue
 		}
 		info := &pg.rows[i]
-		work, slot, lane := time.Duration(info.work), &open[2*int(info.kind)], queue.Slow
-		if info.quick {
-			slot, lane = &open[2*int(info.kind)+1], queue.Quick
-		}
+		work, slot := time.Duration(info.work), &open[info.kind][info.lane]
 		if *slot == nil || (*slot).work+work > chunkWork || len(jobs[(*slot).job].Chunk) >= maxBody {
-			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lane}, nil
-			if info.quick {
+			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
+			if info.lane == quick {
 				job.Chunk = make([]byte, 0, min(len(pg.data)-int(info.start)+2*len(pg.rows), maxBody+maxTravellingID))
 			}
 			*slot, jobs = &filling{job: len(jobs)}, append(jobs, job)

@@ -40,7 +40,7 @@ type rowInfo struct {
 	start, taskEnd uint32
 	work           uint32 // expected, in nanoseconds
 	kind           solver.Kind
-	quick          bool
+	lane           uint8 // in lanes
 }
 
 type answer struct {
@@ -86,7 +86,7 @@ func (pg *page) add(row *Row) {
 		known.result = solver.Result{Status: solver.Invalid, Error: invalid}
 	} else {
 		expected, bounded := in.Effort()
-		info.work, info.quick = uint32(min(expected, time.Second)), bounded
+		info.work, info.lane = uint32(min(expected, time.Second)), laneFor(expected, bounded)
 		pg.missing++
 	}
 	pg.rows, pg.answers = append(pg.rows, info), append(pg.answers, known)

@@ -137,7 +137,10 @@ func TestOneHardBoardDoesNotIdleTheOthers(t *testing.T) {
 	const rows = 10_000
 	p := start(t, producer.Config{}, func(ctx context.Context, in solver.Instance) solver.Result {
 		if in.Rows == 5 {
-			<-rest
+			select {
+			case <-rest:
+			case <-ctx.Done():
+			}
 		} else if solved.Add(1) == rows-1 {
 			close(rest)
 		}
@@ -191,5 +194,56 @@ func TestResultsAreRepeatable(t *testing.T) {
 	check(t, p.Cancel(t.Context(), id))
 	if err := p.Results(t.Context(), id, newScript(t, 0)); !errors.Is(err, producer.ErrCancelled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Rows that a slow chunk sheds must not wait behind the rest of the window, or the output would stall.
+func TestRowsHandedBackKeepTheirTurn(t *testing.T) {
+	const rows = 20_000
+	random := sample.New(1)
+	board := random.Solvable(4, 4)
+	var searches atomic.Int64
+	var s *script
+	p := start(t, producer.Config{}, func(ctx context.Context, in solver.Instance) solver.Result {
+		// The work itself: one board outlasts the worker's patience, and the others leave it time to.
+		if n := searches.Add(1); n == 1 {
+			time.Sleep(400 * time.Millisecond)
+		} else if s.written.Load() < 200 {
+			time.Sleep(time.Millisecond)
+		}
+		return echo(ctx, in)
+	})
+	s = newScript(t, rows)
+	s.board = func(int64) solver.Instance { return board }
+	s.onWrite = func() error {
+		if s.written.Load() == 199 && searches.Load() > rows/2 {
+			return errors.New("the first rows were solved last")
+		}
+		return nil
+	}
+	check(t, p.Run(t.Context(), s, s))
+}
+
+func TestRowsThatOnlyLookCheapLeaveTheSpareThread(t *testing.T) {
+	random := sample.New(1)
+	dear, cheap := random.Walk(5, 5, 3), random.Shuffled(3, 3)
+	started := make(chan struct{}, 100)
+	p := start(t, producer.Config{}, func(ctx context.Context, in solver.Instance) solver.Result {
+		if in.Rows == dear.Rows {
+			started <- struct{}{}
+			<-ctx.Done()
+		}
+		return echo(ctx, in)
+	})
+	ctx, stop := context.WithCancel(t.Context())
+	var group sync.WaitGroup
+	defer group.Wait()
+	defer stop()
+	for range 4 { // the three threads and the spare
+		group.Go(func() { _, _ = p.Solve(ctx, dear) })
+		<-started
+	}
+	if results, err := p.Solve(t.Context(), cheap); err != nil || results[0].Moves != string(cheap.Cells) {
+		t.Errorf("got %v, %v", results, err)
 	}
 }

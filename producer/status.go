@@ -23,9 +23,6 @@ const (
 	Abandoned  State = "abandoned" // the producer that held its rows has fallen silent
 )
 
-// abandonedAfter is many times the interval at which a producer shows itself.
-const abandonedAfter = 30 * auditEvery
-
 // A BatchStatus describes one batch on a server.
 type BatchStatus struct {
 	ID       string            `json:"id"`
@@ -96,7 +93,7 @@ func (p *Producer) Batch(ctx context.Context, id string) (BatchStatus, error) {
 	case errors.Is(err, ErrCancelled):
 		batch.State, err = Cancelled, nil
 	case err != nil:
-	case !m.Stored && time.Since(m.Updated) > abandonedAfter:
+	case m.AbandonedAt(time.Now()):
 		batch.State = Abandoned
 	case m.Stored && !m.Whole:
 		batch.State = Submitting

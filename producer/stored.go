@@ -16,6 +16,10 @@ import (
 // store that stored batches have filled, so it cannot wait for ever.
 const submitPatience = 15 * time.Second
 
+// submittedQuickRows is how much of a submitted batch may use the quick lane.
+// No window holds the rest back, and other batches would wait behind all of it.
+const submittedQuickRows = 1 << 16
+
 // Submit leaves every row of source on the server, where workers solve it
 // with no producer present, and returns the batch's id. Labels are kept for
 // Status to return. If Submit fails, it leaves no batch.
@@ -56,6 +60,9 @@ func (r *run) deposit(ctx context.Context, pg *page) error {
 		return r.persist(ctx, func(ctx context.Context) error { return r.queue.PutPage(ctx, r.template.Batch, pg.first, pg.data) })
 	})
 	for _, job := range pg.jobs(r.template, r.queue.MaxBody()) {
+		if job.Lane == queue.Quick && pg.first >= submittedQuickRows {
+			job.Lane = queue.Brief
+		}
 		group.Go(func() error {
 			return r.persist(ctx, func(ctx context.Context) error { return r.queue.PublishJob(ctx, job) })
 		})

@@ -18,7 +18,7 @@ const (
 	queueBytes = 12 << 20
 	// slowRowBytes is added for a slow row, which may be a message of its own.
 	slowRowBytes = 512
-	// quickRowBytes is added for a quick one, and leaves room for some fifteen
+	// quickRowBytes is added for any other, and leaves room for some fifteen
 	// chunks. Those feed more workers than one producer can keep busy, and more
 	// would only fall out of the processor's cache while they wait.
 	quickRowBytes = 200
@@ -60,7 +60,7 @@ func (w *window) reserve(ctx context.Context, pg *page) error {
 	}
 	var bytes int64
 	for _, row := range pg.rows {
-		if bytes += int64(row.taskEnd - row.start); row.quick {
+		if bytes += int64(row.taskEnd - row.start); row.lane != slow {
 			bytes += quickRowBytes
 		} else {
 			bytes += slowRowBytes

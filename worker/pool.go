@@ -31,9 +31,10 @@ type crew struct {
 type pool struct {
 	*Worker
 	*crew
-	idle    chan *thread
-	sources []*source
-	turn    int
+	idle chan *thread
+	// The urgent sources are always asked first, and the others in turn.
+	urgent, sources []*source
+	turn            int
 	// offers carries what polls deliver, and wake says that one has ended.
 	offers chan delivery
 	wake   chan struct{}
@@ -44,6 +45,7 @@ type source struct {
 	route    queue.Route
 	asking   atomic.Bool
 	consumer jetstream.Consumer // nil until found, and after a fault
+	dry      bool               // the last poll brought nothing
 }
 
 // A delivery is a chunk that this worker holds for lease at a time.
@@ -53,17 +55,22 @@ type delivery struct {
 	lease time.Duration
 }
 
-func (w *Worker) newPool(c *crew, threads int, lanes ...queue.Lane) *pool {
+func (w *Worker) newPool(c *crew, threads int, each thread, lanes ...queue.Lane) *pool {
 	p := &pool{
 		Worker: w, crew: c, idle: make(chan *thread, threads),
 		offers: make(chan delivery), wake: make(chan struct{}, 1),
 	}
 	for range threads {
-		p.idle <- new(thread)
+		p.idle <- new(each)
 	}
 	for _, lane := range lanes {
 		for _, kind := range w.config.Kinds {
-			p.sources = append(p.sources, &source{route: queue.Route{Kind: kind, Lane: lane}})
+			s := &source{route: queue.Route{Kind: kind, Lane: lane}}
+			if lane == queue.Returned {
+				p.urgent = append(p.urgent, s)
+			} else {
+				p.sources = append(p.sources, s)
+			}
 		}
 	}
 	return p
@@ -97,6 +104,11 @@ func (p *pool) run(ctx context.Context) error {
 // fetch a chunk from every busy route for a single thread.
 func (p *pool) next(ctx context.Context) (delivery, error) {
 	for {
+		for _, s := range p.urgent {
+			if d, ok := p.try(ctx, s); ok {
+				return d, nil
+			}
+		}
 		for range p.sources {
 			select {
 			case d := <-p.offers:
@@ -139,7 +151,7 @@ func (p *pool) try(ctx context.Context, s *source) (delivery, bool) {
 	if ctx.Err() != nil || s.route.Lane == queue.Suspect && p.suspecting.Load() || !s.asking.CompareAndSwap(false, true) {
 		return delivery{}, false
 	}
-	if s.consumer != nil {
+	if s.consumer != nil && !s.dry {
 		if d, ok := p.receive(s, s.consumer.FetchNoWait); ok {
 			s.asking.Store(false)
 			return d, true
@@ -165,12 +177,16 @@ func (p *pool) poll(ctx context.Context, s *source) {
 			return
 		}
 	}
+	start := time.Now()
 	d, ok := p.receive(s, func(n int) (jetstream.MessageBatch, error) {
 		return s.consumer.Fetch(n, jetstream.FetchMaxWait(pollWait))
 	})
-	if !ok {
-		// A request to a consumer that is gone may just time out, so look it up again.
-		s.consumer = nil
+	if s.dry = !ok; s.dry {
+		// A consumer that is there ends a poll on time. One that is gone may do
+		// so at once or not at all, and is looked up again.
+		if (time.Since(start) - pollWait).Abs() > pollWait/4 {
+			s.consumer = nil
+		}
 		return
 	}
 	select {

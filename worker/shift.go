@@ -20,17 +20,22 @@ const patience = 250 * time.Millisecond
 func (w *Worker) work(running context.Context, t *thread, job queue.Job, d delivery) error {
 	ctx, release := w.withdrawn.watch(running, job.Batch)
 	defer release()
-	defer keepLease(d)()
-
+	if t.spare && job.Lane == queue.Brief {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, patience)
+		defer cancel()
+	}
 	t.reply = t.reply[:0]
 	s := &shift{Worker: w, thread: t, job: job, unstarted: queue.NewDecoder(job.Chunk)}
+	defer s.keepLease(d)()
+
 	var err error
 	for s.unstarted.More() && err == nil && ctx.Err() == nil {
 		s.attend(ctx)
 		err = w.queue.Retry(ctx, func() error { return s.flush(ctx) })
 	}
 	switch {
-	case running.Err() != nil:
+	case running.Err() != nil || errors.Is(ctx.Err(), context.DeadlineExceeded):
 		return s.leave(running)
 	case ctx.Err() != nil:
 		return nil
@@ -42,13 +47,16 @@ func (w *Worker) work(running context.Context, t *thread, job queue.Job, d deliv
 
 // keepLease renews a delivery until stop is called. Four renewals a lease
 // allow for some being lost, since none is confirmed.
-func keepLease(d delivery) (stop func()) {
+func (s *shift) keepLease(d delivery) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	go func() {
 		for tick := time.Tick(max(d.lease/4, time.Millisecond)); ; {
 			select {
 			case <-tick:
+				// A shift that is stuck, as on a log that nobody reads, must lose its chunk.
+				s.mu.Lock()
 				_ = d.msg.InProgress()
+				s.mu.Unlock()
 			case <-ctx.Done():
 				return
 			}
@@ -115,7 +123,7 @@ func (s *shift) shed(ctx context.Context) {
 	}
 }
 
-// leave stores what is answered and hands back what is not, at shutdown.
+// leave stores what is answered and hands back what is not.
 func (s *shift) leave(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()

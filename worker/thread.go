@@ -15,6 +15,8 @@ import (
 type thread struct {
 	solver Solver // nil until needed, and after a panic
 	reply  []byte
+	// A spare thread is kept free for cheap work, so it gives up a chunk that proves dear.
+	spare bool
 }
 
 // A shift is a thread's work on one chunk. One goroutine solves, and another

@@ -40,6 +40,9 @@ func (w *Worker) serve(ctx context.Context, t *thread, d delivery) {
 	switch {
 	case err != nil:
 		err = w.refuse(ctx, job, err)
+	case d.waited() > queue.SilenceToAbandon && w.queue.Abandoned(ctx, job.Batch):
+		// If its producer comes back, it misses the job and sends it again.
+		w.config.Log.Info().Str("batch", job.Batch).Msg("dropped a chunk whose producer is gone")
 	case job.Lane != queue.Suspect && losses >= lossesToSplit:
 		err = w.isolate(ctx, job, d)
 	case job.Lane == queue.Suspect && losses >= lossesToFail:
@@ -56,6 +59,14 @@ func (d delivery) losses() int {
 		return 0
 	}
 	return int(meta.NumDelivered) - 1
+}
+
+func (d delivery) waited() time.Duration {
+	meta, err := d.msg.Metadata()
+	if err != nil {
+		return 0
+	}
+	return time.Since(meta.Timestamp)
 }
 
 // settle acknowledges a delivery, or leaves it to come again when its lease ends.
@@ -111,7 +122,10 @@ func (w *Worker) handBack(ctx context.Context, job queue.Job, chunk []byte) erro
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
 	w.counters.handedBack.Add(1)
-	job.Chunk = chunk
+	// At the end of a long queue, it would hold up the output of every row before that.
+	if job.Chunk = chunk; job.Lane == queue.Slow || job.Lane == queue.Brief {
+		job.Lane = queue.Returned
+	}
 	return w.queue.PublishJob(ctx, job)
 }
 

@@ -108,9 +108,9 @@ func (w *Worker) Run(ctx context.Context) error {
 			close(c.cutOff)
 		}
 	})
-	group.Go(func() error { return w.newPool(c, 1, queue.Quick).run(serving) })
+	group.Go(func() error { return w.newPool(c, 1, thread{spare: true}, queue.Quick, queue.Brief).run(serving) })
 	group.Go(func() error {
-		return w.newPool(c, w.config.Threads, queue.Quick, queue.Slow, queue.Suspect).run(serving)
+		return w.newPool(c, w.config.Threads, thread{}, queue.Returned, queue.Quick, queue.Brief, queue.Slow, queue.Suspect).run(serving)
 	})
 	if err := group.Wait(); ctx.Err() == nil {
 		return err

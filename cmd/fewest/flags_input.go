@@ -57,20 +57,3 @@ func (a *app) openInput(ctx context.Context, paths []string, options dataset.Opt
 	}
 	return interruptibly(ctx, func() (*dataset.Reader, error) { return dataset.Open(paths, options) })
 }
-
-// interruptibly abandons a call that blocks when ctx ends, as the process is about to.
-func interruptibly[T any](ctx context.Context, call func() (*T, error)) (*T, error) {
-	var value *T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}

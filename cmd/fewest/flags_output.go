@@ -64,7 +64,7 @@ func (f *outputFlags) settle() error {
 // openOutput opens the output of settled flags. To resume, it reads from
 // records those that the output already answers.
 func (a *app) openOutput(ctx context.Context, f outputFlags, records batch.Records) (*batch.Output, error) {
-	f.file.Stdin, f.file.Stdout = os.Stdin, a.console.Share(os.Stdout)
+	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {
 		return nil, err

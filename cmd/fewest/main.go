@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/host"
@@ -22,6 +23,10 @@ const (
 	exitUnanswered  = 3
 	exitInterrupted = 130
 )
+
+// shutdownGrace is longer than handing work back takes. It ends a process
+// that is stuck, as on a log that nobody reads.
+const shutdownGrace = 8 * time.Second
 
 // errUnanswered ends a run that finished, but with a row that has no answer.
 // The summary has said so already.
@@ -39,7 +44,10 @@ func run() int {
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error that can be reported
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	context.AfterFunc(ctx, func() {
+		stop() // a second signal ends the process at once
+		time.AfterFunc(shutdownGrace, func() { os.Exit(exitInterrupted) })
+	})
 
 	a := newApp()
 	err := a.rootCommand().ExecuteContext(ctx)

@@ -64,6 +64,9 @@ func adoptLabels(cmd *cobra.Command, labels map[string]string) error {
 	if judge := cmd.Flags().Lookup("judge"); judge.Changed && judge.Value.String() != "0" && judge.Value.String() != labels["judge"] {
 		return usagef("--judge changes how boards are solved, so it must be given to submit")
 	}
+	if labels["judge"] != "" && cmd.Flags().Changed("output-format") {
+		return usagef("the batch was submitted with --judge, whose answers have no other format")
+	}
 	for name, value := range labels {
 		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed && slices.Contains(shapingFlags, name) {
 			if err := flag.Value.Set(value); err != nil {

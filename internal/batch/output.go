@@ -47,7 +47,9 @@ func (o *Output) Flush() error { return writeFailed(o.Writer.Flush()) }
 // first error. An unfinished file keeps the rows that it has and can be resumed.
 func (o *Output) Finish(err error) error {
 	if err != nil {
-		_ = o.Writer.Flush()
+		if o.Summary.Rows() > 0 { // a header alone is no reason to empty the file
+			_ = o.Writer.Flush()
+		}
 		o.File.Abandon()
 		return err
 	}

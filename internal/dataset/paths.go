@@ -12,6 +12,9 @@ import (
 
 const stdinPath = "-"
 
+// StateEnding ends the name of the file that lies beside an unfinished output.
+const StateEnding = ".resume"
+
 // An input is a file to read.
 type input struct {
 	path string
@@ -104,7 +107,7 @@ func (s *settings) visit(path, name string, entry fs.DirEntry) ([]input, error) 
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	if !info.Mode().IsRegular() || isPaperwork(entry.Name()) {
+	if !info.Mode().IsRegular() || isPaperwork(entry.Name()) || isUnfinishedOutput(path) {
 		s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
 		return nil, nil
 	}
@@ -118,6 +121,12 @@ func isPaperwork(name string) bool {
 	name = strings.ToLower(name)
 	stem, _, _ := strings.Cut(name, ".")
 	return filepath.Ext(name) == ".md" || slices.Contains([]string{"readme", "license", "licence", "_success"}, stem)
+}
+
+// isUnfinishedOutput lets a run be resumed whose output lies among its inputs.
+func isUnfinishedOutput(path string) bool {
+	_, err := os.Stat(strings.TrimSuffix(path, StateEnding) + StateEnding)
+	return err == nil
 }
 
 // compareNatural orders names with their numbers by value: p2 before p10.

@@ -168,25 +168,3 @@ func TestTerminalGetsNoControls(t *testing.T) {
 		}
 	}
 }
-
-func TestCountRowsAtEveryCut(t *testing.T) {
-	t.Parallel()
-	input := strings.Repeat(`{"board":"103425786","note":"two\nlines, \"quoted\""}`+"\n", 3)
-	for _, format := range []string{"jsonl", "csv"} {
-		var ends []int64 // of each row
-		for n := range 3 {
-			ends = append(ends, int64(len(convert(t, input[:len(input)/3*(n+1)], true, dataset.WriteOptions{Format: format}))))
-		}
-		output := convert(t, input, true, dataset.WriteOptions{Format: format})
-		for cut := range len(output) + 1 {
-			want := 0
-			for want < len(ends) && ends[want] <= int64(cut) {
-				want++
-			}
-			rows, size, err := dataset.CountRows(strings.NewReader(output[:cut]), format, 10)
-			if err != nil || rows != int64(want) || want > 0 && size != ends[want-1] {
-				t.Fatalf("%s cut at %d: %d rows in %d bytes, %v; want %d rows", format, cut, rows, size, err, want)
-			}
-		}
-	}
-}

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"runtime/debug"
 	"sync"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
@@ -18,5 +19,6 @@ var Memory = sync.OnceValue(func() int64 {
 	if limit, err := memlimit.FromCgroup(); err == nil {
 		total = min(total, limit)
 	}
-	return int64(total)
+	// The argument only asks for the limit, which is GOMEMLIMIT if that is set.
+	return min(int64(min(total, resourceLimit())), debug.SetMemoryLimit(-1))
 })

@@ -1,6 +1,7 @@
 package outfile
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 // stateVersion is the version of the journal's format.
 const stateVersion = 1
 
-func statePath(output string) string { return output + ".resume" }
+func statePath(output string) string { return output + dataset.StateEnding }
 
 // A header is a journal's first line.
 type header struct {
@@ -30,13 +31,14 @@ type header struct {
 }
 
 // A journal lies beside an unfinished output. After its header it has an entry
-// for each row: the status, and, if the header has no digest, three bytes of
-// the record's hash.
+// for each row: the status, two bytes of the row's hash, and, if the header has
+// no digest, three bytes of the record's. A CSV header has the status 0.
 type journal struct {
 	file    *os.File
 	lock    *flock.Flock
+	format  format
 	hashed  bool
-	pending []byte
+	pending []byte // entries whose rows are yet to come
 	scratch []byte
 }
 
@@ -63,21 +65,29 @@ func (c Config) header() (header, error) {
 }
 
 // openJournal opens the state file, and keeps a second run off the same output.
-func openJournal(output string, h header) (*journal, error) {
-	file, err := os.OpenFile(statePath(output), os.O_RDWR|os.O_CREATE, 0o666)
+func openJournal(config Config, h header) (*journal, error) {
+	file, err := os.OpenFile(statePath(config.Path), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, RefusalError{err}
 	}
-	j := &journal{file: file, lock: flock.New(file.Name()), hashed: h.Digest == ""}
-	if runtime.GOOS == "windows" { // there a lock would bar our own writes
-		return j, nil
-	}
-	// A file system without locks still serves one run at a time.
-	if locked, err := j.lock.TryLock(); err == nil && !locked {
-		j.close()
-		return nil, refuse("another run is writing %s", output)
+	j := &journal{file: file, format: format(config.Format), hashed: h.Digest == ""}
+	if j.lock, err = lockState(config.Path); err != nil {
+		_ = file.Close()
+		return nil, err
 	}
 	return j, nil
+}
+
+func lockState(output string) (*flock.Flock, error) {
+	lock := flock.New(statePath(output))
+	if runtime.GOOS == "windows" { // there a lock would bar our own writes
+		return lock, nil
+	}
+	// A file system without locks still serves one run at a time.
+	if locked, err := lock.TryLock(); err == nil && !locked {
+		return nil, refuse("another run is writing %s", output)
+	}
+	return lock, nil
 }
 
 // start empties the journal but for its header.
@@ -90,13 +100,14 @@ func (j *journal) start(h header) error {
 
 func (j *journal) entrySize() int {
 	if j.hashed {
-		return 4
+		return 6
 	}
-	return 1
+	return 3
 }
 
+// appendEntry leaves the row's hash to stamp.
 func (j *journal) appendEntry(entries []byte, r *dataset.Record, status solver.Status) []byte {
-	entries = append(entries, byte(status))
+	entries = append(entries, byte(status), 0, 0)
 	if !j.hashed {
 		return entries
 	}
@@ -111,9 +122,24 @@ func (j *journal) add(r *dataset.Record, status solver.Status) {
 	j.pending = j.appendEntry(j.pending, r, status)
 }
 
-func (j *journal) flush() error {
-	n, err := j.file.Write(j.pending)
-	j.pending = j.pending[:copy(j.pending, j.pending[n:])]
+// expectHeader is add for the line that a CSV file starts with.
+func (j *journal) expectHeader() {
+	if j.format == csv {
+		j.pending = make([]byte, j.entrySize())
+	}
+}
+
+func stamp(entry, row []byte) { binary.LittleEndian.PutUint16(entry[1:], uint16(xxh3.Hash(row))) }
+
+// record writes the entries of whole rows.
+func (j *journal) record(rows []byte) error {
+	done := 0
+	for row := range j.format.rows(rows) {
+		stamp(j.pending[done:], row)
+		done += j.entrySize()
+	}
+	_, err := j.file.Write(j.pending[:done])
+	j.pending = j.pending[:copy(j.pending, j.pending[done:])]
 	return err
 }
 

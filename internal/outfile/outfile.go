@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
@@ -43,8 +44,11 @@ type File struct {
 	// Started is true if the file already has its header, if its format has one.
 	Started bool
 
-	writer  io.Writer
-	file    *os.File
+	writer io.Writer
+	file   *os.File
+	// begin empties the file. It waits for the first row, so that a run that
+	// fails at its start costs the user nothing.
+	begin   func() error
 	final   string // the name that file gets when it is whole
 	journal *journal
 	replay  *replay
@@ -53,7 +57,7 @@ type File struct {
 // Open opens the output. To resume, it reads from records those that the file
 // already answers. Records is nil if there are no Inputs.
 func Open(config Config, records Records) (*File, error) {
-	resumable := config.Options != nil && (config.Format == "jsonl" || config.Format == "csv")
+	resumable := config.Options != nil && (format(config.Format) == jsonLines || format(config.Format) == csv)
 	info, err := os.Stat(config.Path)
 	plain := config.Path != "" && config.Path != "-" && (err != nil || info.Mode().IsRegular())
 	switch {
@@ -64,9 +68,9 @@ func Open(config Config, records Records) (*File, error) {
 	case config.Path == "" || config.Path == "-":
 		return &File{writer: config.Stdout}, nil
 	case !plain: // a device or a pipe
-		return create(config.Path)
+		return create(config.Path, 0)
 	}
-	if err := config.guard(info); err != nil {
+	if err := config.guard(); err != nil {
 		return nil, err
 	}
 	switch {
@@ -75,21 +79,42 @@ func Open(config Config, records Records) (*File, error) {
 	case config.Format == "parquet":
 		return createWhole(config.Path)
 	}
-	_ = os.Remove(statePath(config.Path))
-	return create(config.Path)
+	f, err := create(config.Path, 0)
+	if err == nil {
+		f.begin = func() error {
+			_ = os.Remove(statePath(config.Path)) // of the run that --force replaces
+			return cut(f.file, 0)
+		}
+	}
+	return f, err
 }
 
 // guard refuses to overwrite an input or an unfinished run.
-func (c Config) guard(output fs.FileInfo) error {
-	for _, input := range c.Inputs {
-		if info, err := c.stat(input); err == nil && output != nil && os.SameFile(info, output) {
-			return refuse("%s is an input of this run; choose another name for -o", c.Path)
+func (c Config) guard() error {
+	for _, path := range []string{c.Path, statePath(c.Path), partPath(c.Path)} {
+		if c.isInput(path) {
+			return refuse("%s is an input of this run; choose another name for -o", path)
 		}
 	}
-	if _, err := os.Stat(statePath(c.Path)); err == nil && output != nil && !c.Resume && !c.Force {
+	if !exists(statePath(c.Path)) {
+		return nil
+	}
+	lock, err := lockState(c.Path)
+	if err != nil {
+		return err
+	}
+	if _ = lock.Close(); hasBytes(statePath(c.Path)) && exists(c.Path) && !c.Resume && !c.Force {
 		return refuse("%s holds an unfinished run; give --resume to go on with it, or --force to start again", c.Path)
 	}
 	return nil
+}
+
+func (c Config) isInput(path string) bool {
+	written, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(c.Inputs, func(input string) bool {
+		info, err := c.stat(input)
+		return err == nil && os.SameFile(info, written)
+	})
 }
 
 func (c Config) stat(input string) (fs.FileInfo, error) {
@@ -99,8 +124,8 @@ func (c Config) stat(input string) (fs.FileInfo, error) {
 	return os.Stat(input)
 }
 
-func create(path string) (*File, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+func create(path string, flags int) (*File, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flags, 0o666)
 	if err != nil {
 		return nil, RefusalError{err}
 	}
@@ -110,12 +135,19 @@ func create(path string) (*File, error) {
 // createWhole writes under another name until Commit. The name is fixed, so
 // the next run replaces what a killed one left.
 func createWhole(path string) (*File, error) {
-	f, err := create(filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".part"))
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	f, err := create(partPath(path), os.O_TRUNC)
 	if err != nil {
 		return nil, err
 	}
 	f.final = path
 	return f, nil
+}
+
+func partPath(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".part")
 }
 
 // Note records that the next row answers this record. Call it before writing the row.
@@ -125,14 +157,23 @@ func (f *File) Note(record *dataset.Record, status solver.Status) {
 	}
 }
 
-// Write implements io.Writer. The journal goes first, so it covers every row in the file.
+// Write takes whole rows. The journal goes first, so it covers every row in the file.
 func (f *File) Write(p []byte) (int, error) {
-	if f.journal != nil {
-		if err := f.journal.flush(); err != nil {
-			return 0, err
-		}
+	err := f.ensureBegun()
+	if err == nil && f.journal != nil {
+		err = f.journal.record(p)
+	}
+	if err != nil {
+		return 0, err
 	}
 	return f.writer.Write(p)
+}
+
+func (f *File) ensureBegun() (err error) {
+	if f.begin != nil {
+		err, f.begin = f.begin(), nil
+	}
+	return err
 }
 
 // Commit closes a finished output.
@@ -140,7 +181,7 @@ func (f *File) Commit() error {
 	if f.file == nil {
 		return nil
 	}
-	var err error
+	err := f.ensureBegun()
 	if f.replay != nil {
 		err = f.replay.finish()
 	}
@@ -149,6 +190,7 @@ func (f *File) Commit() error {
 	}
 	if err = errors.Join(err, f.file.Close()); err == nil && f.final != "" {
 		err = os.Rename(f.file.Name(), f.final)
+		_ = os.Remove(statePath(f.final)) // of the run that --force replaces
 	}
 	if err != nil {
 		f.Abandon()
@@ -166,8 +208,12 @@ func (f *File) Abandon() {
 	if f.final != "" {
 		_ = os.Remove(f.file.Name())
 	}
-	if f.journal != nil {
+	switch {
+	case f.journal == nil:
+	case hasBytes(f.journal.file.Name()):
 		f.journal.close()
+	default:
+		_ = f.journal.remove()
 	}
 }
 

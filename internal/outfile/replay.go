@@ -1,10 +1,10 @@
 package outfile
 
 import (
+	"bufio"
 	"bytes"
-	"errors"
-	"io"
 	"os"
+	"regexp"
 )
 
 // A replay resumes a file that has no journal, as a finished one has not. The
@@ -12,37 +12,56 @@ import (
 // the file's end, it appends.
 type replay struct {
 	file   *os.File
-	buffer []byte
+	format format
+	held   *bufio.Scanner
 }
 
-func openReplay(path string) (*File, error) {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+func openReplay(config Config) (*File, error) {
+	file, err := os.OpenFile(config.Path, os.O_RDWR, 0)
 	if err != nil {
 		return nil, RefusalError{err}
 	}
-	r := &replay{file: file}
+	r := &replay{file: file, format: format(config.Format), held: format(config.Format).scanner(file)}
 	return &File{writer: r, file: file, replay: r}, nil
 }
 
 func (r *replay) Write(p []byte) (int, error) {
-	r.buffer = append(r.buffer[:0], p...)
-	held, err := io.ReadFull(r.file, r.buffer)
-	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+	rest := p
+	for row := range r.format.rows(p) {
+		if !r.held.Scan() {
+			break
+		}
+		switch held := r.held.Bytes(); {
+		case bytes.HasPrefix(row, held):
+			rest = rest[len(held):]
+		case r.format.whole(held) && (excuses(held, row) || excuses(row, held)):
+			rest = rest[len(row):]
+		default:
+			return 0, r.differs()
+		}
+	}
+	if err := r.held.Err(); err != nil {
 		return 0, err
 	}
-	if !bytes.Equal(r.buffer[:held], p[:held]) {
-		return 0, r.differs()
-	}
-	added, err := r.file.Write(p[held:])
-	return held + added, err
+	n, err := r.file.Write(rest)
+	return len(p) - len(rest) + n, err
+}
+
+// unproved matches the statuses that depend on the run.
+var unproved = regexp.MustCompile(`[",](gave_up|failed)[",]`)
+
+// excuses reports whether a row has such a status, and agrees with another up to there.
+func excuses(row, other []byte) bool {
+	at := unproved.FindIndex(row)
+	return at != nil && bytes.HasPrefix(other, row[:at[0]])
 }
 
 // finish checks that the file has no more than the run wrote.
 func (r *replay) finish() error {
-	if n, _ := r.file.Read(make([]byte, 1)); n > 0 {
+	if r.held.Scan() {
 		return r.differs()
 	}
-	return nil
+	return r.held.Err()
 }
 
 func (r *replay) differs() error {

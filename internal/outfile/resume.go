@@ -14,43 +14,50 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
+const advice = "give --force to start again"
+
 // Records yields an input's records, as a *dataset.Reader does.
 type Records interface {
 	Read(*dataset.Record) error
 }
 
-func openJournalled(config Config, records Records) (_ *File, err error) {
+func openJournalled(config Config, records Records) (*File, error) {
 	want, err := config.header()
 	if err != nil {
 		return nil, RefusalError{err}
 	}
 	resume := config.Resume && hasBytes(config.Path)
-	if resume && !hasBytes(statePath(config.Path)) {
-		return openReplay(config.Path)
+	if resume && !exists(statePath(config.Path)) {
+		return openReplay(config)
 	}
-	f := new(File)
-	defer func() {
-		if err != nil {
-			f.Abandon()
-		}
-	}()
-	if f.journal, err = openJournal(config.Path, want); err != nil {
+	j, err := openJournal(config, want)
+	if err != nil {
 		return nil, err
 	}
+	f := &File{journal: j}
 	if f.file, err = os.OpenFile(config.Path, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
-		if !resume {
-			_ = f.journal.remove()
-		}
+		f.Abandon()
 		return nil, RefusalError{err}
 	}
-	if f.writer = f.file; resume {
-		return f, f.resume(config, want, records)
+	// An empty journal is that of a run that was killed before its first row.
+	if f.writer = f.file; resume && hasBytes(statePath(config.Path)) {
+		if err := f.resume(config, want, records); err != nil {
+			f.Abandon()
+			return nil, err
+		}
+	} else {
+		// In this order a crash never leaves old rows under a new header.
+		f.begin = func() error { return errors.Join(cut(f.file, 0), j.start(want)) }
 	}
-	// In this order a crash never leaves old rows under a new header.
-	if err := cut(f.file, 0); err != nil {
-		return nil, err
+	if !f.Started {
+		j.expectHeader()
 	}
-	return f, f.journal.start(want)
+	return f, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func hasBytes(path string) bool {
@@ -66,24 +73,38 @@ func (f *File) resume(config Config, want header, records Records) error {
 	if err := compareHeaders(config.Path, line, want); err != nil {
 		return err
 	}
-	info, err := f.journal.file.Stat()
-	if err != nil {
-		return err
+	f.Held = map[solver.Status]int64{}
+	size, journalSize := int64(0), int64(len(line))
+	rows, entry := f.journal.format.scanner(f.file), make([]byte, f.journal.entrySize())
+	var record dataset.Record
+	for number := 1; rows.Scan() && f.journal.format.whole(rows.Bytes()); number++ {
+		if _, err := io.ReadFull(entries, entry); err != nil || !stamped(entry, rows.Bytes()) {
+			return refuse("row %d of %s is not what the run wrote; %s", number, config.Path, advice)
+		}
+		if status := solver.Status(entry[0]); status != 0 {
+			if same, err := f.journal.skip(records, &record, entry); err != nil {
+				return err
+			} else if !same {
+				return refuse("the input differs at row %d of %s from the one that it was begun with; %s", number, config.Path, advice)
+			}
+			f.Held[status]++
+		}
+		size, journalSize = size+int64(len(rows.Bytes())), journalSize+int64(len(entry))
 	}
-	entrySize := int64(f.journal.entrySize())
-	rows, size, err := dataset.CountRows(f.file, config.Format, (info.Size()-int64(len(line)))/entrySize)
-	if err != nil {
-		return err
-	}
-	if err := f.skip(config.Path, rows, entries, records); err != nil {
+	if err := rows.Err(); err != nil {
 		return err
 	}
 	f.Started = size > 0
-	return errors.Join(cut(f.file, size), cut(f.journal.file, int64(len(line))+rows*entrySize))
+	return errors.Join(cut(f.file, size), cut(f.journal.file, journalSize))
+}
+
+func stamped(entry, row []byte) bool {
+	var want [3]byte
+	stamp(want[:], row)
+	return [2]byte(entry[1:]) == [2]byte(want[1:])
 }
 
 func compareHeaders(output string, line []byte, want header) error {
-	const advice = "give --force to start again"
 	var found header
 	switch err := json.Unmarshal(line, &found); {
 	case found.Version > stateVersion:
@@ -106,27 +127,16 @@ func compareHeaders(output string, line []byte, want header) error {
 	return refuse("the input differs from the one that %s was begun with; %s", output, advice)
 }
 
-// skip reads the records that the file already answers.
-func (f *File) skip(output string, rows int64, entries io.Reader, records Records) error {
-	f.Held = map[solver.Status]int64{}
-	var record dataset.Record
-	found, want := make([]byte, f.journal.entrySize()), []byte{}
-	for row := range rows {
-		if _, err := io.ReadFull(entries, found); err != nil {
-			return err
-		}
-		var err error
-		if records != nil {
-			err = records.Read(&record)
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		status := solver.Status(found[0])
-		if want = f.journal.appendEntry(want[:0], &record, status); err != nil || !bytes.Equal(found, want) {
-			return refuse("the input differs at index %d from the one that %s was begun with; give --force to start again", row, output)
-		}
-		f.Held[status]++
+// skip reads a record that the file already answers, and reports whether it is the entry's.
+func (j *journal) skip(records Records, record *dataset.Record, entry []byte) (bool, error) {
+	if records == nil {
+		return true, nil
 	}
-	return nil
+	if err := records.Read(record); errors.Is(err, io.EOF) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	var want [6]byte
+	return bytes.Equal(j.appendEntry(want[:0], record, 0)[3:], entry[3:]), nil
 }

@@ -39,6 +39,25 @@ type Manifest struct {
 	Updated time.Time `json:"-"`
 }
 
+// SilenceToAbandon is many times the interval at which a producer renews its manifest.
+const SilenceToAbandon = 10 * time.Second
+
+// AbandonedAt reports whether the producer that holds the rows has fallen silent.
+func (m Manifest) AbandonedAt(now time.Time) bool {
+	return !m.Stored && now.Sub(m.Updated) > SilenceToAbandon
+}
+
+// Abandoned reports whether a batch is known to be. It goes by the server's
+// clock, since this host's may be far from it.
+func (q *Queue) Abandoned(ctx context.Context, batch string) bool {
+	m, err := q.Manifest(ctx, batch)
+	if err != nil || !m.AbandonedAt(time.Now()) {
+		return false
+	}
+	stream, err := q.js.Stream(ctx, batchesStream)
+	return err == nil && m.AbandonedAt(stream.CachedInfo().TimeStamp)
+}
+
 func manifestOf(batch string) string  { return batchesPrefix + batch + ".manifest" }
 func pagesOf(batch string) string     { return batchesPrefix + batch + ".rows" }
 func cancelledOf(batch string) string { return batchesPrefix + batch + ".cancelled" }
@@ -141,10 +160,13 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 
 // Cancel marks a batch as cancelled, and withdraws its work and its rows.
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
-	if err := q.store(ctx, q.batches, nats.NewMsg(cancelledOf(batch))); err != nil {
-		return err
+	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(cancelledOf(batch))) }
+	unmarked := mark()
+	err := errors.Join(q.Withdraw(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(pagesOf(batch))))
+	if err == nil && unmarked != nil { // a full store has room now
+		return mark()
 	}
-	return errors.Join(q.Withdraw(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(pagesOf(batch))))
+	return err
 }
 
 // CheckCancelled returns ErrCancelled if Cancel was called for the batch.

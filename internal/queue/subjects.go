@@ -46,9 +46,11 @@ type Lane string
 
 // The lanes.
 const (
-	Quick   Lane = "quick"   // searches that take milliseconds at worst
-	Slow    Lane = "slow"    // all others
-	Suspect Lane = "suspect" // single instances from a chunk whose workers kept dying
+	Quick    Lane = "quick"    // searches that take milliseconds at worst
+	Brief    Lane = "brief"    // those that probably do
+	Slow     Lane = "slow"     // all others
+	Returned Lane = "returned" // work handed back, which has waited its turn once
+	Suspect  Lane = "suspect"  // single instances from a chunk whose workers kept dying
 )
 
 // A Route is one consumer's share of the jobs.

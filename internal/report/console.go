@@ -74,7 +74,8 @@ func (c *Console) Show(status string) {
 		runes := []rune(status)
 		status = string(runes[:min(len(runes), width-1)])
 	}
-	_, _ = c.file.WriteString(status)
+	// From the left edge, rows that reach the terminal through a pipe cover the line.
+	_, _ = c.file.WriteString(status + "\r")
 	c.shown = true
 }
 

@@ -4,6 +4,7 @@ package bfs
 import (
 	"errors"
 	"iter"
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -39,6 +40,8 @@ const (
 	checkEvery = 1 << 12
 	// keptNodes is the most states whose memory is held for the next search.
 	keptNodes = 1 << 16
+	// hugeNodes is the most whose memory may lie uncollected beside the next search's.
+	hugeNodes = 1 << 19
 )
 
 type node[S comparable] struct {
@@ -67,8 +70,10 @@ func (s *Search[S]) Solve(p Problem[S], start S, maxDepth int, budget *game.Budg
 	if err == nil {
 		moves = append(s.appendPath(moves, parent), game.Letters[last])
 	}
-	if cap(s.nodes) > keptNodes {
-		*s = Search[S]{}
+	if room := cap(s.nodes); room > keptNodes {
+		if *s = (Search[S]{}); room > hugeNodes {
+			runtime.GC()
+		}
 	}
 	return moves, err
 }
@@ -136,7 +141,10 @@ func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget
 // resize empties the index, and allows for as many nodes as keep it half empty.
 func (s *Search[S]) resize(slots int) {
 	s.seen.reset(s.met, slots)
-	s.nodes = slices.Grow(s.nodes, max(0, slots/2-len(s.nodes)))[:slots/2]
+	if room := slots / 2; room > cap(s.nodes) {
+		s.nodes = append(make([]node[S], 0, room), s.nodes...)
+	}
+	s.nodes = s.nodes[:slots/2]
 }
 
 // enter adds a node to an index that holds those before it.
@@ -148,12 +156,12 @@ func (s *Search[S]) enter(p Problem[S], position uint32) {
 	s.seen.put(slot, position)
 }
 
-// grow doubles the room for nodes. The old memory lives beside the new for a
-// while, so it needs three times what the search has now.
+// grow doubles the room for nodes. All the smaller rooms may not be collected
+// yet, so it needs four times what the search has now.
 func (s *Search[S]) grow(p Problem[S], budget *game.Budget) error {
 	const twoSlots = 8
 	room := len(s.nodes)
-	if 3*int64(room)*int64(unsafe.Sizeof(node[S]{})+twoSlots) > budget.Memory || room >= maxNodes {
+	if 4*int64(room)*int64(unsafe.Sizeof(node[S]{})+twoSlots) > budget.Memory || room >= maxNodes {
 		return ErrMemory
 	}
 	s.resize(4 * room)

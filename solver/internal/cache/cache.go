@@ -23,6 +23,8 @@ const (
 	ending  = ".tables"
 	// lockRetry is how often a process looks whether another's build is over.
 	lockRetry = 50 * time.Millisecond
+	// lockPatience is many times the longest build. A process that holds a lock for longer is suspended.
+	lockPatience = time.Minute
 )
 
 // A Dir is a cache folder. With an empty Path it stores nothing.
@@ -86,6 +88,8 @@ func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
 		return func() {}
 	}
 	lock := flock.New(d.file(name)+".lock", flock.SetPermissions(0o666))
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
 	_, _ = lock.TryLockContext(ctx, lockRetry)
 	return func() { _ = lock.Close() }
 }
