@@ -42,7 +42,7 @@ func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
 	}
 	var open [1 << 8][len(lanes)]*filling // by kind
 	for i := range pg.rows {
-		if pg.answers[i].result.Status != 0 {
+		if pg.answers[i].status != 0 {
 			continue
 		}
 		info := &pg.rows[i]

@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -43,15 +44,39 @@ type rowInfo struct {
 	lane           uint8 // in lanes
 }
 
+// An answer is a Result and its worker in half the memory, which two
+// goroutines pass between their caches for every row.
 type answer struct {
-	result solver.Result // with a zero Status while it is missing
-	worker string
+	text       string // the moves, or else the error
+	worker     *string
+	lowerBound int32
+	status     solver.Status // zero while the answer is missing
+}
+
+var noWorker string
+
+func newAnswer(result solver.Result, worker *string) answer {
+	return answer{cmp.Or(result.Moves, result.Error), worker, int32(result.LowerBound), result.Status}
+}
+
+func (a *answer) copyTo(to *Answer) {
+	to.Worker, to.Result = *a.worker, solver.Result{Status: a.status, LowerBound: int(a.lowerBound)}
+	if a.status == solver.Solved {
+		to.Result.Moves = a.text
+	} else {
+		to.Result.Error = a.text
+	}
 }
 
 var pagePool = sync.Pool{New: func() any { return new(page) }}
 
 func newPage(first int64) *page {
 	pg, _ := pagePool.Get().(*page)
+	// Clearing brings the memory into this core's cache in one sweep. Otherwise
+	// each row waits for its own part of it, when the pager's lock is released.
+	clear(pg.data)
+	clear(pg.rows)
+	clear(pg.answers)
 	*pg = page{first: first, data: pg.data[:0], rows: pg.rows[:0], answers: pg.answers[:0]}
 	return pg
 }
@@ -72,22 +97,19 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	if invalid != "" {
-		in = new(solver.Instance)
+	info, known := rowInfo{start: uint32(len(pg.data))}, answer{}
+	if invalid == "" {
+		expected, bounded := in.Effort()
+		info.kind, info.work, info.lane = in.Kind, uint32(min(expected, time.Second)), laneFor(expected, bounded)
+		pg.missing++
+	} else {
+		in, known = new(solver.Instance), answer{text: invalid, worker: &noWorker, status: solver.Invalid}
 	}
-	info := rowInfo{start: uint32(len(pg.data)), kind: in.Kind}
 	pg.data = queue.AppendInstance(queue.AppendText(pg.data, row.ID), in)
 	info.taskEnd = uint32(len(pg.data))
 	pg.data = queue.AppendText(queue.AppendText(pg.data, row.Note), invalid)
-
-	var known answer
 	if invalid != "" {
 		pg.data = queue.AppendNumber(queue.AppendText(pg.data, row.File), max(row.Line, 0))
-		known.result = solver.Result{Status: solver.Invalid, Error: invalid}
-	} else {
-		expected, bounded := in.Effort()
-		info.work, info.lane = uint32(min(expected, time.Second)), laneFor(expected, bounded)
-		pg.missing++
 	}
 	pg.rows, pg.answers = append(pg.rows, info), append(pg.answers, known)
 }

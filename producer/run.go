@@ -155,7 +155,8 @@ func writeRows(sink Sink, answer *Answer, pg *page, from, to int) error {
 	rows := queue.NewDecoder(pg.data[pg.rows[from].start:])
 	for i := from; i < to; i++ {
 		decodeRow(&rows, &answer.Row)
-		answer.Index, answer.Result, answer.Worker = pg.first+int64(i), pg.answers[i].result, pg.answers[i].worker
+		answer.Index = pg.first + int64(i)
+		pg.answers[i].copyTo(answer)
 		if err := sink.Write(answer); err != nil {
 			return err
 		}

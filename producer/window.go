@@ -104,14 +104,14 @@ func (w *window) fill(reply queue.Reply) error {
 	defer w.mu.Unlock()
 	var pg *page
 	var freed int64
-	noted := false
+	noted, worker := false, new(reply.Worker)
 	err := queue.EachResult(reply.Body, func(index int64, result solver.Result) {
 		if pg == nil || index < pg.first || index >= pg.end() {
 			pg = w.find(index)
 		}
 		switch {
-		case pg != nil && pg.answers[index-pg.first].result.Status == 0:
-			pg.answers[index-pg.first] = answer{result, reply.Worker}
+		case pg != nil && pg.answers[index-pg.first].status == 0:
+			pg.answers[index-pg.first] = newAnswer(result, worker)
 			pg.missing--
 			freed += pg.share
 		case index >= w.end && !noted:
@@ -157,7 +157,7 @@ func (w *window) ready() (pg *page, from, to int, finished bool) {
 	if pg.missing == 0 {
 		pg.written = len(pg.rows)
 	}
-	for pg.written < len(pg.rows) && pg.answers[pg.written].result.Status != 0 {
+	for pg.written < len(pg.rows) && pg.answers[pg.written].status != 0 {
 		pg.written++
 	}
 	return pg, from, pg.written, false
@@ -201,7 +201,7 @@ func (w *window) survey() survey {
 			s.waiting = append(s.waiting, pg.first)
 		}
 		for i, last := 0, solver.Kind(0); pg.missing > 0 && i < len(pg.rows); i++ {
-			if kind := pg.rows[i].kind; kind != last && pg.answers[i].result.Status == 0 {
+			if kind := pg.rows[i].kind; kind != last && pg.answers[i].status == 0 {
 				s.kinds[kind], last = true, kind
 			}
 		}

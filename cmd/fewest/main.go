@@ -72,10 +72,16 @@ func is[E error](err error) bool {
 	return ok
 }
 
-// tuneCollector makes the collector work harder before a container's limit
-// kills the process, unless the user has set a limit.
+// ballast is never touched, so it takes no memory. It counts as live, which
+// keeps the collector from running every few chunks while the heap is small.
+var ballast []byte //nolint:unused // it works by being reachable
+
+// tuneCollector makes the collector rest while memory is plentiful, and work
+// harder before a container's limit kills the process.
 func tuneCollector() {
+	memory := host.Memory()
+	ballast = make([]byte, min(24<<20, memory/64))
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(host.Memory() / 10 * 8)
+		debug.SetMemoryLimit(memory / 10 * 8)
 	}
 }

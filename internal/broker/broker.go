@@ -129,6 +129,10 @@ func (b *Broker) DropStore() {
 // Close stops the server.
 func (b *Broker) Close() {
 	if b.server != nil {
+		if b.temporary != "" {
+			// Shutdown would wait 50 ms to tell workers that have gone already.
+			_ = b.server.DisableJetStream()
+		}
 		b.server.Shutdown()
 		b.server.WaitForShutdown()
 	}

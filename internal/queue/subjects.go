@@ -5,7 +5,6 @@ package queue
 import (
 	"crypto/rand"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -70,11 +69,10 @@ func PageTag(first int64) string { return strconv.FormatInt(first, 10) }
 
 func lastToken(subject string) string { return subject[strings.LastIndexByte(subject, '.')+1:] }
 
-var batchPattern = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // CheckBatch refuses an id that is not one plain token of a subject.
 func CheckBatch(id string) error {
-	if !batchPattern.MatchString(id) {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	if id == "" || len(id) > 64 || strings.Trim(id, allowed) != "" {
 		return fmt.Errorf("%.80q is not a batch id: an id is up to 64 letters, digits, - and _", id)
 	}
 	return nil
