@@ -33,7 +33,7 @@ type Config struct {
 	// Name appears in replies and logs. The default is the host's name and the process id.
 	Name string
 	// Threads is the number of searches at a time; the default is all cores.
-	// One more thread serves only work that takes milliseconds.
+	// One more thread serves only cheap work.
 	Threads int
 	// Kinds is the games to serve; the default is all.
 	Kinds []solver.Kind
