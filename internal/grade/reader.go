@@ -2,6 +2,7 @@ package grade
 
 import (
 	"bytes"
+	"encoding/json"
 
 	"github.com/tidwall/gjson"
 )
@@ -25,19 +26,24 @@ type reader struct{ scanner scanner }
 // read returns the steps of the answer, which are good until the next call, or
 // reports that it denies there is a solution.
 func (r *reader) read(text []byte) (steps []step, denied, ok bool) {
+	if bytes.IndexByte(text, '<') >= 0 {
+		if text = reply(text); len(bytes.TrimSpace(text)) == 0 {
+			return nil, false, false // the thinking never ended, or nothing came of it
+		}
+	}
 	code, onwards, fenced := lastFence(text)
 	if !fenced {
 		code, onwards = text, text
 	}
-	if steps, denied, ok = r.readWhole(code); ok {
+	if steps, denied, ok = r.readBlock(code); ok {
 		return steps, denied, true
 	}
 	if first, rest, _ := bytes.Cut(code, []byte("\n")); fenced && isLanguageTag(first) {
-		if steps, denied, ok = r.readWhole(rest); ok {
+		if steps, denied, ok = r.readBlock(rest); ok {
 			return steps, denied, true
 		}
 	}
-	if passage, marked := markedAnswer(code); marked {
+	if passage := r.markedAnswer(onwards); len(passage) > 0 {
 		if steps, denied, ok = r.readWhole(passage); ok {
 			return steps, denied, true
 		}
@@ -46,13 +52,43 @@ func (r *reader) read(text []byte) (steps []step, denied, ok bool) {
 	return nil, denied, denied
 }
 
+// reply drops a model's thinking, and the token that ends its turn.
+func reply(text []byte) []byte {
+	const closed = "</think>"
+	if end := bytes.LastIndex(text, []byte(closed)); end >= 0 {
+		text = text[end+len(closed):]
+	}
+	for _, end := range [...]string{"<think>", "<|im_end|>", "<|eot_id|>", "<|endoftext|>", "</s>"} {
+		text, _, _ = bytes.Cut(text, []byte(end))
+	}
+	return text
+}
+
+// readBlock reads a passage whole or, if it is a JSON object, the answer in it.
+func (r *reader) readBlock(passage []byte) (steps []step, denied, ok bool) {
+	if !bytes.HasPrefix(bytes.TrimSpace(passage), []byte("{")) || !json.Valid(passage) {
+		return r.readWhole(passage)
+	}
+	if gjson.GetBytes(passage, "solvable").Type == gjson.False {
+		return nil, true, true
+	}
+	for _, name := range [...]string{"moves", "solution", "answer"} {
+		if member := gjson.GetBytes(passage, name); member.Exists() {
+			if steps, denied, ok = r.readWhole(textOf([]byte(member.Raw))); ok {
+				return steps, denied, true
+			}
+		}
+	}
+	return r.readWhole(passage)
+}
+
 // readWhole reads a passage that holds only moves, or only -1.
 func (r *reader) readWhole(passage []byte) (steps []step, denied, ok bool) {
 	if steps, ok = r.scanner.scan(passage); ok && len(steps) > 0 {
 		return steps, false, true
 	}
 	switch string(bytes.Trim(passage, " \t\r\n[]\"'`*.")) {
-	case "-1", "-1.0":
+	case "-1", "-1.0", "−1":
 		return nil, true, true
 	case "":
 		return nil, false, true
@@ -79,25 +115,4 @@ func lastFence(text []byte) (code, onwards []byte, found bool) {
 		code, text, _ = bytes.Cut(onwards, fence)
 		text = bytes.TrimLeft(text, "`")
 	}
-}
-
-// answerMarks are the ways in which models are asked to set their answer apart.
-var answerMarks = []struct{ open, close string }{
-	{"<answer>", "</answer>"},
-	{`\boxed{`, "}"},
-	{"answer:", "\n\n"},
-	{"answer is", "\n\n"},
-	{"solution:", "\n\n"},
-}
-
-// markedAnswer returns the passage after the last of the answerMarks.
-func markedAnswer(text []byte) (passage []byte, found bool) {
-	rest, end := bytes.ToLower(text), ""
-	for _, mark := range answerMarks {
-		for open := []byte(mark.open); bytes.Contains(rest, open); end = mark.close {
-			_, rest, _ = bytes.Cut(rest, open)
-		}
-	}
-	passage, _, _ = bytes.Cut(bytes.TrimLeft(rest, ":* \t\r\n"), []byte(end))
-	return passage, len(passage) > 0
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fewest/fewest/solver"
 )
 
 // A step is n moves in the direction of a letter or, with no letter, one move of tile n.
@@ -18,6 +20,8 @@ func namesTiles(steps []step) bool { return len(steps) > 0 && steps[0].letter ==
 
 // separators may stand between moves, besides white space.
 const separators = ",;:.=|/>-→*_`'\"[](){}"
+
+var directions = []string{"down", "left", "right", "up"}
 
 // letterOf maps either case of a move's letter to the capital.
 var letterOf = [256]byte{'D': 'D', 'L': 'L', 'R': 'R', 'U': 'U', 'd': 'D', 'l': 'L', 'r': 'R', 'u': 'U'}
@@ -39,7 +43,9 @@ func (s *scanner) scan(passage []byte) ([]step, bool) {
 	}
 	// Lists of lists of numbers are boards or coordinates.
 	nested := namesTiles(s.steps) && bytes.Count(passage, []byte("["))+bytes.Count(passage, []byte("(")) > 1
-	return s.steps, !nested
+	// One long number is tiles run together, or a count.
+	joined := namesTiles(s.steps) && len(s.steps) == 1 && s.steps[0].n >= solver.MaxPuzzleCells
+	return s.steps, !nested && !joined
 }
 
 func (s *scanner) token() bool {
@@ -72,7 +78,7 @@ func (s *scanner) word() bool {
 		for _, letter := range word {
 			s.steps = append(s.steps, step{letterOf[letter], 1})
 		}
-	case isOneOf(word, "down", "left", "right", "up"):
+	case isOneOf(word, directions...):
 		s.steps = append(s.steps, step{letterOf[word[0]], 1})
 	default:
 		return isFiller(word) || len(s.steps) == 0 && isOneOf(word, "moves", "answer", "solution")
