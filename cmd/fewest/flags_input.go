@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
+	"log"
 	"os"
 	"strconv"
 	"strings"
@@ -51,6 +53,7 @@ func registerInput(cmd *cobra.Command, o *dataset.Options) {
 
 // openInput opens the inputs. It can wait on a pipe, so it does not wait past ctx.
 func (a *app) openInput(ctx context.Context, paths []string, options dataset.Options) (*dataset.Reader, error) {
+	log.SetOutput(io.Discard) // parquet-go warns there of odd schemas, past --log-format
 	options.Stdin, options.Log = os.Stdin, a.log
 	if len(paths) == 0 && report.IsTerminal(os.Stdin) {
 		a.log.Info().Msg("reading boards from the terminal; Ctrl-D ends them")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,12 +90,28 @@ func (r *reading) doubtShape() error {
 		if !isShapeError(err) || !l.settings.shape.Fits(len(board.Cells)) {
 			continue
 		}
-		rows, cols := numberIn(row, "rows", "n_rows", "height"), numberIn(row, "cols", "columns", "n_cols", "width")
-		if rows != cols && rows*cols == len(board.Cells) {
+		if rows, cols := statedShape(row); rows != cols && rows*cols == len(board.Cells) {
 			return fmt.Errorf("a flat board is square, but the record at line %d says %dx%d; give --shape", row.Line, rows, cols)
 		}
 	}
 	return nil
+}
+
+// twoNumbers matches a shape such as 2x8 or [2, 8].
+var twoNumbers = regexp.MustCompile(`^\D*(\d+)\D+(\d+)\D*$`)
+
+// statedShape returns the size that the row's other fields give, or zeros.
+func statedShape(row *source.Row) (rows, cols int) {
+	for _, name := range [...]string{"shape", "size", "grid_size", "board_size"} {
+		if i := row.Fields.Index(name); i >= 0 {
+			if pair := twoNumbers.FindSubmatch(row.Fields[i].Value); pair != nil {
+				rows, _ = strconv.Atoi(string(pair[1]))
+				cols, _ = strconv.Atoi(string(pair[2]))
+				return rows, cols
+			}
+		}
+	}
+	return numberIn(row, "rows", "n_rows", "height"), numberIn(row, "cols", "columns", "n_cols", "width")
 }
 
 // numberIn returns the value of the first of these fields that the row has, or 0.

@@ -92,6 +92,9 @@ func (f *file) report(log zerolog.Logger, last *file) {
 		log.Warn().Str("file", f.path).Msg("the file holds no records")
 		return
 	}
+	if !r.located {
+		log.Warn().Str("file", f.path).Str("format", r.format).Msg("no board is in the first records; --board-field or --format may find it")
+	}
 	if last != nil && !last.isEmpty() && last.reading.format == r.format && last.reading.layout.board.path == r.layout.board.path {
 		level = zerolog.DebugLevel
 	}

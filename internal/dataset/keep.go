@@ -93,6 +93,9 @@ type Schema struct {
 	parquet *columnar.File // if the fields are its columns
 }
 
+// Names returns the fields that get a column, in order.
+func (s *Schema) Names() []string { return slices.Clone(s.names) }
+
 func schemaOf(r *reading) *Schema {
 	s := &Schema{names: slices.Clone(r.names), titles: slices.Clone(r.titles), parquet: r.parquet}
 	if s.titles == nil {

@@ -10,6 +10,8 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/fewest/fewest/internal/dataset"
 )
 
@@ -130,12 +132,13 @@ func TestTruncatedArchives(t *testing.T) {
 func TestOtherKindsOfFile(t *testing.T) {
 	t.Parallel()
 	for content, advice := range map[string]string{
-		"\x80\x04\x95\x10\x00":          "pickle…to_json",
-		gzipped("\x80\x05\x95\x10\x00"): "pickle…to_json",
-		"PK\x03\x04\x14\x00":            "workbook…CSV",
-		"\xd0\xcf\x11\xe0\xa1\xb1":      "workbook…CSV",
-		"\x93NUMPY\x01\x00":             "NumPy…savetxt",
-		"\x7fELF\x02\x01\x01\x00\x00":   "binary",
+		"\x80\x04\x95\x10\x00":           "pickle…to_json",
+		gzipped("\x80\x05\x95\x10\x00"):  "pickle…to_json",
+		"PK\x03\x04\x14\x00":             "workbook…CSV",
+		"\xd0\xcf\x11\xe0\xa1\xb1":       "workbook…CSV",
+		"\x93NUMPY\x01\x00":              "NumPy…savetxt",
+		"version https://git-lfs.github": "LFS…pull",
+		"\x7fELF\x02\x01\x01\x00\x00":    "binary",
 	} {
 		expect(t, read(dataset.Options{}, save(t, content)), "error: …"+advice+"…")
 	}
@@ -187,5 +190,26 @@ func TestParseOne(t *testing.T) {
 		``: "!1 broken JSON…",
 	} {
 		expect(t, []string{describe(new(dataset.ParseRow([]byte(row), dataset.Options{})))}, want)
+	}
+}
+
+func TestSchemaNames(t *testing.T) {
+	t.Parallel()
+	r, err := dataset.Open(nil, dataset.Options{Stdin: strings.NewReader(`{"board":"103425786"}` + "\n" + `{"x":7,"board":"103425786"}`)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	expect(t, r.Schema().Names(), "board", "x")
+}
+
+func TestWarningOfNoBoard(t *testing.T) {
+	t.Parallel()
+	for content, warns := range map[string]bool{"Dear reader,\nhello.\n": true, `{"a":1}`: true, "1 1 3\n4 2 5\n7 8 6\n": false} {
+		var log strings.Builder
+		read(dataset.Options{Log: zerolog.New(&log)}, save(t, content))
+		if strings.Contains(log.String(), "no board is in") != warns {
+			t.Errorf("%q logs %s", content, log.String())
+		}
 	}
 }

@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,9 +68,15 @@ func (s *sample) stretch(sel selector) selector {
 	return sel
 }
 
-// inNumberOrder sorts names that differ only in a last number, such as t1, t10, t2.
+// rowAndColumn matches the end of a name such as r0c2 or row_1_col_3.
+var rowAndColumn = regexp.MustCompile(`(?i)r(ow)?_?\d+_?c(ol)?_?\d+$`)
+
+// inNumberOrder sorts names that differ only in a last number, such as t1, t10, t2,
+// or in a row and a column.
 func inNumberOrder(names []string) []string {
-	stem := func(name string) string { return strings.TrimRight(name, "0123456789") }
+	stem := func(name string) string {
+		return strings.TrimRight(rowAndColumn.ReplaceAllString(name, ""), "0123456789")
+	}
 	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) {
 		return names
 	}

@@ -2,12 +2,14 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
 
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -91,14 +93,16 @@ func (s survey) contest(plain *reading) *reading {
 	}
 	rivals := slices.Concat(tables, []*reading{plain})
 	if plain.missing != nil || !plain.allValid() || plain.hasLongLines() {
-		rivals = append(rivals, s.plain(source.Sized), s.table(' '), s.plain(source.Numbered), s.plain(source.Lines), s.plain(source.Paragraphs))
+		rivals = append(rivals, s.plain(source.Sized), s.table(' '), s.plain(source.Numbered), s.plain(source.Lines), s.plain(source.Paragraphs), s.plain(source.Sheet))
 	}
 	rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r != plain && !r.isPlausible() })
 	if slices.ContainsFunc(rivals, func(r *reading) bool { return r.missing == nil }) {
 		rivals = slices.DeleteFunc(rivals, func(r *reading) bool { return r.missing != nil })
 	}
 	horizon := s.horizon()
-	return slices.MaxFunc(rivals, func(a, b *reading) int { return a.score(horizon) - b.score(horizon) })
+	return slices.MaxFunc(rivals, func(a, b *reading) int {
+		return cmp.Or(a.marbleBoards(horizon)-b.marbleBoards(horizon), a.score(horizon)-b.score(horizon))
+	})
 }
 
 // horizon is the last line that every reading's sample is sure to cover.
@@ -177,6 +181,19 @@ func (r *reading) isPlausible() bool {
 		return false // that is plain text
 	}
 	return r.located && r.titles != nil || 2*valid > len(r.rows) || 2*valid == len(r.rows) && r.largestBoard() >= 9
+}
+
+// marbleBoards counts those that are too large to be a row of another by chance.
+// Their cells prove nothing: any marble boards, joined, make one more.
+func (r *reading) marbleBoards(horizon int64) (n int) {
+	for i, size := range r.boardSizes() {
+		if size > 9 && r.rows[i].Line <= horizon {
+			if board, _ := r.layout.probe(&r.layout.board, &r.rows[i]); board.Kind == solver.Marble {
+				n++
+			}
+		}
+	}
+	return n
 }
 
 // score counts the cells of valid boards against the invalid rows. Large boards

@@ -132,12 +132,17 @@ func (s survey) document(start opening) *reading {
 	var whole source.Row
 	new(source.Decoder).Decode(&whole, start.value, 0)
 	own := guide.boardPath(&whole)
-	if own != "" && (whole.Bare || own == s.boardName()) {
+	if own != "" && !whole.Bare && own == s.boardName() {
 		return nil
 	}
 	r := s.settled(formatJSON, func(in *stream.Text) source.Source { return source.JSONDocument(in, guide) })
 	hasObjects := slices.ContainsFunc(r.rows, func(row source.Row) bool { return !row.Bare })
 	switch {
+	case own != "" && whole.Bare:
+		// Flat marble boards pass for the rows of one, but rows seldom all for boards.
+		if len(r.rows) > 1 && r.marbleBoards(sampleSize) == len(r.rows) {
+			return r
+		}
 	case own != "" && len(r.rows) == 0:
 	case own != "":
 		if s.BoardField == "" {

@@ -47,6 +47,7 @@ type scan struct {
 	depth    int   // of brackets
 	opened   int   // how many cells came before the last bracket
 	quoted   int   // how many cells came before the open quote; -1 outside quotes
+	parted   bool  // set once a row has ended within the open quote
 }
 
 func (p *Parser) scan(text []byte, how spelling) error {
@@ -82,8 +83,9 @@ func (s *scan) step(i int) (int, error) {
 	case opener, closer:
 		return i + 1, s.bracket(c)
 	case quote:
-		s.quote()
+		return i + 1, s.quote()
 	case divider, newline:
+		s.parted = s.parted || s.depth > 0 && 0 <= s.quoted && s.quoted < len(s.cells) && (c == newline || s.text[i] == '/')
 		if c == s.rowBreak {
 			s.endRow()
 		}
@@ -110,18 +112,22 @@ func (s *scan) bracket(c class) error {
 }
 
 // quote takes a string of several cells for a row, and an empty one for the blank.
-func (s *scan) quote() {
+func (s *scan) quote() error {
 	if s.quoted < 0 {
 		s.quoted = len(s.cells)
-		return
+		return nil
 	}
 	if held := len(s.cells) - s.quoted; held > 1 {
+		if s.depth == 2 && s.quoted > s.opened {
+			return errNesting // lists of rows are several boards
+		}
 		s.endRow()
 		s.stated = s.stated || s.depth > 0
 	} else if held == 0 && s.spelling == numbers && s.depth > 0 {
 		s.cells = append(s.cells, 0)
 	}
-	s.quoted = -1
+	s.quoted, s.parted = -1, false
+	return nil
 }
 
 func (s *scan) endRow() {
@@ -142,6 +148,9 @@ func (s *scan) word(i int) (int, error) {
 	end := i + wordLength(s.text[i:])
 	if end-i > maxCells {
 		return 0, ErrTooLarge
+	}
+	if s.parted {
+		return 0, errNesting // strings of rows are several boards
 	}
 	if s.spelling == numbers {
 		return end, s.tiles(s.text[i:end])
@@ -192,6 +201,7 @@ func (s *scan) characters(word []byte) error {
 	}
 	if len(word) > 1 {
 		s.endRow()
+		s.parted = s.depth > 0 && s.quoted >= 0
 	}
 	return nil
 }

@@ -115,7 +115,7 @@ func isMarble(text []byte) bool {
 }
 
 var (
-	numpyCalls = regexp.MustCompile(`(?s)np\.(?:u?int|float|str_)\d*\(([^()]*)\)|^\s*(?:np\.)?(?:array|tensor|matrix)\((.*\])[^\]]*\)\s*$`)
+	numpyCalls = regexp.MustCompile(`np\.(?:u?int|float|str_)\d*\(([^()]*)\)|(?:np\.)?(?:array|tensor|matrix|list)\(([^()]*\])[^\]()]*\)`)
 	thousands  = regexp.MustCompile(`^\d{2,3}([,. ]\d{3}){2}$`)
 )
 
@@ -133,7 +133,9 @@ func tidy(text []byte) []byte {
 		return slices.DeleteFunc(bytes.Clone(word), func(c byte) bool { return !isDigit(c) })
 	}
 	if bytes.Contains(text, []byte("np.")) || bytes.Contains(text, []byte("([")) {
-		text = numpyCalls.ReplaceAll(text, []byte("$1$2"))
+		for range 2 { // the rows may be arrays within an array
+			text = numpyCalls.ReplaceAll(text, []byte("$1$2"))
+		}
 	}
 	return bytes.Map(func(char rune) rune {
 		switch {

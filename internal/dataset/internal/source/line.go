@@ -3,15 +3,19 @@ package source
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
+// maxSheetRow is more text than a row of a puzzle takes.
+const maxSheetRow = 1 << 10
+
 var (
-	// heading matches "Start:" and "Level 2", and lines that only rule or pad.
-	heading = regexp.MustCompile(`:$|^\pL+ #?\d+$|^[-=~,;]{2,}$`)
+	// heading matches "Start:" and "Level 2", and lines that only rule, pad or close a quote.
+	heading = regexp.MustCompile(`:$|^\pL+ #?\d+$|^[-=~,;]{2,}$|^"$`)
 	// goalLabel matches "Goal", "# goal: first" and "Target state:".
 	goalLabel = regexp.MustCompile(`(?i)^(goal|target)([ _](state|board|configuration|position))?\s*($|[:=])`)
 )
@@ -74,4 +78,21 @@ func (l *line) sizes() (numbers [2]int, n int) {
 		}
 	}
 	return numbers, l.Words
+}
+
+// spellBlank writes a 0 into a row's empty cell, if it has just one.
+func spellBlank(text []byte) []byte {
+	at := bytes.IndexAny(text, ",;\t")
+	if at < 0 || len(text) > maxSheetRow {
+		return text
+	}
+	delimiter := text[at : at+1]
+	cells := bytes.Split(text, delimiter)
+	isEmpty := func(cell []byte) bool { return len(bytes.TrimSpace(cell)) == 0 }
+	blank := slices.IndexFunc(cells, isEmpty)
+	if blank < 0 || slices.ContainsFunc(cells[blank+1:], isEmpty) {
+		return text
+	}
+	cells[blank] = []byte("0")
+	return bytes.Join(cells, delimiter)
 }

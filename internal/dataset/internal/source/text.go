@@ -24,6 +24,7 @@ const (
 	Numbered         // each line is an id and a board
 	Lines            // each line is a board
 	Paragraphs       // each run of lines is a board, and a first number is their count
+	Sheet            // as Mixed, and an empty cell between commas, semicolons or tabs is the blank
 )
 
 // ErrProse breaks a row that is words rather than cells, as a title is.
@@ -59,7 +60,9 @@ func (t *text) advance() error {
 		return t.err
 	}
 	var text []byte
-	text, t.err = t.in.Line()
+	if text, t.err = t.in.Line(); t.style == Sheet {
+		text = spellBlank(text)
+	}
 	if t.line.set(text, t.in.Number()); t.line.labelsGoal() {
 		t.err = t.onGoal(t.line.text)
 	}
@@ -152,14 +155,14 @@ func trimLabel(word []byte) []byte {
 func (t *text) isWholeBoard() bool {
 	l := &t.line
 	switch {
+	case l.Words > 1 && bytes.IndexByte(l.text, '/') > 0:
+		return true
 	case t.style == Paragraphs:
 		return false
 	case t.flat != (grid.Shape{}) && t.flat.Fits(l.Width):
 		return true
-	case l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3):
-		return true
 	}
-	return l.Words > 1 && bytes.IndexByte(l.text, '/') > 0
+	return l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3)
 }
 
 // isDigitBoard reports whether the short number on t.line is a small board.
@@ -178,7 +181,7 @@ func (t *text) afterNumber(row *Row, n int) error {
 	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	next, grids := &t.line, t.style == Mixed || t.style == Sized || t.style == Paragraphs && !t.isAtStart()
+	next, grids := &t.line, t.style == Mixed || t.style == Sized || t.style == Sheet || t.style == Paragraphs && !t.isAtStart()
 	t.held = true
 	switch _, sizes := next.sizes(); {
 	case grids && digits > 1 && next.Kind == solver.Puzzle && next.Words == 1 && next.Width == digits:

@@ -165,6 +165,7 @@ func (s *Source) refuseBinary() error {
 		{"\xff\xff\xff\xff", "this is an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json"},
 		{"\x93NUMPY", `this is a NumPy array; export it as text: numpy.savetxt("boards.txt", a.reshape(len(a), -1), fmt="%d")`},
 		{"ARROW1", "this is an Arrow file; export it as Parquet or JSON Lines"},
+		{"version https://git-lfs", "this is a Git LFS pointer and not the data; fetch that with git lfs pull"},
 		{"BZh9", "this is bzip2 data; unpack it with bunzip2"},
 		{"\xfd7zXZ", "this is xz data; unpack it with unxz"},
 	} {
