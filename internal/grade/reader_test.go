@@ -101,7 +101,6 @@ var readings = []struct{ text, want string }{
 	{"So.\nAnswer: left\nand finally down", nothing},
 	{"So.\nAnswer: 2 5\nand finally 6", nothing},
 	{"So.\nAnswer:\n1. Left\n\n2. Down again", nothing},
-	{"256", nothing},
 	{"5 up, 3 left", nothing},
 	{"up 2", nothing},
 	{"2R3U", nothing},

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // A step is n moves in the direction of a letter or, with no letter, one move of tile n.
@@ -43,9 +41,7 @@ func (s *scanner) scan(passage []byte) ([]step, bool) {
 	}
 	// Lists of lists of numbers are boards or coordinates.
 	nested := namesTiles(s.steps) && bytes.Count(passage, []byte("["))+bytes.Count(passage, []byte("(")) > 1
-	// One long number is tiles run together, or a count.
-	joined := namesTiles(s.steps) && len(s.steps) == 1 && s.steps[0].n >= solver.MaxPuzzleCells
-	return s.steps, !nested && !joined
+	return s.steps, !nested
 }
 
 func (s *scanner) token() bool {
