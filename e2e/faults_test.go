@@ -5,6 +5,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -235,6 +236,14 @@ func TestFullStoreEndsClearlyAndResumes(t *testing.T) {
 		t.Fatalf("exit status %d: %s", got.status, got.stderr)
 	}
 	matchesUndisturbed(t, readFile(t, out))
+}
+
+// After a write error a stream answers no publish, though it still counts the job.
+func TestStoreThatCannotWriteEndsClearly(t *testing.T) {
+	f := newFleet(t)
+	launch(t, exec.CommandContext(t.Context(), "sh", "-c", `ulimit -f 64 && exec "$@"`, "sh",
+		binary, "broker", "--listen", f.address, "--store", f.store)).logs("broker ready")
+	f.start("solve", writeFile(t, tail)).exits(1, "the server cannot store more")
 }
 
 // fillStore leaves no room in the server's store but by deleting the stream HOG.

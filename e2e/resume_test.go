@@ -112,6 +112,19 @@ func TestResumeWithTheOutputAmongTheInputs(t *testing.T) {
 	matchesUndisturbed(t, readFile(t, out))
 }
 
+func TestResumeRefusesOtherKeptColumns(t *testing.T) {
+	t.Parallel()
+	args := []string{"solve", "--keep", "--resume", "-o", filepath.Join(t.TempDir(), "out.csv")}
+	p := start(t, args...)
+	p.feed([]byte(oneBoard + "\n"))
+	awaitLines(t, args[len(args)-1], 2)
+	p.kill()
+	got := run(t, oneBoard+"\n"+`{"board":"103425786","note":1}`+"\n", args...)
+	if got.status != 2 || !strings.Contains(got.stderr, "--keep") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestResumeFromAPipe(t *testing.T) {
 	f := newFleet(t)
 	out := filepath.Join(t.TempDir(), "out.jsonl")

@@ -147,9 +147,11 @@ func (a *auditor) explainSilence(ctx context.Context, state survey, hasJobs bool
 		a.unserved[kind] = !served
 	}
 
-	var cause error
-	if !hasJobs {
-		cause = a.sendErr()
+	// A store that is full of jobs drains as they are solved. One that cannot
+	// write does not answer at all, and stays so.
+	cause := a.sendErr()
+	if hasJobs && !errors.Is(cause, context.DeadlineExceeded) {
+		cause = nil
 	}
 	for _, w := range workers {
 		if w.Trouble != "" && w.Busy > 0 {

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -67,6 +68,10 @@ func (a *app) runBatch(cmd *cobra.Command, paths []string, f batchFlags, engine 
 	}
 	f.output.file.Inputs, f.output.file.Options = reader.Files(), shapingOptions(cmd)
 	f.output.file.Options["output-format"], f.output.file.Options["goal"] = f.output.form.Format, reader.Goal()
+	if f.input.Keep && f.output.form.Format == "csv" {
+		// The columns are those of the first records, and a pipe may deliver fewer of them next time.
+		f.output.file.Options["keep"] = strings.Join(reader.Schema().Names(), ",")
+	}
 
 	records := &countedRecords{Reader: reader}
 	out, err := a.openOutput(ctx, f.output, reader)

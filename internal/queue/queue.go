@@ -19,6 +19,9 @@ const (
 	requestTimeout = 4 * time.Second
 	// retryPause is the wait before a failed call is made again.
 	retryPause = 250 * time.Millisecond
+	// deletionPause lets the server finish deleting a stream. It removes the
+	// files last, and would take those of a new stream of the same name with them.
+	deletionPause = time.Second
 
 	versionKey = "fewest.version"
 )
@@ -117,7 +120,11 @@ func (q *Queue) call(ctx context.Context, s *stream, request func(context.Contex
 	err := request(limited, s.handle)
 	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) ||
 		errors.Is(err, nats.ErrNoResponders) {
-		_, _ = q.findOrCreate(ctx, s.config)
+		select {
+		case <-time.After(deletionPause):
+			_, _ = q.findOrCreate(ctx, s.config)
+		case <-ctx.Done():
+		}
 	}
 	return err
 }
