@@ -139,10 +139,11 @@ func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget
 }
 
 // resize empties the index, and allows for as many nodes as keep it half empty.
+// It may drop the nodes.
 func (s *Search[S]) resize(slots int) {
 	s.seen.reset(s.met, slots)
 	if room := slots / 2; room > cap(s.nodes) {
-		s.nodes = append(make([]node[S], 0, room), s.nodes...)
+		s.nodes = make([]node[S], room)
 	}
 	s.nodes = s.nodes[:slots/2]
 }
@@ -160,12 +161,14 @@ func (s *Search[S]) enter(p Problem[S], position uint32) {
 // yet, so it needs four times what the search has now.
 func (s *Search[S]) grow(p Problem[S], budget *game.Budget) error {
 	const twoSlots = 8
-	room := len(s.nodes)
+	old, room := s.nodes, len(s.nodes)
 	if 4*int64(room)*int64(unsafe.Sizeof(node[S]{})+twoSlots) > budget.Memory || room >= maxNodes {
 		return ErrMemory
 	}
 	s.resize(4 * room)
+	// Copying a gigabyte at once could overrun the time-out by seconds.
 	for position := range s.met {
+		s.nodes[position] = old[position]
 		if s.enter(p, position); position%checkEvery == checkEvery-1 {
 			if err := budget.Check(); err != nil {
 				return err
