@@ -49,26 +49,38 @@ func (b *bench) broker() server {
 	return b.serve(b.path("fewest"), "broker", "--listen", "127.0.0.1:0", "--store", b.path("store"))
 }
 
-// onFleet solves a file with one-thread worker processes, and returns the producer's cost and the broker's.
-func (b *bench) onFleet(boards string, workers int) (producer, broker cost) {
+// onFleet solves a file on a broker with n worker processes, each a program
+// whose last argument is the broker's URL. It returns the producer's cost, with the others' beside it.
+func (b *bench) onFleet(boards string, n int, program string, args ...string) (c cost) {
 	hub := b.broker()
-	defer func() { broker = hub.stop() }()
-	for range workers {
-		defer b.serve(b.path("fewest"), "worker", "--server", hub.url, "--workers", "1", "--log-results=false").stop()
+	defer func() { c.brokerCPU = hub.stop().cpu }()
+	for range n {
+		w := b.serve(program, append(args, hub.url)...)
+		defer func() {
+			spent := w.stop()
+			c.workersCPU, c.said = c.workersCPU+spent.cpu, c.said+spent.said
+		}()
 	}
-	return b.fewest("solve", "--server", hub.url, boards)(), broker
+	return b.fewest("solve", "--server", hub.url, boards)()
+}
+
+// withWorkers is onFleet with real workers of one thread.
+func (b *bench) withWorkers(boards string, n int) side {
+	return func() cost {
+		return b.onFleet(boards, n, b.path("fewest"), "worker", "--workers", "1", "--log-results=false", "--server")
+	}
 }
 
 func (b *bench) twoProcesses() []row {
 	b.fewest("tables", "build")()
-	with := func(workers int) side {
-		return func() cost {
-			producer, _ := b.onFleet(b.boards("fifteen", 10_000), workers)
-			return producer
-		}
-	}
-	c := b.compare(with(2), with(1))
+	boards := b.boards("fifteen", 10_000)
+	c := b.compare(b.withWorkers(boards, 2), b.withWorkers(boards, 1))
 	return []row{faster("10,000 `fifteen` boards, two one-thread worker processes against one", c[0].seconds, c[1].seconds)}
+}
+
+func perRow(c cost, rows int) string {
+	microseconds := 1e6 / float64(rows)
+	return fmt.Sprintf("producer %.3g µs, broker %.3g µs", c.cpu*microseconds, c.brokerCPU*microseconds)
 }
 
 func (b *bench) rowCosts() (rows []row) {
@@ -77,14 +89,10 @@ func (b *bench) rowCosts() (rows []row) {
 		family string
 		rows   int
 	}{{"eight", million}, {"marble", million}, {"fifteen", 10_000}} {
-		c := b.compare(func() cost {
-			producer, broker := b.onFleet(b.boards(batch.family, batch.rows), 2)
-			return cost{cpu: producer.cpu, said: broker.cpu}
-		})[0]
-		perRow := 1e6 / float64(batch.rows)
+		c := b.compare(b.withWorkers(b.boards(batch.family, batch.rows), 2))[0]
 		rows = append(rows, row{
 			fmt.Sprintf("Processor time of one `%s` row", batch.family),
-			fmt.Sprintf("producer %.2g µs, broker %.2g µs", c.cpu*perRow, c.said*perRow),
+			fmt.Sprintf("%s, workers %.3g µs", perRow(c, batch.rows), c.workersCPU*1e6/float64(batch.rows)),
 			fmt.Sprintf("%d rows, file store, two worker processes", batch.rows),
 		})
 	}
@@ -92,17 +100,10 @@ func (b *bench) rowCosts() (rows []row) {
 }
 
 func (b *bench) simulatedFleet() []row {
-	const boards = million
-	c := b.compare(func() cost {
-		hub := b.broker()
-		workers := b.serve(self(), "simulate", hub.url)
-		c := b.fewest("solve", "--server", hub.url, b.boards("fifteen", boards))()
-		c.said = workers.stop().said / (simulatedWorkers * c.seconds)
-		c.cpu = hub.stop().cpu
-		return c
-	})[0]
+	boards := b.boards("fifteen", million)
+	c := b.compare(func() cost { return b.onFleet(boards, 1, self(), "simulate") })[0]
 	return []row{{
 		fmt.Sprintf("1,000,000 `fifteen` boards, %d simulated workers: share of their time in searches", simulatedWorkers),
-		fmt.Sprintf("%.1f%%", 100*c.said), fmt.Sprintf("%.3g s; broker %.2g µs a row", c.seconds, c.cpu*1e6/boards),
+		fmt.Sprintf("%.1f%%", 100*c.said/(simulatedWorkers*c.seconds)), fmt.Sprintf("%.3g s; a row: %s", c.seconds, perRow(c, million)),
 	}}
 }

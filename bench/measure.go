@@ -22,6 +22,8 @@ type cost struct {
 	megabytes    float64 // peak resident memory
 	// said is the number that the process printed last on standard error, if it did.
 	said float64
+	// On a fleet, these are the processor seconds of the other processes.
+	brokerCPU, workersCPU float64
 }
 
 func costOf(state *os.ProcessState) cost {
@@ -91,10 +93,12 @@ func (b *bench) compare(sides ...side) []cost {
 	medians := make([]cost, len(sides))
 	for i := range sides {
 		medians[i] = cost{
-			seconds:   median(runs[i], func(c cost) float64 { return c.seconds }),
-			cpu:       median(runs[i], func(c cost) float64 { return c.cpu }),
-			megabytes: median(runs[i], func(c cost) float64 { return c.megabytes }),
-			said:      median(runs[i], func(c cost) float64 { return c.said }),
+			seconds:    median(runs[i], func(c cost) float64 { return c.seconds }),
+			cpu:        median(runs[i], func(c cost) float64 { return c.cpu }),
+			megabytes:  median(runs[i], func(c cost) float64 { return c.megabytes }),
+			said:       median(runs[i], func(c cost) float64 { return c.said }),
+			brokerCPU:  median(runs[i], func(c cost) float64 { return c.brokerCPU }),
+			workersCPU: median(runs[i], func(c cost) float64 { return c.workersCPU }),
 		}
 	}
 	return medians
