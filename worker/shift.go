@@ -91,6 +91,11 @@ func (s *shift) flush(ctx context.Context) error {
 	if len(s.thread.reply) == 0 {
 		return nil
 	}
+	// They are counted first: a batch can end on this reply before the server confirms it.
+	for status, count := range s.counts {
+		s.counters.results[status].Add(count)
+	}
+	clear(s.counts[:])
 	if err := s.queue.PublishReply(ctx, s.job.Batch, s.config.Name, s.thread.reply); err != nil {
 		if ctx.Err() == nil && s.queue.Err() == nil && s.trouble.Swap(err.Error()) != err.Error() {
 			s.config.Log.Warn().Err(err).Str("batch", s.job.Batch).Msg("cannot store a reply; retrying")
@@ -99,10 +104,6 @@ func (s *shift) flush(ctx context.Context) error {
 	}
 	s.trouble.Store("")
 	s.thread.reply = s.thread.reply[:0]
-	for status, count := range s.counts {
-		s.counters.results[status].Add(count)
-	}
-	clear(s.counts[:])
 	return nil
 }
 

@@ -48,7 +48,7 @@ func (s *Server) Watch(w *worker.Worker, conn *nats.Conn) {
 			func() float64 { return read(w.Stats()) }))
 	}
 	for status := solver.Solved; status <= solver.Failed; status++ {
-		counter("results_total", "Results stored.", prometheus.Labels{"status": status.String()},
+		counter("results_total", "Results found.", prometheus.Labels{"status": status.String()},
 			func(s worker.Stats) float64 { return float64(s.Results[status]) })
 	}
 	counter("chunks_total", "Chunks taken.", nil, func(s worker.Stats) float64 { return float64(s.Chunks) })
