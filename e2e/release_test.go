@@ -19,7 +19,7 @@ func TestResumeFileOfVersion1(t *testing.T) {
 	const options = `{"version":1,"options":{"goal":"last","keep":"","output-format":"jsonl"},`
 	for state, inputs := range map[string][]string{
 		options + `"digest":"8ec0ef489ef96f3d137077e3fa547219"}` + "\n\x01\xeb\xae\x01\x00\x00": {writeFile(t, input)},
-		options + `"digest":""}` + "\n\x01\xeb\xaezv\x1a":                               nil,
+		options + `"digest":""}` + "\n\x01\xeb\xaezv\x1a":                                       nil,
 	} {
 		out := writeFile(t, oneResult+`{"index":1,"ki`)
 		check(t, os.WriteFile(out+".resume", []byte(state), 0o600))
