@@ -31,7 +31,7 @@ func (w *Worker) serve(ctx context.Context, t *thread, d delivery) {
 		w.counters.busyTime.Add(int64(time.Since(start)))
 	}()
 
-	losses := d.losses()
+	losses, waited := d.history()
 	job, err := queue.ParseJob(d.route, d.msg)
 	if losses > 0 {
 		w.counters.redelivered.Add(1)
@@ -40,7 +40,7 @@ func (w *Worker) serve(ctx context.Context, t *thread, d delivery) {
 	switch {
 	case err != nil:
 		err = w.refuse(ctx, job, err)
-	case d.waited() > queue.SilenceToAbandon && w.queue.Abandoned(ctx, job.Batch):
+	case waited > queue.SilenceToAbandon && w.queue.Abandoned(ctx, job.Batch):
 		// If its producer comes back, it misses the job and sends it again.
 		w.config.Log.Info().Str("batch", job.Batch).Msg("dropped a chunk whose producer is gone")
 	case job.Lane != queue.Suspect && losses >= lossesToSplit:
@@ -53,20 +53,13 @@ func (w *Worker) serve(ctx context.Context, t *thread, d delivery) {
 	w.settle(d, err)
 }
 
-func (d delivery) losses() int {
+// history returns how many holders a delivery has lost, and how long ago it was published.
+func (d delivery) history() (losses int, waited time.Duration) {
 	meta, err := d.msg.Metadata()
 	if err != nil {
-		return 0
+		return 0, 0
 	}
-	return int(meta.NumDelivered) - 1
-}
-
-func (d delivery) waited() time.Duration {
-	meta, err := d.msg.Metadata()
-	if err != nil {
-		return 0
-	}
-	return time.Since(meta.Timestamp)
+	return int(meta.NumDelivered) - 1, time.Since(meta.Timestamp)
 }
 
 // settle acknowledges a delivery, or leaves it to come again when its lease ends.

@@ -33,14 +33,14 @@ func (f *outputFlags) registerFile(cmd *cobra.Command) {
 func (f *outputFlags) registerFormat(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.form.Format, "output-format", "", "`format` to write: jsonl, csv or parquet (default: by the ending of -o)")
 	cmd.Flags().BoolVar(&f.form.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
-	complete(cmd, "output-format", "jsonl", "csv", "parquet")
+	complete(cmd, "output-format", dataset.OutputFormats()...)
 }
 
 // registerMoves adds the flags that say how a solution is spelled.
 func (f *outputFlags) registerMoves(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.form.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
 	cmd.Flags().BoolVar(&f.form.States, "states", false, "add the board at the start and after each move")
-	complete(cmd, "notation", "blank", "tile", "numbers")
+	complete(cmd, "notation", dataset.Notations()...)
 }
 
 func (f *outputFlags) registerJudge(cmd *cobra.Command) {
@@ -63,7 +63,7 @@ func (f *outputFlags) settle() error {
 
 // openOutput opens the output of settled flags. To resume, it reads from
 // records those that the output already answers.
-func (a *app) openOutput(ctx context.Context, f outputFlags, records batch.Records) (*batch.Output, error) {
+func (a *app) openOutput(ctx context.Context, f outputFlags, records dataset.Records) (*batch.Output, error) {
 	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {

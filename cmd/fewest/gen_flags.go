@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -78,10 +76,8 @@ func (*shapeFlag) Type() string     { return "shape" }
 func (f *shapeFlag) String() string { return fmt.Sprintf("%dx%d", f.rows, f.cols) }
 
 func (f *shapeFlag) Set(text string) error {
-	left, right, _ := strings.Cut(strings.ToLower(text), "x")
-	f.rows, _ = strconv.Atoi(left)
-	f.cols, _ = strconv.Atoi(right)
-	if min(f.rows, f.cols) < 1 || max(f.rows, f.cols) > solver.MaxMarbleSide {
+	var ok bool
+	if f.rows, f.cols, ok = dataset.SplitShape(text); !ok {
 		return fmt.Errorf("it must be rows x columns, such as 3x4, each from 1 to %d", solver.MaxMarbleSide)
 	}
 	return nil

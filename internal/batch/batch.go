@@ -9,11 +9,6 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// Records yields an input's records, as a *dataset.Reader does.
-type Records interface {
-	Read(*dataset.Record) error
-}
-
 // An Outcome is a record and what became of it.
 type Outcome struct {
 	Record        dataset.Record
@@ -29,18 +24,18 @@ type Outcomes interface {
 }
 
 // An Engine is what a command does between reading and writing.
-type Engine func(context.Context, *producer.Producer, Records, Outcomes) error
+type Engine func(context.Context, *producer.Producer, dataset.Records, Outcomes) error
 
 // Solve is the Engine that solves each record.
-func Solve(ctx context.Context, p *producer.Producer, in Records, out Outcomes) error {
+func Solve(ctx context.Context, p *producer.Producer, in dataset.Records, out Outcomes) error {
 	return p.Run(ctx, Source(in), Sink(out))
 }
 
 // Source makes a row of each record.
-func Source(in Records) producer.Source { return &source{in: in} }
+func Source(in dataset.Records) producer.Source { return &source{in: in} }
 
 type source struct {
-	in     Records
+	in     dataset.Records
 	record dataset.Record
 }
 

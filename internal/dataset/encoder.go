@@ -3,7 +3,6 @@ package dataset
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
@@ -184,8 +183,8 @@ func appendMovedTile(dst []byte, after solver.Board, blank int) []byte {
 // reverseDirections turns the way the blank goes into the way the tile goes.
 func reverseDirections(moves []byte) {
 	for i, move := range moves {
-		if at := slices.Index([]byte("DLRU"), move); at >= 0 {
-			moves[i] = "URLD"[at]
+		if opposite := Opposite(move); opposite != 0 {
+			moves[i] = opposite
 		}
 	}
 }

@@ -103,13 +103,19 @@ func parseShape(text string) (grid.Shape, error) {
 	if text == "" {
 		return grid.Shape{}, nil
 	}
-	left, right, _ := strings.Cut(strings.ToLower(text), "x")
-	rows, _ := strconv.Atoi(left)
-	cols, _ := strconv.Atoi(right)
-	if min(rows, cols) < 1 || max(rows, cols) > solver.MaxMarbleSide {
+	rows, cols, ok := SplitShape(text)
+	if !ok {
 		return grid.Shape{}, fmt.Errorf("--shape %q is not rows x columns, such as 2x4, each from 1 to %d", text, solver.MaxMarbleSide)
 	}
 	return grid.Shape{Rows: rows, Cols: cols}, nil
+}
+
+// SplitShape reads RxC, and reports whether a board can have such sides.
+func SplitShape(text string) (rows, cols int, ok bool) {
+	left, right, _ := strings.Cut(strings.ToLower(text), "x")
+	rows, _ = strconv.Atoi(left)
+	cols, _ = strconv.Atoi(right)
+	return rows, cols, min(rows, cols) >= 1 && max(rows, cols) <= solver.MaxMarbleSide
 }
 
 // An InputError is the user's to mend: a wrong option, or a file that is

@@ -8,6 +8,11 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 )
 
+// Records yields an input's records, as a *Reader does.
+type Records interface {
+	Read(*Record) error
+}
+
 // A Reader yields the records of several files, one file after another.
 type Reader struct {
 	settings *settings

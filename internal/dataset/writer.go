@@ -11,20 +11,11 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-const (
-	notationBlank   = "blank"
-	notationTile    = "tile"
-	notationNumbers = "numbers"
-)
-
 // flushSize is how much output gathers before it is written unasked.
 const flushSize = 64 << 10
 
 // OutputFormats lists the values of WriteOptions.Format.
 func OutputFormats() []string { return []string{formatJSONLines, formatCSV, formatParquet} }
-
-// Notations lists the values of WriteOptions.Notation.
-func Notations() []string { return []string{notationBlank, notationTile, notationNumbers} }
 
 // FormatOf returns the output format that a file's ending suggests.
 func FormatOf(path string) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -25,16 +26,14 @@ type frame struct {
 	before []byte
 }
 
-var (
-	directionNames = map[byte]string{'D': "down", 'L': "left", 'R': "right", 'U': "up"}
-	opposite       = map[byte]byte{'D': 'U', 'L': 'R', 'R': 'L', 'U': 'D'}
-)
+var directionNames = map[byte]string{'D': "down", 'L': "left", 'R': "right", 'U': "up"}
 
 // Tell replays the result of a valid instance. Notation is one of dataset.Notations.
 func Tell(in solver.Instance, result solver.Result, notation string) (*Story, error) {
 	s := &Story{goal: in.Goal, frames: []frame{{Board: in.Clone(), caption: "start"}}}
+	convention := dataset.Convention(notation)
 	if in.Kind == solver.Marble {
-		notation = "tilt"
+		notation, convention = "tilt", "the way the board tilts"
 	} else if s.goal == nil {
 		s.goal = solver.Last.Tiles(in.Rows, in.Cols)
 	}
@@ -52,16 +51,9 @@ func Tell(in solver.Instance, result solver.Result, notation string) (*Story, er
 	}
 	if s.title = headline(in.Limit, result); len(spelled) > 0 {
 		s.title += ": " + string(bytes.TrimSpace(spelled))
-		s.subtitle = conventions[notation]
+		s.subtitle = "Moves are " + convention + "."
 	}
 	return s, nil
-}
-
-var conventions = map[string]string{
-	"blank":   "Moves are the way the blank goes.",
-	"tile":    "Moves are the way the tile goes.",
-	"numbers": "Moves are the numbers of the tiles moved.",
-	"tilt":    "Moves are the way the board tilts.",
 }
 
 // spell names the frame's move as part of a solution, and on its own.
@@ -72,7 +64,7 @@ func (f *frame) spell(notation string) (short, long string) {
 		tile := strconv.Itoa(int(f.Cells[f.moved()]))
 		return tile + " ", "tile " + tile
 	case "tile":
-		letter = opposite[letter]
+		letter = dataset.Opposite(letter)
 	}
 	return string(letter), directionNames[letter]
 }

@@ -37,7 +37,7 @@ type Grader struct {
 }
 
 // Run is a batch.Engine.
-func (g *Grader) Run(ctx context.Context, p *producer.Producer, in batch.Records, out batch.Outcomes) error {
+func (g *Grader) Run(ctx context.Context, p *producer.Producer, in dataset.Records, out batch.Outcomes) error {
 	return p.Run(ctx, &source{rubric: g.rubric, in: in}, &sink{Grader: g, Outcomes: out})
 }
 
@@ -45,7 +45,7 @@ func (g *Grader) Run(ctx context.Context, p *producer.Producer, in batch.Records
 // A claim that needs a second search gets a row without a Note just before that.
 type source struct {
 	rubric rubric
-	in     batch.Records
+	in     dataset.Records
 	record dataset.Record
 	note   []byte
 	held   bool // the record's own row is still to come

@@ -3,13 +3,12 @@ package grade
 import (
 	"bytes"
 
+	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
 )
 
 // A player replays moves on its own copy of a board.
 type player struct{ solver.Instance }
-
-var opposite = [256]byte{'D': 'U', 'L': 'R', 'R': 'L', 'U': 'D'}
 
 // play replays all the steps, each the opposite way if reversed, and says what
 // they come to. The player is left with the board on which they end.
@@ -21,7 +20,7 @@ func (p *player) play(in *solver.Instance, steps []step, reversed bool) claim {
 		if letter == 0 {
 			letter, times = p.towards(int(s.n)), 1
 		} else if reversed {
-			letter = opposite[letter]
+			letter = dataset.Opposite(letter)
 		}
 		legal := p.repeat(letter, times)
 		if played += legal; legal < times {

@@ -56,7 +56,7 @@ type File struct {
 
 // Open opens the output. To resume, it reads from records those that the file
 // already answers. Records is nil if there are no Inputs.
-func Open(config Config, records Records) (*File, error) {
+func Open(config Config, records dataset.Records) (*File, error) {
 	resumable := config.Options != nil && (format(config.Format) == jsonLines || format(config.Format) == csv)
 	info, err := os.Stat(config.Path)
 	plain := config.Path != "" && config.Path != "-" && (err != nil || info.Mode().IsRegular())

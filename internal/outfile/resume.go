@@ -16,12 +16,7 @@ import (
 
 const advice = "give --force to start again"
 
-// Records yields an input's records, as a *dataset.Reader does.
-type Records interface {
-	Read(*dataset.Record) error
-}
-
-func openJournalled(config Config, records Records) (*File, error) {
+func openJournalled(config Config, records dataset.Records) (*File, error) {
 	want, err := config.header()
 	if err != nil {
 		return nil, RefusalError{err}
@@ -67,7 +62,7 @@ func hasBytes(path string) bool {
 
 // resume checks that this run is the file's own, and only then cuts the file
 // and the journal to the rows that both hold whole.
-func (f *File) resume(config Config, want header, records Records) error {
+func (f *File) resume(config Config, want header, records dataset.Records) error {
 	entries := bufio.NewReader(f.journal.file)
 	line, _ := entries.ReadBytes('\n')
 	if err := compareHeaders(config.Path, line, want); err != nil {
@@ -128,7 +123,7 @@ func compareHeaders(output string, line []byte, want header) error {
 }
 
 // skip reads a record that the file already answers, and reports whether it is the entry's.
-func (j *journal) skip(records Records, record *dataset.Record, entry []byte) (bool, error) {
+func (j *journal) skip(records dataset.Records, record *dataset.Record, entry []byte) (bool, error) {
 	if records == nil {
 		return true, nil
 	}

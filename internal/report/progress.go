@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 )
 
@@ -57,7 +58,7 @@ func (p *Progress) line(gauge Gauge, elapsed time.Duration) string {
 	}
 	done, total := gauge()
 	rate := float64(done) / elapsed.Seconds()
-	line := fmt.Sprintf("%s rows  %s/s", grouped(done), perSecond(rate))
+	line := fmt.Sprintf("%s rows  %s/s", humanize.Comma(done), perSecond(rate))
 	if total == 0 {
 		return line
 	}
@@ -96,17 +97,9 @@ func bar(share float64) string {
 	return fmt.Sprintf("%s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), int(100*share))
 }
 
-// grouped writes a count with commas.
-func grouped(n int64) string {
-	if n < 1000 {
-		return fmt.Sprint(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
 func perSecond(rate float64) string {
 	if rate < 10 {
 		return fmt.Sprintf("%.2f", rate)
 	}
-	return grouped(int64(rate))
+	return humanize.Comma(int64(rate))
 }

@@ -8,8 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 
+	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -74,13 +76,6 @@ func (s *Summary) Unanswered() int64 {
 	return s.statuses[solver.GaveUp] + s.statuses[solver.Invalid] + s.statuses[solver.Failed]
 }
 
-var conventions = map[string]string{
-	"":        "the way the blank goes",
-	"blank":   "the way the blank goes",
-	"tile":    "the way the tile goes",
-	"numbers": "the numbers of the tiles moved",
-}
-
 // Log writes the summary as one event.
 func (s *Summary) Log(log zerolog.Logger) {
 	elapsed := time.Since(s.start)
@@ -94,7 +89,7 @@ func (s *Summary) Log(log zerolog.Logger) {
 	event.Float64("seconds", float64(elapsed.Milliseconds())/1000).
 		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
 	if s.goals.puzzles > 0 {
-		event.Str("goal", s.Goal).Str("moves", conventions[s.Notation])
+		event.Str("goal", s.Goal).Str("moves", dataset.Convention(s.Notation))
 	}
 	if s.Details != nil {
 		s.Details.Log(event)
@@ -113,7 +108,7 @@ func (s *Summary) hints() (hints []string) {
 		return hints
 	}
 	if s.resumed > 0 {
-		hints = append(hints, fmt.Sprintf("the shares and repeats leave out the %s rows that were already there", grouped(s.resumed)))
+		hints = append(hints, fmt.Sprintf("the shares and repeats leave out the %s rows that were already there", humanize.Comma(s.resumed)))
 	}
 	return append(hints, s.Details.Hints()...)
 }
@@ -127,20 +122,20 @@ func (s *Summary) Print(w io.Writer) {
 	} else {
 		s.histogram(&text)
 	}
-	fmt.Fprintf(&text, "%s rows in %v, %s/s", grouped(s.resumed+s.Rows()), elapsed.Round(time.Millisecond),
+	fmt.Fprintf(&text, "%s rows in %v, %s/s", humanize.Comma(s.resumed+s.Rows()), elapsed.Round(time.Millisecond),
 		perSecond(float64(s.Rows())/elapsed.Seconds()))
 	if s.resumed > 0 {
-		fmt.Fprintf(&text, " (%s were already there)", grouped(s.resumed))
+		fmt.Fprintf(&text, " (%s were already there)", humanize.Comma(s.resumed))
 	}
 	separator := ": "
 	for status, count := range s.statuses {
 		if count > 0 {
-			fmt.Fprintf(&text, "%s%s %s", separator, grouped(count), solver.Status(status))
+			fmt.Fprintf(&text, "%s%s %s", separator, humanize.Comma(count), solver.Status(status))
 			separator = ", "
 		}
 	}
 	if s.goals.puzzles > 0 {
-		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), conventions[s.Notation])
+		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), dataset.Convention(s.Notation))
 	}
 	for _, hint := range s.hints() {
 		fmt.Fprintf(&text, "\nNote: %s.", hint)
@@ -170,7 +165,7 @@ func (s *Summary) histogram(text *strings.Builder) {
 			label += fmt.Sprintf("-%d", shortest+(i+1)*span-1)
 		}
 		if tallest := slices.Max(bars); count > 0 {
-			fmt.Fprintf(text, "%7s %s %s\n", label, strings.Repeat("█", int((count*width+tallest-1)/tallest)), grouped(count))
+			fmt.Fprintf(text, "%7s %s %s\n", label, strings.Repeat("█", int((count*width+tallest-1)/tallest)), humanize.Comma(count))
 		}
 	}
 }
