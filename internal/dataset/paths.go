@@ -71,10 +71,13 @@ func (s *settings) stdin() ([]input, error) {
 		return nil, errors.New("there is none")
 	}
 	in := input{path: stdinPath, pipe: true}
-	if file, ok := s.Stdin.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+	switch stdin := s.Stdin.(type) {
+	case *os.File:
+		if info, err := stdin.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size, in.pipe = info.Size(), false
 		}
+	case *strings.Reader: // all at hand, so its layout must not depend on the clock
+		in.size, in.pipe = int64(stdin.Len()), false
 	}
 	return []input{in}, nil
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 	"testing/iotest"
+	"testing/synctest"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -101,7 +102,10 @@ func TestReadsMayEndAnywhere(t *testing.T) {
 	t.Parallel()
 	for _, f := range loadForms(t) {
 		f.options.Stdin = iotest.OneByteReader(strings.NewReader(strings.ReplaceAll(f.content, "\n", "\r\n")))
-		t.Run(f.name, func(t *testing.T) { expect(t, read(f.options), f.want...) })
+		t.Run(f.name, func(t *testing.T) {
+			// On the real clock, a busy machine would look like a pipe that pauses.
+			synctest.Test(t, func(t *testing.T) { expect(t, read(f.options), f.want...) })
+		})
 	}
 }
 
