@@ -19,8 +19,9 @@ build: ## Build bin/fewest
 	go build -o bin/fewest ./cmd/fewest
 
 # Fault tests mostly wait for leases to end, so more of them than cores run at once.
+# Nothing is cached: Go cannot see the sources of the binary that e2e builds.
 test: ## Run the tests; RACE=-race adds the race detector, which needs a C compiler
-	go test $(RACE) -parallel 8 ./...
+	go test $(RACE) -count 1 -parallel 8 ./...
 
 lint: $(GOLANGCI) ## Run golangci-lint and go vet, and check that go.mod is tidy
 	$(GOLANGCI) run --allow-parallel-runners ./...
