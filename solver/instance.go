@@ -16,6 +16,10 @@ type Instance struct {
 	// Marble boards ignore it.
 	Goal  []byte
 	Limit Limit
+	// LengthOnly says that any shortest solution will do, which can be much
+	// quicker to find than the alphabetically first. Only the length of the
+	// result's Moves is then the same from one search to the next.
+	LengthOnly bool
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
