@@ -1,6 +1,7 @@
 package producer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -12,6 +13,11 @@ import (
 // a person typing does not notice it.
 const linger = 10 * time.Millisecond
 
+// lastReadTicks is how many times linger a Read may take, once a run is over,
+// before it counts as blocked. Ticks are counted so that a pause of the whole
+// process uses up only one.
+const lastReadTicks = 20
+
 // A pager gathers rows into pages. Whoever holds its lock may seal one.
 type pager struct {
 	mu     sync.Mutex
@@ -21,33 +27,50 @@ type pager struct {
 	done   <-chan struct{}
 }
 
-// paginate reads source to its end and passes each page to emit. It reads in a
-// goroutine of its own, which it abandons if ctx ends: a Read may block for good.
+// paginate reads source to its end and passes each page to emit. Once it has
+// returned, no Read starts. It reads in a goroutine of its own, which it leaves
+// behind only in a Read that blocks, as one on a pipe may for good.
 func paginate(ctx context.Context, source Source, first int64, emit func(*page) error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
 	p := &pager{next: first, sealed: make(chan *page), done: ctx.Done()}
-	ended := make(chan error, 1)
-	go func() { ended <- p.read(source) }()
+	var readErr error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		readErr = p.read(ctx, source)
+	}()
+	defer awaitLastRead(ended)
+	defer cancel()
 	for {
 		select {
 		case pg := <-p.sealed:
 			if err := emit(pg); err != nil {
 				return err
 			}
-		case err := <-ended:
-			return err
+		case <-ended:
+			// A page that was sealed after ctx ended may have been dropped.
+			return cmp.Or(ctx.Err(), readErr)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
 }
 
-func (p *pager) read(source Source) error {
+func awaitLastRead(ended <-chan struct{}) {
+	for range lastReadTicks {
+		select {
+		case <-ended:
+			return
+		case <-time.After(linger):
+		}
+	}
+}
+
+func (p *pager) read(ctx context.Context, source Source) error {
 	timer := time.AfterFunc(linger, p.sealNow)
 	defer timer.Stop()
 	defer p.sealNow()
-	for row, more := new(Row), true; more; {
+	for row := new(Row); ctx.Err() == nil; {
 		if err := source.Read(row); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -57,23 +80,13 @@ func (p *pager) read(source Source) error {
 		if p.open == nil {
 			p.open = newPage(p.next)
 			timer.Reset(linger)
-			more = !p.abandoned()
 		}
 		if p.open.add(row); p.open.full() {
 			p.seal()
 		}
 		p.mu.Unlock()
 	}
-	return context.Canceled
-}
-
-func (p *pager) abandoned() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
+	return ctx.Err()
 }
 
 func (p *pager) sealNow() {

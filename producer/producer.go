@@ -60,7 +60,8 @@ type Answer struct {
 // A Source yields rows.
 type Source interface {
 	// Read fills in the next row, or returns io.EOF. The row is copied before
-	// the next call. A Read that blocks may outlast the call that started it.
+	// the next call. No Read starts once Run or Submit has returned, and they wait
+	// for one in progress unless it blocks for a fifth of a second.
 	Read(*Row) error
 }
 

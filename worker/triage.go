@@ -112,6 +112,9 @@ func (w *Worker) decline(ctx context.Context, d delivery) {
 // handBack publishes part of a job afresh. A negative acknowledgement would
 // count as a delivery, and so against the instances. It works after ctx has ended.
 func (w *Worker) handBack(ctx context.Context, job queue.Job, chunk []byte) error {
+	if w.withdrawn.has(job.Batch) {
+		return nil // it would land behind the producer's purge
+	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
 	defer cancel()
 	w.counters.handedBack.Add(1)

@@ -32,6 +32,12 @@ func (w *withdrawn) add(batch string) {
 	}
 }
 
+func (w *withdrawn) has(batch string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return time.Since(w.since[batch]) <= remembered
+}
+
 // watch returns a context that ends with ctx or when the batch is withdrawn.
 func (w *withdrawn) watch(ctx context.Context, batch string) (_ context.Context, release func()) {
 	ctx, stop := context.WithCancel(ctx)

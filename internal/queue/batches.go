@@ -183,10 +183,11 @@ func (q *Queue) CheckCancelled(ctx context.Context, batch string) error {
 
 // Withdraw stops a batch's running jobs, and removes its waiting ones and its replies.
 func (q *Queue) Withdraw(ctx context.Context, batch string) error {
-	if err := q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(jobsOf(batch))); err != nil {
+	// Workers hear first, so that they hand nothing back behind the purge.
+	if err := q.conn.Publish(cancelPrefix+batch, nil); err != nil {
 		return err
 	}
-	if err := q.conn.Publish(cancelPrefix+batch, nil); err != nil {
+	if err := q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(jobsOf(batch))); err != nil {
 		return err
 	}
 	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(resultsPrefix+batch))

@@ -17,6 +17,8 @@ const (
 	// requestTimeout bounds each call to the server. A lost request is not
 	// noticed sooner, so it stays well under a worker's lease.
 	requestTimeout = 4 * time.Second
+	// receiptWait is how long a cancelled publisher still waits for its receipt.
+	receiptWait = 2 * time.Second
 	// retryPause is the wait before a failed call is made again.
 	retryPause = 250 * time.Millisecond
 	// deletionPause lets the server finish deleting a stream. It removes the
@@ -129,14 +131,21 @@ func (q *Queue) call(ctx context.Context, s *stream, request func(context.Contex
 	return err
 }
 
-// store publishes a message and waits until its stream holds it.
+// store publishes a message and waits until its stream holds it. It waits a
+// while even if ctx ends, because a purge can overtake a message on its way.
 //
 // It sets no Nats-Msg-Id: the server would then swallow a resent chunk for two
 // minutes, and producers drop repeats anyway.
 func (q *Queue) store(ctx context.Context, s *stream, msg *nats.Msg) error {
 	msg.Header.Set(versionHeader, Version)
-	return q.call(ctx, s, func(ctx context.Context, _ jetstream.Stream) error {
-		_, err := q.js.PublishMsg(ctx, msg, jetstream.WithRetryAttempts(0))
+	return q.call(ctx, s, func(limited context.Context, _ jetstream.Stream) error {
+		if err := limited.Err(); err != nil {
+			return err
+		}
+		sending, cancel := context.WithTimeout(context.WithoutCancel(limited), requestTimeout)
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(receiptWait, cancel) })()
+		_, err := q.js.PublishMsg(sending, msg, jetstream.WithRetryAttempts(0))
 		return err
 	})
 }
