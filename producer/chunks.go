@@ -32,21 +32,25 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 	return slow
 }
 
-// jobs packs the page's missing rows into chunks of one route each. The job
-// gives the batch and the timeout.
+// jobs packs the page's missing rows into chunks whose rows share a route and
+// LengthOnly. The job gives the batch and the terms of its searches.
 func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
 	job.Tag = queue.PageTag(pg.first)
 	type filling struct {
 		job  int // in jobs
 		work time.Duration
 	}
-	var open [1 << 8][len(lanes)]*filling // by kind
+	var open, openLengthOnly [1 << 8][len(lanes)]*filling // by kind
+	all := job.LengthOnly
 	for i := range pg.rows {
 		if pg.answers[i].status != 0 {
 			continue
 		}
 		info := &pg.rows[i]
 		work, slot := time.Duration(info.work), &open[info.kind][info.lane]
+		if job.LengthOnly = all || info.lengthOnly; job.LengthOnly {
+			slot = &openLengthOnly[info.kind][info.lane]
+		}
 		if *slot == nil || (*slot).work+work > chunkWork || len(jobs[(*slot).job].Chunk) >= maxBody {
 			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
 			if info.lane == quick {

@@ -42,6 +42,7 @@ type rowInfo struct {
 	work           uint32 // expected, in nanoseconds
 	kind           solver.Kind
 	lane           uint8 // in lanes
+	lengthOnly     bool  // not stored: without it a row only takes longer
 }
 
 // An answer is a Result and its worker in half the memory, which two
@@ -97,7 +98,7 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	info, known := rowInfo{start: uint32(len(pg.data))}, answer{}
+	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly}, answer{}
 	if invalid == "" {
 		expected, bounded := in.Effort()
 		info.kind, info.work, info.lane = in.Kind, uint32(min(expected, time.Second)), laneFor(expected, bounded)

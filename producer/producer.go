@@ -77,6 +77,9 @@ type Sink interface {
 type Config struct {
 	// Timeout bounds each instance's search. The default is DefaultTimeout.
 	Timeout time.Duration
+	// LengthOnly treats every row as if its Instance had LengthOnly set: a solved
+	// row's Moves are then a shortest solution, but not always the same one.
+	LengthOnly bool
 	// Window bounds the bytes of rows between Source and Sink. The default is DefaultWindow.
 	Window int64
 	// FirstIndex is the index of the first row of Run, for a batch that continues another.
@@ -105,7 +108,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Producer, error)
 // workers and outlasts their deaths and the server's outages. If source fails,
 // the rows before the fault are still answered.
 func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
-	r := p.newRun(queue.NewBatchID(), p.config.Timeout, p.config.FirstIndex)
+	r := p.newRun(queue.NewBatchID(), p.config.Timeout, p.config.LengthOnly, p.config.FirstIndex)
 	defer r.cleanUp(ctx)
 	return r.run(ctx, sink, func(ctx context.Context) error {
 		return paginate(ctx, source, p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })

@@ -21,7 +21,7 @@ const (
 // A run is one batch on its way through the window.
 type run struct {
 	*Producer
-	template queue.Job // the batch and its timeout
+	template queue.Job // the batch and the terms of its searches
 	window   *window
 	outbox   chan parcel
 	// manifest is as stored by Submit, or as the auditor last published it.
@@ -38,11 +38,11 @@ type parcel struct {
 	page *page
 }
 
-func (p *Producer) newRun(batch string, timeout time.Duration, first int64) *run {
+func (p *Producer) newRun(batch string, timeout time.Duration, lengthOnly bool, first int64) *run {
 	return &run{
-		Producer: p, template: queue.Job{Batch: batch, Timeout: timeout},
+		Producer: p, template: queue.Job{Batch: batch, Timeout: timeout, LengthOnly: lengthOnly},
 		window: newWindow(p.config.Window, first), outbox: make(chan parcel),
-		manifest: queue.Manifest{Created: time.Now(), TimeoutMs: timeout.Milliseconds()},
+		manifest: queue.Manifest{Created: time.Now(), TimeoutMs: timeout.Milliseconds(), LengthOnly: lengthOnly},
 	}
 }
 
@@ -155,6 +155,7 @@ func writeRows(sink Sink, answer *Answer, pg *page, from, to int) error {
 	rows := queue.NewDecoder(pg.data[pg.rows[from].start:])
 	for i := from; i < to; i++ {
 		decodeRow(&rows, &answer.Row)
+		answer.Row.Instance.LengthOnly = pg.rows[i].lengthOnly
 		answer.Index = pg.first + int64(i)
 		pg.answers[i].copyTo(answer)
 		if err := sink.Write(answer); err != nil {

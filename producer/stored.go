@@ -24,7 +24,7 @@ const submittedQuickRows = 1 << 16
 // with no producer present, and returns the batch's id. Labels are kept for
 // Status to return. If Submit fails, it leaves no batch.
 func (p *Producer) Submit(ctx context.Context, source Source, labels map[string]string) (string, error) {
-	r := p.newRun(queue.NewBatchID(), p.config.Timeout, 0)
+	r := p.newRun(queue.NewBatchID(), p.config.Timeout, p.config.LengthOnly, 0)
 	r.manifest.Stored, r.manifest.Labels, r.announced = true, labels, true
 	err := r.putManifest(ctx)
 	if err == nil {
@@ -85,7 +85,7 @@ func (p *Producer) Results(ctx context.Context, batch string, sink Sink) error {
 	case !manifest.Whole:
 		err = errors.New("it is still being submitted, or its submission was cut off")
 	default:
-		r := p.newRun(batch, time.Duration(manifest.TimeoutMs)*time.Millisecond, 0)
+		r := p.newRun(batch, time.Duration(manifest.TimeoutMs)*time.Millisecond, manifest.LengthOnly, 0)
 		r.manifest = manifest
 		err = r.run(ctx, sink, r.load)
 	}

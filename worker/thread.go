@@ -81,5 +81,6 @@ func (s *shift) solve(ctx context.Context, task *queue.Task) (result solver.Resu
 	if s.thread.solver == nil {
 		s.thread.solver = s.config.NewSolver()
 	}
+	task.LengthOnly = s.job.LengthOnly
 	return s.thread.solver.Solve(ctx, task.Instance, s.job.Timeout)
 }

@@ -35,8 +35,8 @@ func (f *batchFlags) register(cmd *cobra.Command) {
 
 // shapingFlags change the answers or their form, so a run cannot be resumed with others.
 var shapingFlags = []string{
-	"board-field", "format", "goal", "goal-field", "id-field", "judge", "keep", "length-field", "max-moves",
-	"moves-field", "notation", "output-format", "raw-csv", "shape", "states",
+	"board-field", "format", "goal", "goal-field", "id-field", "judge", "keep", "length-field", "length-only",
+	"max-moves", "moves-field", "notation", "output-format", "raw-csv", "shape", "states",
 }
 
 // shapingOptions returns the value of each shaping flag, or "" for its default.
@@ -79,7 +79,7 @@ func (a *app) runBatch(cmd *cobra.Command, paths []string, f batchFlags, engine 
 		return err
 	}
 	out.Summary.Goal = reader.Goal()
-	err = a.withFleet(ctx, f.fleet, out.Next, func(p *producer.Producer) error {
+	err = a.withFleet(ctx, f.fleet, producer.Config{FirstIndex: out.Next, LengthOnly: f.output.form.LengthOnly}, func(p *producer.Producer) error {
 		// A bar would get in the way of a person who types boards.
 		if !slices.Contains(reader.Files(), "-") || !report.IsTerminal(os.Stdin) {
 			defer a.progress.Watch(records.gauge(out.Summary))()

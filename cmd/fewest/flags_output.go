@@ -40,6 +40,7 @@ func (f *outputFlags) registerFormat(cmd *cobra.Command) {
 func (f *outputFlags) registerMoves(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.form.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
 	cmd.Flags().BoolVar(&f.form.States, "states", false, "add the board at the start and after each move")
+	cmd.Flags().BoolVar(&f.form.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	complete(cmd, "notation", dataset.Notations()...)
 }
 

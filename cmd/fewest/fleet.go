@@ -25,14 +25,14 @@ func (f *fleetFlags) register(cmd *cobra.Command) {
 	f.timeout.register(cmd, "one instance")
 }
 
-// withFleet calls use with a producer that has workers behind it. Its first
-// row gets the index first.
-func (a *app) withFleet(ctx context.Context, f fleetFlags, first int64, use func(*producer.Producer) error) error {
+// withFleet calls use with a producer that has workers behind it. The flags
+// complete its config.
+func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Config, use func(*producer.Producer) error) error {
 	timeout, err := f.timeout.value()
 	if err != nil {
 		return err
 	}
-	config := producer.Config{Timeout: timeout, FirstIndex: first}
+	config.Timeout = timeout
 	workers, err := a.workerConfig(f.search)
 	if err != nil {
 		return err

@@ -96,7 +96,7 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	}
 	out.Summary.Goal = f.goal
 	var shortfalls []generate.Shortfall
-	err = a.withFleet(ctx, f.fleet, 0, func(p *producer.Producer) (err error) {
+	err = a.withFleet(ctx, f.fleet, producer.Config{LengthOnly: f.output.form.LengthOnly}, func(p *producer.Producer) (err error) {
 		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
 		shortfalls, err = generate.Run(ctx, p, order, out)
 		return err

@@ -43,6 +43,9 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, ou
 	if err := adoptLabels(cmd, status.Labels); err != nil {
 		return err
 	}
+	if status.Labels["length-only"] != "" && !output.form.LengthOnly {
+		return usagef("the batch was submitted with --length-only, so it has no moves to give")
+	}
 	if err := output.settle(); err != nil {
 		return err
 	}

@@ -55,7 +55,8 @@ func (a *app) runSubmit(cmd *cobra.Command, paths []string, f submitFlags) error
 	labels := shapingOptions(cmd)
 	labels["goal"] = reader.Goal()
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
-	return a.withProducer(ctx, f.server, producer.Config{Timeout: timeout}, func(p *producer.Producer) error {
+	config := producer.Config{Timeout: timeout, LengthOnly: f.output.form.LengthOnly}
+	return a.withProducer(ctx, f.server, config, func(p *producer.Producer) error {
 		id, err := p.Submit(ctx, batch.Source(reader), labels)
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), id)

@@ -51,6 +51,8 @@ func (o *WriteOptions) uses(s slot) bool {
 		return o.Instances
 	case slotIndex, slotKind, slotStatus, slotLowerBound, slotFile, slotLine, slotError:
 		return !o.Instances
+	case slotMoves:
+		return !o.LengthOnly
 	case slotStates:
 		return o.States
 	default:

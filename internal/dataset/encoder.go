@@ -143,6 +143,9 @@ func (e *encoder) appendStatus(dst []byte, rec *Record, result *solver.Result) [
 
 func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) (_ []byte, err error) {
 	dst = e.number(dst, slotLength, int64(len(moves)))
+	if e.LengthOnly {
+		return dst, nil
+	}
 	if in.Kind == solver.Puzzle && e.Notation == notationNumbers {
 		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendMovedTile)
 		dst = e.json(dst, slotMoves, e.array)

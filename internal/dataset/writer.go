@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"strings"
@@ -45,6 +46,8 @@ type WriteOptions struct {
 	Notation string
 	// States adds the board at the start and after each move.
 	States bool
+	// LengthOnly leaves out the moves.
+	LengthOnly bool
 	// Judge is the problem whose answers are written instead of rows, or 0.
 	Judge int
 	// RawCSV leaves cells as they are that a spreadsheet would run as formulas.
@@ -60,12 +63,16 @@ type WriteOptions struct {
 
 // Validate returns an *InputError if the options are unknown or contradictory.
 func (o WriteOptions) Validate() error {
-	_, judgeErr := problemOf(o.Judge)
+	problem, judgeErr := problemOf(o.Judge)
 	err := cmp.Or(checkChoice("--output-format", o.Format, OutputFormats()), checkChoice("--notation", o.Notation, Notations()), judgeErr)
 	switch {
 	case err != nil:
 	case o.Judge != 0 && (o.Keep != nil || o.States || o.Instances || len(o.Extra) > 0 || cmp.Or(o.Format, formatJSONLines) != formatJSONLines):
 		err = errors.New("--judge prints only the problem's answers; it does not go with --keep, --states, grading, CSV or Parquet")
+	case o.LengthOnly && o.States:
+		err = errors.New("--states needs the moves, which --length-only leaves out")
+	case o.LengthOnly && problem.withMoves:
+		err = fmt.Errorf("--judge %d needs the moves, which --length-only leaves out", o.Judge)
 	case o.Format == formatParquet && o.Terminal:
 		err = errors.New("a terminal cannot show Parquet; name a file with -o")
 	case o.Format == formatParquet && o.Continue:

@@ -50,7 +50,11 @@ func (c *climb) propose(slot int) solver.Instance {
 	}
 	c.cells = append(c.cells[:0], in.Cells...)
 	in.Cells, in.Limit = c.cells, solver.AtMost(c.length)
-	c.walk(in, c.stride(from))
+	stride := c.stride(from)
+	c.walk(in, stride)
+	// Each move changes the distance by one. A walk that cannot end at the length is never written.
+	spare := from.distance + stride - c.length
+	in.LengthOnly = spare < 0 || spare%2 != 0
 	return in
 }
 

@@ -63,6 +63,7 @@ func (s *source) Read(row *producer.Row) error {
 		}
 		s.note = appendNote(s.note[:0], c, &s.record)
 		if followUp, needed := c.followUp(s.record.Instance, end); needed {
+			followUp.LengthOnly = true // its moves are never shown
 			*row, s.held = producer.Row{Instance: followUp, ID: s.record.ID}, true
 			return nil
 		}

@@ -32,9 +32,10 @@ type Manifest struct {
 	Rows  int64 `json:"rows"`
 	// Settled counts the rows that need no reply: the invalid ones of a stored
 	// batch, and those that the producer of any other has written.
-	Settled   int64             `json:"settled"`
-	TimeoutMs int64             `json:"timeout_ms"`
-	Labels    map[string]string `json:"labels,omitempty"`
+	Settled    int64             `json:"settled"`
+	TimeoutMs  int64             `json:"timeout_ms"`
+	LengthOnly bool              `json:"length_only,omitempty"`
+	Labels     map[string]string `json:"labels,omitempty"`
 
 	Updated time.Time `json:"-"`
 }

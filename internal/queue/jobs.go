@@ -19,20 +19,22 @@ type Job struct {
 	Batch   string
 	Tag     string        // the subject's last token, by which a producer finds its jobs
 	Timeout time.Duration // for each task; zero means none
-	Chunk   []byte
+	// LengthOnly is that of every task's Instance, which a chunk does not encode.
+	LengthOnly bool
+	Chunk      []byte
 }
 
 // PublishJob returns once the work queue holds the job.
 func (q *Queue) PublishJob(ctx context.Context, job Job) error {
 	milliseconds := (min(job.Timeout, math.MaxInt64/2) + time.Millisecond - 1).Milliseconds()
-	return q.store(ctx, q.jobs, &nats.Msg{
-		Subject: job.prefix() + job.Batch + "." + job.Tag,
-		Header: nats.Header{
-			replyHeader:   {resultsPrefix + job.Batch},
-			timeoutHeader: {strconv.FormatInt(max(milliseconds, 0), 10)},
-		},
-		Data: job.Chunk,
-	})
+	header := nats.Header{
+		replyHeader:   {resultsPrefix + job.Batch},
+		timeoutHeader: {strconv.FormatInt(max(milliseconds, 0), 10)},
+	}
+	if job.LengthOnly {
+		header.Set(lengthHeader, "true")
+	}
+	return q.store(ctx, q.jobs, &nats.Msg{Subject: job.prefix() + job.Batch + "." + job.Tag, Header: header, Data: job.Chunk})
 }
 
 // ParseJob reads a delivered message. On an error, the Job's Batch is still
@@ -44,6 +46,7 @@ func ParseJob(route Route, msg jetstream.Msg) (Job, error) {
 		return Job{}, fmt.Errorf("header %s is %.80q, not %s<batch>", replyHeader, header.Get(replyHeader), resultsPrefix)
 	}
 	job := Job{Route: route, Batch: batch, Tag: lastToken(msg.Subject()), Timeout: time.Minute, Chunk: msg.Data()}
+	job.LengthOnly = header.Get(lengthHeader) == "true"
 	if CheckBatch(job.Tag) != nil {
 		job.Tag = "_"
 	}

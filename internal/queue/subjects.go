@@ -34,6 +34,7 @@ const (
 	versionHeader = "Fewest-Version"
 	replyHeader   = "Fewest-Reply"
 	timeoutHeader = "Fewest-Timeout-Ms"
+	lengthHeader  = "Fewest-Length-Only"
 	workerHeader  = "Fewest-Worker"
 	errorHeader   = "Fewest-Error"
 	firstHeader   = "Fewest-First"

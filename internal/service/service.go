@@ -5,7 +5,10 @@ package service
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -93,6 +96,10 @@ func (s *Service) accept(ctx context.Context, request micro.Request) {
 
 func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 	record := dataset.ParseRow(row, dataset.Options{})
+	lengthOnly, err := asksLengthOnly(row)
+	if record.Instance.LengthOnly = lengthOnly; err != nil {
+		record.Invalid = cmp.Or(record.Invalid, err.Error())
+	}
 	result := solver.Result{Status: solver.Invalid, Error: record.Invalid}
 	if record.Invalid == "" {
 		ctx, cancel := context.WithTimeout(ctx, max(s.timeout, 0)+queueWait)
@@ -104,7 +111,7 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		result = results[0]
 	}
 	var line bytes.Buffer
-	writer, err := dataset.NewWriter(&line, dataset.WriteOptions{Format: "jsonl"})
+	writer, err := dataset.NewWriter(&line, dataset.WriteOptions{Format: "jsonl", LengthOnly: lengthOnly})
 	if err == nil {
 		err = writer.Write(0, &record, result, nil)
 	}
@@ -112,4 +119,14 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		err = writer.Close()
 	}
 	return bytes.TrimSpace(line.Bytes()), err
+}
+
+// asksLengthOnly reads a request's field length_only.
+func asksLengthOnly(row []byte) (asked bool, err error) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(row, &fields) // a bare board has no fields, and ParseRow names any other fault
+	if value, given := fields["length_only"]; given && json.Unmarshal(value, &asked) != nil {
+		return false, fmt.Errorf("length_only is %.20q, not true or false", value)
+	}
+	return asked, nil
 }
