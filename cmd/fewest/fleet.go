@@ -38,7 +38,7 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 		return err
 	}
 	switch {
-	case f.server.access.URL == "":
+	case !f.server.named():
 		fleet, err := local.Start(ctx, workers)
 		if err != nil {
 			return err

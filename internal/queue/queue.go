@@ -9,6 +9,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/connect"
 )
 
 const (
@@ -51,10 +53,10 @@ type stream struct {
 
 // Open checks the server and creates the streams that it lacks.
 func Open(ctx context.Context, conn *nats.Conn, settings Settings) (*Queue, error) {
-	if err := checkServerVersion(conn.ConnectedServerVersion()); err != nil {
+	if err := connect.CheckVersion(conn); err != nil {
 		return nil, err
 	}
-	js, err := jetstream.New(conn, jetstream.WithDefaultTimeout(requestTimeout))
+	js, err := connect.JetStream(conn, jetstream.WithDefaultTimeout(requestTimeout))
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +187,7 @@ func (q *Queue) Err() error {
 		return nil
 	}
 	if cause := q.conn.LastError(); cause != nil {
-		return fmt.Errorf("%w: %w", nats.ErrConnectionClosed, explainDial(cause))
+		return fmt.Errorf("%w: %w", nats.ErrConnectionClosed, connect.Explain(cause))
 	}
 	return nats.ErrConnectionClosed
 }

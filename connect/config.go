@@ -1,0 +1,86 @@
+package connect
+
+import (
+	"cmp"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+)
+
+// DefaultAddress is the server that is used if nothing names another.
+const DefaultAddress = "127.0.0.1:4222"
+
+// Config says how to reach a server. What it leaves empty is taken from the
+// variables of the nats CLI, such as NATS_URL and NATS_CREDS, and then from a
+// context of that CLI. The zero value is ready to use.
+type Config struct {
+	// URL names one or more servers, parted by commas.
+	URL string
+	// Context is the name of a context of the nats CLI, or the path of its JSON
+	// file. Without it, the context in NATS_CONTEXT or the selected one is used
+	// for its own server only, and NATS_CONTEXT also stands in for URL.
+	Context string
+
+	Token, User, Password string
+	// Creds is a credentials file, and NKey a file with a user's seed.
+	Creds, NKey string
+
+	// CA, Cert and Key are PEM files for TLS.
+	CA, Cert, Key string
+	// TLSFirst begins with the TLS handshake. Without it, a server that expects
+	// that is recognised after two seconds.
+	TLSFirst bool
+
+	// Domain is the JetStream domain that holds the streams. APIPrefix is the
+	// subject under which another account's JetStream is imported.
+	Domain, APIPrefix string
+	// InboxPrefix replaces _INBOX in the subjects of replies.
+	InboxPrefix string
+
+	// Patience is how long Dial waits for the server; zero means for ever.
+	Patience time.Duration
+	// Log hears of each outage, of its cause whenever that changes, and of its end.
+	Log zerolog.Logger
+}
+
+func (c Config) hasLogin() bool { return cmp.Or(c.Token, c.User, c.Password, c.Creds, c.NKey) != "" }
+
+// options returns what the fields ask for. A login replaces that of any earlier option.
+func (c Config) options() (options []nats.Option, err error) {
+	if c.hasLogin() {
+		options = append(options, forgetLogin, nats.Token(c.Token), nats.UserInfo(c.User, c.Password))
+	}
+	switch {
+	case c.Creds != "" && c.NKey != "":
+		return nil, errors.New("give a credentials file or an NKEY, not both")
+	case c.Creds != "":
+		options = append(options, nats.UserCredentials(c.Creds))
+	case c.NKey != "":
+		option, err := nats.NkeyOptionFromSeed(c.NKey)
+		if err != nil {
+			return nil, err
+		}
+		options = append(options, option)
+	}
+	if c.CA != "" {
+		options = append(options, nats.RootCAs(c.CA))
+	}
+	if c.Cert != "" || c.Key != "" {
+		options = append(options, nats.ClientCert(c.Cert, c.Key))
+	}
+	if c.TLSFirst {
+		options = append(options, nats.TLSHandshakeFirst())
+	}
+	if c.InboxPrefix != "" {
+		options = append(options, nats.CustomInboxPrefix(c.InboxPrefix))
+	}
+	return options, nil
+}
+
+func forgetLogin(o *nats.Options) error {
+	o.Token, o.User, o.Password, o.Nkey = "", "", "", ""
+	o.TokenHandler, o.UserInfo, o.UserJWT, o.SignatureCB = nil, nil, nil, nil
+	return nil
+}

@@ -1,0 +1,112 @@
+// Package connect makes the NATS connection that producers and workers need in
+// order to outlast outages. One from nats.Connect gives up after two minutes or
+// two refused logins, and takes minutes to notice a link that has gone silent.
+//
+// It connects in all the ways that the nats CLI does, and logs no secret.
+package connect
+
+import (
+	"cmp"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+)
+
+// retryPause is the wait between tries to connect.
+const retryPause = 250 * time.Millisecond
+
+// Dial connects. For the Patience it waits for a server that is unreachable,
+// is full or refuses the login; for the last, a Patience of zero is 30 seconds.
+//
+// From then on the connection comes back after any outage. Only if the Patience
+// is not zero does it close, once logins have been refused for that long and
+// for 30 seconds.
+func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
+	p, err := config.plan()
+	if err != nil {
+		return nil, err
+	}
+	hosts, err := hostsOf(p.url)
+	if err != nil {
+		return nil, err
+	}
+	server := strings.Join(hosts, ",")
+	log := config.Log.With().Str("server", server).Logger()
+	for start, waiting := time.Now(), newOutage(log); ; {
+		conn, err := p.connect(config.Patience, log)
+		if err == nil {
+			warnIfOld(conn, log)
+			return conn, nil
+		}
+		if err = fmt.Errorf("%s: %w", server, err); p.unused != "" {
+			err = fmt.Errorf("%w (the nats context %q is for another server; --context uses it)", err, p.unused)
+		}
+		if !passing(err) || config.Patience > 0 && time.Since(start) >= config.Patience ||
+			waiting.note(err) >= cmp.Or(config.Patience, loginPatience) {
+			return nil, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(retryPause):
+		}
+	}
+}
+
+// passing reports whether the next try may succeed with the same settings.
+func passing(err error) bool {
+	return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrFull) || errors.Is(err, ErrCredentials)
+}
+
+// connect tries once with the environment's settings, and once without if they are to blame.
+func (p plan) connect(patience time.Duration, log zerolog.Logger) (*nats.Conn, error) {
+	conn, err := p.try(p.url, outlast(patience, log))
+	if err == nil || p.plain == nil || errors.Is(err, ErrUnreachable) || errors.Is(err, ErrFull) {
+		return conn, err
+	}
+	conn, plainErr := p.plain.try(p.url, outlast(patience, log))
+	if plainErr != nil {
+		return nil, err
+	}
+	log.Warn().Err(err).Msg("connected without the settings of the nats CLI, which do not suit this server")
+	return conn, nil
+}
+
+// try connects once, and explains its error.
+func (r route) try(url string, lasting []nats.Option) (*nats.Conn, error) {
+	if r.fault != nil {
+		return nil, Explain(r.fault)
+	}
+	options := slices.Concat([]nats.Option{nats.Name("fewest")}, lasting, r.options, []nats.Option{checkInbox, wrapDialer(r.api)})
+	conn, err := nats.Connect(url, options...)
+	if errors.Is(err, os.ErrDeadlineExceeded) && strings.HasPrefix(err.Error(), "read ") {
+		// A server that takes the call and says nothing may be waiting for a handshake.
+		conn, secondErr := nats.Connect(url, append(options, nats.TLSHandshakeFirst())...)
+		if secondErr == nil || spokeTLS(secondErr) {
+			return conn, Explain(secondErr)
+		}
+	}
+	return conn, Explain(err)
+}
+
+func spokeTLS(err error) bool {
+	_, plain := errors.AsType[tls.RecordHeaderError](err)
+	return !plain && !errors.Is(Explain(err), ErrUnreachable)
+}
+
+// checkInbox refuses the subjects to which workers do not reply, since a reply
+// there could reach a stream or the server's own API.
+func checkInbox(o *nats.Options) error {
+	if strings.HasPrefix(o.InboxPrefix+".", "fewest.") || strings.HasPrefix(o.InboxPrefix, "$") {
+		return fmt.Errorf("the inbox prefix %q must not begin with fewest. or $", o.InboxPrefix)
+	}
+	return nil
+}
