@@ -3,16 +3,19 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
+OLDEST_VERSION := $(shell sed -n 's/.*OldestServer = "\(.*\)"/v\1/p' connect/version.go)
+OLDEST_SERVER := bin/nats-server-$(OLDEST_VERSION)/nats-server
+
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oracle test-install test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-oracle test-install test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-deps: $(GOLANGCI) ## Download the modules, and install golangci-lint under bin/
+deps: $(GOLANGCI) $(OLDEST_SERVER) ## Download the modules, and install golangci-lint and the oldest nats-server under bin/
 	go mod download
 
 build: ## Build bin/fewest
@@ -37,6 +40,9 @@ fuzz: ## Run each fuzz test for FUZZTIME (10s)
 dist: ## Build archives of VERSION for PLATFORMS, with checksums, in dist/
 	scripts/dist.sh dist $(VERSION) $(PLATFORMS)
 
+test-oldest: $(OLDEST_SERVER) ## Run the fault tests on the oldest nats-server that is supported
+	scripts/test-server.sh $(OLDEST_SERVER)
+
 test-oracle: build ## Check bin/fewest against the oracle and data in ../shared
 	scripts/test-oracle.sh bin/fewest ../shared
 
@@ -51,3 +57,6 @@ clean: ## Remove bin/ and dist/
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(OLDEST_SERVER):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/nats-io/nats-server/v2@$(OLDEST_VERSION)

@@ -12,7 +12,8 @@ x-build: &build
 
 services:
   nats:
-    # The health check needs wget, which only the alpine tags have.
+    # The health check needs wget, which only the alpine tags have. It ignores
+    # no_proxy, so -Y off keeps it from a proxy that Docker puts in the environment.
     image: ${NATS_IMAGE:-nats:2.14.5-alpine}
     command: ["--jetstream", "--store_dir", "/data", "--http_port", "8222"]
     # The server asks for no credentials, so other machines must not reach it.
@@ -21,7 +22,7 @@ services:
     volumes:
       - queue:/data
     healthcheck:
-      test: ["CMD", "wget", "-qO", "/dev/null", "http://127.0.0.1:8222/healthz?js-enabled-only=true"]
+      test: ["CMD", "wget", "-Y", "off", "-qO", "/dev/null", "http://127.0.0.1:8222/healthz?js-enabled-only=true"]
       interval: 2s
       retries: 15
     restart: unless-stopped
@@ -34,7 +35,7 @@ services:
     volumes:
       - tables:/cache
     healthcheck:
-      test: ["CMD", "wget", "-qO", "/dev/null", "http://127.0.0.1:9090/healthz"]
+      test: ["CMD", "wget", "-Y", "off", "-qO", "/dev/null", "http://127.0.0.1:9090/healthz"]
       interval: 5s
     depends_on:
       nats:

@@ -11,7 +11,8 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"os"
+	"io"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -87,14 +88,20 @@ func (r route) try(url string, lasting []nats.Option) (*nats.Conn, error) {
 	}
 	options := slices.Concat([]nats.Option{nats.Name("fewest")}, lasting, r.options, []nats.Option{checkInbox, wrapDialer(r.api)})
 	conn, err := nats.Connect(url, options...)
-	if errors.Is(err, os.ErrDeadlineExceeded) && strings.HasPrefix(err.Error(), "read ") {
-		// A server that takes the call and says nothing may be waiting for a handshake.
+	if saidNothing(err) {
+		// It may be waiting for a handshake.
 		conn, secondErr := nats.Connect(url, append(options, nats.TLSHandshakeFirst())...)
 		if secondErr == nil || spokeTLS(secondErr) {
 			return conn, Explain(secondErr)
 		}
 	}
 	return conn, Explain(err)
+}
+
+// saidNothing reports whether a server took the call, and one side then tired of waiting.
+func saidNothing(err error) bool {
+	network, ok := errors.AsType[*net.OpError](err)
+	return errors.Is(err, io.EOF) || ok && network.Op == "read" && network.Timeout()
 }
 
 func spokeTLS(err error) bool {

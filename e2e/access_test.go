@@ -48,11 +48,11 @@ func TestUselessServersSayWhy(t *testing.T) {
 	reaches(t, "the server is unreachable", "me:"+secret+"@"+f.address, "--connect-timeout", "1ms")
 	startStock(t, f.address, "")
 	reaches(t, "the server has no JetStream", f.address)
-	reaches(t, "the server is too old: it is 2.9.10", oldServer(t))
+	reaches(t, "the server is too old: it is 2.9.10", oldServer(t, "2.9.10"))
 }
 
 // oldServer greets a client as an old release does.
-func oldServer(t *testing.T) string {
+func oldServer(t *testing.T, version string) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	check(t, err)
@@ -63,7 +63,7 @@ func oldServer(t *testing.T) string {
 			return
 		}
 		defer conn.Close()
-		fmt.Fprint(conn, `INFO {"version":"2.9.10","proto":1,"headers":true,"jetstream":true,"max_payload":1048576}`+"\r\n")
+		fmt.Fprint(conn, `INFO {"version":"`+version+`","proto":1,"headers":true,"jetstream":true,"max_payload":1048576}`+"\r\n")
 		for lines := bufio.NewScanner(conn); lines.Scan(); {
 			if lines.Text() == "PING" {
 				fmt.Fprint(conn, "PONG\r\n")
@@ -125,19 +125,25 @@ func TestCredsFile(t *testing.T) {
 		return writeFile(t, text)
 	}
 	reaches(t, "", f.address, "--creds", creds(account))
+	solveWith(t, []string{"NATS_CREDS=" + creds(account)}, "--server", f.address).solvesOneBoard()
 	stranger, _ := identity(nkeys.PrefixByteAccount)
 	reaches(t, refused, f.address, "--creds", creds(stranger))
 }
 
-func TestTLS(t *testing.T) {
-	f := newFleet(t)
-	// httptest has a self-signed certificate for loopback.
+// loopbackCertificate returns the files of httptest's self-signed certificate.
+func loopbackCertificate(t *testing.T) (cert, key string) {
+	t.Helper()
 	web := httptest.NewTLSServer(nil)
 	web.Close()
 	der, err := x509.MarshalPKCS8PrivateKey(web.TLS.Certificates[0].PrivateKey)
 	check(t, err)
-	cert := writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
-	key := writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}))
+	cert = writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}))
+	return cert, writeFile(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}))
+}
+
+func TestTLS(t *testing.T) {
+	f := newFleet(t)
+	cert, key := loopbackCertificate(t)
 	f.startStock(fmt.Sprintf("tls {cert_file: %q, key_file: %q}", cert, key))
 	reaches(t, "", f.address, "--tls-ca", cert)
 	reaches(t, "certificate is not trusted", f.address)

@@ -68,6 +68,9 @@ func (f *fleet) open() { check(f.t, f.gate.Close()) }
 
 func (f *fleet) startBroker(args ...string) *fleet {
 	f.t.Helper()
+	if *otherServer != "" {
+		return f.startOtherServer(args)
+	}
 	f.broker = start(f.t, append([]string{"broker", "--listen", f.address, "--store", f.store}, args...)...)
 	f.broker.logs("broker ready")
 	return f
@@ -154,6 +157,9 @@ func (f *fleet) status(ids ...string) (status producer.Status) {
 
 // natsServer is the stock server, built from the module that fewest embeds.
 var natsServer = sync.OnceValues(func() (string, error) {
+	if *otherServer != "" {
+		return *otherServer, nil
+	}
 	path := filepath.Join(filepath.Dir(binary), "nats-server")
 	return path, exec.Command("go", "build", "-o", path, "github.com/nats-io/nats-server/v2").Run()
 })

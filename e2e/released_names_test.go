@@ -19,7 +19,7 @@ import (
 // keepsLines checks that each line of a file is among those found now.
 func keepsLines(t *testing.T, path string, found []string) {
 	t.Helper()
-	for _, line := range strings.Split(strings.TrimSpace(readFile(t, path)), "\n") {
+	for line := range strings.SplitSeq(strings.TrimSpace(readFile(t, path)), "\n") {
 		if !slices.Contains(found, line) {
 			t.Errorf("the release had this, and it is gone or changed: %s", line)
 		}

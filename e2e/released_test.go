@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -96,14 +95,12 @@ func (r release) submit(address string, args ...string) string {
 	return strings.TrimSpace(r.output(append([]string{"submit", "--server", address}, args...)...))
 }
 
-// stall makes a tableBoard wait until the returned function is called.
-func (r release) stall() (open func()) {
+// stall makes a tableBoard wait until the test ends.
+func (r release) stall() {
 	r.t.Helper()
 	gate := flock.New(filepath.Join(r.cache, "4x4-blank0-small.v1.tables.lock"))
 	check(r.t, gate.Lock())
-	open = func() { check(r.t, gate.Close()) }
-	r.t.Cleanup(open)
-	return open
+	r.t.Cleanup(func() { check(r.t, gate.Close()) })
 }
 
 // interrupt leaves a file that has the rows before the input's tableBoard.
@@ -111,10 +108,11 @@ func (r release) interrupt(input, out string, args ...string) {
 	r.t.Helper()
 	r.cache = r.t.TempDir()
 	r.stall()
-	text := []byte(readFile(r.t, input))
+	text := readFile(r.t, input)
+	before, _, _ := strings.Cut(text, tableBoard)
 	p := r.start(append(args, "-o", out)...)
-	p.feed(text) // for a run that names no file
-	awaitLines(r.t, out, bytes.Count(text[:bytes.Index(text, []byte(tableBoard))], []byte("\n")))
+	p.feed([]byte(text)) // for a run that names no file
+	awaitLines(r.t, out, strings.Count(before, "\n"))
 	p.signal(os.Interrupt)
 	p.exits(130, "--resume")
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/fewest/fewest/worker"
 )
 
-// This brings its own server and worker. To use a fleet, pass New a connection from nats.Connect.
+// This brings its own server and worker. To use a fleet, pass New a connection from connect.Dial.
 func Example() {
 	ctx := context.Background()
 	puzzle, _ := solver.NewPuzzle([]byte{1, 0, 3}, []byte{4, 2, 5}, []byte{7, 8, 6})

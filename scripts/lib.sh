@@ -14,7 +14,7 @@ remove_work() {
 trap remove_work EXIT
 
 # The caller's settings and tables must not change what a check sees.
-unset "${!FEWEST_@}" NATS_URL
+unset "${!FEWEST_@}" "${!NATS_@}"
 export FEWEST_CACHE_DIR=$work/cache FEWEST_LOG_LEVEL=warn
 
 say() { printf '[%3ds] %s\n' "$SECONDS" "$*"; }

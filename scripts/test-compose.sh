@@ -12,9 +12,18 @@ $COMPOSE version >/dev/null 2>&1 || fail "Docker Compose is missing"
 
 # A name of its own and any free port keep the test clear of the user's fleet.
 project=fewest-test-$$-$RANDOM
-export COMPOSE_PROJECT_NAME=$project COMPOSE_FILE=$root/docker-compose.yml NATS_PORT=0
+export COMPOSE_PROJECT_NAME=$project COMPOSE_FILE=$root/docker-compose.yml:$work/proxy.yml NATS_PORT=0
 export GO_IMAGE=$project-go BASE_IMAGE=$project-base NATS_IMAGE=$project-nats
 cd "$work"
+
+# Behind a proxy, Docker gives every container its address. Nothing listens at this one.
+cat >proxy.yml <<'EOF'
+services:
+  nats:
+    environment: &proxy {http_proxy: "http://127.0.0.1:9", HTTP_PROXY: "http://127.0.0.1:9"}
+  worker:
+    environment: *proxy
+EOF
 
 clean_up() {
 	local status=$?

@@ -85,7 +85,7 @@ check_library() {
 	cd user
 	block go >main.go
 	quietly go mod init example.com/user
-	quietly go get "$module"/{solver,producer,local,worker}"@$version"
+	quietly go get "$module"/{solver,producer,local,worker,connect}"@$version"
 	static_go run . | diff <(block text) - || fail "the program in docs/install.md prints something else"
 	say "a program in another module uses solver, producer and local"
 }

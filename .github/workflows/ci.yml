@@ -18,6 +18,7 @@ jobs:
           fetch-depth: 0 # the tests build the release from the history
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: "1.26"
+          check-latest: true
       - run: bash .ci/run
       - run: make dist
