@@ -296,7 +296,7 @@ func TestProducerFrozenUntilItsWorkIsDropped(t *testing.T) {
 	p.logs("no worker serves")
 	p.signal(syscall.SIGSTOP)
 	eventually(t, "the batch is abandoned", func() bool { return f.status().Batches[0].State == producer.Abandoned })
-	f.worker().logs("dropped a chunk whose producer is gone")
+	f.worker().logs("dropped a batch whose producer is gone")
 	p.signal(syscall.SIGCONT)
 	f.finish(p)
 }

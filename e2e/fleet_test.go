@@ -113,7 +113,7 @@ func (f *fleet) awaitHeld(n int) {
 	js := f.jetStream()
 	eventually(f.t, "workers hold the slow chunks", func() bool {
 		held := 0
-		for _, lane := range []string{"slow", "returned", "suspect"} {
+		for _, lane := range []string{"slow", "returned", "suspect", "next"} {
 			consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
 			if err != nil || consumer.CachedInfo().NumPending > 0 {
 				return false

@@ -81,8 +81,11 @@ func TestAChunkPassesFromAReleasedWorkerToThisOne(t *testing.T) {
 		p.feed(head)
 		p.await(&p.stdout, 500, `\n`)
 		eventually(f.t, "the released worker holds the tableBoard", func() bool {
-			consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-slow")
-			return err == nil && consumer.CachedInfo().NumAckPending > 0
+			// It hands a chunk back if its thread is busy at that moment.
+			return slices.ContainsFunc([]string{"puzzle-slow", "puzzle-returned"}, func(name string) bool {
+				consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", name)
+				return err == nil && consumer.CachedInfo().NumAckPending > 0
+			})
 		})
 		old.signal(syscall.SIGTERM)
 		old.exits(0, "worker stopped")

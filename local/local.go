@@ -38,7 +38,8 @@ func Start(ctx context.Context, config worker.Config) (_ *Fleet, err error) {
 		return nil, err
 	}
 	// The streams die with the process anyway, and the producer's window bounds them.
-	if _, err = queue.Open(ctx, f.conn, queue.Settings{InMemory: true}); err != nil {
+	streams := queue.Config{Namespace: queue.Namespace(config.Namespace), Settings: queue.Settings{InMemory: true}}
+	if _, err = queue.Open(ctx, f.conn, streams); err != nil {
 		return nil, err
 	}
 	f.broker.DropStore()

@@ -6,10 +6,6 @@ import (
 	"github.com/fewest/fewest/internal/queue"
 )
 
-// chunkWork is the expected search time of a chunk. It is long against the
-// round trips that a chunk costs, and short enough to spread a small batch.
-const chunkWork = 50 * time.Millisecond
-
 // briefWork is the forecast of a shallow puzzle or a small board of a few marbles.
 const briefWork = 75 * time.Microsecond
 
@@ -34,8 +30,8 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 
 // jobs packs the page's missing rows into chunks whose rows share a route and
 // LengthOnly. The job gives the batch and the terms of its searches.
-func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
-	job.Tag = queue.PageTag(pg.first)
+func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
+	job.Tag, job.Patience = queue.PageTag(pg.first), size.patience()
 	type filling struct {
 		job  int // in jobs
 		work time.Duration
@@ -51,10 +47,10 @@ func (pg *page) jobs(job queue.Job, maxBody int) (jobs []queue.Job) {
 		if job.LengthOnly = all || info.lengthOnly; job.LengthOnly {
 			slot = &openLengthOnly[info.kind][info.lane]
 		}
-		if *slot == nil || (*slot).work+work > chunkWork || len(jobs[(*slot).job].Chunk) >= maxBody {
+		if *slot == nil || (*slot).work+work > size.work || len(jobs[(*slot).job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
 			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
 			if info.lane == quick {
-				job.Chunk = make([]byte, 0, min(len(pg.data)-int(info.start)+2*len(pg.rows), maxBody+maxTravellingID))
+				job.Chunk = make([]byte, 0, min(len(pg.data)-int(info.start)+2*len(pg.rows), size.bytes+maxTravellingID))
 			}
 			*slot, jobs = &filling{job: len(jobs)}, append(jobs, job)
 		}

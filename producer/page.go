@@ -29,6 +29,8 @@ type page struct {
 	data    []byte
 	rows    []rowInfo
 	answers []answer
+	work    time.Duration // expected of the rows that need a search
+	largest int           // the most cells that a row has
 
 	// The window's lock guards these, and the answers that are not yet written.
 	missing int   // rows without an answer
@@ -99,12 +101,16 @@ func (pg *page) add(row *Row) {
 		}
 	}
 	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly}, answer{}
-	if invalid == "" {
+	switch {
+	case invalid != "":
+		in, known = new(solver.Instance), answer{text: invalid, worker: &noWorker, status: solver.Invalid}
+	case row.Known.Status != 0:
+		known = newAnswer(row.Known, &noWorker)
+	default:
 		expected, bounded := in.Effort()
 		info.kind, info.work, info.lane = in.Kind, uint32(min(expected, time.Second)), laneFor(expected, bounded)
 		pg.missing++
-	} else {
-		in, known = new(solver.Instance), answer{text: invalid, worker: &noWorker, status: solver.Invalid}
+		pg.work, pg.largest = pg.work+time.Duration(info.work), max(pg.largest, len(in.Cells))
 	}
 	pg.data = queue.AppendInstance(queue.AppendText(pg.data, row.ID), in)
 	info.taskEnd = uint32(len(pg.data))
@@ -137,6 +143,21 @@ func loadPage(first int64, data []byte) (*page, error) {
 		return nil, fmt.Errorf("stored rows from %d on: %w", first, queue.ErrMalformed)
 	}
 	return pg, nil
+}
+
+// failOversized answers each row that no message of this many bytes can carry.
+func (pg *page) failOversized(limit int) {
+	if 2*pg.largest+2*maxTravellingID < limit {
+		return
+	}
+	var task []byte
+	for i := range pg.rows {
+		if task = pg.appendTask(task[:0], i); pg.answers[i].status == 0 && len(task) > limit {
+			text := fmt.Sprintf("the board takes %d bytes, and the server's max_payload leaves room for %d", len(task), limit)
+			pg.answers[i] = answer{text: text, worker: &noWorker, status: solver.Failed}
+			pg.missing--
+		}
+	}
 }
 
 // appendTask appends row i as an item of a chunk.

@@ -9,6 +9,9 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"os"
+	"os/user"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -34,6 +37,28 @@ var (
 	ErrCancelled    = queue.ErrCancelled
 )
 
+// The reasons why a server will not serve. Match them with errors.Is. The error
+// itself names the permission or the limit to change.
+var (
+	ErrDenied    = queue.ErrDenied
+	ErrLimit     = queue.ErrLimit
+	ErrStoreFull = queue.ErrStoreFull
+	// ErrVersion means that a stream, batch or reply is of another release's protocol.
+	ErrVersion = queue.ErrVersion
+	// ErrRefused means that a worker could not read one of the batch's jobs.
+	ErrRefused = queue.ErrRefused
+)
+
+// A Priority is a batch's claim on the threads. Its text is low, normal or high.
+type Priority = queue.Priority
+
+// Batches with work waiting share the search time 1 : 4 : 16.
+const (
+	Low    = queue.Low
+	Normal = queue.Normal
+	High   = queue.High
+)
+
 // A Row is one record of the input. Only its Instance and ID reach a worker.
 type Row struct {
 	Instance solver.Instance
@@ -46,6 +71,8 @@ type Row struct {
 	Line    int64
 	// Note is the caller's own, and comes back with the answer.
 	Note []byte
+	// Known, if it has a Status, is Run's answer for the row, with no search. Submit ignores it.
+	Known solver.Result
 }
 
 // An Answer is a row and its result.
@@ -85,30 +112,61 @@ type Config struct {
 	// FirstIndex is the index of the first row of Run, for a batch that continues another.
 	FirstIndex int64
 	Log        zerolog.Logger
+	// Name and Owner label each batch for Status. The default Owner is user@host.
+	Name, Owner string
+	Priority    Priority
+	// Namespace is the fleet to use; the default is the server's plain one.
+	Namespace string
+	// ReadOnly is for a Producer that only looks, as Status does. It makes no stream.
+	ReadOnly bool
 }
 
 // A Producer runs batches on one server. It is safe for concurrent use.
 type Producer struct {
 	config Config
 	queue  *queue.Queue
+	sizer  sizer
+	// tallies spares Status reading the same replies again.
+	tallies tallies
 }
 
-// New checks the server and creates the streams that it lacks.
+// New checks the server and creates the streams that it lacks. It waits out
+// outages until ctx ends.
 func New(ctx context.Context, conn *nats.Conn, config Config) (*Producer, error) {
-	q, err := queue.Open(ctx, conn, queue.Settings{})
+	q, err := queue.Open(ctx, conn, queue.Config{Namespace: queue.Namespace(config.Namespace), ReadOnly: config.ReadOnly, Log: config.Log})
 	if err != nil {
 		return nil, err
 	}
 	config.Timeout = max(0, cmp.Or(config.Timeout, DefaultTimeout))
 	config.Window = max(1, cmp.Or(config.Window, DefaultWindow))
-	return &Producer{config: config, queue: q}, nil
+	return &Producer{config: config, queue: q, sizer: sizer{queue: q}}, nil
 }
+
+// Refusals lists what the server is refusing the Producer, each with the limit or permission to change.
+func (p *Producer) Refusals() []string { return p.queue.Refusals() }
+
+func (p *Producer) newManifest() queue.Manifest {
+	c := p.config
+	return queue.Manifest{
+		Created: p.queue.Now(), TimeoutMs: queue.Milliseconds(c.Timeout), LengthOnly: c.LengthOnly,
+		Name: c.Name, Owner: cmp.Or(c.Owner, defaultOwner()), Priority: c.Priority,
+	}
+}
+
+var defaultOwner = sync.OnceValue(func() string {
+	name := os.Getenv("USER")
+	if account, err := user.Current(); err == nil {
+		name = account.Username
+	}
+	host, _ := os.Hostname()
+	return cmp.Or(name, "unknown") + "@" + cmp.Or(host, "unknown")
+})
 
 // Run solves every row of source and writes the answers to sink. It waits for
 // workers and outlasts their deaths and the server's outages. If source fails,
 // the rows before the fault are still answered.
 func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
-	r := p.newRun(queue.NewBatchID(), p.config.Timeout, p.config.LengthOnly, p.config.FirstIndex)
+	r := p.newRun(p.queue.NewBatchID(), p.newManifest(), p.config.FirstIndex)
 	defer r.cleanUp(ctx)
 	return r.run(ctx, sink, func(ctx context.Context) error {
 		return paginate(ctx, source, p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })

@@ -2,9 +2,11 @@ package producer
 
 import (
 	"context"
+	"errors"
 	"sync/atomic"
 	"time"
 
+	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/internal/queue"
@@ -16,20 +18,22 @@ const (
 	// cleanUpTimeout bounds the wait for a server that may be gone. What is
 	// left behind expires.
 	cleanUpTimeout = 2 * time.Second
+	// round is the period of the duties that watch over a batch.
+	round = time.Second
 )
 
 // A run is one batch on its way through the window.
 type run struct {
 	*Producer
 	template queue.Job // the batch and the terms of its searches
+	manifest queue.Manifest
 	window   *window
 	outbox   chan parcel
-	// manifest is as stored by Submit, or as the auditor last published it.
-	manifest queue.Manifest
 	listener listener
 
 	sendTrouble atomic.Pointer[error] // why the last job was not stored
-	announced   bool                  // the auditor has published a manifest
+	notified    atomic.Bool           // workers have been told of the batch
+	announced   atomic.Bool           // it may have a manifest
 }
 
 // A parcel is a job and the page that it is from.
@@ -38,12 +42,13 @@ type parcel struct {
 	page *page
 }
 
-func (p *Producer) newRun(batch string, timeout time.Duration, lengthOnly bool, first int64) *run {
-	return &run{
-		Producer: p, template: queue.Job{Batch: batch, Timeout: timeout, LengthOnly: lengthOnly},
+func (p *Producer) newRun(batch string, m queue.Manifest, first int64) *run {
+	r := &run{
+		Producer: p, template: queue.Job{Batch: batch, Terms: m.Terms()}, manifest: m,
 		window: newWindow(p.config.Window, first), outbox: make(chan parcel),
-		manifest: queue.Manifest{Created: time.Now(), TimeoutMs: timeout.Milliseconds(), LengthOnly: lengthOnly},
 	}
+	r.listener = listener{queue: p.queue, batch: batch, window: r.window, keep: m.Stored, storeFull: func() bool { return r.sendErr() != nil }}
+	return r
 }
 
 // run writes every page that supply adds to the window. The duties beside it
@@ -66,8 +71,11 @@ func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) e
 		supplyErr = supply(ctx)
 		return nil
 	})
-	duty(r.listen)
-	duty(r.audit)
+	batch, log := r.template.Batch, r.config.Log.With().Str("batch", r.template.Batch).Logger()
+	duty(r.listener.run)
+	duty((&heartbeat{queue: r.queue, batch: batch, manifest: r.manifest, window: r.window, announced: &r.announced, log: log}).run)
+	duty((&resender{queue: r.queue, batch: batch, window: r.window, listener: &r.listener, resend: r.resend, log: log}).run)
+	duty((&stallDetector{queue: r.queue, batch: batch, window: r.window, replies: r.listener.replies.Load, sendErr: r.sendErr, log: log}).run)
 	for range senders {
 		duty(r.send)
 	}
@@ -83,12 +91,19 @@ func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) e
 
 // admit sends a new page's rows once the window has room for it.
 func (r *run) admit(ctx context.Context, pg *page) error {
+	pg.failOversized(r.queue.MaxTask())
 	if err := r.window.reserve(ctx, pg); err != nil {
 		return err
 	}
-	jobs := pg.jobs(r.template, r.queue.MaxBody())
+	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex))
 	pg.sending = len(jobs)
 	r.window.add(pg)
+	return r.post(ctx, pg, jobs)
+}
+
+// resend sends the missing rows of the page that starts at first again.
+func (r *run) resend(ctx context.Context, first int64) error {
+	pg, jobs := r.window.repack(first, r.template, r.sizer.known())
 	return r.post(ctx, pg, jobs)
 }
 
@@ -103,13 +118,13 @@ func (r *run) post(ctx context.Context, pg *page, jobs []queue.Job) error {
 	return nil
 }
 
-// send publishes jobs. It retries for as long as the auditor lets the run go on.
+// send publishes jobs. It retries for as long as the stall detector lets the run go on.
 func (r *run) send(ctx context.Context) error {
 	for {
 		select {
 		case next := <-r.outbox:
 			err := r.queue.Retry(ctx, func() error {
-				err := r.queue.PublishJob(ctx, next.job)
+				err := r.publish(ctx, next.job)
 				r.sendTrouble.Store(&err)
 				return err
 			})
@@ -121,6 +136,23 @@ func (r *run) send(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
+}
+
+// publish stores a job. After the first that may wait for a thread, it tells
+// busy workers of the batch, which would otherwise take a second to notice.
+func (r *run) publish(ctx context.Context, job queue.Job) error {
+	err := r.queue.PublishJob(ctx, job)
+	if err == nil && job.Lane != queue.Quick && !r.notified.Swap(true) {
+		_ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) // which is all that its loss costs
+	}
+	return err
+}
+
+func (r *run) sendErr() error {
+	if err := r.sendTrouble.Load(); err != nil {
+		return *err
+	}
+	return nil
 }
 
 // write gives the sink each row as soon as it and all before it are answered.
@@ -165,12 +197,31 @@ func writeRows(sink Sink, answer *Answer, pg *page, from, to int) error {
 	return nil
 }
 
+// everyRound calls do each round, until it meets a fault that cannot pass. The
+// others are outages, which the connection reports, and refusals, which the queue does.
+func everyRound(ctx context.Context, q *queue.Queue, log zerolog.Logger, first time.Duration, do func(context.Context) error) error {
+	for wait := first; ; wait = round {
+		if err := queue.Pause(ctx, wait); err != nil {
+			return err
+		}
+		err := do(ctx)
+		switch _, stalled := errors.AsType[stallError](err); {
+		case stalled || queue.Permanent(err):
+			return err
+		case q.Err() != nil:
+			return q.Err()
+		case err != nil:
+			log.Debug().Err(err).Msg("could not check on the batch")
+		}
+	}
+}
+
 // cleanUp removes what a batch that was never stored has left on the server.
 func (r *run) cleanUp(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
 	err := r.queue.Withdraw(ctx, r.template.Batch)
-	if err == nil && r.announced {
+	if err == nil && r.announced.Load() {
 		err = r.queue.Forget(ctx, r.template.Batch)
 	}
 	if err != nil {

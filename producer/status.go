@@ -3,9 +3,8 @@ package producer
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
@@ -32,6 +31,18 @@ type BatchStatus struct {
 	Created  time.Time         `json:"created"`
 	Expires  time.Time         `json:"expires,omitzero"`
 	Labels   map[string]string `json:"labels,omitempty"`
+
+	Name     string   `json:"name"`
+	Owner    string   `json:"owner"`
+	Priority Priority `json:"priority"`
+	// Statuses counts the answered rows by the name of their status.
+	Statuses map[string]int64 `json:"statuses"`
+	// RowsPerSecond is the recent rate of a running batch.
+	RowsPerSecond float64 `json:"rows_per_second"`
+	// SecondsLeft is nil while the rate or the number of rows is unknown.
+	SecondsLeft *float64 `json:"seconds_left"`
+	// Threads counts those that are searching for the batch. Only Status fills it in.
+	Threads int `json:"threads"`
 }
 
 // A WorkerStatus describes one live worker.
@@ -40,6 +51,8 @@ type WorkerStatus struct {
 	Kinds   []string `json:"kinds"`
 	Threads int      `json:"threads"`
 	Busy    int      `json:"busy"`
+	// Refusals is what the server is refusing the worker, each with what to change.
+	Refusals []string `json:"refusals,omitempty"`
 }
 
 // A Status describes a server.
@@ -48,83 +61,122 @@ type Status struct {
 	// Queue counts the chunks that are waiting or running, by kind and lane.
 	Queue   map[string]uint64 `json:"queue"`
 	Workers []WorkerStatus    `json:"workers"`
+	// BacklogSeconds is the forecast search time of the waiting chunks, and
+	// OldestWaitSeconds the age of the oldest.
+	BacklogSeconds    float64 `json:"backlog_seconds"`
+	OldestWaitSeconds float64 `json:"oldest_wait_seconds"`
 }
 
 // Status describes the queue, the workers, and these batches, or all if none is named.
 func (p *Producer) Status(ctx context.Context, batches ...string) (status Status, err error) {
-	all := len(batches) == 0
+	err = p.queue.Retry(ctx, func() (err error) {
+		status = Status{Queue: map[string]uint64{}, Workers: []WorkerStatus{}}
+		if status.Batches, err = p.batches(ctx, batches); err != nil {
+			return err
+		}
+		return p.describeFleet(ctx, &status)
+	})
+	if err != nil {
+		return Status{}, err
+	}
+	return status, nil
+}
+
+func (p *Producer) batches(ctx context.Context, ids []string) (_ []BatchStatus, err error) {
+	all := len(ids) == 0
 	if all {
-		if batches, err = p.queue.Batches(ctx); err != nil {
-			return Status{}, err
+		if ids, err = p.queue.Batches(ctx); err != nil {
+			return nil, err
 		}
 	}
-	status.Batches, status.Workers = []BatchStatus{}, []WorkerStatus{}
-	for _, id := range batches {
+	batches := []BatchStatus{}
+	for _, id := range ids {
 		batch, err := p.Batch(ctx, id)
 		if all && (errors.Is(err, ErrExpired) || errors.Is(err, ErrUnknownBatch)) {
 			continue
 		}
 		if err != nil {
-			return Status{}, err
+			return nil, err
 		}
-		status.Batches = append(status.Batches, batch)
+		batches = append(batches, batch)
 	}
-	if status.Queue, err = p.queue.Depth(ctx); err != nil {
-		return Status{}, err
-	}
-	workers, err := p.queue.RollCall(ctx)
-	for _, w := range workers {
-		status.Workers = append(status.Workers, WorkerStatus{w.Name, w.Kinds, w.Threads, w.Busy})
-	}
-	return status, err
+	p.tallies.keep(batches)
+	return batches, nil
 }
 
-// Batch describes one batch.
-func (p *Producer) Batch(ctx context.Context, id string) (BatchStatus, error) {
-	m, err := p.manifest(ctx, id)
+func (p *Producer) describeFleet(ctx context.Context, status *Status) error {
+	flows, err := p.queue.Flows(ctx)
 	if err != nil {
-		return BatchStatus{}, about(id, err)
+		return err
 	}
-	batch := BatchStatus{ID: id, State: Running, Rows: m.Rows, Answered: m.Settled, Created: m.Created, Labels: m.Labels}
-	if m.Stored && p.queue.Retention() > 0 {
-		batch.Expires = m.Created.Add(p.queue.Retention())
+	for flow, jobs := range flows {
+		status.Queue[flow.Route.String()] += jobs
 	}
-	switch err = p.queue.CheckCancelled(ctx, id); {
-	case errors.Is(err, ErrCancelled):
-		batch.State, err = Cancelled, nil
-	case err != nil:
-	case m.AbandonedAt(time.Now()):
-		batch.State = Abandoned
-	case m.Stored && !m.Whole:
-		batch.State = Submitting
-	case m.Stored:
-		var replied int64
-		replied, err = p.countReplied(ctx, id, m.Rows)
-		if batch.Answered += replied; batch.Answered >= m.Rows {
-			batch.State = Finished
+	backlog, err := p.queue.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	status.BacklogSeconds, status.OldestWaitSeconds = rounded(backlog.Work.Seconds()), rounded(backlog.OldestWait.Seconds())
+	workers, err := p.queue.RollCall(ctx)
+	for _, w := range workers {
+		status.Workers = append(status.Workers, WorkerStatus{w.Name, w.Kinds, w.Threads, w.Busy, w.Refusals})
+		for i := range status.Batches {
+			status.Batches[i].Threads += w.Batches[status.Batches[i].ID]
 		}
+	}
+	return err
+}
+
+func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
+
+// Batch describes one batch.
+func (p *Producer) Batch(ctx context.Context, id string) (batch BatchStatus, err error) {
+	m, err := p.manifest(ctx, id)
+	if err == nil {
+		now := p.queue.Now()
+		err = p.queue.Retry(ctx, func() (err error) {
+			batch, err = p.describe(ctx, id, m, now)
+			return err
+		})
 	}
 	return batch, about(id, err)
 }
 
-// countReplied counts the distinct rows in a batch's stored replies.
-func (p *Producer) countReplied(ctx context.Context, batch string, rows int64) (count int64, err error) {
-	seen := map[int64]uint64{} // 64 rows a word
-	for from := uint64(0); err == nil; {
-		var reply queue.Reply
-		if reply, err = p.queue.NextReply(ctx, batch, from); err != nil {
-			break
+func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, now time.Time) (BatchStatus, error) {
+	batch := BatchStatus{
+		ID: id, State: Running, Rows: m.Rows, Answered: m.Settled, Created: m.Created, Labels: m.Labels,
+		Name: m.Name, Owner: m.Owner, Priority: m.Priority, Statuses: m.Statuses,
+	}
+	if batch.Statuses == nil {
+		batch.Statuses = map[string]int64{}
+	}
+	if m.Stored && p.queue.Retention() > 0 {
+		batch.Expires = m.Created.Add(p.queue.Retention())
+	}
+	rate := m.Rate
+	switch err := p.queue.CheckCancelled(ctx, id); {
+	case errors.Is(err, ErrCancelled):
+		batch.State = Cancelled
+	case err != nil:
+		return batch, err
+	case m.AbandonedAt(now):
+		batch.State = Abandoned
+	case m.Stored && !m.Whole:
+		batch.State = Submitting
+	case m.Stored:
+		var statuses statusCounts
+		if statuses, rate, err = p.tallies.count(ctx, p.queue, id, m); err != nil {
+			return batch, err
 		}
-		from = reply.Sequence + 1
-		err = queue.EachResult(reply.Body, func(index int64, _ solver.Result) {
-			if bit := uint64(1) << (index % 64); index < rows && seen[index/64]&bit == 0 {
-				seen[index/64] |= bit
-				count++
-			}
-		})
+		statuses[solver.Invalid] += m.Settled
+		if batch.Answered, batch.Statuses = statuses.total(), statuses.byName(); batch.Answered >= m.Rows {
+			batch.State, batch.SecondsLeft = Finished, new(0.0)
+		}
 	}
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return count, nil
+	if batch.State == Running && rate > 0 {
+		if batch.RowsPerSecond = rounded(rate); m.Whole {
+			batch.SecondsLeft = new(rounded(float64(m.Rows-batch.Answered) / rate))
+		}
 	}
-	return count, err
+	return batch, nil
 }

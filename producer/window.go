@@ -26,9 +26,9 @@ const (
 
 // A window holds the pages between the source and the sink, and puts replies in order.
 type window struct {
-	limit  int64
-	held   *semaphore.Weighted // bytes of pages that are not yet written
-	queued *semaphore.Weighted // bytes of rows that are not yet answered
+	limit, first int64
+	held         *semaphore.Weighted // bytes of pages that are not yet written
+	queued       *semaphore.Weighted // bytes of rows that are not yet answered
 	// changed tells the writer that there may be more to write.
 	changed chan struct{}
 
@@ -37,7 +37,8 @@ type window struct {
 	end    int64 // the index after the last page
 	closed bool  // no page follows
 	// early lists replies for rows that have not been added yet, by index.
-	early []earlyReply
+	early    []earlyReply
+	statuses statusCounts // of every row so far
 }
 
 type earlyReply struct {
@@ -47,7 +48,7 @@ type earlyReply struct {
 
 func newWindow(limit, first int64) *window {
 	return &window{
-		limit: limit, held: semaphore.NewWeighted(limit), queued: semaphore.NewWeighted(queueBytes),
+		limit: limit, first: first, held: semaphore.NewWeighted(limit), queued: semaphore.NewWeighted(queueBytes),
 		changed: make(chan struct{}, 1), end: first,
 	}
 }
@@ -75,6 +76,9 @@ func (w *window) add(pg *page) (early []earlyReply) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pages, w.end = append(w.pages, pg), pg.end()
+	for i := 0; pg.missing < len(pg.rows) && i < len(pg.rows); i++ {
+		w.statuses.add(pg.answers[i].status)
+	}
 	due := 0
 	for due < len(w.early) && w.early[due].index < w.end {
 		due++
@@ -113,6 +117,7 @@ func (w *window) fill(reply queue.Reply) error {
 		case pg != nil && pg.answers[index-pg.first].status == 0:
 			pg.answers[index-pg.first] = newAnswer(result, worker)
 			pg.missing--
+			w.statuses.add(result.Status)
 			freed += pg.share
 		case index >= w.end && !noted:
 			noted = true // a reply's rows are all of one page
@@ -179,45 +184,50 @@ func (w *window) confirm(pg *page) {
 	pg.sending--
 }
 
-// A survey is the state of a window at one moment.
-type survey struct {
-	written, end int64
-	closed       bool
-	// waiting lists the first index of each page that has missing rows and
-	// whose jobs the server has confirmed.
-	waiting []int64
-	kinds   map[solver.Kind]bool // of the missing rows
-}
-
-func (w *window) survey() survey {
+// progress returns the index after the last row, whether that is final, and the answers so far.
+func (w *window) progress() (end int64, closed bool, statuses statusCounts) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	s := survey{written: w.end, end: w.end, closed: w.closed, kinds: map[solver.Kind]bool{}}
-	if len(w.pages) > 0 {
-		s.written = w.pages[0].first + int64(w.pages[0].written)
-	}
+	return w.end, w.closed, w.statuses
+}
+
+// waiting lists the first index of each page that has missing rows, and whose
+// jobs the server has confirmed.
+func (w *window) waiting() (firsts []int64) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
 	for _, pg := range w.pages {
 		if pg.missing > 0 && pg.sending == 0 {
-			s.waiting = append(s.waiting, pg.first)
+			firsts = append(firsts, pg.first)
 		}
+	}
+	return firsts
+}
+
+// missingKinds returns the games of the missing rows.
+func (w *window) missingKinds() map[solver.Kind]bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	kinds := map[solver.Kind]bool{}
+	for _, pg := range w.pages {
 		for i, last := 0, solver.Kind(0); pg.missing > 0 && i < len(pg.rows); i++ {
 			if kind := pg.rows[i].kind; kind != last && pg.answers[i].status == 0 {
-				s.kinds[kind], last = true, kind
+				kinds[kind], last = true, kind
 			}
 		}
 	}
-	return s
+	return kinds
 }
 
 // repack returns new jobs for the missing rows of the page that starts at first.
-func (w *window) repack(first int64, job queue.Job, maxBody int) (*page, []queue.Job) {
+func (w *window) repack(first int64, job queue.Job, size chunkSize) (*page, []queue.Job) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	pg := w.find(first)
-	if pg == nil {
+	if pg == nil || pg.sending > 0 {
 		return nil, nil
 	}
-	jobs := pg.jobs(job, maxBody)
+	jobs := pg.jobs(job, size)
 	pg.sending += len(jobs)
 	return pg, jobs
 }

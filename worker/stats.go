@@ -24,7 +24,7 @@ type counters struct {
 
 // Stats may be called while the Worker runs.
 func (w *Worker) Stats() Stats {
-	c := &w.counters
+	c := &w.runner.counters
 	stats := Stats{
 		Results: map[solver.Status]int64{}, Chunks: c.chunks.Load(), Redelivered: c.redelivered.Load(),
 		HandedBack: c.handedBack.Load(), Busy: int(c.busy.Load()), BusyTime: time.Duration(c.busyTime.Load()),

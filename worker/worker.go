@@ -9,12 +9,11 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
@@ -42,26 +41,32 @@ type Config struct {
 	// NewSolver makes each thread's Solver. The default is solver.New with
 	// the default memory for this many threads.
 	NewSolver func() Solver
+	// Namespace is the fleet to serve; the default is the server's plain one.
+	Namespace string
 	Log       zerolog.Logger
 	// LogResults logs each result as one event.
 	LogResults bool
 }
 
+// The errors of New and Run that callers can match with errors.Is.
+var (
+	// ErrDenied and ErrLimit come with the permission or the limit to change.
+	ErrDenied = queue.ErrDenied
+	ErrLimit  = queue.ErrLimit
+	// ErrVersion means that the server's streams are of another release's protocol.
+	ErrVersion = queue.ErrVersion
+)
+
 // A Worker serves one server's queue.
 type Worker struct {
-	config    Config
-	queue     *queue.Queue
-	withdrawn withdrawn
-	counters  counters
-	// suspecting is set while a suspect runs. One at a time makes it clear
-	// which of them is to blame for a crash.
-	suspecting atomic.Bool
-	trouble    atomic.Value // a string: why the last reply was not stored
+	runner  runner
+	outlook outlook
 }
 
-// New checks the server and creates the streams that it lacks.
+// New checks the server and creates the streams that it lacks. It waits out
+// outages until ctx ends.
 func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
-	q, err := queue.Open(ctx, conn, queue.Settings{})
+	q, err := queue.Open(ctx, conn, queue.Config{Namespace: queue.Namespace(config.Namespace), Log: config.Log})
 	if err != nil {
 		return nil, err
 	}
@@ -80,48 +85,60 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
 	}
 	config.Lease = cmp.Or(config.Lease, DefaultLease)
-	return &Worker{config: config, queue: q}, nil
+	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}}}
+	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate}
+	return w, nil
 }
 
 // Name returns the worker's name.
-func (w *Worker) Name() string { return w.config.Name }
+func (w *Worker) Name() string { return w.runner.config.Name }
+
+// Refusals lists what the server is refusing the worker, each with the limit or
+// permission to change. It may be called while the Worker runs.
+func (w *Worker) Refusals() []string { return w.runner.queue.Refusals() }
 
 // Run serves until ctx ends, then hands unfinished work back and returns nil.
 // It outlasts outages of the server, and fails if the connection is closed.
 func (w *Worker) Run(ctx context.Context) error {
-	roll, err := w.queue.OnRollCall(w.presence)
-	if err != nil {
-		return err
-	}
-	defer roll.Unsubscribe() //nolint:errcheck // fails only on a closed connection
-	notices, err := w.queue.OnWithdrawn(w.withdrawn.add)
-	if err != nil {
-		return err
-	}
-	defer notices.Unsubscribe() //nolint:errcheck // as above
-
-	c := &crew{cutOff: make(chan struct{})}
-	defer c.chores.Wait()
-	group, serving := errgroup.WithContext(ctx)
-	context.AfterFunc(serving, func() {
-		if w.queue.Err() != nil {
-			close(c.cutOff)
+	r, q := &w.runner, w.runner.queue
+	for _, subscribe := range []func() (*nats.Subscription, error){
+		func() (*nats.Subscription, error) { return q.OnRollCall(w.presence) },
+		func() (*nats.Subscription, error) { return q.OnNotice(queue.Queued, w.outlook.hear) },
+		func() (*nats.Subscription, error) {
+			return q.OnNotice(queue.Withdrawn, func(batch, _ string) { r.roster.withdraw(batch) })
+		},
+		func() (*nats.Subscription, error) {
+			return q.OnNotice(queue.Abandoned, func(batch, _ string) { r.roster.stop(batch) })
+		},
+	} {
+		sub, err := subscribe()
+		if err != nil {
+			return err
 		}
-	})
-	group.Go(func() error { return w.newPool(c, 1, thread{spare: true}, queue.Quick, queue.Brief).run(serving) })
-	group.Go(func() error {
-		return w.newPool(c, w.config.Threads, thread{}, queue.Returned, queue.Quick, queue.Brief, queue.Slow, queue.Suspect).run(serving)
-	})
-	if err := group.Wait(); ctx.Err() == nil {
+		defer sub.Unsubscribe() //nolint:errcheck // fails only on a closed connection
+	}
+
+	var sweeping sync.WaitGroup
+	defer sweeping.Wait()
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	s := &sweeper{queue: q, log: r.config.Log, grace: queue.SweepEvery, running: r.roster.threads, stop: r.roster.stop}
+	sweeping.Go(func() { s.run(serving) })
+
+	f := &fetcher{queue: q, lease: r.config.Lease, log: r.config.Log, decline: func(d *queue.Delivery) { r.decline(ctx, d) }}
+	if err := newDispatcher(f, &w.outlook, r.config.Threads, r.serve).run(serving); ctx.Err() == nil {
 		return err
 	}
 	return nil
 }
 
 func (w *Worker) presence() queue.Presence {
-	p := queue.Presence{Name: w.config.Name, Threads: w.config.Threads, Busy: int(w.counters.busy.Load())}
-	p.Trouble, _ = w.trouble.Load().(string)
-	for _, kind := range w.config.Kinds {
+	r := &w.runner
+	p := queue.Presence{
+		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
+		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(), Promotes: true,
+	}
+	for _, kind := range r.config.Kinds {
 		p.Kinds = append(p.Kinds, kind.String())
 	}
 	return p

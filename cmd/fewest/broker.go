@@ -10,13 +10,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/metrics"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
 
 type brokerFlags struct {
 	config    broker.Config
-	settings  queue.Settings
+	streams   queue.Config
+	metrics   string
 	maxStore  byteSize
 	allowOpen bool
 }
@@ -39,7 +41,8 @@ func (a *app) brokerCommand() *cobra.Command {
 	flags.BoolVar(&f.allowOpen, "allow-open", false, "listen beyond loopback without a token")
 	flags.Var(&f.maxStore, "max-store", "the most that the store may take (default: three quarters of the free disk)")
 	flags.BoolVar(&f.config.SyncAlways, "sync", false, "sync every write to disk, so that a power cut loses nothing")
-	registerRetention(cmd, &f.settings)
+	registerMetrics(cmd, &f.metrics)
+	registerStreams(cmd, &f.streams)
 	return cmd
 }
 
@@ -56,28 +59,49 @@ func (f *brokerFlags) settle() error {
 		f.config.Store = filepath.Join(cache, "broker-"+port)
 	}
 	f.config.MaxStore = int64(f.maxStore)
-	return nil
+	return checkStreams(f.streams)
 }
 
 func (a *app) runBroker(ctx context.Context, f brokerFlags) error {
 	if err := f.settle(); err != nil {
 		return err
 	}
-	f.config.Log = a.log
+	f.config.Log, f.streams.Log, f.streams.Shrink = a.log, a.log, true
+	err := a.withMetrics(ctx, f.metrics, func(ctx context.Context, monitor *metrics.Server) error {
+		for {
+			if err := a.serveBroker(ctx, &f, monitor); err != nil {
+				return err
+			}
+			a.log.Warn().Msg("the disk has room again; restarting the server")
+		}
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
+// serveBroker runs a server, and returns nil when it should be started again.
+func (a *app) serveBroker(ctx context.Context, f *brokerFlags, monitor *metrics.Server) error {
 	b, err := broker.Start(f.config)
 	if err != nil {
 		return err
 	}
 	defer b.Close()
+	f.config.Listen = b.Address() // the next server must have the same port
 	conn, err := b.Connect(nats.Token(f.config.Token))
 	if err != nil {
 		return err
 	}
-	err = queue.Prepare(ctx, conn, f.settings, a.log)
-	if conn.Close(); err != nil {
+	defer conn.Close()
+	q, err := queue.Open(ctx, conn, f.streams)
+	if err != nil {
 		return err
 	}
+	if monitor != nil {
+		monitor.WatchQueue(q)
+		monitor.SetHealth(b.Health)
+	}
 	a.log.Info().Str("url", b.URL()).Str("store", f.config.Store).Msg("broker ready")
-	<-ctx.Done()
-	return nil
+	return b.AwaitRestart(ctx)
 }

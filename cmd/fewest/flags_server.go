@@ -20,8 +20,8 @@ const (
 
 // serverFlags say how to reach a server, and how its streams should be.
 type serverFlags struct {
-	access   connect.Config
-	settings queue.Settings
+	access  connect.Config
+	streams queue.Config
 }
 
 // register adds the flags to a command that needs a server.
@@ -46,46 +46,82 @@ func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, s
 	flags.StringVar(&f.access.Domain, "js-domain", "", "JetStream `domain` that holds the streams")
 	flags.StringVar(&f.access.APIPrefix, "js-api-prefix", "", "`subject` under which another account's JetStream is imported")
 	flags.StringVar(&f.access.InboxPrefix, "inbox-prefix", "", "`prefix` of reply subjects, in place of _INBOX")
-	flags.IntVar(&f.settings.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are, 1 if new)")
-	registerRetention(cmd, &f.settings)
+	flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are, 1 if new)")
+	registerStreams(cmd, &f.streams)
 }
 
 // named reports whether the flags name a server.
 func (f *serverFlags) named() bool { return f.access.URL != "" || f.access.Context != "" }
 
-func registerRetention(cmd *cobra.Command, settings *queue.Settings) {
-	cmd.Flags().DurationVar(&settings.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
+func registerStreams(cmd *cobra.Command, streams *queue.Config) {
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&streams.Namespace), "namespace", "", "`name` of a separate fleet on the same server")
+	flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
+	flags.Var((*byteSize)(&streams.MaxBytes), "max-stream-bytes", "the most that each stream may hold (default: as it is, no limit if new)")
 }
 
-// connect returns a connection to a server that has the streams.
+func checkStreams(streams queue.Config) error {
+	if streams.Replicas < 0 || streams.Retention < 0 {
+		return usagef("--replicas and --retention cannot be negative")
+	}
+	if err := streams.Namespace.Validate(); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+// connect returns a connection to a server whose streams have the flags' settings.
 func (a *app) connect(ctx context.Context, f serverFlags) (*nats.Conn, error) {
-	if f.settings.Replicas < 0 || f.settings.Retention < 0 {
-		return nil, usagef("--replicas and --retention cannot be negative")
+	if err := checkStreams(f.streams); err != nil {
+		return nil, err
 	}
-	f.access.Log = a.log
+	f.access.Log, f.streams.Log = a.log, a.log
 	conn, err := connect.Dial(ctx, f.access)
-	if err != nil {
-		return nil, err
+	switch {
+	case err != nil || f.streams.Settings == queue.Settings{}:
+	case f.streams.ReadOnly:
+		a.log.Warn().Msg("this command leaves the streams as they are, whatever --retention, --replicas or --max-stream-bytes say")
+	default:
+		if _, err = queue.Open(ctx, conn, f.streams); err != nil {
+			conn.Close()
+		}
 	}
-	if err := queue.Prepare(ctx, conn, f.settings, a.log); err != nil {
-		conn.Close()
-		return nil, err
-	}
-	return conn, nil
+	return conn, err
 }
 
 // withProducer runs a command that needs only a producer on a server.
 func (a *app) withProducer(ctx context.Context, f serverFlags, config producer.Config, use func(*producer.Producer) error) error {
+	f.streams.ReadOnly = config.ReadOnly
 	conn, err := a.connect(ctx, f)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	return a.produceOn(ctx, conn, config, use)
+	return a.produceOn(ctx, conn, f, config, use)
 }
 
-func (a *app) produceOn(ctx context.Context, conn *nats.Conn, config producer.Config, use func(*producer.Producer) error) error {
-	config.Log = a.log
+// withBatch runs a command about a batch that is there already. It changes
+// nothing on a server that lacks the batch, and no setting on any.
+func (a *app) withBatch(
+	ctx context.Context, f serverFlags, config producer.Config, id string, use func(*producer.Producer, producer.BatchStatus) error,
+) error {
+	f.streams.ReadOnly = true
+	conn, err := a.connect(ctx, f)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
+		status, err := looker.Batch(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, status) })
+	})
+}
+
+func (a *app) produceOn(ctx context.Context, conn *nats.Conn, f serverFlags, config producer.Config, use func(*producer.Producer) error) error {
+	config.Log, config.Namespace = a.log, string(f.streams.Namespace)
 	p, err := producer.New(ctx, conn, config)
 	if err != nil {
 		return err

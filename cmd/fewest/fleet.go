@@ -17,12 +17,14 @@ type fleetFlags struct {
 	server  serverFlags
 	search  searchFlags
 	timeout timeoutFlag
+	share   shareFlags
 }
 
 func (f *fleetFlags) register(cmd *cobra.Command) {
 	f.server.registerWith(cmd, clientPatience, "`URL` of a NATS server with workers (default: run both in this process)")
 	f.search.register(cmd, "all cores, or none with --server")
 	f.timeout.register(cmd, "one instance")
+	f.share.register(cmd)
 }
 
 // withFleet calls use with a producer that has workers behind it. The flags
@@ -33,10 +35,15 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 		return err
 	}
 	config.Timeout = timeout
+	f.share.apply(&config)
 	workers, err := a.workerConfig(f.search)
 	if err != nil {
 		return err
 	}
+	if err := checkStreams(f.server.streams); err != nil {
+		return err
+	}
+	workers.Namespace = string(f.server.streams.Namespace)
 	switch {
 	case !f.server.named():
 		fleet, err := local.Start(ctx, workers)
@@ -44,7 +51,7 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 			return err
 		}
 		defer fleet.Close()
-		return a.produceOn(ctx, fleet.Conn(), config, use)
+		return a.produceOn(ctx, fleet.Conn(), f.server, config, use)
 	case f.search.threads == 0:
 		return a.withProducer(ctx, f.server, config, use)
 	}
@@ -63,7 +70,24 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 	group.Go(func() error { return w.Run(working) })
 	group.Go(func() error {
 		defer stop()
-		return a.produceOn(ctx, conn, config, use)
+		return a.produceOn(ctx, conn, f.server, config, use)
 	})
 	return group.Wait()
+}
+
+// shareFlags say how a batch stands among others.
+type shareFlags struct {
+	name, owner string
+	priority    producer.Priority
+}
+
+func (f *shareFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.name, "name", "", "`text` that names the batch in status")
+	cmd.Flags().StringVar(&f.owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
+	cmd.Flags().TextVar(&f.priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
+	complete(cmd, "priority", "low", "normal", "high")
+}
+
+func (f shareFlags) apply(config *producer.Config) {
+	config.Name, config.Owner, config.Priority = f.name, f.owner, f.priority
 }

@@ -59,7 +59,7 @@ func (a *app) rootCommand() *cobra.Command {
 	complete(root, "log-format", "json", "console")
 	root.AddCommand(
 		a.solveCommand(), a.workerCommand(), a.brokerCommand(),
-		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.cancelCommand(),
+		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.retryCommand(), a.cancelCommand(),
 		a.gradeCommand(), a.genCommand(), a.showCommand(),
 		a.tablesCommand(), versionCommand(),
 	)

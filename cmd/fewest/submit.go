@@ -15,6 +15,7 @@ type submitFlags struct {
 	input   dataset.Options
 	output  outputFlags
 	timeout timeoutFlag
+	share   shareFlags
 	server  serverFlags
 }
 
@@ -31,6 +32,7 @@ func (a *app) submitCommand() *cobra.Command {
 	cmd.Flags().SortFlags = false
 	registerInput(cmd, &f.input)
 	f.timeout.register(cmd, "one instance")
+	f.share.register(cmd)
 	f.output.registerFormat(cmd)
 	f.output.registerMoves(cmd)
 	f.output.registerJudge(cmd)
@@ -56,6 +58,7 @@ func (a *app) runSubmit(cmd *cobra.Command, paths []string, f submitFlags) error
 	labels["goal"] = reader.Goal()
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" })
 	config := producer.Config{Timeout: timeout, LengthOnly: f.output.form.LengthOnly}
+	f.share.apply(&config)
 	return a.withProducer(ctx, f.server, config, func(p *producer.Producer) error {
 		id, err := p.Submit(ctx, batch.Source(reader), labels)
 		if err == nil {

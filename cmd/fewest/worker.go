@@ -2,14 +2,17 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/internal/metrics"
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/service"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
 )
@@ -44,7 +47,7 @@ func (a *app) workerCommand() *cobra.Command {
 	f.search.register(cmd, "all cores")
 	cmd.Flags().StringSliceVar(&f.kinds, "kinds", kindNames(), "the `games` to serve")
 	cmd.Flags().BoolVar(&f.logResults, "log-results", true, "log each result as one event")
-	cmd.Flags().StringVar(&f.metrics, "metrics", "", "`address` on which to serve /metrics and /healthz")
+	registerMetrics(cmd, &f.metrics)
 	cmd.Flags().StringVar(&f.name, "name", "", "`name` in results and logs (default: the host's name and the process id)")
 	cmd.Flags().DurationVar(&f.lease, "lease", worker.DefaultLease, "how long a silent worker keeps a chunk; the first worker on a server sets it")
 	f.timeout.register(cmd, "for a request on fewest.solve")
@@ -63,6 +66,7 @@ func kindNames() (names []string) {
 func (a *app) configureWorker(f workerFlags) (worker.Config, error) {
 	config, err := a.workerConfig(f.search)
 	config.Name, config.Lease, config.LogResults = f.name, f.lease, f.logResults
+	config.Namespace = string(f.server.streams.Namespace)
 	for _, name := range f.kinds {
 		at := slices.Index(kindNames(), name)
 		if at < 0 {
@@ -83,17 +87,7 @@ func (a *app) runWorker(ctx context.Context, f workerFlags) error {
 	if err != nil {
 		return err
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	var monitor *metrics.Server
-	if f.metrics != "" {
-		if monitor, err = metrics.Listen(ctx, f.metrics); err != nil {
-			return err
-		}
-		a.log.Info().Str("address", monitor.Address()).Msg("serving metrics")
-		group.Go(func() error { return monitor.Run(ctx) })
-	}
-	group.Go(func() error { return a.serve(ctx, f, config, monitor) })
-	return group.Wait()
+	return a.withMetrics(ctx, f.metrics, func(ctx context.Context, monitor *metrics.Server) error { return a.serve(ctx, f, config, monitor) })
 }
 
 func (a *app) serve(ctx context.Context, f workerFlags, config worker.Config, monitor *metrics.Server) error {
@@ -110,14 +104,28 @@ func (a *app) serve(ctx context.Context, f workerFlags, config worker.Config, mo
 	if err != nil {
 		return err
 	}
-	if monitor != nil {
-		monitor.Watch(w, conn)
-	}
-	requests, err := service.Start(ctx, conn, timeout, a.log)
+	requests, err := service.Start(ctx, conn, producer.Config{Timeout: timeout, Namespace: config.Namespace, Log: a.log})
 	if err != nil {
 		return err
 	}
 	defer requests.Stop()
+	if monitor != nil {
+		q, err := queue.Open(ctx, conn, queue.Config{Namespace: f.server.streams.Namespace, ReadOnly: true, Log: a.log})
+		if err != nil {
+			return err
+		}
+		monitor.WatchQueue(q)
+		monitor.WatchWorker(w)
+		monitor.SetHealth(func() error {
+			if !conn.IsConnected() {
+				return metrics.ErrNotConnected
+			}
+			if refusals := append(w.Refusals(), requests.Refusals()...); len(refusals) > 0 {
+				return errors.New(strings.Join(slices.Compact(refusals), "\n"))
+			}
+			return nil
+		})
+	}
 	defer a.progress.Watch(nil)()
 
 	a.log.Info().Str("worker", w.Name()).Int("threads", config.Threads).Strs("kinds", f.kinds).Msg("worker ready")

@@ -9,6 +9,7 @@ import (
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
 	"github.com/fewest/fewest/internal/resultlog"
+	"github.com/fewest/fewest/producer"
 )
 
 // An Output writes each outcome as a row, and counts and logs it.
@@ -65,4 +66,21 @@ func writeFailed(err error) error {
 		return nil
 	}
 	return fmt.Errorf("cannot write the results: %w", err)
+}
+
+// StoredSink writes a submitted batch's answers under their own indices. It
+// drops those that a resumed file already has.
+func (o *Output) StoredSink() producer.Sink { return storedSink{Sink(o), o} }
+
+type storedSink struct {
+	producer.Sink
+	out *Output
+}
+
+func (s storedSink) Write(answer *producer.Answer) error {
+	if answer.Index < s.out.Next {
+		return nil
+	}
+	s.out.Next = answer.Index
+	return s.Sink.Write(answer)
 }

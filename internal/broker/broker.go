@@ -33,14 +33,15 @@ type Config struct {
 
 // A Broker is a running server.
 type Broker struct {
-	server    *server.Server
-	lock      *flock.Flock
-	temporary string
+	server           *server.Server
+	lock             *flock.Flock
+	store, temporary string
+	log              zerolog.Logger
 }
 
 // Start returns once the server takes connections.
 func Start(config Config) (_ *Broker, err error) {
-	b := new(Broker)
+	b := &Broker{log: config.Log}
 	defer func() {
 		if err != nil {
 			b.Close()
@@ -60,6 +61,7 @@ func Start(config Config) (_ *Broker, err error) {
 	if options.StoreDir, err = b.claim(config.Store); err != nil {
 		return nil, err
 	}
+	b.store = options.StoreDir
 	if b.server, err = server.NewServer(options); err != nil {
 		return nil, err
 	}
@@ -111,6 +113,9 @@ func (b *Broker) claim(store string) (_ string, err error) {
 
 // URL returns the address at which the server listens.
 func (b *Broker) URL() string { return b.server.ClientURL() }
+
+// Address returns its host and port.
+func (b *Broker) Address() string { return b.server.Addr().String() }
 
 // Connect returns a connection that needs no socket.
 func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {

@@ -1,4 +1,4 @@
-// Package metrics serves a worker's Prometheus metrics and its health check.
+// Package metrics serves the Prometheus metrics and the health check of a worker or a broker.
 package metrics
 
 import (
@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -19,11 +18,15 @@ import (
 	"github.com/fewest/fewest/worker"
 )
 
-// A Server serves /metrics and /healthz. It is unhealthy until Watch is called.
+// ErrNotConnected is the health of a process that has no server.
+var ErrNotConnected = errors.New("not connected to the server")
+
+// A Server serves /metrics and /healthz. It is unhealthy until SetHealth is called.
 type Server struct {
 	listener net.Listener
 	registry *prometheus.Registry
-	conn     atomic.Pointer[nats.Conn]
+	backlog  backlog
+	check    atomic.Pointer[func() error]
 }
 
 // Listen opens the address.
@@ -34,14 +37,18 @@ func Listen(ctx context.Context, address string) (*Server, error) {
 	}
 	s := &Server{listener: listener, registry: prometheus.NewRegistry()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.registry.MustRegister(&s.backlog)
 	return s, nil
 }
 
 // Address returns the host and port that the server listens on.
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
-// Watch adds a worker's metrics, and ties health to its connection.
-func (s *Server) Watch(w *worker.Worker, conn *nats.Conn) {
+// SetHealth makes /healthz fail whenever check does, and give its reason.
+func (s *Server) SetHealth(check func() error) { s.check.Store(&check) }
+
+// WatchWorker adds a worker's metrics.
+func (s *Server) WatchWorker(w *worker.Worker) {
 	counter := func(name, help string, labels prometheus.Labels, read func(worker.Stats) float64) {
 		s.registry.MustRegister(prometheus.NewCounterFunc(
 			prometheus.CounterOpts{Namespace: "fewest", Name: name, Help: help, ConstLabels: labels},
@@ -61,7 +68,6 @@ func (s *Server) Watch(w *worker.Worker, conn *nats.Conn) {
 	s.registry.MustRegister(prometheus.NewGaugeFunc(
 		prometheus.GaugeOpts{Namespace: "fewest", Name: "busy_threads", Help: "Threads that hold a chunk."},
 		func() float64 { return float64(w.Stats().Busy) }))
-	s.conn.Store(conn)
 }
 
 // Run serves until ctx ends.
@@ -78,8 +84,12 @@ func (s *Server) Run(ctx context.Context) error {
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	if conn := s.conn.Load(); conn == nil || !conn.IsConnected() {
-		http.Error(w, "not connected to the server", http.StatusServiceUnavailable)
+	err := ErrNotConnected
+	if check := s.check.Load(); check != nil {
+		err = (*check)()
+	}
+	if err != nil {
+		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
 	_, _ = fmt.Fprintln(w, "ok")

@@ -36,32 +36,30 @@ type Manifest struct {
 	TimeoutMs  int64             `json:"timeout_ms"`
 	LengthOnly bool              `json:"length_only,omitempty"`
 	Labels     map[string]string `json:"labels,omitempty"`
+	Name       string            `json:"name,omitempty"`
+	Owner      string            `json:"owner,omitempty"`
+	Priority   Priority          `json:"priority,omitzero"`
+	// Statuses and Rate are the progress of a batch that is not stored: its
+	// answered rows by status, and how many it has lately had a second.
+	Statuses map[string]int64 `json:"statuses,omitempty"`
+	Rate     float64          `json:"rate,omitempty"`
 
 	Updated time.Time `json:"-"`
+}
+
+// Terms returns how the batch's rows are to be searched.
+func (m Manifest) Terms() Terms {
+	return Terms{Timeout: time.Duration(m.TimeoutMs) * time.Millisecond, LengthOnly: m.LengthOnly, Priority: m.Priority}
 }
 
 // SilenceToAbandon is many times the interval at which a producer renews its manifest.
 const SilenceToAbandon = 10 * time.Second
 
-// AbandonedAt reports whether the producer that holds the rows has fallen silent.
+// AbandonedAt reports whether the producer that holds the rows has fallen
+// silent. The time must be the server's: see Queue.Now.
 func (m Manifest) AbandonedAt(now time.Time) bool {
 	return !m.Stored && now.Sub(m.Updated) > SilenceToAbandon
 }
-
-// Abandoned reports whether a batch is known to be. It goes by the server's
-// clock, since this host's may be far from it.
-func (q *Queue) Abandoned(ctx context.Context, batch string) bool {
-	m, err := q.Manifest(ctx, batch)
-	if err != nil || !m.AbandonedAt(time.Now()) {
-		return false
-	}
-	stream, err := q.js.Stream(ctx, batchesStream)
-	return err == nil && m.AbandonedAt(stream.CachedInfo().TimeStamp)
-}
-
-func manifestOf(batch string) string  { return batchesPrefix + batch + ".manifest" }
-func pagesOf(batch string) string     { return batchesPrefix + batch + ".rows" }
-func cancelledOf(batch string) string { return batchesPrefix + batch + ".cancelled" }
 
 // PutManifest replaces a batch's manifest.
 func (q *Queue) PutManifest(ctx context.Context, batch string, m Manifest) error {
@@ -70,13 +68,14 @@ func (q *Queue) PutManifest(ctx context.Context, batch string, m Manifest) error
 		return err
 	}
 	return q.store(ctx, q.batches, &nats.Msg{
-		Subject: manifestOf(batch), Header: nats.Header{jetstream.MsgRollup: {jetstream.MsgRollupSubject}}, Data: data,
+		Subject: q.names.manifestOf(batch), Header: nats.Header{jetstream.MsgRollup: {jetstream.MsgRollupSubject}}, Data: data,
 	})
 }
 
-// Manifest returns a batch's manifest, or ErrUnknownBatch or ErrExpired.
+// Manifest returns a batch's manifest, or ErrUnknownBatch or ErrExpired. It reads
+// the last, since a crash of the server can bring back those that it replaced.
 func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err error) {
-	msg, err := q.next(ctx, q.batches, manifestOf(batch), 0)
+	msg, err := q.last(ctx, q.batches, q.names.manifestOf(batch))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return m, q.missing(batch)
 	}
@@ -97,7 +96,7 @@ func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err err
 }
 
 func (q *Queue) outlived(created time.Time) bool {
-	return q.Retention() > 0 && time.Since(created) > q.Retention()
+	return q.Retention() > 0 && q.Now().Sub(created) > q.Retention()
 }
 
 // missing says why part of a batch is not on the server.
@@ -110,31 +109,31 @@ func (q *Queue) missing(batch string) error {
 
 // Batches lists the batches that have a manifest, oldest first.
 func (q *Queue) Batches(ctx context.Context) ([]string, error) {
-	counts, err := q.subjects(ctx, q.batches, manifestOf("*"))
-	batches := slices.Sorted(maps.Keys(counts))
+	state, err := q.state(ctx, q.batches, q.names.manifestOf("*"))
+	batches := slices.Sorted(maps.Keys(state.subjects))
 	for i, subject := range batches {
-		batches[i], _, _ = strings.Cut(strings.TrimPrefix(subject, batchesPrefix), ".")
+		batches[i], _, _ = strings.Cut(strings.TrimPrefix(subject, q.names.subject("batches.")), ".")
 	}
 	return batches, err
 }
 
-// PutPage stores the rows from index first on, in as many messages as they need.
-func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte) error {
+// PutPage stores the rows from index first on, and returns how many messages they took.
+func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte) (messages int, err error) {
 	parts := slices.Collect(slices.Chunk(rows, q.MaxBody()))
 	for i, part := range parts {
 		header := nats.Header{firstHeader: {PageTag(first)}, partsHeader: {fmt.Sprintf("%d/%d", len(parts)-1-i, len(parts))}}
-		if err := q.store(ctx, q.batches, &nats.Msg{Subject: pagesOf(batch), Header: header, Data: part}); err != nil {
-			return err
+		if err := q.store(ctx, q.batches, &nats.Msg{Subject: q.names.pagesOf(batch), Header: header, Data: part}); err != nil {
+			return 0, err
 		}
 	}
-	return nil
+	return len(parts), nil
 }
 
 // Page returns the rows that PutPage stored for index first, and the sequence
 // from which to look for the next page. It skips what a retried PutPage left.
 func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64) (rows []byte, next uint64, err error) {
 	for expected := -1; ; {
-		msg, err := q.next(ctx, q.batches, pagesOf(batch), from)
+		msg, err := q.next(ctx, q.batches, q.names.pagesOf(batch), from)
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return nil, 0, fmt.Errorf("rows from %d on are missing: %w", first, q.missing(batch))
 		}
@@ -161,9 +160,9 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 
 // Cancel marks a batch as cancelled, and withdraws its work and its rows.
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
-	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(cancelledOf(batch))) }
+	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
 	unmarked := mark()
-	err := errors.Join(q.Withdraw(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(pagesOf(batch))))
+	err := errors.Join(q.Withdraw(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.pagesOf(batch))))
 	if err == nil && unmarked != nil { // a full store has room now
 		return mark()
 	}
@@ -172,7 +171,7 @@ func (q *Queue) Cancel(ctx context.Context, batch string) error {
 
 // CheckCancelled returns ErrCancelled if Cancel was called for the batch.
 func (q *Queue) CheckCancelled(ctx context.Context, batch string) error {
-	switch _, err := q.next(ctx, q.batches, cancelledOf(batch), 0); {
+	switch _, err := q.next(ctx, q.batches, q.names.cancelledOf(batch), 0); {
 	case err == nil:
 		return ErrCancelled
 	case errors.Is(err, jetstream.ErrMsgNotFound):
@@ -185,21 +184,40 @@ func (q *Queue) CheckCancelled(ctx context.Context, batch string) error {
 // Withdraw stops a batch's running jobs, and removes its waiting ones and its replies.
 func (q *Queue) Withdraw(ctx context.Context, batch string) error {
 	// Workers hear first, so that they hand nothing back behind the purge.
-	if err := q.conn.Publish(cancelPrefix+batch, nil); err != nil {
+	if err := q.Notify(Withdrawn, batch, ""); err != nil {
 		return err
 	}
-	if err := q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(jobsOf(batch))); err != nil {
+	return q.purgeWork(ctx, batch)
+}
+
+func (q *Queue) purgeWork(ctx context.Context, batch string) error {
+	if err := q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.jobsOf(batch))); err != nil {
 		return err
 	}
-	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(resultsPrefix+batch))
+	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
 }
 
 // Forget removes a batch's manifest and rows.
 func (q *Queue) Forget(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(batchesPrefix+batch+".*"))
+	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.subject("batches."+batch+".*")))
 }
 
-// OnWithdrawn calls stop with the id of each batch that is withdrawn.
-func (q *Queue) OnWithdrawn(stop func(batch string)) (*nats.Subscription, error) {
-	return q.conn.Subscribe(cancelPrefix+"*", func(msg *nats.Msg) { stop(lastToken(msg.Subject)) })
+// A Receipt is the state of what a server holds for a submitted batch.
+type Receipt struct {
+	// Streams differs once the server has lost a stream and made it again.
+	Streams [3]int64
+	// Parts counts the messages that hold the batch's rows.
+	Parts uint64
+}
+
+// Receipt looks at the server's streams.
+func (q *Queue) Receipt(ctx context.Context, batch string) (receipt Receipt, err error) {
+	for i, s := range []*stream{q.jobs, q.results, q.batches} {
+		state, err := q.state(ctx, s, q.names.pagesOf(batch))
+		if err != nil {
+			return Receipt{}, err
+		}
+		receipt.Streams[i], receipt.Parts = state.created.UnixNano(), state.subjects[q.names.pagesOf(batch)]
+	}
+	return receipt, nil
 }

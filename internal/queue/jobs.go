@@ -2,7 +2,6 @@ package queue
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -10,42 +9,64 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/solver"
 )
+
+// DefaultPatience is the Patience of a job that names none.
+const DefaultPatience = 250 * time.Millisecond
+
+// Terms say how a job's tasks are to be searched. They travel as headers.
+type Terms struct {
+	Timeout time.Duration // for each task; zero means none
+	// LengthOnly is that of every task's Instance, which a chunk does not encode.
+	LengthOnly bool
+	Priority   Priority
+}
 
 // A Job is a chunk of tasks and where their results go.
 type Job struct {
 	Route
-	Batch   string
-	Tag     string        // the subject's last token, by which a producer finds its jobs
-	Timeout time.Duration // for each task; zero means none
-	// LengthOnly is that of every task's Instance, which a chunk does not encode.
-	LengthOnly bool
-	Chunk      []byte
+	Terms
+	Batch string
+	Tag   string // the subject's last token, by which a producer finds its jobs
+	// Patience is how long a worker keeps the chunk's unstarted tasks and finished
+	// results to itself. A chunk that takes longer has met a hard board.
+	Patience time.Duration
+	Chunk    []byte
+}
+
+// Milliseconds rounds up, so that a short timeout does not become none.
+func Milliseconds(d time.Duration) int64 {
+	return max((min(d, math.MaxInt64/2) + time.Millisecond - 1).Milliseconds(), 0)
 }
 
 // PublishJob returns once the work queue holds the job.
 func (q *Queue) PublishJob(ctx context.Context, job Job) error {
-	milliseconds := (min(job.Timeout, math.MaxInt64/2) + time.Millisecond - 1).Milliseconds()
 	header := nats.Header{
-		replyHeader:   {resultsPrefix + job.Batch},
-		timeoutHeader: {strconv.FormatInt(max(milliseconds, 0), 10)},
+		replyHeader:   {q.names.resultsOf(job.Batch)},
+		timeoutHeader: {strconv.FormatInt(Milliseconds(job.Timeout), 10)},
 	}
 	if job.LengthOnly {
 		header.Set(lengthHeader, "true")
 	}
-	return q.store(ctx, q.jobs, &nats.Msg{Subject: job.prefix() + job.Batch + "." + job.Tag, Header: header, Data: job.Chunk})
+	if job.Priority != Normal {
+		header.Set(priorityHeader, job.Priority.String())
+	}
+	if job.Patience > DefaultPatience {
+		header.Set(patienceHeader, strconv.FormatInt(Milliseconds(job.Patience), 10))
+	}
+	return q.store(ctx, q.jobs, &nats.Msg{Subject: q.names.lane(job.Route) + job.Batch + "." + job.Tag, Header: header, Data: job.Chunk})
 }
 
-// ParseJob reads a delivered message. On an error, the Job's Batch is still
-// set if the message names a proper results subject.
-func ParseJob(route Route, msg jetstream.Msg) (Job, error) {
-	header := msg.Headers()
-	batch, ok := strings.CutPrefix(header.Get(replyHeader), resultsPrefix)
+// parseJob reads a stored message. On an error, the Job's Batch is still set if
+// the message names a proper results subject.
+func (n Namespace) parseJob(route Route, subject string, header nats.Header, chunk []byte) (job Job, err error) {
+	batch, ok := strings.CutPrefix(header.Get(replyHeader), n.resultsOf(""))
 	if !ok || CheckBatch(batch) != nil {
-		return Job{}, fmt.Errorf("header %s is %.80q, not %s<batch>", replyHeader, header.Get(replyHeader), resultsPrefix)
+		return Job{Route: route}, fmt.Errorf("header %s is %.80q, not %s", replyHeader, header.Get(replyHeader), n.resultsOf("<batch>"))
 	}
-	job := Job{Route: route, Batch: batch, Tag: lastToken(msg.Subject()), Timeout: time.Minute, Chunk: msg.Data()}
+	job = Job{Route: route, Batch: batch, Tag: lastToken(subject), Chunk: chunk}
 	job.LengthOnly = header.Get(lengthHeader) == "true"
 	if CheckBatch(job.Tag) != nil {
 		job.Tag = "_"
@@ -53,53 +74,66 @@ func ParseJob(route Route, msg jetstream.Msg) (Job, error) {
 	if err := checkVersion("the job", header.Get(versionHeader)); err != nil {
 		return job, err
 	}
-	if text := header.Get(timeoutHeader); text != "" {
-		milliseconds, err := strconv.ParseUint(text, 10, 43) // more would overflow a Duration
-		if err != nil {
-			return job, fmt.Errorf("header %s is %.80q, not a number of milliseconds", timeoutHeader, text)
+	if text := header.Get(priorityHeader); text != "" {
+		if err := job.Priority.UnmarshalText([]byte(text)); err != nil {
+			return job, fmt.Errorf("header %s: %w", priorityHeader, err)
 		}
-		job.Timeout = time.Duration(milliseconds) * time.Millisecond
 	}
-	return job, nil
+	if job.Timeout, err = parseMilliseconds(header, timeoutHeader, time.Minute); err != nil {
+		return job, err
+	}
+	job.Patience, err = parseMilliseconds(header, patienceHeader, DefaultPatience)
+	job.Patience = max(job.Patience, DefaultPatience)
+	return job, err
 }
 
-// Consumer returns the route's durable consumer, which all workers share. If
-// there is none, it makes one that delivers a job again when its holder has
-// been silent for lease.
-func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) (consumer jetstream.Consumer, err error) {
-	err = q.call(ctx, q.jobs, func(ctx context.Context, handle jetstream.Stream) error {
-		consumer, err = handle.Consumer(ctx, route.consumer())
-		if !errors.Is(err, jetstream.ErrConsumerNotFound) {
-			return err
-		}
-		// Deliveries are unlimited: an exhausted job would stay stored but
-		// invisible. Workers count them instead, and answer for a job that fails.
-		consumer, err = handle.CreateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: route.consumer(), FilterSubject: route.prefix() + ">",
-			AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
-		})
-		return err
-	})
-	return consumer, err
+func parseMilliseconds(header nats.Header, name string, absent time.Duration) (time.Duration, error) {
+	text := header.Get(name)
+	if text == "" {
+		return absent, nil
+	}
+	milliseconds, err := strconv.ParseUint(text, 10, 43) // more would overflow a Duration
+	if err != nil {
+		return 0, fmt.Errorf("header %s is %.80q, not a number of milliseconds", name, text)
+	}
+	return time.Duration(milliseconds) * time.Millisecond, nil
 }
 
 // QueuedTags returns the tags of a batch's jobs that are waiting or running.
 func (q *Queue) QueuedTags(ctx context.Context, batch string) (map[string]bool, error) {
-	counts, err := q.subjects(ctx, q.jobs, jobsOf(batch))
-	tags := make(map[string]bool, len(counts))
-	for subject := range counts {
+	state, err := q.state(ctx, q.jobs, q.names.jobsOf(batch))
+	tags := make(map[string]bool, len(state.subjects))
+	for subject := range state.subjects {
 		tags[lastToken(subject)] = true
 	}
 	return tags, err
 }
 
-// Depth counts the jobs that are waiting or running, by kind and lane, such as "puzzle.slow".
-func (q *Queue) Depth(ctx context.Context) (map[string]uint64, error) {
-	counts, err := q.subjects(ctx, q.jobs, jobsPrefix+">")
-	depth := map[string]uint64{}
-	for subject, count := range counts {
-		tokens := strings.Split(strings.TrimPrefix(subject, jobsPrefix), ".")
-		depth[strings.Join(tokens[:min(2, len(tokens))], ".")] += count
+// A Flow is one batch's jobs on one route.
+type Flow struct {
+	Route
+	Batch string // empty for jobs whose subject names none
+}
+
+// Flows counts the jobs that are waiting or running. It leaves out those of an unknown game.
+func (q *Queue) Flows(ctx context.Context) (map[Flow]uint64, error) {
+	prefix := q.names.subject("jobs.")
+	state, err := q.state(ctx, q.jobs, prefix+">")
+	kinds := map[string]solver.Kind{}
+	for _, kind := range solver.Kinds() {
+		kinds[kind.String()] = kind
 	}
-	return depth, err
+	flows := map[Flow]uint64{}
+	for subject, count := range state.subjects {
+		tokens := strings.Split(strings.TrimPrefix(subject, prefix), ".")
+		if len(tokens) < 3 || kinds[tokens[0]] == 0 {
+			continue
+		}
+		flow := Flow{Route: Route{kinds[tokens[0]], Lane(tokens[1])}}
+		if len(tokens) == 4 {
+			flow.Batch = tokens[2]
+		}
+		flows[flow] += count
+	}
+	return flows, err
 }

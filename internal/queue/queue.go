@@ -1,185 +1,126 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/connect"
 )
 
 const (
-	// DefaultRetention is how long a server keeps a batch.
-	DefaultRetention = 7 * 24 * time.Hour
 	// requestTimeout bounds each call to the server. A lost request is not
 	// noticed sooner, so it stays well under a worker's lease.
 	requestTimeout = 4 * time.Second
-	// receiptWait is how long a cancelled publisher still waits for its receipt.
-	receiptWait = 2 * time.Second
 	// retryPause is the wait before a failed call is made again.
 	retryPause = 250 * time.Millisecond
-	// deletionPause lets the server finish deleting a stream. It removes the
-	// files last, and would take those of a new stream of the same name with them.
-	deletionPause = time.Second
-
-	versionKey = "fewest.version"
+	// limitPatience is how long Retry waits for others to make room under a limit.
+	limitPatience = 10 * time.Second
+	// triesWithoutJetStream outlast the moment in which a server that is
+	// starting or stopping has none.
+	triesWithoutJetStream = 4
 )
 
-// Settings are the streams' settings. A zero field keeps what an existing
-// stream has, and gives a new one the default.
-type Settings struct {
-	Replicas  int
-	Retention time.Duration
-	InMemory  bool
+// Config says which streams to open, and how. The zero value opens the plain
+// ones, makes those that are missing, and changes none.
+type Config struct {
+	Namespace Namespace
+	Settings
+	// ReadOnly makes no stream. One that is missing counts as empty.
+	ReadOnly bool
+	Log      zerolog.Logger
 }
 
 // A Queue is fewest's streams on one server. It is safe for concurrent use.
 type Queue struct {
-	conn *nats.Conn
-	js   jetstream.JetStream
-	// The handles outlive their streams, and remember how to make them again.
+	conn   *nats.Conn
+	js     jetstream.JetStream
+	config Config
+	names  Namespace
+	// These outlive the server's streams, and remember how to make them again.
 	jobs, results, batches *stream
+
+	refusals refusals
+	uplink   uplink
+	// skew is the server's clock less this host's, and roundTrip the quickest call so far.
+	skew, roundTrip atomic.Int64
 }
 
-type stream struct {
-	config jetstream.StreamConfig
-	handle jetstream.Stream
-}
-
-// Open checks the server and creates the streams that it lacks.
-func Open(ctx context.Context, conn *nats.Conn, settings Settings) (*Queue, error) {
-	if err := connect.CheckVersion(conn); err != nil {
+// Open checks the server and creates the streams that it lacks. It waits out
+// whatever may pass, such as a dropped link or a cluster without a leader.
+func Open(ctx context.Context, conn *nats.Conn, config Config) (*Queue, error) {
+	if err := config.Namespace.Validate(); err != nil {
 		return nil, err
 	}
 	js, err := connect.JetStream(conn, jetstream.WithDefaultTimeout(requestTimeout))
 	if err != nil {
 		return nil, err
 	}
-	q := &Queue{conn: conn, js: js}
-	for target, config := range map[**stream]jetstream.StreamConfig{
-		&q.jobs:    {Name: jobsStream, Subjects: []string{jobsPrefix + ">"}, Retention: jetstream.WorkQueuePolicy},
-		&q.results: {Name: resultsStream, Subjects: []string{resultsPrefix + "*"}, AllowDirect: true},
-		&q.batches: {Name: batchesStream, Subjects: []string{batchesPrefix + ">"}, AllowRollup: true},
-	} {
-		if *target, err = q.openStream(ctx, config, settings); err != nil {
-			return nil, explainJetStream(err)
+	q := &Queue{conn: conn, js: js, config: config, names: config.Namespace}
+	q.refusals.log = config.Log
+	for logged, missing := "", 0; ; {
+		err := q.openStreams(ctx)
+		_, refused := errors.AsType[*RefusalError](err)
+		switch {
+		case err == nil:
+			return q, nil
+		case conn.IsClosed():
+			return nil, q.Err()
+		case refused || Permanent(err) || ctx.Err() != nil:
+			return nil, err
+		case lacksJetStream(err):
+			if missing++; missing == triesWithoutJetStream {
+				return nil, connect.ErrNoJetStream
+			}
+		case err.Error() != logged:
+			logged, missing = err.Error(), 0
+			config.Log.Warn().Err(err).Msg("waiting for JetStream")
+		}
+		if err := Pause(ctx, retryPause); err != nil {
+			return nil, err
 		}
 	}
-	return q, nil
 }
 
-func (q *Queue) openStream(ctx context.Context, config jetstream.StreamConfig, want Settings) (*stream, error) {
-	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
-	config.Metadata = map[string]string{versionKey: Version}
-	config.Replicas, config.MaxAge = max(want.Replicas, 1), cmp.Or(want.Retention, DefaultRetention)
-	if want.InMemory {
-		config.Storage = jetstream.MemoryStorage
-	}
-	handle, err := q.findOrCreate(ctx, config)
-	if err != nil {
-		return nil, err
-	}
-	found := handle.CachedInfo().Config
-	if err := checkVersion("stream "+config.Name, found.Metadata[versionKey]); err != nil {
-		return nil, err
-	}
-	changed := found
-	changed.Metadata = config.Metadata
-	changed.Replicas, changed.MaxAge = cmp.Or(want.Replicas, found.Replicas), cmp.Or(want.Retention, found.MaxAge)
-	if changed.Replicas != found.Replicas || changed.MaxAge != found.MaxAge {
-		changed.Duplicates = 0 // the server derives it from MaxAge
-		if handle, err = q.js.UpdateStream(ctx, changed); err != nil {
-			return nil, fmt.Errorf("update stream %s: %w", config.Name, err)
-		}
-	}
-	return &stream{config: changed, handle: handle}, nil
+func lacksJetStream(err error) bool {
+	return errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) ||
+		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount)
 }
 
-func (q *Queue) findOrCreate(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	handle, err := q.js.Stream(ctx, config.Name)
-	if errors.Is(err, jetstream.ErrStreamNotFound) {
-		handle, err = q.js.CreateStream(ctx, config)
+// Pause waits for a while, unless ctx ends first.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
-	if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
-		handle, err = q.js.Stream(ctx, config.Name)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("open stream %s: %w", config.Name, err)
-	}
-	return handle, nil
 }
 
-// call makes one request about a stream. If the stream is gone, it makes it
-// again, so that the caller's next try can succeed.
-func (q *Queue) call(ctx context.Context, s *stream, request func(context.Context, jetstream.Stream) error) error {
-	limited, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
-	err := request(limited, s.handle)
-	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) ||
-		errors.Is(err, nats.ErrNoResponders) {
-		select {
-		case <-time.After(deletionPause):
-			_, _ = q.findOrCreate(ctx, s.config)
-		case <-ctx.Done():
-		}
-	}
-	return err
-}
+// Now returns the time on the server, whose clock stamps every message. This
+// host's may be far from it.
+func (q *Queue) Now() time.Time { return time.Now().Add(time.Duration(q.skew.Load())) }
 
-// store publishes a message and waits until its stream holds it. It waits a
-// while even if ctx ends, because a purge can overtake a message on its way.
-//
-// It sets no Nats-Msg-Id: the server would then swallow a resent chunk for two
-// minutes, and producers drop repeats anyway.
-func (q *Queue) store(ctx context.Context, s *stream, msg *nats.Msg) error {
-	msg.Header.Set(versionHeader, Version)
-	return q.call(ctx, s, func(limited context.Context, _ jetstream.Stream) error {
-		if err := limited.Err(); err != nil {
-			return err
-		}
-		sending, cancel := context.WithTimeout(context.WithoutCancel(limited), requestTimeout)
-		defer cancel()
-		defer context.AfterFunc(ctx, func() { time.AfterFunc(receiptWait, cancel) })()
-		_, err := q.js.PublishMsg(sending, msg, jetstream.WithRetryAttempts(0))
-		return err
-	})
-}
-
-func (q *Queue) purge(ctx context.Context, s *stream, options ...jetstream.StreamPurgeOpt) error {
-	return q.call(ctx, s, func(ctx context.Context, handle jetstream.Stream) error {
-		return handle.Purge(ctx, options...)
-	})
-}
-
-// subjects counts a stream's messages by subject.
-func (q *Queue) subjects(ctx context.Context, s *stream, filter string) (counts map[string]uint64, err error) {
-	err = q.call(ctx, s, func(ctx context.Context, _ jetstream.Stream) error {
-		// Info writes to its handle, so it gets one of its own.
-		handle, err := q.js.Stream(ctx, s.config.Name)
-		if err != nil {
-			return err
-		}
-		info, err := handle.Info(ctx, jetstream.WithSubjectFilter(filter))
-		if err == nil {
-			counts = info.State.Subjects
-		}
-		return err
-	})
-	return counts, err
-}
+// RoundTrip returns the time that the link adds to a call.
+func (q *Queue) RoundTrip() time.Duration { return time.Duration(q.roundTrip.Load()) }
 
 // Retention returns how long the server keeps a batch.
 func (q *Queue) Retention() time.Duration { return q.batches.config.MaxAge }
 
-// MaxBody returns the most bytes to put in one message.
-func (q *Queue) MaxBody() int { return int(min(256<<10, q.conn.MaxPayload()/2)) }
+// MaxBody returns the bytes to aim for in one message, which follow the speed of the link.
+func (q *Queue) MaxBody() int { return min(q.uplink.body(), int(q.conn.MaxPayload()/2)) }
+
+// MaxTask returns the most bytes that one task may have, however it is sent.
+func (q *Queue) MaxTask() int {
+	const headers = 512
+	return int(q.conn.MaxPayload()) - headers
+}
 
 // Err says why the connection is closed for good, or returns nil.
 func (q *Queue) Err() error {
@@ -193,27 +134,30 @@ func (q *Queue) Err() error {
 }
 
 // Retry calls try until it succeeds, ctx ends, the connection is closed for
-// good, or its error is Permanent.
+// good, its error is Permanent, or a limit has stood in its way for a while.
+// It waits for a full store, which may be draining.
 func (q *Queue) Retry(ctx context.Context, try func() error) error {
-	for {
+	for unlimited := time.Now(); ; {
 		err := try()
 		switch {
 		case err == nil || Permanent(err):
 			return err
 		case q.conn.IsClosed():
 			return q.Err()
+		case !errors.Is(err, ErrLimit):
+			unlimited = time.Now()
+		case time.Since(unlimited) > limitPatience:
+			return err
 		}
-		select {
-		case <-ctx.Done():
+		if Pause(ctx, retryPause) != nil {
 			return fmt.Errorf("%w: %w", context.Cause(ctx), err)
-		case <-time.After(retryPause):
 		}
 	}
 }
 
 // Permanent reports whether an error is one that no retry can mend.
 func Permanent(err error) bool {
-	_, version := errors.AsType[*VersionError](err)
-	return version || errors.Is(err, ErrMalformed) || errors.Is(err, ErrRefused) || errors.Is(err, nats.ErrMaxPayload) ||
+	return errors.Is(err, ErrVersion) || errors.Is(err, ErrMalformed) || errors.Is(err, ErrRefused) || errors.Is(err, nats.ErrMaxPayload) ||
+		errors.Is(err, ErrDenied) || errors.Is(err, connect.ErrTooOld) ||
 		errors.Is(err, ErrUnknownBatch) || errors.Is(err, ErrExpired) || errors.Is(err, ErrCancelled)
 }

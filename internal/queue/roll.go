@@ -12,8 +12,12 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// rollWait is how long live workers have to answer a roll call.
-const rollWait = 400 * time.Millisecond
+const (
+	// rollWait is how long live workers have to answer a roll call.
+	rollWait = 400 * time.Millisecond
+	// rollPause is the gap between answers that ends a count of threads.
+	rollPause = 50 * time.Millisecond
+)
 
 // A Presence is a worker's answer to a roll call.
 type Presence struct {
@@ -24,11 +28,17 @@ type Presence struct {
 	Busy    int      `json:"busy"`
 	// Trouble is why the worker cannot store its replies, if it cannot.
 	Trouble string `json:"trouble,omitempty"`
+	// Refusals is what the server has lately refused the worker.
+	Refusals []string `json:"refusals,omitempty"`
+	// Batches counts the worker's busy threads by batch. Older workers leave it out.
+	Batches map[string]int `json:"batches,omitempty"`
+	// Promotes is true if the worker serves the lane Next, as older ones do not.
+	Promotes bool `json:"promotes,omitempty"`
 }
 
 // OnRollCall answers each roll call with what describe returns.
 func (q *Queue) OnRollCall(describe func() Presence) (*nats.Subscription, error) {
-	return q.conn.Subscribe(rollSubject, func(msg *nats.Msg) {
+	return q.conn.Subscribe(q.names.subject("workers"), func(msg *nats.Msg) {
 		if !IsInbox(msg.Reply) {
 			return
 		}
@@ -47,20 +57,33 @@ func IsInbox(subject string) bool {
 }
 
 // RollCall returns the live workers, by name.
-func (q *Queue) RollCall(ctx context.Context) ([]Presence, error) {
+func (q *Queue) RollCall(ctx context.Context) ([]Presence, error) { return q.rollCall(ctx, rollWait) }
+
+// CountThreads is a quicker roll call, which may miss a worker that is slow to answer.
+func (q *Queue) CountThreads(ctx context.Context) (threads int, err error) {
+	workers, err := q.rollCall(ctx, rollPause)
+	for _, w := range workers {
+		threads += w.Threads
+	}
+	return threads, err
+}
+
+func (q *Queue) rollCall(ctx context.Context, pause time.Duration) ([]Presence, error) {
 	inbox, err := q.conn.SubscribeSync(q.conn.NewInbox())
 	if err != nil {
 		return nil, err
 	}
 	defer inbox.Unsubscribe() //nolint:errcheck // fails only on a closed connection
-	if err := q.conn.PublishRequest(rollSubject, inbox.Subject, nil); err != nil {
+	if err := q.conn.PublishRequest(q.names.subject("workers"), inbox.Subject, nil); err != nil {
 		return nil, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, rollWait)
+	waiting, cancel := context.WithTimeout(ctx, rollWait+q.RoundTrip())
 	defer cancel()
 	workers := []Presence{}
 	for {
-		msg, err := inbox.NextMsgWithContext(waiting)
+		next, cancel := context.WithTimeout(waiting, pause+q.RoundTrip())
+		msg, err := inbox.NextMsgWithContext(next)
+		cancel()
 		if errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) {
 			slices.SortFunc(workers, func(a, b Presence) int { return cmp.Compare(a.Name, b.Name) })
 			return workers, ctx.Err()
@@ -73,4 +96,27 @@ func (q *Queue) RollCall(ctx context.Context) ([]Presence, error) {
 			workers = append(workers, presence)
 		}
 	}
+}
+
+// A Notice is news of a batch for every live worker. It is not stored.
+type Notice string
+
+// The notices.
+const (
+	// Queued says that a batch has begun to queue jobs. Its text is the priority.
+	Queued Notice = "queued"
+	// Withdrawn says that nobody will ever want the batch's results.
+	Withdrawn Notice = "cancel"
+	// Abandoned says that its producer is gone, though it may come back.
+	Abandoned Notice = "abandoned"
+)
+
+// Notify sends a notice.
+func (q *Queue) Notify(notice Notice, batch, text string) error {
+	return q.conn.Publish(q.names.subject(string(notice)+"."+batch), []byte(text))
+}
+
+// OnNotice calls hear with each notice of one sort.
+func (q *Queue) OnNotice(notice Notice, hear func(batch, text string)) (*nats.Subscription, error) {
+	return q.conn.Subscribe(q.names.subject(string(notice)+".*"), func(msg *nats.Msg) { hear(lastToken(msg.Subject), string(msg.Data)) })
 }

@@ -4,6 +4,7 @@ package queue
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -15,30 +16,59 @@ import (
 // Version is the version of every message and stream of this protocol.
 const Version = "1"
 
+// A Namespace is one fleet's names on a server. The empty one has the plain names.
+type Namespace string
+
+// Validate refuses a name that would not fit in subjects and streams' names.
+func (n Namespace) Validate() error {
+	if n != "" && CheckBatch(string(n)) != nil {
+		return fmt.Errorf("%.80q is not a namespace: a namespace is up to 64 letters, digits, - and _", string(n))
+	}
+	return nil
+}
+
+// subject keeps every namespace under fewest.>, so that one set of permissions serves all.
+func (n Namespace) subject(rest string) string {
+	if n == "" {
+		return "fewest." + rest
+	}
+	return "fewest.ns." + string(n) + "." + rest
+}
+
+func (n Namespace) stream(name string) string {
+	if n == "" {
+		return "FEWEST_" + name
+	}
+	return "FEWEST_" + string(n) + "_" + name
+}
+
+// SolveSubject takes one row as a plain request.
+func (n Namespace) SolveSubject() string { return n.subject("solve") }
+
+// lane is the start of the subjects of a route's jobs.
+func (n Namespace) lane(r Route) string { return n.subject("jobs." + r.String() + ".") }
+
+func (n Namespace) jobsOf(batch string) string    { return n.subject("jobs.*.*." + batch + ".*") }
+func (n Namespace) resultsOf(batch string) string { return n.subject("results." + batch) }
+func (n Namespace) manifestOf(batch string) string {
+	return n.subject("batches." + batch + ".manifest")
+}
+func (n Namespace) pagesOf(batch string) string { return n.subject("batches." + batch + ".rows") }
+func (n Namespace) cancelledOf(batch string) string {
+	return n.subject("batches." + batch + ".cancelled")
+}
+
 const (
-	jobsStream    = "FEWEST_JOBS"
-	resultsStream = "FEWEST_RESULTS"
-	batchesStream = "FEWEST_BATCHES"
-
-	jobsPrefix    = "fewest.jobs."
-	resultsPrefix = "fewest.results."
-	batchesPrefix = "fewest.batches."
-	cancelPrefix  = "fewest.cancel."
-	rollSubject   = "fewest.workers"
-
-	// SolveSubject takes one row as a plain request.
-	SolveSubject = "fewest.solve"
-)
-
-const (
-	versionHeader = "Fewest-Version"
-	replyHeader   = "Fewest-Reply"
-	timeoutHeader = "Fewest-Timeout-Ms"
-	lengthHeader  = "Fewest-Length-Only"
-	workerHeader  = "Fewest-Worker"
-	errorHeader   = "Fewest-Error"
-	firstHeader   = "Fewest-First"
-	partsHeader   = "Fewest-Parts-Left"
+	versionHeader  = "Fewest-Version"
+	replyHeader    = "Fewest-Reply"
+	timeoutHeader  = "Fewest-Timeout-Ms"
+	lengthHeader   = "Fewest-Length-Only"
+	priorityHeader = "Fewest-Priority"
+	patienceHeader = "Fewest-Patience-Ms"
+	workerHeader   = "Fewest-Worker"
+	errorHeader    = "Fewest-Error"
+	firstHeader    = "Fewest-First"
+	partsHeader    = "Fewest-Parts-Left"
 )
 
 // A Lane keeps one sort of work from waiting behind another.
@@ -51,6 +81,7 @@ const (
 	Slow     Lane = "slow"     // all others
 	Returned Lane = "returned" // work handed back, which has waited its turn once
 	Suspect  Lane = "suspect"  // single instances from a chunk whose workers kept dying
+	Next     Lane = "next"     // jobs that a worker has taken out of turn, and is about to start
 )
 
 // A Route is one consumer's share of the jobs.
@@ -59,11 +90,10 @@ type Route struct {
 	Lane Lane
 }
 
-func (r Route) prefix() string   { return jobsPrefix + r.Kind.String() + "." + string(r.Lane) + "." }
-func (r Route) consumer() string { return r.Kind.String() + "-" + string(r.Lane) }
+// String returns the route as subjects spell it, such as "puzzle.slow".
+func (r Route) String() string { return r.Kind.String() + "." + string(r.Lane) }
 
-// jobsOf matches every job of a batch.
-func jobsOf(batch string) string { return jobsPrefix + "*.*." + batch + ".*" }
+func (r Route) consumer() string { return r.Kind.String() + "-" + string(r.Lane) }
 
 // PageTag returns the Job.Tag of the page that starts at this index.
 func PageTag(first int64) string { return strconv.FormatInt(first, 10) }
@@ -83,14 +113,17 @@ const batchTime = "20060102-150405"
 
 // NewBatchID returns an id that begins with the time, so that a batch of which
 // nothing is left can still be told to have expired.
-func NewBatchID() string {
-	return time.Now().UTC().Format(batchTime) + "-" + strings.ToLower(rand.Text()[:10])
+func (q *Queue) NewBatchID() string {
+	return q.Now().UTC().Format(batchTime) + "-" + strings.ToLower(rand.Text()[:10])
 }
 
 func batchCreated(id string) (time.Time, bool) {
 	created, err := time.Parse(batchTime, id[:min(len(id), len(batchTime))])
 	return created, err == nil
 }
+
+// ErrVersion matches every VersionError.
+var ErrVersion = errors.New("the protocol version is unknown")
 
 // A VersionError means that something was written by a release with another protocol.
 type VersionError struct{ What, Found string }
@@ -99,6 +132,8 @@ func (e *VersionError) Error() string {
 	return fmt.Sprintf("%s has protocol version %.20q, and this release of fewest knows only version %s",
 		e.What, e.Found, Version)
 }
+
+func (*VersionError) Unwrap() error { return ErrVersion }
 
 func checkVersion(what, found string) error {
 	if found != Version {

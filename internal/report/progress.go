@@ -58,7 +58,7 @@ func (p *Progress) line(gauge Gauge, elapsed time.Duration) string {
 	}
 	done, total := gauge()
 	rate := float64(done) / elapsed.Seconds()
-	line := fmt.Sprintf("%s rows  %s/s", humanize.Comma(done), perSecond(rate))
+	line := fmt.Sprintf("%s rows  %s/s", humanize.Comma(done), PerSecond(rate))
 	if total == 0 {
 		return line
 	}
@@ -97,7 +97,8 @@ func bar(share float64) string {
 	return fmt.Sprintf("%s%s %3d%%", strings.Repeat("█", filled), strings.Repeat("░", width-filled), int(100*share))
 }
 
-func perSecond(rate float64) string {
+// PerSecond spells a rate.
+func PerSecond(rate float64) string {
 	if rate < 10 {
 		return fmt.Sprintf("%.2f", rate)
 	}

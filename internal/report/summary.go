@@ -123,7 +123,7 @@ func (s *Summary) Print(w io.Writer) {
 		s.histogram(&text)
 	}
 	fmt.Fprintf(&text, "%s rows in %v, %s/s", humanize.Comma(s.resumed+s.Rows()), elapsed.Round(time.Millisecond),
-		perSecond(float64(s.Rows())/elapsed.Seconds()))
+		PerSecond(float64(s.Rows())/elapsed.Seconds()))
 	if s.resumed > 0 {
 		fmt.Fprintf(&text, " (%s were already there)", humanize.Comma(s.resumed))
 	}

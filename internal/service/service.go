@@ -13,7 +13,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/micro"
-	"github.com/rs/zerolog"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/fewest/fewest/internal/dataset"
@@ -39,13 +38,14 @@ type Service struct {
 	stop         context.CancelFunc
 }
 
-// Start serves until Stop. Each search may take timeout.
-func Start(ctx context.Context, conn *nats.Conn, timeout time.Duration, log zerolog.Logger) (*Service, error) {
-	p, err := producer.New(ctx, conn, producer.Config{Timeout: timeout, Log: log})
+// Start serves until Stop, with a producer of this configuration.
+func Start(ctx context.Context, conn *nats.Conn, config producer.Config) (*Service, error) {
+	config.Name = "fewest.solve"
+	p, err := producer.New(ctx, conn, config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{conn: conn, producer: p, timeout: timeout, slots: semaphore.NewWeighted(mostRequests)}
+	s := &Service{conn: conn, producer: p, timeout: cmp.Or(config.Timeout, producer.DefaultTimeout), slots: semaphore.NewWeighted(mostRequests)}
 	ctx, s.stop = context.WithCancel(ctx)
 	s.registration, err = micro.AddService(conn, micro.Config{
 		Name: "fewest", Version: queue.Version + ".0.0",
@@ -53,7 +53,7 @@ func Start(ctx context.Context, conn *nats.Conn, timeout time.Duration, log zero
 	})
 	if err == nil {
 		handler := micro.ContextHandler(ctx, s.accept)
-		err = s.registration.AddEndpoint("solve", handler, micro.WithEndpointSubject(queue.SolveSubject))
+		err = s.registration.AddEndpoint("solve", handler, micro.WithEndpointSubject(queue.Namespace(config.Namespace).SolveSubject()))
 	}
 	if err != nil {
 		s.stop()
@@ -62,6 +62,9 @@ func Start(ctx context.Context, conn *nats.Conn, timeout time.Duration, log zero
 	_ = conn.Flush() // so that a request made after Start finds the service
 	return s, nil
 }
+
+// Refusals lists what the server is refusing the service.
+func (s *Service) Refusals() []string { return s.producer.Refusals() }
 
 // Stop answers the requests in hand with an error, and waits for that.
 func (s *Service) Stop() {
@@ -102,8 +105,11 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 	}
 	result := solver.Result{Status: solver.Invalid, Error: record.Invalid}
 	if record.Invalid == "" {
-		ctx, cancel := context.WithTimeout(ctx, max(s.timeout, 0)+queueWait)
-		defer cancel()
+		if limit, limited := deadline(s.timeout); limited {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, limit)
+			defer cancel()
+		}
 		results, err := s.producer.Solve(ctx, record.Instance)
 		if err != nil {
 			return nil, err
@@ -119,6 +125,12 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		err = writer.Close()
 	}
 	return bytes.TrimSpace(line.Bytes()), err
+}
+
+// deadline returns how long a request may take in all. A search with no limit gets none.
+func deadline(timeout time.Duration) (limit time.Duration, limited bool) {
+	limit = timeout + queueWait
+	return limit, timeout > 0 && limit > timeout // the sum can overflow
 }
 
 // asksLengthOnly reads a request's field length_only.

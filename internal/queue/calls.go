@@ -1,0 +1,184 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	// receiptWait is how long a cancelled publisher still waits for its receipt.
+	receiptWait = 2 * time.Second
+	// deletionPause lets the server finish deleting a stream. It removes the
+	// files last, and would take those of a new stream of the same name with them.
+	deletionPause = time.Second
+)
+
+// request makes one call. Every call passes here, so that no refusal goes unnoted.
+func (q *Queue) request(ctx context.Context, action string, do func(context.Context) error) error {
+	return q.requestWithin(ctx, requestTimeout, action, do)
+}
+
+func (q *Queue) requestWithin(ctx context.Context, timeout time.Duration, action string, do func(context.Context) error) error {
+	limited, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	before := q.conn.LastError()
+	err := do(limited)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		// The server does not answer a request that it denies, but tells the connection.
+		if now := q.conn.LastError(); isDenial(now) && (now != before || deniesSubscription(now)) { //nolint:errorlint // a new error, not a new kind
+			err = now
+		}
+	}
+	return q.refusals.note(action, err)
+}
+
+// call makes one request about a stream. If the stream is gone, it makes it
+// again, so that the caller's next try can succeed.
+func (q *Queue) call(ctx context.Context, s *stream, verb string, do func(context.Context, jetstream.Stream) error) error {
+	return q.callWithin(ctx, requestTimeout, s, verb, do)
+}
+
+func (q *Queue) callWithin(
+	ctx context.Context, timeout time.Duration, s *stream, verb string, do func(context.Context, jetstream.Stream) error,
+) error {
+	if s.handle.Load() == nil {
+		if _, err := q.findOrCreate(ctx, s); err != nil {
+			return err
+		}
+	}
+	err := q.requestWithin(ctx, timeout, verb+" "+s.config.Name, func(ctx context.Context) error { return do(ctx, *s.handle.Load()) })
+	gone := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders)
+	if gone && !q.config.ReadOnly && Pause(ctx, deletionPause) == nil {
+		if _, cause := q.findOrCreate(ctx, s); errors.Is(cause, ErrLimit) || errors.Is(cause, ErrDenied) {
+			return cause
+		}
+	}
+	return err
+}
+
+// store publishes a message and waits until its stream holds it.
+//
+// It sets no Nats-Msg-Id: the server would then swallow a resent chunk for two
+// minutes, and producers drop repeats anyway.
+func (q *Queue) store(ctx context.Context, s *stream, msg *nats.Msg) error {
+	msg.Header.Set(versionHeader, Version)
+	_, err := q.publish(ctx, s, msg)
+	return err
+}
+
+// publish waits a while for its receipt even if ctx ends, because a purge can
+// overtake a message on its way.
+func (q *Queue) publish(ctx context.Context, s *stream, msg *nats.Msg) (receipt *jetstream.PubAck, err error) {
+	if err := q.uplink.enter(ctx, len(msg.Data)); err != nil {
+		return nil, err
+	}
+	timeout := requestTimeout + crossing(len(msg.Data))
+	err = q.callWithin(ctx, timeout, s, "store a message in", func(limited context.Context, _ jetstream.Stream) error {
+		if err := limited.Err(); err != nil {
+			return err
+		}
+		sending, cancel := context.WithTimeout(context.WithoutCancel(limited), timeout)
+		defer cancel()
+		defer context.AfterFunc(ctx, func() { time.AfterFunc(receiptWait, cancel) })()
+		start := time.Now()
+		receipt, err = q.js.PublishMsg(sending, msg, jetstream.WithRetryAttempts(0))
+		q.uplink.observe(len(msg.Data), time.Since(start)-q.RoundTrip(), err == nil)
+		if errors.Is(err, context.DeadlineExceeded) && !isDenial(q.conn.LastError()) && q.ignoresWrites(ctx, s) {
+			return ErrCannotWrite
+		} else if err == nil {
+			s.unanswered.Store(0)
+		}
+		return err
+	})
+	q.uplink.leave(len(msg.Data))
+	return receipt, err
+}
+
+// ignoresWrites is asked after a write got no answer. A stream that has met a
+// disk error answers everything else at once, which a bad link does not.
+func (q *Queue) ignoresWrites(ctx context.Context, s *stream) bool {
+	const certain = 2
+	ctx, cancel := context.WithTimeout(ctx, q.RoundTrip()+time.Second)
+	defer cancel()
+	if _, err := q.find(ctx, s); err != nil {
+		s.unanswered.Store(0)
+		return false
+	}
+	return s.unanswered.Add(1) >= certain
+}
+
+func (q *Queue) purge(ctx context.Context, s *stream, options ...jetstream.StreamPurgeOpt) error {
+	return q.call(ctx, s, "purge", func(ctx context.Context, handle jetstream.Stream) error {
+		return handle.Purge(ctx, options...)
+	})
+}
+
+// remove deletes a message, if it is still there.
+func (q *Queue) remove(ctx context.Context, s *stream, sequence uint64) error {
+	err := q.call(ctx, s, "delete a message of", func(ctx context.Context, handle jetstream.Stream) error {
+		return handle.DeleteMsg(ctx, sequence)
+	})
+	if errors.Is(err, jetstream.ErrMsgDeleteUnsuccessful) {
+		// The client keeps only the words of the server's reason.
+		_, absent := q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+			return handle.GetMsg(ctx, sequence)
+		})
+		if errors.Is(absent, jetstream.ErrMsgNotFound) {
+			return nil
+		}
+	}
+	return err
+}
+
+// next returns a subject's first message at or after a sequence, or jetstream.ErrMsgNotFound.
+func (q *Queue) next(ctx context.Context, s *stream, subject string, from uint64) (*jetstream.RawStreamMsg, error) {
+	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+		return handle.GetMsg(ctx, max(from, 1), jetstream.WithGetMsgSubject(subject))
+	})
+}
+
+// last returns a subject's last message, or jetstream.ErrMsgNotFound.
+func (q *Queue) last(ctx context.Context, s *stream, subject string) (*jetstream.RawStreamMsg, error) {
+	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+		return handle.GetLastMsgForSubject(ctx, subject)
+	})
+}
+
+func (q *Queue) get(
+	ctx context.Context, s *stream, read func(context.Context, jetstream.Stream) (*jetstream.RawStreamMsg, error),
+) (msg *jetstream.RawStreamMsg, err error) {
+	err = q.call(ctx, s, "read a message of", func(ctx context.Context, handle jetstream.Stream) error {
+		msg, err = read(ctx, handle)
+		return err
+	})
+	if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
+		return nil, jetstream.ErrMsgNotFound
+	}
+	return msg, err
+}
+
+// A streamState counts a stream's messages by subject.
+type streamState struct {
+	created  time.Time
+	subjects map[string]uint64
+}
+
+func (q *Queue) state(ctx context.Context, s *stream, filter string) (state streamState, err error) {
+	err = q.call(ctx, s, "describe", func(ctx context.Context, handle jetstream.Stream) error {
+		start := time.Now()
+		info, err := handle.Info(ctx, jetstream.WithSubjectFilter(filter))
+		if err == nil {
+			state = streamState{info.Created, info.State.Subjects}
+			q.setClock(start, info.TimeStamp)
+		}
+		return err
+	})
+	if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
+		return streamState{}, nil
+	}
+	return state, err
+}

@@ -1,0 +1,138 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// ErrNoJob means that no job was waiting.
+var ErrNoJob = errors.New("no job is waiting")
+
+// A Consumer is a route's durable consumer, which all workers share. After any
+// error but ErrNoJob it may be gone from the server, and the caller opens another.
+type Consumer struct {
+	queue  *Queue
+	route  Route
+	config jetstream.ConsumerConfig
+}
+
+// Consumer returns a route's consumer. If there is none, it makes one that
+// delivers a job again when its holder has been silent for lease.
+func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) (*Consumer, error) {
+	c := &Consumer{queue: q, route: route}
+	err := q.call(ctx, q.jobs, "open consumer "+route.consumer()+" of", func(ctx context.Context, handle jetstream.Stream) error {
+		found, err := handle.Consumer(ctx, route.consumer())
+		if errors.Is(err, jetstream.ErrConsumerNotFound) {
+			// Deliveries are unlimited: an exhausted job would stay stored but
+			// invisible. Workers count them instead, and answer for a job that fails.
+			found, err = handle.CreateConsumer(ctx, jetstream.ConsumerConfig{
+				Durable: route.consumer(), FilterSubject: q.names.lane(route) + ">",
+				AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
+			})
+		}
+		if err == nil {
+			c.config = found.CachedInfo().Config
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// A Delivery is a job that this client holds.
+type Delivery struct {
+	Job
+	// Unreadable is why the Job is not whole. Its Batch is still set if it names one.
+	Unreadable error
+	// Lease is how long the job stays this client's after each Renew.
+	Lease time.Duration
+	// Losses counts the earlier holders that died or fell silent.
+	Losses int
+	// Behind counts the jobs that wait on the same route.
+	Behind uint64
+
+	conn *nats.Conn
+	ack  string
+}
+
+// Renew extends the lease. The server does not confirm it.
+func (d *Delivery) Renew() error { return d.conn.Publish(d.ack, []byte("+WPI")) }
+
+// Ack removes the job from the queue.
+func (d *Delivery) Ack() error { return d.conn.Publish(d.ack, []byte("+ACK")) }
+
+// Take returns the route's first job, or ErrNoJob at once.
+func (c *Consumer) Take(ctx context.Context) (*Delivery, error) {
+	return c.pull(ctx, pullRequest{Batch: 1, NoWait: true}, requestTimeout)
+}
+
+// Await is Take that waits up to wait for a job, at the cost of one request. If
+// ctx ends, it may still return a job that was on its way.
+func (c *Consumer) Await(ctx context.Context, wait time.Duration) (*Delivery, error) {
+	request := pullRequest{Batch: 1, Expires: min(wait, cmp.Or(c.config.MaxRequestExpires, wait))}
+	silence := request.Expires
+	if c.queue.conn.ConnectedClusterName() != "" {
+		// There the pull can die with another node, while the connection lives.
+		request.Heartbeat = min(2*time.Second, request.Expires/4)
+		silence = request.Heartbeat
+	}
+	return c.pull(ctx, request, silence+requestTimeout)
+}
+
+func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.Duration) (*Delivery, error) {
+	q := c.queue
+	in, err := q.openInbox(q.jobs, c.route.consumer(), 1)
+	if err != nil {
+		return nil, err
+	}
+	defer in.close()
+	if err := in.pull(request); err != nil {
+		return nil, err
+	}
+	msg, err := in.next(ctx, silence)
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		msg = in.callOff()
+	}
+	action := "pull from consumer " + c.route.consumer()
+	switch {
+	case errors.Is(err, errPullOver):
+		return nil, cmp.Or(q.refusals.note(action, nil), ErrNoJob)
+	case msg == nil:
+		return nil, q.refusals.note(action, err)
+	}
+	meta, err := msg.Metadata()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", action, err)
+	}
+	d := &Delivery{Lease: c.config.AckWait, Losses: int(meta.NumDelivered) - 1, Behind: meta.NumPending, conn: q.conn, ack: msg.Reply}
+	d.Job, d.Unreadable = q.names.parseJob(c.route, msg.Subject, msg.Header, msg.Data)
+	return d, nil
+}
+
+// A Position is how far a route's consumer has come.
+type Position struct {
+	// Next is the sequence from which on no job has been delivered.
+	Next uint64
+	// Waiting counts those jobs.
+	Waiting uint64
+}
+
+// Position returns a route's position, or jetstream.ErrConsumerNotFound.
+func (q *Queue) Position(ctx context.Context, route Route) (at Position, err error) {
+	err = q.call(ctx, q.jobs, "describe a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
+		consumer, err := handle.Consumer(ctx, route.consumer())
+		if err == nil {
+			at = Position{consumer.CachedInfo().Delivered.Stream + 1, consumer.CachedInfo().NumPending}
+		}
+		return err
+	})
+	return at, err
+}

@@ -1,0 +1,195 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/connect"
+)
+
+const (
+	// DefaultRetention is how long a server keeps a batch.
+	DefaultRetention = 7 * 24 * time.Hour
+	// requiredBytes is a stream's size on an account that demands one and has room.
+	requiredBytes = 1 << 30
+
+	versionKey = "fewest.version"
+)
+
+// Settings are the streams' settings. A zero field keeps what an existing
+// stream has, and gives a new one the default.
+type Settings struct {
+	Replicas  int
+	Retention time.Duration
+	MaxBytes  int64 // of each stream
+	InMemory  bool
+	// Shrink lets Retention and MaxBytes be lowered on streams that hold
+	// messages, which deletes some. It is for the server's own operator.
+	Shrink bool
+}
+
+type stream struct {
+	config jetstream.StreamConfig
+	// handle is nil while a ReadOnly queue has not seen the stream.
+	handle atomic.Pointer[jetstream.Stream]
+	// unanswered counts the writes in a row that a responsive server has ignored.
+	unanswered atomic.Int32
+}
+
+func (q *Queue) openStreams(ctx context.Context) error {
+	if err := connect.CheckVersion(q.conn); err != nil {
+		return err
+	}
+	n := q.names
+	q.jobs = q.newStream("JOBS", jetstream.StreamConfig{Subjects: []string{n.subject("jobs.>")}, Retention: jetstream.WorkQueuePolicy})
+	q.results = q.newStream("RESULTS", jetstream.StreamConfig{Subjects: []string{n.resultsOf("*")}, AllowDirect: true})
+	q.batches = q.newStream("BATCHES", jetstream.StreamConfig{Subjects: []string{n.subject("batches.>")}, AllowRollup: true})
+	streams := []*stream{q.jobs, q.results, q.batches}
+	held := false
+	for _, s := range streams {
+		info, err := q.findOrCreate(ctx, s)
+		if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if err := checkVersion("stream "+s.config.Name, info.Config.Metadata[versionKey]); err != nil {
+			return err
+		}
+		s.config, held = info.Config, held || info.State.Msgs > 0
+		s.config.Metadata = map[string]string{versionKey: Version}
+	}
+	if q.config.ReadOnly {
+		return nil
+	}
+	return q.applySettings(ctx, streams, held)
+}
+
+func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
+	want := q.config.Settings
+	config.Name, config.Metadata = q.names.stream(name), map[string]string{versionKey: Version}
+	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
+	config.Replicas, config.MaxAge, config.MaxBytes = max(want.Replicas, 1), cmp.Or(want.Retention, DefaultRetention), want.MaxBytes
+	if want.InMemory {
+		config.Storage = jetstream.MemoryStorage
+	}
+	return &stream{config: config}
+}
+
+// applySettings changes existing streams. Held says that they have messages,
+// which may be anybody's.
+func (q *Queue) applySettings(ctx context.Context, streams []*stream, held bool) error {
+	want, declined := q.config.Settings, false
+	for _, s := range streams {
+		found, changed := s.config, s.config
+		changed.Replicas = cmp.Or(want.Replicas, found.Replicas)
+		changed.MaxAge, changed.MaxBytes = cmp.Or(want.Retention, found.MaxAge), cmp.Or(want.MaxBytes, found.MaxBytes)
+		if held && !want.Shrink && lowers(changed.MaxAge, found.MaxAge) {
+			changed.MaxAge, declined = found.MaxAge, true
+		}
+		if held && !want.Shrink && lowers(changed.MaxBytes, found.MaxBytes) {
+			changed.MaxBytes, declined = found.MaxBytes, true
+		}
+		if changed.Replicas == found.Replicas && changed.MaxAge == found.MaxAge && changed.MaxBytes == found.MaxBytes {
+			continue
+		}
+		changed.Duplicates = 0 // the server derives it from MaxAge
+		err := q.request(ctx, "update stream "+found.Name, func(ctx context.Context) error {
+			_, err := q.js.UpdateStream(ctx, changed)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		s.config = changed
+	}
+	if declined {
+		q.config.Log.Warn().Stringer("retention", q.Retention()).Msg("kept the streams' limits, since lower ones would delete " +
+			"stored batches; lower them with the flags of fewest broker, or with nats stream edit")
+	}
+	return nil
+}
+
+// lowers compares two limits, of which one that is not positive is none.
+func lowers[N ~int64](to, from N) bool { return to > 0 && (from <= 0 || to < from) }
+
+func (q *Queue) findOrCreate(ctx context.Context, s *stream) (*jetstream.StreamInfo, error) {
+	var handle jetstream.Stream
+	err := q.request(ctx, "open stream "+s.config.Name, func(ctx context.Context) (err error) {
+		handle, err = q.find(ctx, s)
+		if errors.Is(err, jetstream.ErrStreamNotFound) && !q.config.ReadOnly {
+			handle, err = q.create(ctx, s.config)
+		}
+		if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
+			handle, err = q.find(ctx, s)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	s.handle.Store(&handle)
+	return handle.CachedInfo(), nil
+}
+
+func (q *Queue) find(ctx context.Context, s *stream) (jetstream.Stream, error) {
+	start := time.Now()
+	handle, err := q.js.Stream(ctx, s.config.Name)
+	if err == nil {
+		q.setClock(start, handle.CachedInfo().TimeStamp)
+	}
+	return handle, err
+}
+
+// setClock learns from an answer that the server stamped, to a call made at start.
+func (q *Queue) setClock(start, stamp time.Time) {
+	took := time.Since(start)
+	if known := q.RoundTrip(); known == 0 || took < known {
+		q.roundTrip.Store(int64(took))
+	}
+	// An answer that was held up on its way tells little, and errs towards the past.
+	if !stamp.IsZero() && took < q.RoundTrip()+time.Second {
+		q.skew.Store(int64(time.Until(stamp)))
+	}
+}
+
+func (q *Queue) create(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
+	handle, err := q.js.CreateStream(ctx, config)
+	if codeOf(err) == codeMaxBytesRequired {
+		if config.MaxBytes, err = q.affordableBytes(ctx, config.Replicas); err == nil {
+			handle, err = q.js.CreateStream(ctx, config)
+		}
+	}
+	if err == nil {
+		q.skew.Store(int64(time.Until(cmp.Or(handle.CachedInfo().TimeStamp, time.Now()))))
+	}
+	return handle, err
+}
+
+// affordableBytes sizes a stream for an account that demands a size. The server
+// reserves it in full, so each of the three takes a quarter of the account.
+func (q *Queue) affordableBytes(ctx context.Context, replicas int) (int64, error) {
+	account, err := q.js.AccountInfo(ctx)
+	if err != nil {
+		return 0, err
+	}
+	tier, copies := account.Tier, int64(replicas)
+	if own, tiered := account.Tiers[fmt.Sprint("R", replicas)]; tiered {
+		tier, copies = own, 1
+	}
+	size := int64(requiredBytes)
+	if most := tier.Limits.MaxStore; most > 0 {
+		size = min(size, most/4/copies)
+	}
+	if most := tier.Limits.StoreMaxStreamBytes; most > 0 {
+		size = min(size, most)
+	}
+	return size, nil
+}

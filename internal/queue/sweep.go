@@ -1,0 +1,51 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// SweepEvery is how often a fleet looks for abandoned batches.
+const SweepEvery = 5 * time.Second
+
+// ClaimSweep reports whether this client is the one to sweep in the present
+// period. A server that cannot store the claim needs the sweep most, so then all do.
+func (q *Queue) ClaimSweep(ctx context.Context) bool {
+	receipt, err := q.publish(ctx, q.batches, &nats.Msg{Subject: q.names.subject("batches.sweep"), Header: nats.Header{
+		versionHeader: {Version}, jetstream.MsgRollup: {jetstream.MsgRollupSubject},
+		jetstream.MsgIDHeader: {fmt.Sprint("sweep-", q.Now().Truncate(SweepEvery).Unix())},
+	}})
+	return err != nil || !receipt.Duplicate
+}
+
+// Holders returns the batches that have jobs or replies on the server.
+func (q *Queue) Holders(ctx context.Context) (map[string]bool, error) {
+	flows, err := q.Flows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	replies, err := q.state(ctx, q.results, q.names.resultsOf("*"))
+	batches := map[string]bool{}
+	for flow := range flows {
+		batches[flow.Batch] = true
+	}
+	for subject := range replies.subjects {
+		batches[lastToken(subject)] = true
+	}
+	delete(batches, "")
+	return batches, err
+}
+
+// Abandon stops the searches of a batch whose producer is gone, and removes its
+// jobs and replies. If the producer comes back, it misses them and sends them again.
+func (q *Queue) Abandon(ctx context.Context, batch string) error {
+	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch))
+}
+
+// Reconnects counts the outages that the connection has come back from.
+func (q *Queue) Reconnects() uint64 { return q.conn.Stats().Reconnects }

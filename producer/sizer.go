@@ -1,0 +1,81 @@
+package producer
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+)
+
+const (
+	// A chunk's expected search time is long against the round trips that it
+	// costs, and short enough that a batch's last chunks keep few threads waiting.
+	usualWork = 50 * time.Millisecond
+	leastWork = 10 * time.Millisecond
+	mostWork  = time.Second
+	// workPerThread holds a fleet of any size to some 500 chunks a second, a small part of what a server carries.
+	workPerThread = 2 * time.Millisecond
+	// roundTripsPerChunk keeps the link to a tenth of a thread's time.
+	roundTripsPerChunk = 20
+
+	// The fleet is counted for a page of worthCounting, and one of worthWaiting waits for the count.
+	worthCounting = 500 * time.Millisecond
+	worthWaiting  = 20 * time.Second
+	countLife     = 10 * time.Second
+)
+
+// A chunkSize bounds a chunk's expected search time and its bytes.
+type chunkSize struct {
+	work  time.Duration
+	bytes int
+}
+
+// patience is how long a chunk may take before its worker shares it out.
+func (s chunkSize) patience() time.Duration { return 3 * s.work }
+
+// fitChunks sizes the chunks for a number of threads, which is 0 if unknown. If
+// whole is not 0 it is all the batch's work, which is then spread over the threads.
+func fitChunks(threads int64, roundTrip, whole time.Duration) time.Duration {
+	link := roundTripsPerChunk * roundTrip
+	work := min(max(usualWork, time.Duration(threads)*workPerThread, link), mostWork)
+	if threads > 0 && whole > 0 {
+		return min(work, max(whole/time.Duration(threads), leastWork, link/4))
+	}
+	return work
+}
+
+// A sizer fits chunks to the fleet and the link.
+type sizer struct {
+	queue   *queue.Queue
+	threads atomic.Int64
+	counted atomic.Pointer[time.Time]
+}
+
+// known goes by the last count of the fleet.
+func (s *sizer) known() chunkSize {
+	return chunkSize{fitChunks(s.threads.Load(), s.queue.RoundTrip(), 0), s.queue.MaxBody()}
+}
+
+// size counts the fleet first if the page is worth it. First says that the page begins its batch.
+func (s *sizer) size(ctx context.Context, pg *page, first bool) chunkSize {
+	if last := s.counted.Load(); pg.work >= worthCounting && (last == nil || time.Since(*last) > countLife) &&
+		s.counted.CompareAndSwap(last, new(time.Now())) {
+		if pg.work >= worthWaiting {
+			s.count(ctx)
+		} else {
+			go s.count(ctx)
+		}
+	}
+	size := s.known()
+	if first && !pg.full() {
+		size.work = fitChunks(s.threads.Load(), s.queue.RoundTrip(), pg.work)
+	}
+	return size
+}
+
+func (s *sizer) count(ctx context.Context) {
+	if threads, err := s.queue.CountThreads(ctx); err == nil { // else the last count must do
+		s.threads.Store(int64(threads))
+	}
+}

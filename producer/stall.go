@@ -1,0 +1,190 @@
+package producer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// roundsToFail is how long a refusal may keep a batch from all progress.
+	roundsToFail = 10
+	// roundsToMakeRoom is that for a full store. It outlasts the sweep of abandoned batches.
+	roundsToMakeRoom = 20
+	// mostNamed bounds the batches that a waiting one names.
+	mostNamed = 3
+)
+
+// A stallError is why a batch cannot go on.
+type stallError struct{ error }
+
+func (e stallError) Unwrap() error { return e.error }
+
+// A workerError is a refusal that a worker has reported.
+type workerError struct{ worker, text string }
+
+func (e workerError) Error() string { return "worker " + e.worker + ": " + e.text }
+
+// Is goes by the text, which begins with the reason.
+func (e workerError) Is(target error) bool {
+	return (target == ErrDenied || target == ErrLimit || target == ErrStoreFull) && strings.HasPrefix(e.text, target.Error())
+}
+
+// A stallDetector says why no reply has come, and ends the run if none ever can.
+type stallDetector struct {
+	queue   *queue.Queue
+	batch   string
+	window  *window
+	replies func() int64 // received so far
+	sendErr func() error // why the last job was not stored
+	log     zerolog.Logger
+
+	heard    int64 // replies at the last round
+	stuck    int   // rounds in a row in which a refusal has held the batch up
+	unserved map[solver.Kind]bool
+	behind   []string // the batches that it last said it waits behind
+}
+
+func (s *stallDetector) run(ctx context.Context) error {
+	s.unserved = map[solver.Kind]bool{}
+	return everyRound(ctx, s.queue, s.log, round, s.check)
+}
+
+func (s *stallDetector) check(ctx context.Context) error {
+	before, stuck := s.heard, s.stuck
+	s.heard, s.stuck = s.replies(), 0
+	if s.heard != before {
+		return nil
+	}
+	kinds := s.window.missingKinds()
+	if len(kinds) == 0 {
+		return nil
+	}
+	queued, err := s.queue.QueuedTags(ctx, s.batch)
+	if err != nil {
+		return err
+	}
+	workers, err := s.queue.RollCall(ctx)
+	if err != nil {
+		return err
+	}
+	workers = s.serving(workers, kinds)
+	cause := obstacle(s.batch, workers, s.sendErr(), len(queued) > 0)
+	if cause == nil {
+		s.explainWait(ctx, workers)
+		return s.reclaimPromoted(ctx, workers)
+	}
+	patience := roundsToFail
+	if errors.Is(cause, ErrStoreFull) && !errors.Is(cause, queue.ErrCannotWrite) {
+		patience = roundsToMakeRoom
+	}
+	if s.stuck = stuck + 1; s.stuck >= patience {
+		return stallError{cause}
+	}
+	return nil
+}
+
+// serving returns the workers that serve any of the games, and warns of a game that has none.
+func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]bool) (serving []queue.Presence) {
+	served := map[solver.Kind]bool{}
+	for _, w := range workers {
+		useful := false
+		for kind := range kinds {
+			if slices.Contains(w.Kinds, kind.String()) {
+				served[kind], useful = true, true
+			}
+		}
+		if useful {
+			serving = append(serving, w)
+		}
+	}
+	for kind := range kinds {
+		if !served[kind] && !s.unserved[kind] {
+			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards; waiting for one", kind)
+		}
+		s.unserved[kind] = !served[kind]
+	}
+	return serving
+}
+
+// obstacle returns the refusal that keeps a silent batch from going on, or nil
+// if it is only waiting for a search or a thread.
+func obstacle(batch string, workers []queue.Presence, sendErr error, hasJobs bool) error {
+	// A store that is full of jobs drains as they are solved.
+	if errors.Is(sendErr, ErrStoreFull) && (!hasJobs || errors.Is(sendErr, queue.ErrCannotWrite)) {
+		return sendErr
+	}
+	var idle error
+	able := false
+	for _, w := range workers {
+		switch {
+		case w.Trouble != "" && w.Busy > 0 && w.Promotes:
+			return workerError{w.Name, w.Trouble}
+		case w.Trouble != "" && w.Busy > 0: // an older worker gives only the server's words
+			return fmt.Errorf("%w: %w", ErrStoreFull, workerError{w.Name, w.Trouble})
+		case len(w.Refusals) == 0 || w.Batches[batch] > 0:
+			able = true
+		case w.Busy < w.Threads:
+			idle = workerError{w.Name, w.Refusals[0]}
+		}
+	}
+	if able || !hasJobs {
+		return nil
+	}
+	return idle
+}
+
+// explainWait names the batches that have the threads, if this one has none.
+func (s *stallDetector) explainWait(ctx context.Context, workers []queue.Presence) {
+	threads := map[string]int{}
+	for _, w := range workers {
+		if w.Busy < w.Threads {
+			return
+		}
+		for batch, count := range w.Batches {
+			threads[batch] += count
+		}
+	}
+	behind := slices.Sorted(maps.Keys(threads))
+	if len(behind) == 0 || threads[s.batch] > 0 || s.behind != nil && slices.Contains(behind, s.behind[0]) {
+		return
+	}
+	s.behind = behind
+	var names []string
+	for _, batch := range behind[:min(len(behind), mostNamed)] {
+		m, _ := s.queue.Manifest(ctx, batch) // without one, the id must do
+		names = append(names, describe(batch, m))
+	}
+	if more := len(behind) - len(names); more > 0 {
+		names = append(names, fmt.Sprint(more, " more"))
+	}
+	s.log.Info().Strs("behind", behind[:min(len(behind), mostNamed)]).
+		Msg("every thread is busy; waiting behind " + strings.Join(names, ", "))
+}
+
+func describe(batch string, m queue.Manifest) string {
+	if m.Name != "" {
+		batch += fmt.Sprintf(" %.64q", m.Name)
+	}
+	if m.Owner != "" {
+		batch += fmt.Sprintf(" of %.64s (%v priority)", m.Owner, m.Priority)
+	}
+	return batch
+}
+
+// reclaimPromoted drops the jobs that a dead worker had promoted, if only older
+// workers are left, which do not look there. The resender then misses them.
+func (s *stallDetector) reclaimPromoted(ctx context.Context, workers []queue.Presence) error {
+	if len(workers) == 0 || slices.ContainsFunc(workers, func(w queue.Presence) bool { return w.Promotes }) {
+		return nil
+	}
+	return s.queue.DropPromoted(ctx, s.batch)
+}

@@ -1,0 +1,162 @@
+package producer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+// fullPatience is how long one message waits for room. Nothing drains a store
+// that stored batches have filled, so it cannot wait for ever.
+const fullPatience = 15 * time.Second
+
+// submittedQuickRows is how much of a submitted batch may use the quick lane.
+// No window holds the rest back, and other batches would wait behind all of it.
+const submittedQuickRows = 1 << 16
+
+// Submit leaves every row of source on the server, where workers solve it
+// with no producer present, and returns the batch's id. Labels are kept for
+// Status to return. It outlasts the server's outages, even with the loss of its
+// store, for which it keeps the rows in a temporary file. If Submit fails, it leaves no batch.
+func (p *Producer) Submit(ctx context.Context, source Source, labels map[string]string) (string, error) {
+	m := p.newManifest()
+	m.Stored, m.Labels = true, labels
+	s := &submission{run: p.newRun(p.queue.NewBatchID(), m, 0)}
+	s.announced.Store(true)
+	if err := s.submit(ctx, source); err != nil {
+		s.cleanUp(ctx)
+		return "", err
+	}
+	return s.template.Batch, nil
+}
+
+// A submission is a batch on its way to being stored.
+type submission struct {
+	*run
+	parts uint64 // messages of rows that the server has confirmed
+}
+
+// The ways in which a server can turn out not to hold what it has confirmed.
+var (
+	errStreamLost = errors.New("the server lost a stream while the batch was being submitted")
+	errRowsLost   = errors.New("the server lost rows while the batch was being submitted: is its retention too short?")
+)
+
+func (s *submission) submit(ctx context.Context, source Source) error {
+	pages := newSpool()
+	defer pages.close()
+	err := s.store(ctx, func(emit func(*page) error) error {
+		return paginate(ctx, unknown{source}, 0, func(pg *page) error {
+			pages.add(pg)
+			return emit(pg)
+		})
+	})
+	for tries := 0; errors.Is(err, errStreamLost) || errors.Is(err, errRowsLost) && tries == 0; tries++ {
+		if pages.err != nil {
+			return fmt.Errorf("%w, and there is no copy of its rows: %w", err, pages.err)
+		}
+		s.config.Log.Warn().Err(err).Str("batch", s.template.Batch).Msg("submitting it again")
+		err = persist(ctx, s.queue, func() error {
+			return errors.Join(s.queue.Abandon(ctx, s.template.Batch), s.queue.Forget(ctx, s.template.Batch))
+		})
+		if err == nil {
+			err = s.store(ctx, pages.each)
+		}
+	}
+	return err
+}
+
+// unknown keeps Known out of rows that are stored, since their form has no room for it.
+type unknown struct{ Source }
+
+func (u unknown) Read(row *Row) error {
+	err := u.Source.Read(row)
+	row.Known = solver.Result{}
+	return err
+}
+
+// store stores the pages between two manifests, and checks that all are still there.
+func (s *submission) store(ctx context.Context, pages func(emit func(*page) error) error) error {
+	var before, after queue.Receipt
+	receipt := func(into *queue.Receipt) error {
+		return s.queue.Retry(ctx, func() (err error) {
+			*into, err = s.queue.Receipt(ctx, s.template.Batch)
+			return err
+		})
+	}
+	manifest := func() error {
+		return persist(ctx, s.queue, func() error { return s.queue.PutManifest(ctx, s.template.Batch, s.manifest) })
+	}
+	s.parts, s.manifest.Rows, s.manifest.Settled, s.manifest.Whole = 0, 0, 0, false
+	for _, step := range []func() error{
+		func() error { return receipt(&before) },
+		manifest,
+		func() error { return pages(func(pg *page) error { return s.deposit(ctx, pg) }) },
+		func() error { s.manifest.Whole = true; return manifest() },
+		func() error { return receipt(&after) },
+	} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	switch {
+	case after.Streams != before.Streams:
+		return errStreamLost
+	case after.Parts < s.parts:
+		return errRowsLost
+	}
+	return nil
+}
+
+// persist is Retry that gives up on a store that stays full.
+func persist(ctx context.Context, q *queue.Queue, try func() error) error {
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	roomy := time.Now()
+	return q.Retry(ctx, func() error {
+		err := try()
+		if !errors.Is(err, ErrStoreFull) {
+			roomy = time.Now()
+		} else if time.Since(roomy) > fullPatience {
+			giveUp(errors.New("the server did not store the batch"))
+		}
+		return err
+	})
+}
+
+// deposit stores a page's rows and queues its jobs.
+func (s *submission) deposit(ctx context.Context, pg *page) error {
+	pg.failOversized(s.queue.MaxTask())
+	s.manifest.Rows = pg.end()
+	s.manifest.Settled += int64(len(pg.rows) - pg.missing)
+	jobs := pg.jobs(s.template, s.sizer.size(ctx, pg, pg.first == 0))
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		return persist(ctx, s.queue, func() error {
+			parts, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data)
+			s.parts += uint64(parts)
+			return err
+		})
+	})
+	group.Go(func() error { return s.publishAll(ctx, pg, jobs) })
+	return group.Wait()
+}
+
+// publishAll queues the jobs of a stored page.
+func (r *run) publishAll(ctx context.Context, pg *page, jobs []queue.Job) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(senders)
+	for _, job := range jobs {
+		if job.Lane == queue.Quick && pg.first >= submittedQuickRows {
+			job.Lane = queue.Brief
+		}
+		group.Go(func() error { return persist(ctx, r.queue, func() error { return r.publish(ctx, job) }) })
+	}
+	return group.Wait()
+}

@@ -1,0 +1,129 @@
+package producer
+
+import (
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+// statusCounts counts answered rows by status.
+type statusCounts [solver.Failed + 1]int64
+
+func (c *statusCounts) add(status solver.Status) {
+	if status != 0 {
+		c[min(status, solver.Failed)]++
+	}
+}
+
+func (c *statusCounts) total() (rows int64) {
+	for _, count := range c {
+		rows += count
+	}
+	return rows
+}
+
+func (c *statusCounts) byName() map[string]int64 {
+	named := map[string]int64{}
+	for status, count := range c {
+		if count > 0 {
+			named[solver.Status(status).String()] = count
+		}
+	}
+	return named
+}
+
+// A meter gives the recent rate of a growing count. Recent is the last half
+// minute, or the last dozen steps if those took longer.
+type meter struct{ samples []sample }
+
+type sample struct {
+	at    time.Time
+	count int64
+}
+
+func (m *meter) add(at time.Time, count int64) {
+	const span, steps, grain = 30 * time.Second, 12, 100 * time.Millisecond
+	switch n := len(m.samples); {
+	case n > 0 && count == m.samples[n-1].count:
+	case n > 1 && at.Sub(m.samples[n-2].at) < grain:
+		m.samples[n-1] = sample{at, count}
+	default:
+		m.samples = append(m.samples, sample{at, count})
+	}
+	for len(m.samples) > steps && at.Sub(m.samples[1].at) > span {
+		m.samples = m.samples[1:]
+	}
+}
+
+// rate returns the growth a second.
+func (m *meter) rate(now time.Time) float64 {
+	if len(m.samples) < 2 || !now.After(m.samples[0].at) {
+		return 0
+	}
+	first, last := m.samples[0], m.samples[len(m.samples)-1]
+	return float64(last.count-first.count) / now.Sub(first.at).Seconds()
+}
+
+// A tally counts the rows in a submitted batch's replies, as far as it has read them.
+type tally struct {
+	manifest time.Time        // a new one may come with replies withdrawn
+	next     uint64           // the sequence to read from
+	seen     map[int64]uint64 // 64 rows a word
+	statuses statusCounts
+	meter    meter
+}
+
+// tallies keeps a tally for each batch.
+type tallies struct {
+	mu      sync.Mutex
+	batches map[string]*tally
+}
+
+// count reads a batch's new replies, and returns its answers by status and their rate.
+func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m queue.Manifest) (statusCounts, float64, error) {
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	t := ts.batches[batch]
+	if t == nil || !t.manifest.Equal(m.Updated) {
+		t = &tally{manifest: m.Updated, seen: map[int64]uint64{}}
+		t.meter.add(m.Created, 0)
+		if ts.batches == nil {
+			ts.batches = map[string]*tally{}
+		}
+		ts.batches[batch] = t
+	}
+	var err error
+	if t.statuses.total()+m.Settled < m.Rows {
+		err = q.EachReply(ctx, batch, t.next, func(reply queue.Reply) error { return t.add(reply, m.Rows) })
+	}
+	if t.statuses.total()+m.Settled >= m.Rows {
+		t.seen, t.meter = nil, meter{}
+	}
+	return t.statuses, t.meter.rate(q.Now()), err
+}
+
+func (t *tally) add(reply queue.Reply, rows int64) error {
+	t.next = reply.Sequence + 1
+	defer func() { t.meter.add(reply.Stored, t.statuses.total()) }()
+	return queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+		if bit := uint64(1) << (index % 64); index < rows && t.seen[index/64]&bit == 0 {
+			t.seen[index/64] |= bit
+			t.statuses.add(result.Status)
+		}
+	})
+}
+
+// keep forgets every other batch.
+func (ts *tallies) keep(batches []BatchStatus) {
+	listed := map[string]bool{}
+	for _, b := range batches {
+		listed[b.ID] = true
+	}
+	ts.mu.Lock()
+	defer ts.mu.Unlock()
+	maps.DeleteFunc(ts.batches, func(batch string, _ *tally) bool { return !listed[batch] })
+}

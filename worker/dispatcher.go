@@ -1,0 +1,159 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+)
+
+// closedCheck is how often an idle dispatcher sees whether its connection is closed for good.
+const closedCheck = 250 * time.Millisecond
+
+// A dispatcher gives jobs to free threads. It gets a job only when a thread is
+// free, so nothing waits here that another worker could start. Its goroutine
+// owns the threads, the shares and the outlook.
+type dispatcher struct {
+	picker
+	// serve does a job on a thread.
+	serve func(context.Context, *thread, *queue.Delivery)
+
+	free       []*thread
+	spare      *thread // nil while it is busy
+	suspecting bool
+	ended      chan ending
+	serving    sync.WaitGroup
+}
+
+// An ending is a thread that has done its job.
+type ending struct {
+	thread *thread
+	turn   *turn
+	class  class
+	at     time.Time
+}
+
+func newDispatcher(f *fetcher, o *outlook, threads int, serve func(context.Context, *thread, *queue.Delivery)) *dispatcher {
+	d := &dispatcher{
+		picker: picker{
+			queue: f.queue, fetcher: f, outlook: o, shares: new(shares),
+			heads: map[queue.Route]head{}, served: map[queue.Route]uint64{},
+		},
+		serve: serve, spare: &thread{spare: true}, ended: make(chan ending, threads+1),
+	}
+	for range threads {
+		d.free = append(d.free, new(thread))
+	}
+	return d
+}
+
+// run returns once ctx has ended or the connection is closed, and every thread has stopped.
+func (d *dispatcher) run(ctx context.Context) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer d.fetcher.running.Wait()
+	defer d.serving.Wait()
+	defer stop()
+	d.fetcher.open(ctx, d.outlook.routes)
+	check := time.NewTicker(closedCheck)
+	defer check.Stop()
+	for changed := true; ctx.Err() == nil; {
+		if changed {
+			d.fill(ctx)
+		}
+		var offers [classes]chan *queue.Delivery
+		for c, wanted := range d.wanted() {
+			if wanted {
+				d.fetcher.listen(ctx, class(c))
+				offers[c] = d.fetcher.offers[c]
+			}
+		}
+		changed = true
+		select {
+		case job := <-offers[cheap]:
+			d.accept(ctx, job)
+		case job := <-offers[dear]:
+			d.accept(ctx, job)
+		case job := <-offers[suspect]:
+			d.accept(ctx, job)
+		case e := <-d.ended:
+			d.release(e)
+		case <-check.C:
+			if changed = false; d.queue.Err() != nil {
+				return d.queue.Err()
+			}
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+func (d *dispatcher) wanted() [classes]bool {
+	free := len(d.free) > 0
+	return [classes]bool{cheap: free || d.spare != nil, dear: free, suspect: free && !d.suspecting}
+}
+
+// fill starts jobs until the threads or the known jobs run out.
+func (d *dispatcher) fill(ctx context.Context) {
+	for ctx.Err() == nil {
+		for len(d.ended) > 0 {
+			d.release(<-d.ended)
+		}
+		wanted := d.wanted()
+		if !wanted[cheap] {
+			return
+		}
+		var job *queue.Delivery
+		err := d.outlook.refresh(ctx, d.shares)
+		if err == nil {
+			job, err = d.pick(ctx, wanted)
+		}
+		if err != nil {
+			if !errors.Is(err, queue.ErrNoJob) { // the polls will find the jobs
+				d.fetcher.log.Debug().Err(err).Msg("could not choose a job")
+			}
+			return
+		}
+		d.start(ctx, job)
+	}
+}
+
+// accept starts a job that a poll has brought.
+func (d *dispatcher) accept(ctx context.Context, job *queue.Delivery) {
+	if len(d.free) > 0 { // so nothing else was waiting
+		d.shares.advance(job.Batch, time.Now())
+	}
+	d.saw(job)
+	d.start(ctx, job)
+}
+
+func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
+	e := ending{class: ruleOf(job.Lane).class, turn: d.shares.begin(job.Batch, job.Priority, time.Now())}
+	if last := len(d.free) - 1; d.spare != nil && (last < 0 || job.Lane == queue.Quick) {
+		e.thread, d.spare = d.spare, nil
+	} else {
+		e.thread, d.free = d.free[last], d.free[:last]
+	}
+	d.suspecting = d.suspecting || e.class == suspect
+	for c, wanted := range d.wanted() {
+		if !wanted {
+			d.fetcher.rest(class(c))
+		}
+	}
+	d.serving.Go(func() {
+		d.serve(ctx, e.thread, job)
+		e.at = time.Now()
+		d.ended <- e
+	})
+}
+
+func (d *dispatcher) release(e ending) {
+	e.turn.end(e.at)
+	d.suspecting = d.suspecting && e.class != suspect
+	if e.thread.spare {
+		d.spare = e.thread
+	} else {
+		d.free = append(d.free, e.thread)
+	}
+}

@@ -1,0 +1,141 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+)
+
+const (
+	// mostMisses bounds the flows that one pick finds empty, and mostRaces the jobs
+	// that it loses to other workers. Then it settles for the head of the lane,
+	// so that fairness gives way before speed does.
+	mostMisses = 8
+	mostRaces  = 3
+	// headLife is how long the batch at the head of a lane is taken to stay there.
+	headLife = time.Second
+	// deniedPause is how long a worker that may not promote goes without trying, since each try takes seconds.
+	deniedPause = 45 * time.Second
+)
+
+// A picker chooses the batch that is owed a thread, and gets one of its jobs.
+//
+// All batches share the lanes, which deliver in order. A batch that is alone in
+// its lane, or at the head of it, costs one request. Any other has its first job
+// promoted past the rest. So no job is ever out of another worker's reach.
+type picker struct {
+	queue   *queue.Queue
+	fetcher *fetcher
+	outlook *outlook
+	shares  *shares
+
+	heads map[queue.Route]head
+	// served orders the routes by when they last gave a job, so that a batch's lanes take turns.
+	served map[queue.Route]uint64
+	picks  uint64
+	denied time.Time // when a promotion last was
+}
+
+type head struct {
+	batch string
+	seen  time.Time
+}
+
+// pick returns a job of a wanted class, or queue.ErrNoJob once the outlook has none.
+func (p *picker) pick(ctx context.Context, wanted [classes]bool) (*queue.Delivery, error) {
+	for misses := 0; ; misses++ {
+		flow, found := p.choose(wanted)
+		if !found {
+			return nil, queue.ErrNoJob
+		}
+		route := flow.Route
+		if wanted[dear] && misses < mostMisses && p.mustPromote(flow) {
+			switch promoted, err := p.promote(ctx, flow); {
+			case errors.Is(err, queue.ErrNoJob):
+				delete(p.outlook.flows, flow)
+				continue
+			case promoted:
+				route.Lane = queue.Next
+			case errors.Is(err, queue.ErrDenied):
+				p.denied = time.Now()
+			} // after any other fault, such as a full store, the head of the lane will do
+		}
+		d, err := p.fetcher.take(ctx, route)
+		if err != nil {
+			if p.outlook.drained(route); errors.Is(err, queue.ErrNoJob) || errors.Is(err, queue.ErrLimit) {
+				continue
+			}
+			return nil, err
+		}
+		if wanted[dear] && flow.Lane != queue.Next {
+			p.shares.advance(flow.Batch, time.Now())
+		}
+		p.picks++
+		p.served[flow.Route] = p.picks
+		p.saw(d)
+		return d, nil
+	}
+}
+
+// saw learns from a delivery, whether it was picked or offered.
+func (p *picker) saw(d *queue.Delivery) {
+	p.outlook.saw(d)
+	p.heads[d.Route] = head{d.Batch, time.Now()}
+}
+
+func (p *picker) choose(wanted [classes]bool) (best queue.Flow, found bool) {
+	now := time.Now()
+	for flow := range p.outlook.flows {
+		if wanted[ruleOf(flow.Lane).class] && (!found || p.before(flow, best, now)) {
+			best, found = flow, true
+		}
+	}
+	return best, found
+}
+
+func (p *picker) before(a, b queue.Flow, now time.Time) bool {
+	switch {
+	case (a.Lane == queue.Next) != (b.Lane == queue.Next): // its turn has come already
+		return a.Lane == queue.Next
+	case a.Batch != b.Batch:
+		return p.shares.before(a.Batch, b.Batch, now)
+	case ruleOf(a.Lane).urgent != ruleOf(b.Lane).urgent:
+		return ruleOf(a.Lane).urgent
+	}
+	return p.served[a.Route] < p.served[b.Route]
+}
+
+func (p *picker) mustPromote(flow queue.Flow) bool {
+	known := p.heads[flow.Route]
+	return ruleOf(flow.Lane).promotable && flow.Batch != "" && p.outlook.shared(flow) &&
+		(known.batch != flow.Batch || time.Since(known.seen) > headLife) &&
+		time.Since(p.denied) > deniedPause && p.fetcher.ready(queue.Route{Kind: flow.Kind, Lane: queue.Next})
+}
+
+// promote moves the flow's first waiting job to the lane Next, unless the lane
+// would deliver it anyway. A lane delivers its lost jobs first, so they come up
+// whenever the batch at its head has a turn.
+func (p *picker) promote(ctx context.Context, flow queue.Flow) (promoted bool, err error) {
+	at, err := p.queue.Position(ctx, flow.Route)
+	if err != nil || at.Waiting == 0 {
+		return false, err
+	}
+	if time.Since(p.heads[flow.Route].seen) > headLife {
+		first, err := p.queue.Peek(ctx, queue.Flow{Route: flow.Route}, at.Next)
+		if p.heads[flow.Route] = (head{first.Batch, time.Now()}); err != nil || first.Batch == flow.Batch {
+			return false, err
+		}
+	}
+	for range mostRaces {
+		var job queue.Stored
+		if job, err = p.queue.Peek(ctx, flow, at.Next); err == nil {
+			err = p.queue.Promote(ctx, job)
+		}
+		if at.Next = job.Sequence + 1; !errors.Is(err, queue.ErrTaken) {
+			break
+		}
+	}
+	return err == nil, err
+}
