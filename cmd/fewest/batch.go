@@ -1,9 +1,9 @@
 package main
 
 import (
+	"context"
 	"os"
 	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -16,75 +16,49 @@ import (
 
 // batchFlags are those of a command that reads records and writes a row for each.
 type batchFlags struct {
-	input  dataset.Options
-	output outputFlags
-	fleet  fleetFlags
+	runFlags
+	fleet fleetFlags
 }
 
 func (f *batchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
-	f.output.registerFile(cmd)
-	cmd.Flags().BoolVar(&f.output.file.Resume, "resume", false, "go on with the unfinished run in -o")
-	cmd.Flags().BoolVar(&f.input.Keep, "keep", false, "return each input record whole, with the result's fields added")
-	f.output.registerFormat(cmd)
-	f.output.registerMoves(cmd)
-	f.output.registerJudge(cmd)
-	registerInput(cmd, &f.input)
+	f.registerFile(cmd)
+	cmd.Flags().BoolVar(&f.file.Resume, "resume", false, "go on with the unfinished run in -o")
+	cmd.Flags().BoolVar(&f.file.Retry, "retry", false, "with --resume, solve the file's gave_up and failed rows again and replace it")
+	cmd.Flags().BoolVar(&f.Input.Keep, "keep", false, "return each input record whole, with the result's fields added")
+	f.registerFormat(cmd)
+	f.registerMoves(cmd)
+	f.registerJudge(cmd)
+	registerInput(cmd, &f.Input)
 	f.fleet.register(cmd)
+	f.registerSearch(cmd)
 }
 
-// shapingFlags change the answers or their form, so a run cannot be resumed with others.
-var shapingFlags = []string{
-	"board-field", "format", "goal", "goal-field", "id-field", "judge", "keep", "length-field", "length-only",
-	"max-moves", "moves-field", "notation", "output-format", "raw-csv", "shape", "states",
-}
-
-// shapingOptions returns the value of each shaping flag, or "" for its default.
-func shapingOptions(cmd *cobra.Command) map[string]string {
-	options := map[string]string{}
-	for _, name := range shapingFlags {
-		options[name] = ""
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Value.String() != flag.DefValue {
-			options[name] = flag.Value.String()
-		}
-	}
-	return options
-}
-
-// runBatch passes every record of the inputs through an engine.
-func (a *app) runBatch(cmd *cobra.Command, paths []string, f batchFlags, engine batch.Engine) error {
-	ctx := cmd.Context()
-	if err := f.output.settle(); err != nil {
+// runBatch passes every record of the inputs through the engine that is made for the output.
+func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine func(*batch.Output) batch.Engine) error {
+	if err := f.settle(); err != nil {
 		return err
 	}
-	f.input.Judge = f.output.form.Judge
-	reader, err := a.openInput(ctx, paths, f.input)
+	reader, err := a.openInput(ctx, paths, f.Input)
 	if err != nil {
 		return err
 	}
 	// The reader is left to the end of the process: a Read may still be blocked on it.
-	if f.input.Keep {
-		f.output.form.Keep = reader.Schema()
-	}
-	f.output.file.Inputs, f.output.file.Options = reader.Files(), shapingOptions(cmd)
-	f.output.file.Options["output-format"], f.output.file.Options["goal"] = f.output.form.Format, reader.Goal()
-	if f.input.Keep && f.output.form.Format == "csv" {
-		// The columns are those of the first records, and a pipe may deliver fewer of them next time.
-		f.output.file.Options["keep"] = strings.Join(reader.Schema().Names(), ",")
-	}
-
+	f.file.Inputs, f.file.Options = reader.Files(), f.ResumeOptions(reader)
 	records := &countedRecords{Reader: reader}
-	out, err := a.openOutput(ctx, f.output, reader)
+	out, err := a.openOutput(ctx, f.runFlags, reader)
 	if err != nil {
 		return err
 	}
 	out.Summary.Goal = reader.Goal()
-	err = a.withFleet(ctx, f.fleet, producer.Config{FirstIndex: out.Next, LengthOnly: f.output.form.LengthOnly}, func(p *producer.Producer) error {
+	config := f.Producer()
+	config.FirstIndex = out.Next
+	err = a.withFleet(ctx, f.fleet, config, func(p *producer.Producer) error {
 		// A bar would get in the way of a person who types boards.
 		if !slices.Contains(reader.Files(), "-") || !report.IsTerminal(os.Stdin) {
 			defer a.progress.Watch(records.gauge(out.Summary))()
 		}
-		return engine(ctx, p, records, out)
+		return engine(out)(ctx, p, records, out)
 	})
 	return a.finish(out, err)
 }

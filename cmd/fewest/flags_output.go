@@ -12,71 +12,79 @@ import (
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/internal/run"
+	"github.com/fewest/fewest/producer"
 )
 
-// outputFlags say where rows go and what they look like.
-type outputFlags struct {
+// runFlags fill in a run's description, and say where its rows go.
+type runFlags struct {
+	run.Description
 	file       outfile.Config
-	form       dataset.WriteOptions
 	logResults bool
 	details    report.Details // for the summary; may be nil
 }
 
 // registerFile adds the flags of every command that writes rows.
-func (f *outputFlags) registerFile(cmd *cobra.Command) {
+func (f *runFlags) registerFile(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.file.Path, "output", "o", "", "`file` to write (default: standard output)")
 	cmd.Flags().BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
 	cmd.Flags().BoolVar(&f.logResults, "log-results", false, "log each result as one event")
 }
 
 // registerFormat adds the flags that choose a container.
-func (f *outputFlags) registerFormat(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.form.Format, "output-format", "", "`format` to write: jsonl, csv or parquet (default: by the ending of -o)")
-	cmd.Flags().BoolVar(&f.form.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
+func (f *runFlags) registerFormat(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, csv or parquet (default: by the ending of -o)")
+	cmd.Flags().BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
 	complete(cmd, "output-format", dataset.OutputFormats()...)
 }
 
 // registerMoves adds the flags that say how a solution is spelled.
-func (f *outputFlags) registerMoves(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.form.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
-	cmd.Flags().BoolVar(&f.form.States, "states", false, "add the board at the start and after each move")
-	cmd.Flags().BoolVar(&f.form.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
+func (f *runFlags) registerMoves(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Output.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
+	cmd.Flags().BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
+	cmd.Flags().BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	complete(cmd, "notation", dataset.Notations()...)
 }
 
-func (f *outputFlags) registerJudge(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.form.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
+func (f *runFlags) registerJudge(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
 	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")
 }
 
+// registerSearch adds the flags that say how long to search, and with what share of a fleet.
+func (f *runFlags) registerSearch(cmd *cobra.Command) {
+	registerTimeout(cmd, &f.Timeout, "one instance")
+	cmd.Flags().StringVar(&f.Name, "name", "", "`text` that names the batch in status")
+	cmd.Flags().StringVar(&f.Owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
+	cmd.Flags().TextVar(&f.Priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
+	complete(cmd, "priority", "low", "normal", "high")
+}
+
 // settle fills in what the flags leave open, and checks them.
-func (f *outputFlags) settle() error {
-	if f.form.Judge == 0 {
-		f.form.Format = cmp.Or(f.form.Format, dataset.FormatOf(f.file.Path))
-		f.file.Format = f.form.Format
+func (f *runFlags) settle() error {
+	if f.Output.Judge == 0 {
+		f.Output.Format = cmp.Or(f.Output.Format, dataset.FormatOf(f.file.Path))
+		f.file.Format = f.Output.Format
 	}
-	f.form.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
-	if err := f.form.Validate(); err != nil {
-		return usageError{err}
-	}
-	return nil
+	f.Output.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
+	return f.Validate()
 }
 
 // openOutput opens the output of settled flags. To resume, it reads from
 // records those that the output already answers.
-func (a *app) openOutput(ctx context.Context, f outputFlags, records dataset.Records) (*batch.Output, error) {
+func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Records) (*batch.Output, error) {
 	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {
 		return nil, err
 	}
 	out := &batch.Output{File: file, Summary: report.NewSummary(file.Held)}
-	out.Next, out.Summary.Notation, f.form.Continue = out.Summary.Resumed(), f.form.Notation, file.Started
+	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Started
 	out.Summary.Details = f.details
 	if f.logResults {
 		out.ResultLog = &a.log
 	}
-	if out.Writer, err = dataset.NewWriter(file, f.form); err != nil {
+	if out.Writer, err = dataset.NewWriter(file, f.Output); err != nil {
 		file.Abandon()
 		return nil, usageError{err}
 	}

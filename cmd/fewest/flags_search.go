@@ -79,7 +79,11 @@ func (a *app) workerConfig(f searchFlags) (worker.Config, error) {
 type timeoutFlag struct{ limit time.Duration }
 
 func (f *timeoutFlag) register(cmd *cobra.Command, subject string) {
-	cmd.Flags().DurationVar(&f.limit, "timeout", producer.DefaultTimeout, "how long to search "+subject+" before giving up; 0 for no limit")
+	registerTimeout(cmd, &f.limit, subject)
+}
+
+func registerTimeout(cmd *cobra.Command, limit *time.Duration, subject string) {
+	cmd.Flags().DurationVar(limit, "timeout", producer.DefaultTimeout, "how long to search "+subject+" before giving up; 0 for no limit")
 }
 
 // value returns the flag as producer.Config takes it.

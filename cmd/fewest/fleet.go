@@ -14,28 +14,17 @@ import (
 // fleetFlags are those of a command that brings its own server and workers
 // unless it is given a server.
 type fleetFlags struct {
-	server  serverFlags
-	search  searchFlags
-	timeout timeoutFlag
-	share   shareFlags
+	server serverFlags
+	search searchFlags
 }
 
 func (f *fleetFlags) register(cmd *cobra.Command) {
 	f.server.registerWith(cmd, clientPatience, "`URL` of a NATS server with workers (default: run both in this process)")
 	f.search.register(cmd, "all cores, or none with --server")
-	f.timeout.register(cmd, "one instance")
-	f.share.register(cmd)
 }
 
-// withFleet calls use with a producer that has workers behind it. The flags
-// complete its config.
+// withFleet calls use with a producer that has workers behind it.
 func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Config, use func(*producer.Producer) error) error {
-	timeout, err := f.timeout.value()
-	if err != nil {
-		return err
-	}
-	config.Timeout = timeout
-	f.share.apply(&config)
 	workers, err := a.workerConfig(f.search)
 	if err != nil {
 		return err
@@ -73,21 +62,4 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 		return a.produceOn(ctx, conn, f.server, config, use)
 	})
 	return group.Wait()
-}
-
-// shareFlags say how a batch stands among others.
-type shareFlags struct {
-	name, owner string
-	priority    producer.Priority
-}
-
-func (f *shareFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.name, "name", "", "`text` that names the batch in status")
-	cmd.Flags().StringVar(&f.owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
-	cmd.Flags().TextVar(&f.priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
-	complete(cmd, "priority", "low", "normal", "high")
-}
-
-func (f shareFlags) apply(config *producer.Config) {
-	config.Name, config.Owner, config.Priority = f.name, f.owner, f.priority
 }

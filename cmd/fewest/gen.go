@@ -87,16 +87,16 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	order := generate.Order{
 		Game: game, Count: f.count, Lengths: f.length.Range, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
 	}
-	if f.output.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
+	if f.run.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
 		return err
 	}
-	out, err := a.openOutput(ctx, f.output, nil)
+	out, err := a.openOutput(ctx, f.run, nil)
 	if err != nil {
 		return err
 	}
 	out.Summary.Goal = f.goal
 	var shortfalls []generate.Shortfall
-	err = a.withFleet(ctx, f.fleet, producer.Config{LengthOnly: f.output.form.LengthOnly}, func(p *producer.Producer) (err error) {
+	err = a.withFleet(ctx, f.fleet, f.run.Producer(), func(p *producer.Producer) (err error) {
 		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
 		shortfalls, err = generate.Run(ctx, p, order, out)
 		return err

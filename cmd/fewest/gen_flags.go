@@ -20,7 +20,7 @@ type genFlags struct {
 	patience   int
 	exclude    []string
 	boardField string
-	output     outputFlags
+	run        runFlags
 	fleet      fleetFlags
 }
 
@@ -34,10 +34,11 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
-	f.output.registerFile(cmd)
-	f.output.registerFormat(cmd)
-	f.output.registerMoves(cmd)
+	f.run.registerFile(cmd)
+	f.run.registerFormat(cmd)
+	f.run.registerMoves(cmd)
 	f.fleet.register(cmd)
+	f.run.registerSearch(cmd)
 }
 
 // settle fills in what the flags leave open, and checks them.
@@ -48,8 +49,8 @@ func (f *genFlags) settle() error {
 	case f.patience < 0:
 		return usagef("--patience cannot be negative")
 	}
-	f.output.form.Instances = true
-	return f.output.settle()
+	f.run.Output.Instances = true
+	return f.run.settle()
 }
 
 func (f *genFlags) goalTiles() ([]byte, error) {

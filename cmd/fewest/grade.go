@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/grade"
 )
 
 func (a *app) gradeCommand() *cobra.Command {
 	var flags batchFlags
-	var movesField, lengthField string
 	cmd := &cobra.Command{
 		Use:   "grade [INPUT...]",
 		Short: "Judge the solutions or length labels in a data set",
@@ -23,19 +23,19 @@ func (a *app) gradeCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var grader *grade.Grader
 			switch {
-			case (movesField == "") == (lengthField == ""):
+			case (flags.MovesField == "") == (flags.LengthField == ""):
 				return usagef("give one of --moves-field, to judge solutions, and --length-field, to judge lengths")
-			case movesField != "":
-				flags.input.Field, grader = movesField, grade.Moves(movesField, flags.output.form.Notation)
+			case flags.MovesField != "":
+				grader = grade.Moves(flags.MovesField, flags.Output.Notation)
 			default:
-				flags.input.Field, grader = lengthField, grade.Lengths(lengthField)
+				grader = grade.Lengths(flags.LengthField)
 			}
-			flags.output.form.Extra, flags.output.details = grader.Columns, grader.Tally
-			return a.runBatch(cmd, paths, flags, grader.Run)
+			flags.Output.Extra, flags.details = grader.Columns, grader.Tally
+			return a.runBatch(cmd.Context(), paths, flags, func(*batch.Output) batch.Engine { return grader.Run })
 		},
 	}
-	cmd.Flags().StringVar(&movesField, "moves-field", "", "`field` that holds each proposed solution")
-	cmd.Flags().StringVar(&lengthField, "length-field", "", "`field` that holds each proposed shortest length")
+	cmd.Flags().StringVar(&flags.MovesField, "moves-field", "", "`field` that holds each proposed solution")
+	cmd.Flags().StringVar(&flags.LengthField, "length-field", "", "`field` that holds each proposed shortest length")
 	flags.register(cmd)
 	cobra.CheckErr(cmd.Flags().MarkHidden("judge")) // its output has no room for a verdict
 	return cmd

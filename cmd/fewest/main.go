@@ -14,6 +14,7 @@ import (
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/host"
 	"github.com/fewest/fewest/internal/outfile"
+	"github.com/fewest/fewest/internal/run"
 )
 
 // The exit statuses.
@@ -37,9 +38,9 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-func main() { os.Exit(run()) }
+func main() { os.Exit(execute()) }
 
-func run() int {
+func execute() int {
 	tuneCollector()
 	signal.Ignore(syscall.SIGPIPE) // a closed pipe is then an error that can be reported
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -61,7 +62,7 @@ func run() int {
 		return exitInterrupted
 	}
 	a.log.Error().Msg(err.Error())
-	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.RefusalError](err) {
+	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.RefusalError](err) || is[run.OptionError](err) {
 		return exitUsage
 	}
 	return exitUnfinished

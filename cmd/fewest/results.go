@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +9,7 @@ import (
 )
 
 func (a *app) resultsCommand() *cobra.Command {
-	var output outputFlags
+	var f runFlags
 	var server serverFlags
 	var partial bool
 	cmd := &cobra.Command{
@@ -21,39 +19,34 @@ func (a *app) resultsCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withBatch(cmd.Context(), server, producer.Config{}, args[0], func(p *producer.Producer, status producer.BatchStatus) error {
-				return a.runResults(cmd, p, status, &output, partial)
+				return a.runResults(cmd, p, status, f, partial)
 			})
 		},
 	}
 	cmd.Flags().SortFlags = false
-	output.registerFile(cmd)
-	cmd.Flags().BoolVar(&output.file.Resume, "resume", false, "go on with the unfinished file in -o")
+	f.registerFile(cmd)
+	cmd.Flags().BoolVar(&f.file.Resume, "resume", false, "go on with the unfinished file in -o")
 	cmd.Flags().BoolVar(&partial, "partial", false, "write the rows answered so far without waiting; exit status 3 if some are missing")
 	cmd.MarkFlagsMutuallyExclusive("partial", "resume")
-	output.registerFormat(cmd)
-	output.registerMoves(cmd)
-	output.registerJudge(cmd)
+	f.registerFormat(cmd)
+	f.registerMoves(cmd)
+	f.registerJudge(cmd)
 	server.register(cmd, clientPatience)
 	return cmd
 }
 
-func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status producer.BatchStatus, output *outputFlags, partial bool) error {
+func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status producer.BatchStatus, f runFlags, partial bool) error {
 	ctx, id := cmd.Context(), status.ID
-	if err := adoptLabels(cmd, status.Labels); err != nil {
+	if err := f.Adopt(status.Labels, cmd.Flags().Changed); err != nil {
 		return err
 	}
-	if status.Labels["length-only"] != "" && !output.form.LengthOnly {
-		return usagef("the batch was submitted with --length-only, so it has no moves to give")
-	}
-	if err := output.settle(); err != nil {
+	if err := f.settle(); err != nil {
 		return err
 	}
-	output.file.Options = shapingOptions(cmd)
-	output.file.Options["output-format"], output.file.Options["batch"] = output.form.Format, id
-	if partial {
-		output.file.Options = nil // a file with gaps cannot be resumed
+	if !partial { // a file with gaps cannot be resumed
+		f.file.Options = f.ResultsOptions(id)
 	}
-	out, err := a.openOutput(ctx, *output, nil)
+	out, err := a.openOutput(ctx, f, nil)
 	if err != nil {
 		return err
 	}
@@ -71,22 +64,4 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status produc
 		return errUnanswered
 	}
 	return err
-}
-
-// adoptLabels makes the flags given to submit the defaults of this command.
-func adoptLabels(cmd *cobra.Command, labels map[string]string) error {
-	if judge := cmd.Flags().Lookup("judge"); judge.Changed && judge.Value.String() != "0" && judge.Value.String() != labels["judge"] {
-		return usagef("--judge changes how boards are solved, so it must be given to submit")
-	}
-	if labels["judge"] != "" && cmd.Flags().Changed("output-format") {
-		return usagef("the batch was submitted with --judge, whose answers have no other format")
-	}
-	for name, value := range labels {
-		if flag := cmd.Flags().Lookup(name); flag != nil && !flag.Changed && slices.Contains(shapingFlags, name) {
-			if err := flag.Value.Set(value); err != nil {
-				return fmt.Errorf("the batch's --%s: %w", name, err)
-			}
-		}
-	}
-	return nil
 }

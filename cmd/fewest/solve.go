@@ -21,7 +21,14 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve korf100.txt --goal first -o results.jsonl --resume
   fewest solve boards.jsonl --server nats://queue.example:4222
   fewest solve --judge 13460 < board.txt`,
-		RunE: func(cmd *cobra.Command, paths []string) error { return a.runBatch(cmd, paths, flags, batch.Solve) },
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return a.runBatch(cmd.Context(), paths, flags, func(out *batch.Output) batch.Engine {
+				if out.File.Earlier != nil {
+					return batch.Retry(out.File.Earlier, flags.Output.Notation)
+				}
+				return batch.Solve
+			})
+		},
 	}
 	flags.register(cmd)
 	return cmd

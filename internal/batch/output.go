@@ -58,6 +58,7 @@ func (o *Output) Finish(err error) error {
 		o.File.Abandon()
 		return writeFailed(err)
 	}
+	o.Summary.Correct(o.File.Overruled())
 	return writeFailed(o.File.Commit())
 }
 

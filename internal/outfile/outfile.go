@@ -29,6 +29,8 @@ type Config struct {
 	// whole or not at all; or anything else, which is simply written.
 	Format        string
 	Resume, Force bool
+	// Retry, with Resume, replaces the file by one in which its unproved rows are made anew.
+	Retry bool
 	// Inputs lists the files that the run reads, with "-" for Stdin.
 	Inputs []string
 	Stdin  *os.File
@@ -43,6 +45,8 @@ type File struct {
 	Held map[solver.Status]int64
 	// Started is true if the file already has its header, if its format has one.
 	Started bool
+	// Earlier has the rows of the file that a retry replaces, and is otherwise nil.
+	Earlier *HeldRows
 
 	writer io.Writer
 	file   *os.File
@@ -52,6 +56,7 @@ type File struct {
 	final   string // the name that file gets when it is whole
 	journal *journal
 	replay  *replay
+	opened  []io.Closer // what a retry reads
 }
 
 // Open opens the output. To resume, it reads from records those that the file
@@ -63,6 +68,8 @@ func Open(config Config, records dataset.Records) (*File, error) {
 	switch {
 	case config.Resume && config.Force:
 		return nil, refuse("--resume goes on with a run and --force starts it again: give one")
+	case config.Retry && !config.Resume:
+		return nil, refuse("--retry goes over the file of an earlier run, so it needs --resume")
 	case config.Resume && (!plain || !resumable):
 		return nil, refuse("--resume needs -o with a JSON Lines or CSV file")
 	case config.Path == "" || config.Path == "-":
@@ -185,7 +192,7 @@ func (f *File) Commit() error {
 	if f.replay != nil {
 		err = f.replay.finish()
 	}
-	if f.final != "" {
+	if closeAll(f.opened); f.final != "" && err == nil {
 		err = f.file.Sync()
 	}
 	if err = errors.Join(err, f.file.Close()); err == nil && f.final != "" {
@@ -202,6 +209,7 @@ func (f *File) Commit() error {
 
 // Abandon closes an unfinished output.
 func (f *File) Abandon() {
+	closeAll(f.opened)
 	if f.file != nil {
 		_ = f.file.Close()
 	}
@@ -215,6 +223,15 @@ func (f *File) Abandon() {
 	default:
 		_ = f.journal.remove()
 	}
+}
+
+// Overruled counts by status the rows that the file has in the end, less those
+// that were written to it. They differ where an earlier run's row has stayed.
+func (f *File) Overruled() map[solver.Status]int64 {
+	if f.replay == nil {
+		return nil
+	}
+	return f.replay.overruled
 }
 
 // Resumable reports whether an abandoned output can be gone on with.

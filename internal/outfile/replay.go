@@ -3,17 +3,36 @@ package outfile
 import (
 	"bufio"
 	"bytes"
+	"io"
 	"os"
-	"regexp"
+	"runtime"
+
+	"github.com/gofrs/flock"
+
+	"github.com/fewest/fewest/solver"
 )
 
-// A replay resumes a file that has no journal, as a finished one has not. The
-// only way to know that it is this run's is to solve again and compare. Past
-// the file's end, it appends.
+// A replay goes over a file that no journal vouches for, as none does for a
+// finished one. The only way to know that it is this run's is to make its rows
+// again and compare. Rows may differ only in that one of the two is unproved.
 type replay struct {
-	file   *os.File
-	format format
+	path   string
 	held   *bufio.Scanner
+	parser rowParser
+	// out takes what comes after the file's end, and in a retry every row.
+	out   io.Writer
+	retry bool
+	// overruled counts by status the rows that the file has in the end, less those that the run made.
+	overruled map[solver.Status]int64
+	pending   []byte
+}
+
+func newReplay(config Config, held io.Reader, out io.Writer) *replay {
+	f := format(config.Format)
+	return &replay{
+		path: config.Path, held: f.scanner(held), parser: rowParser{format: f},
+		out: out, retry: config.Retry, overruled: map[solver.Status]int64{},
+	}
 }
 
 func openReplay(config Config) (*File, error) {
@@ -21,39 +40,114 @@ func openReplay(config Config) (*File, error) {
 	if err != nil {
 		return nil, RefusalError{err}
 	}
-	r := &replay{file: file, format: format(config.Format), held: format(config.Format).scanner(file)}
+	r := newReplay(config, file, file)
 	return &File{writer: r, file: file, replay: r}, nil
+}
+
+// openRetry writes a new file, which takes the place of the old once it is whole.
+func openRetry(config Config, want header) (_ *File, err error) {
+	if state, err := os.Open(statePath(config.Path)); err == nil {
+		line, _ := bufio.NewReader(state).ReadBytes('\n')
+		if _ = state.Close(); len(line) > 0 {
+			if err := compareHeaders(config.Path, line, want); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var opened []io.Closer
+	defer func() {
+		if err != nil {
+			closeAll(opened)
+		}
+	}()
+	if runtime.GOOS != "windows" { // there an open file cannot be replaced anyway
+		lock := flock.New(config.Path)
+		if locked, err := lock.TryLock(); err == nil && !locked {
+			return nil, refuse("another run is writing %s", config.Path)
+		}
+		opened = append(opened, lock)
+	}
+	old, err := os.Open(config.Path)
+	if err != nil {
+		return nil, RefusalError{err}
+	}
+	opened = append(opened, old)
+	earlier, err := openHeld(config.Path, format(config.Format))
+	if err != nil {
+		return nil, err
+	}
+	opened = append(opened, earlier.file)
+	f, err := createWhole(config.Path)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := old.Stat(); err == nil {
+		_ = f.file.Chmod(info.Mode()) // not every file system has modes
+	}
+	f.replay, f.Earlier, f.opened = newReplay(config, old, f.file), earlier, opened
+	f.writer = f.replay
+	return f, nil
+}
+
+func closeAll(opened []io.Closer) {
+	for _, c := range opened {
+		_ = c.Close() // they were only read
+	}
 }
 
 func (r *replay) Write(p []byte) (int, error) {
 	rest := p
-	for row := range r.format.rows(p) {
+	r.pending = r.pending[:0]
+	for row := range r.parser.format.rows(p) {
 		if !r.held.Scan() {
 			break
 		}
-		switch held := r.held.Bytes(); {
-		case bytes.HasPrefix(row, held):
-			rest = rest[len(held):]
-		case r.format.whole(held) && (excuses(held, row) || excuses(row, held)):
-			rest = rest[len(row):]
-		default:
+		held := r.held.Bytes()
+		r.parser.isHeader(row)
+		winner, same := r.choose(held, row)
+		switch {
+		case !same:
 			return 0, r.differs()
+		case r.retry:
+			r.pending = append(r.pending, winner...)
+		default:
+			r.pending = append(r.pending, winner[len(held):]...) // the end of a row that was cut short
 		}
+		rest = rest[len(row):]
 	}
 	if err := r.held.Err(); err != nil {
 		return 0, err
 	}
-	n, err := r.file.Write(rest)
-	return len(p) - len(rest) + n, err
+	if r.pending = append(r.pending, rest...); len(r.pending) == 0 {
+		return len(p), nil
+	}
+	if _, err := r.out.Write(r.pending); err != nil {
+		return 0, err
+	}
+	return len(p), nil
 }
 
-// unproved matches the statuses that depend on the run.
-var unproved = regexp.MustCompile(`[",](gave_up|failed)[",]`)
+// choose returns the row that the file is to have, or false if the two are not of the same run.
+func (r *replay) choose(held, made []byte) (winner []byte, same bool) {
+	if bytes.HasPrefix(made, held) {
+		return made, true
+	}
+	before, now := r.parser.parse(held), r.parser.parse(made)
+	if !r.parser.format.whole(held) || before.Status == 0 ||
+		!(before.Unproved() && agreeUpTo(held, made, before.Status) || now.Unproved() && agreeUpTo(made, held, now.Status)) {
+		return nil, false
+	}
+	if r.retry && before.Unproved() {
+		return made, true
+	}
+	r.overruled[before.Status]++
+	r.overruled[now.Status]--
+	return held, true
+}
 
-// excuses reports whether a row has such a status, and agrees with another up to there.
-func excuses(row, other []byte) bool {
-	at := unproved.FindIndex(row)
-	return at != nil && bytes.HasPrefix(other, row[:at[0]])
+// agreeUpTo reports whether two rows agree up to where the first names its status.
+func agreeUpTo(row, other []byte, status solver.Status) bool {
+	return bytes.HasPrefix(other, row[:max(bytes.Index(row, []byte(status.String())), 0)])
 }
 
 // finish checks that the file has no more than the run wrote.
@@ -65,5 +159,5 @@ func (r *replay) finish() error {
 }
 
 func (r *replay) differs() error {
-	return refuse("%s holds the results of another input or other options; give --force to replace it", r.file.Name())
+	return refuse("%s holds the results of another input or other options; give --force to replace it", r.path)
 }

@@ -22,6 +22,9 @@ func openJournalled(config Config, records dataset.Records) (*File, error) {
 		return nil, RefusalError{err}
 	}
 	resume := config.Resume && hasBytes(config.Path)
+	if resume && config.Retry {
+		return openRetry(config, want)
+	}
 	if resume && !exists(statePath(config.Path)) {
 		return openReplay(config)
 	}

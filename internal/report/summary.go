@@ -38,6 +38,7 @@ type Summary struct {
 	statuses [solver.Failed + 1]int64
 	lengths  []int64
 	goals    goalCheck
+	outdated bool // the output has kept unproved rows that this run could answer
 }
 
 // NewSummary starts the clock. Held counts the rows of the run that this one resumes.
@@ -63,6 +64,14 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 	if in.Kind == solver.Puzzle {
 		s.goals.add(in, result.Status)
 	}
+}
+
+// Correct adds to the counts by status, where the output has kept an earlier run's rows.
+func (s *Summary) Correct(counts map[solver.Status]int64) {
+	for status, count := range counts {
+		s.statuses[min(status, solver.Failed)] += count
+	}
+	s.outdated = counts[solver.GaveUp]+counts[solver.Failed] > 0
 }
 
 // Rows returns the number of calls of Add. Any goroutine may call it.
@@ -103,6 +112,9 @@ func (s *Summary) Log(log zerolog.Logger) {
 func (s *Summary) hints() (hints []string) {
 	if hint := s.goals.hint(); hint != "" {
 		hints = append(hints, hint)
+	}
+	if s.outdated {
+		hints = append(hints, "the file keeps its gave_up and failed rows; --resume --retry replaces them")
 	}
 	if s.Details == nil {
 		return hints

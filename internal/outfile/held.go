@@ -1,0 +1,95 @@
+package outfile
+
+import (
+	"bufio"
+	"bytes"
+	csvfile "encoding/csv"
+	"encoding/json"
+	"os"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// A HeldRow is what a row of an earlier run says. It is zero if the row says nothing that can be read.
+type HeldRow struct {
+	Status solver.Status
+	// Moves is in the earlier run's notation.
+	Moves string
+}
+
+// Unproved reports whether another run could give a better answer.
+func (r HeldRow) Unproved() bool { return r.Status == solver.GaveUp || r.Status == solver.Failed }
+
+// A rowParser reads a file's rows in any order, once it has seen the first.
+type rowParser struct {
+	format  format
+	columns []string // of a CSV file
+}
+
+// isHeader takes the first line of a CSV file.
+func (p *rowParser) isHeader(row []byte) bool {
+	if p.format != csv || p.columns != nil {
+		return false
+	}
+	p.columns = append([]string{}, cells(row)...)
+	return true
+}
+
+func cells(row []byte) []string {
+	fields, _ := csvfile.NewReader(bytes.NewReader(row)).Read() // a damaged row has none
+	return fields
+}
+
+// keptPrefix marks the result's fields in rows that keep their input's.
+const keptPrefix = "fewest_"
+
+func (p *rowParser) parse(row []byte) (held HeldRow) {
+	fields := map[string]string{}
+	if p.format == csv {
+		values := cells(row)
+		for i := range min(len(values), len(p.columns)) {
+			fields[p.columns[i]] = values[i]
+		}
+	} else {
+		var values map[string]json.RawMessage
+		_ = json.Unmarshal(row, &values) // a damaged row has none
+		for name, value := range values {
+			fields[name] = string(bytes.Trim(value, `"`))
+		}
+	}
+	status, kept := fields[keptPrefix+"status"]
+	if held.Moves = fields[keptPrefix+"moves"]; !kept {
+		status, held.Moves = fields["status"], fields["moves"]
+	}
+	for s := solver.Solved; s <= solver.Failed; s++ {
+		if s.String() == status {
+			held.Status = s
+		}
+	}
+	return held
+}
+
+// HeldRows reads the rows that a file had when it was opened.
+type HeldRows struct {
+	file   *os.File
+	rows   *bufio.Scanner
+	parser rowParser
+}
+
+func openHeld(path string, f format) (*HeldRows, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, RefusalError{err}
+	}
+	return &HeldRows{file: file, rows: f.scanner(file), parser: rowParser{format: f}}, nil
+}
+
+// Next returns the next row, or a zero one after the last.
+func (h *HeldRows) Next() HeldRow {
+	for h.rows.Scan() && h.parser.format.whole(h.rows.Bytes()) {
+		if !h.parser.isHeader(h.rows.Bytes()) {
+			return h.parser.parse(h.rows.Bytes())
+		}
+	}
+	return HeldRow{}
+}
