@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 )
 
 const million = 1_000_000
@@ -22,9 +21,11 @@ var cases = []struct {
 	{"single", (*bench).singleMessages},
 	{"ceiling", (*bench).ceiling},
 	{"fifteen", (*bench).fifteen},
+	{"proof", (*bench).proofs},
 	{"length", (*bench).longBatch},
 	{"start", (*bench).oneBoard},
 	{"tables", (*bench).tables},
+	{"tables5", (*bench).largeTables},
 	{"formats", (*bench).formats},
 	{"grade", (*bench).gradeAndGen},
 	{"processes", (*bench).twoProcesses},
@@ -74,21 +75,6 @@ func (b *bench) ceiling() []row {
 	}}
 }
 
-func (b *bench) fifteen() []row {
-	const what = "2,000 `fifteen` boards on one thread, against the search of `fifteen.cpp`"
-	baseline, ok := b.reference("fifteen", "fifteen.cpp", "-march=native")
-	if !ok {
-		return unmeasured(what)
-	}
-	boards := b.boards("fifteen", 2000)
-	must(os.MkdirAll(b.path("baseline-tables"), 0o750))
-	theirs := b.process(b.respelled(boards, ".txt", asTiles), baseline, b.path("baseline-tables"))
-	theirs() // the first run builds its tables, which takes minutes
-	b.fewest("tables", "build")()
-	c := b.compare(b.fewest("solve", "--workers", "1", boards), theirs)
-	return []row{faster(what, c[0].seconds, c[1].said)}
-}
-
 func (b *bench) longBatch() []row {
 	short, long := b.boards("mixed", million), b.boards("mixed", 10*million)
 	c := b.compare(b.fewest("solve", long), b.fewest("solve", short), b.role("store", long), b.role("store", short))
@@ -123,14 +109,6 @@ func (b *bench) cold(args ...string) side {
 
 func absolute(what string, c cost) row {
 	return row{what, fmt.Sprintf("%.3g s", c.seconds), fmt.Sprintf("peak %.0f MB", c.megabytes)}
-}
-
-func (b *bench) tables() []row {
-	rows := []row{absolute("Building the tables of standard 4x4", b.compare(b.cold("tables", "build"))[0])}
-	if korf := filepath.Join(b.shared, "data", "korf100.jsonl"); exists(korf) {
-		rows = append(rows, absolute("Korf's 100, from an empty cache", b.compare(b.cold("solve", korf))[0]))
-	}
-	return rows
 }
 
 func (b *bench) formats() []row {

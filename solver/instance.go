@@ -75,5 +75,5 @@ func (in *Instance) task() game.Task {
 	if !limited {
 		maxMoves = game.Unlimited
 	}
-	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves}
+	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, LengthOnly: in.LengthOnly}
 }

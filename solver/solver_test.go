@@ -13,7 +13,9 @@ import (
 func newSolver(t *testing.T) *solver.Solver {
 	t.Helper()
 	t.Parallel()
-	return solver.New(solver.Config{Tables: solver.NewTables(solver.TablesConfig{Dir: t.TempDir()})})
+	tables := solver.NewTables(solver.TablesConfig{Dir: t.TempDir()})
+	t.Cleanup(tables.Close)
+	return solver.New(solver.Config{Tables: tables})
 }
 
 func agrees(t *testing.T, s *solver.Solver, in solver.Instance) {

@@ -14,7 +14,7 @@ import (
 	"github.com/fewest/fewest/solver/internal/puzzle"
 )
 
-// DefaultCacheLimit holds the tables of every 4x4 goal with room to spare.
+// DefaultCacheLimit holds the tables of 5x5 and of every 4x4 goal, with room to spare.
 const DefaultCacheLimit = 2 << 30
 
 // TablesConfig configures Tables. The zero value is ready to use.
@@ -37,6 +37,9 @@ type TablesConfig struct {
 
 // Tables holds the lookup tables that speed up puzzles, and builds each when
 // the work so far justifies it. Any number of Solvers may share one.
+//
+// A build runs in the background, and goes on when the search that called for
+// it is cancelled. Only searches that prove long wait for a long build.
 type Tables struct {
 	cache   cache.Dir
 	library *puzzle.Library
@@ -71,6 +74,10 @@ func defaultDir() string {
 	}
 	return ""
 }
+
+// Close stops any build that a search has started, and waits until it has.
+// Solvers can go on with the tables that there are.
+func (t *Tables) Close() { t.library.Close() }
 
 // Dir returns the cache folder, or "" if the user has none.
 func (t *Tables) Dir() string { return t.cache.Path }

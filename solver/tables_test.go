@@ -21,7 +21,7 @@ type watched struct {
 	builds, troubles atomic.Int64
 }
 
-func watch(config solver.TablesConfig) *watched {
+func watch(t *testing.T, config solver.TablesConfig) *watched {
 	w := new(watched)
 	config.Trouble = func(string, error) { w.troubles.Add(1) }
 	config.Progress = func(_ string, done float64) {
@@ -30,6 +30,7 @@ func watch(config solver.TablesConfig) *watched {
 		}
 	}
 	w.Tables = solver.NewTables(config)
+	t.Cleanup(w.Close)
 	return w
 }
 
@@ -49,7 +50,7 @@ func (w *watched) solveAll(t *testing.T) (moves []string) {
 func TestTroubleWithTablesCostsSpeedOnly(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	small := watch(solver.TablesConfig{Dir: dir})
+	small := watch(t, solver.TablesConfig{Dir: dir})
 	want := small.solveAll(t)
 	if small.builds.Load() != 1 || small.troubles.Load() != 0 {
 		t.Errorf("%d builds and %d troubles", small.builds.Load(), small.troubles.Load())
@@ -60,7 +61,7 @@ func TestTroubleWithTablesCostsSpeedOnly(t *testing.T) {
 		"a full disk": {Dir: t.TempDir(), CacheLimit: 1},
 		"no folder":   {Dir: filepath.Join(stored[0], "beneath-a-file")},
 	} {
-		troubled := watch(config)
+		troubled := watch(t, config)
 		if got := troubled.solveAll(t); !slices.Equal(got, want) || troubled.troubles.Load() == 0 {
 			t.Errorf("with %s: %d troubles, and moves %v, want %v", name, troubled.troubles.Load(), got, want)
 		}
@@ -70,7 +71,7 @@ func TestTroubleWithTablesCostsSpeedOnly(t *testing.T) {
 func TestDamagedTablesAreRebuilt(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	inUse := watch(solver.TablesConfig{Dir: dir})
+	inUse := watch(t, solver.TablesConfig{Dir: dir})
 	want := inUse.solveAll(t)
 	stored, _ := filepath.Glob(filepath.Join(dir, "*.tables"))
 	sound, err := os.ReadFile(stored[0])
@@ -85,7 +86,7 @@ func TestDamagedTablesAreRebuilt(t *testing.T) {
 		}
 		tables := inUse // which has the file mapped as it is cut
 		if i > 0 {
-			tables = watch(solver.TablesConfig{Dir: dir})
+			tables = watch(t, solver.TablesConfig{Dir: dir})
 		}
 		got := tables.solveAll(t)
 		if now, _ := os.ReadFile(stored[0]); !slices.Equal(got, want) || !slices.Equal(now, sound) {
@@ -97,7 +98,7 @@ func TestDamagedTablesAreRebuilt(t *testing.T) {
 func TestTablesAreBuiltOnceListedAndCleared(t *testing.T) {
 	t.Parallel()
 	config := solver.TablesConfig{Dir: t.TempDir()}
-	hosts := []*watched{watch(config), watch(config)}
+	hosts := []*watched{watch(t, config), watch(t, config)}
 	var group sync.WaitGroup
 	for _, tables := range hosts {
 		group.Go(func() {
@@ -111,7 +112,7 @@ func TestTablesAreBuiltOnceListedAndCleared(t *testing.T) {
 	if builds := hosts[0].builds.Load() + hosts[1].builds.Load(); builds != 2 || len(files) != 2 || err != nil {
 		t.Errorf("%d builds left %v (%v), want the small and the large tables", builds, files, err)
 	}
-	if !slices.Equal(hosts[0].solveAll(t), watch(solver.TablesConfig{Dir: t.TempDir()}).solveAll(t)) {
+	if !slices.Equal(hosts[0].solveAll(t), watch(t, solver.TablesConfig{Dir: t.TempDir()}).solveAll(t)) {
 		t.Error("the moves differ between large and small tables")
 	}
 

@@ -44,12 +44,14 @@ func (f *cacheFlags) register(cmd *cobra.Command) {
 }
 
 func (a *app) tables(f cacheFlags, threads int) *solver.Tables {
-	return solver.NewTables(solver.TablesConfig{
+	tables := solver.NewTables(solver.TablesConfig{
 		Dir: f.dir, CacheLimit: max(int64(f.limit), 1), Threads: threads, Progress: a.progress.Building,
 		Trouble: func(name string, err error) {
 			a.log.Warn().Err(err).Str("tables", name).Msg("tables are not cached or not used, which costs speed only")
 		},
 	})
+	a.opened = append(a.opened, tables)
+	return tables
 }
 
 // searchFlags configure the threads that search in this process.

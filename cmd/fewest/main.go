@@ -52,6 +52,9 @@ func execute() int {
 
 	a := newApp()
 	err := a.rootCommand().ExecuteContext(ctx)
+	for _, tables := range a.opened {
+		tables.Close()
+	}
 	switch {
 	case err == nil:
 		return 0

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/solver"
 )
 
 // An app is what every command shares.
@@ -22,6 +23,8 @@ type app struct {
 	log      zerolog.Logger
 	// parsed is set once the command line has proved sound.
 	parsed bool
+	// opened holds the tables in use, whose builds must stop before the process does.
+	opened []*solver.Tables
 
 	logLevel, logFormat string
 }

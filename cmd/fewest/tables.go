@@ -30,7 +30,7 @@ func (a *app) buildTablesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "build",
 		Short:   "Build tables ahead of time; by default those of standard 4x4",
-		Example: "  fewest tables build\n  fewest tables build --shape 3x5 --goal snail",
+		Example: "  fewest tables build\n  fewest tables build --shape 5x5\n  fewest tables build --shape 3x5 --goal snail",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			board, err := goalBoard(shape, goal)
@@ -57,8 +57,8 @@ func (a *app) buildTablesCommand() *cobra.Command {
 func goalBoard(shape, goal string) (solver.Board, error) {
 	board := solver.Board{Kind: solver.Puzzle}
 	_, err := fmt.Sscanf(shape, "%dx%d", &board.Rows, &board.Cols)
-	if cells := board.Rows * board.Cols; err != nil || min(board.Rows, board.Cols) < 2 || cells < 12 || cells > 16 {
-		return board, usagef("--shape %q has no stored tables: they are for rectangles of 12 to 16 cells, such as 4x4", shape)
+	if cells := board.Rows * board.Cols; err != nil || min(board.Rows, board.Cols) < 2 || cells < 12 || cells > 25 {
+		return board, usagef("--shape %q has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", shape)
 	}
 	if board.Cells = solver.Layout(goal).Tiles(board.Rows, board.Cols); board.Cells != nil {
 		return board, nil

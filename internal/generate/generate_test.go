@@ -49,6 +49,7 @@ func (s fussySolver) Solve(ctx context.Context, in solver.Instance, timeout time
 func grow(t *testing.T, order generate.Order, refused string) *crop {
 	t.Helper()
 	config := solver.Config{Tables: solver.NewTables(solver.TablesConfig{Dir: t.TempDir()})}
+	t.Cleanup(config.Tables.Close)
 	fleet, err := local.Start(t.Context(), worker.Config{NewSolver: func() worker.Solver { return fussySolver{solver.New(config), refused} }})
 	if err != nil {
 		t.Fatal(err)

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
-	"time"
 
 	"github.com/edsrzf/mmap-go"
 	"github.com/zeebo/xxh3"
@@ -43,7 +42,8 @@ func newBlob(size int) (*Blob, error) {
 	return &Blob{Data: mapping, mapping: mapping}, nil
 }
 
-func (d Dir) open(name string, size int) (*Blob, error) {
+// Open returns the stored blob of this name and size, if it is sound.
+func (d Dir) Open(name string, size int) (*Blob, error) {
 	if d.Path == "" {
 		return nil, fs.ErrNotExist
 	}
@@ -56,9 +56,7 @@ func (d Dir) open(name string, size int) (*Blob, error) {
 		blob.Close()
 		return nil, err
 	}
-	// The lock file's time marks the use, since the file's own must not change.
-	now := time.Now()
-	_ = os.Chtimes(file.Name()+".lock", now, now)
+	d.touch(name)
 	return blob, nil
 }
 

@@ -23,7 +23,7 @@ const (
 	ending  = ".tables"
 	// lockRetry is how often a process looks whether another's build is over.
 	lockRetry = 50 * time.Millisecond
-	// lockPatience is many times the longest build. A process that holds a lock for longer is suspended.
+	// A process that holds a lock and shows no progress for lockPatience is suspended.
 	lockPatience = time.Minute
 )
 
@@ -52,13 +52,14 @@ func (d Dir) Has(name string) bool {
 
 // Obtain returns the stored blob of this name and size. If there is no sound
 // one, it has build fill a new one, unless another process is doing so.
-func (d Dir) Obtain(ctx context.Context, name string, size int, build func([]byte) error) (*Blob, error) {
-	if blob, err := d.open(name, size); err == nil {
+// Build calls alive as it goes, so that others keep waiting for it.
+func (d Dir) Obtain(ctx context.Context, name string, size int, build func(data []byte, alive func()) error) (*Blob, error) {
+	if blob, err := d.Open(name, size); err == nil {
 		return blob, nil
 	}
 	unlock := d.lock(ctx, name)
 	defer unlock()
-	if blob, err := d.open(name, size); err == nil {
+	if blob, err := d.Open(name, size); err == nil {
 		return blob, nil
 	}
 
@@ -66,14 +67,14 @@ func (d Dir) Obtain(ctx context.Context, name string, size int, build func([]byt
 	if err != nil {
 		return nil, err
 	}
-	if err := build(private.Data); err != nil {
+	if err := build(private.Data, func() { d.touch(name) }); err != nil {
 		private.Close()
 		return nil, err
 	}
 	if private.Unsaved = d.save(name, private.Data); private.Unsaved != nil {
 		return private, nil
 	}
-	shared, err := d.open(name, size)
+	shared, err := d.Open(name, size)
 	if private.Unsaved = err; err != nil {
 		return private, nil
 	}
@@ -88,10 +89,32 @@ func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
 		return func() {}
 	}
 	lock := flock.New(d.file(name)+".lock", flock.SetPermissions(0o666))
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	_, _ = lock.TryLockContext(ctx, lockRetry)
-	return func() { _ = lock.Close() }
+	for seen := d.touched(name); ; {
+		patience, cancel := context.WithTimeout(ctx, lockPatience)
+		_, err := lock.TryLockContext(patience, lockRetry)
+		cancel()
+		before := seen
+		if seen = d.touched(name); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || seen.Equal(before) {
+			return func() { _ = lock.Close() }
+		}
+	}
+}
+
+// touch marks a file as in use or being built. The time is on its lock, since
+// the file's own must not change.
+func (d Dir) touch(name string) {
+	if now := time.Now(); d.Path != "" {
+		_ = os.Chtimes(d.file(name)+".lock", now, now)
+	}
+}
+
+// touched returns the time of the last touch, or the zero time.
+func (d Dir) touched(name string) time.Time {
+	info, err := os.Stat(d.file(name) + ".lock")
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 func (d Dir) save(name string, data []byte) error {

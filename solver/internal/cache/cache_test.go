@@ -22,7 +22,7 @@ func names(t *testing.T, d Dir) (names []string) {
 
 func obtain(t *testing.T, d Dir, name string) (built bool) {
 	t.Helper()
-	blob, err := d.Obtain(t.Context(), name, 100, func(data []byte) error {
+	blob, err := d.Obtain(t.Context(), name, 100, func(data []byte, _ func()) error {
 		built = copy(data, name) > 0
 		return nil
 	})
@@ -61,7 +61,7 @@ func TestAnotherNamesFileIsNotTrusted(t *testing.T) {
 
 func TestFailedBuildStoresNothing(t *testing.T) {
 	d, failure := Dir{Path: t.TempDir(), Limit: 1000}, errors.New("stopped")
-	if _, err := d.Obtain(t.Context(), "a", 100, func([]byte) error { return failure }); !errors.Is(err, failure) || names(t, d) != nil {
+	if _, err := d.Obtain(t.Context(), "a", 100, func([]byte, func()) error { return failure }); !errors.Is(err, failure) || names(t, d) != nil {
 		t.Errorf("got %v and %v", err, names(t, d))
 	}
 }

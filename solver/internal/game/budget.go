@@ -2,9 +2,13 @@ package game
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 )
+
+// ErrTimedOut means that a search has used its Timeout.
+var ErrTimedOut = errors.New("timed out")
 
 // A Budget is the time and memory that one search may use.
 //
@@ -15,27 +19,38 @@ type Budget struct {
 	Timeout time.Duration // zero means none
 	Memory  int64         // bytes
 
-	deadline time.Time
+	spent   time.Duration
+	checked time.Time
 }
 
 // Check returns why the search must stop, or nil.
 func (b *Budget) Check() error {
-	if err := b.Context.Err(); err != nil || b.Timeout <= 0 {
+	if err := b.Context.Err(); err != nil {
 		return err
 	}
 	now := time.Now()
-	if b.deadline.IsZero() {
-		b.deadline = now.Add(b.Timeout)
+	if !b.checked.IsZero() {
+		b.spent += min(now.Sub(b.checked), b.longestGap())
 	}
-	if now.After(b.deadline) {
-		return fmt.Errorf("timed out after %v", b.Timeout)
+	b.checked = now
+	if b.Timeout > 0 && b.spent >= b.Timeout {
+		return fmt.Errorf("%w after %v", ErrTimedOut, b.Timeout)
 	}
 	return nil
 }
 
-// Refund gives back time that went on something other than the search.
-func (b *Budget) Refund(spent time.Duration) {
-	if !b.deadline.IsZero() {
-		b.deadline = b.deadline.Add(spent)
+// longestGap is the most that counts between two checks. Searches check many
+// times a millisecond, so a longer gap means that the process was frozen.
+func (b *Budget) longestGap() time.Duration {
+	const least, most = time.Millisecond, 250 * time.Millisecond
+	if b.Timeout <= 0 {
+		return most
 	}
+	return min(max(b.Timeout/10, least), most)
 }
+
+// Spent returns the search time up to the last Check.
+func (b *Budget) Spent() time.Duration { return b.spent }
+
+// Pause stops the clock until the next Check, for time that goes on something other than the search.
+func (b *Budget) Pause() { b.checked = time.Time{} }

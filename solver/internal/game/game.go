@@ -53,6 +53,8 @@ type Task struct {
 	Cells      []byte
 	Goal       []byte // nil means the game's default
 	MaxMoves   int
+	// LengthOnly allows any shortest solution in place of the alphabetically first.
+	LengthOnly bool
 }
 
 // The two proofs that a Task has no answer.

@@ -1,15 +1,5 @@
-// Package pdb builds and searches additive pattern databases for sliding
-// puzzles of up to 16 cells.
-//
-// A pattern is a group of tiles. Its table gives the fewest moves of those
-// tiles that bring them home, whatever the other tiles do, so the values of
-// disjoint patterns add up to a lower bound (Korf and Felner, 2002).
-//
-// An entry is addressed by a room and an order. The room is the set of cells
-// that the pattern's tiles occupy, with the region of free cells that holds
-// the blank. The order is the permutation in which the tiles appear, row by
-// row. A move changes an entry by exactly one, so one bit an entry tells up
-// from down (Clausecker and Reinefeld, 2019).
+// Package pdb searches sliding puzzles of up to 16 cells with one partition of
+// the tiles into patterns, and with its mirror image. A board fits one word.
 package pdb
 
 import "math/bits"
@@ -38,38 +28,6 @@ func (g Grid) Goal() (goal Board) {
 		goal |= Board(g.Tile(cell)) << (4 * cell)
 	}
 	return goal
-}
-
-// A cellSet has one bit a cell.
-type cellSet uint16
-
-func (s cellSet) size() int         { return bits.OnesCount16(uint16(s)) }
-func (s cellSet) first() int        { return bits.TrailingZeros16(uint16(s)) }
-func (s cellSet) has(cell int) bool { return s>>cell&1 != 0 }
-
-// before counts the set's cells that come before cell.
-func (s cellSet) before(cell int) int { return (s & (1<<cell - 1)).size() }
-
-func (g Grid) all() cellSet { return cellSet(1<<g.Cells() - 1) }
-
-// column returns the cells of column x.
-func (g Grid) column(x int) cellSet { return g.all() / (1<<g.Cols - 1) << x }
-
-// around returns the cells that touch one in s.
-func (g Grid) around(s cellSet) cellSet {
-	sideways := (s&^g.column(0))>>1 | (s&^g.column(g.Cols-1))<<1
-	return (sideways | s<<g.Cols | s>>g.Cols) & g.all()
-}
-
-// region returns the free cells that a blank at cell can reach.
-func (g Grid) region(taken cellSet, cell int) cellSet {
-	for reached := cellSet(1) << cell; ; {
-		more := g.around(reached) &^ taken &^ reached
-		if more == 0 {
-			return reached
-		}
-		reached |= more
-	}
 }
 
 // mirrored reports whether flipping the grid over its main diagonal keeps the

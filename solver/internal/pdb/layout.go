@@ -1,8 +1,11 @@
 package pdb
 
 import (
+	"context"
 	"fmt"
 	"math/bits"
+
+	"github.com/fewest/fewest/solver/internal/pattern"
 )
 
 // A Size is a choice between building quickly and searching quickly.
@@ -19,19 +22,19 @@ func (s Size) String() string { return [...]string{"small", "large"}[s] }
 const maxPatterns = 3
 
 // patterns splits the goal's cells, from the end furthest from the blank.
-func (g Grid) patterns(size Size) (patterns []cellSet) {
-	rest := g.all() &^ (1 << g.Blank)
+func (g Grid) patterns(size Size) (patterns []pattern.Set) {
+	rest := pattern.NewShape(g.Rows, g.Cols).All &^ (1 << g.Blank)
 	if size == Small && g.Cols == 4 {
 		// Two blocks under the top row are tighter than runs of cells.
-		return []cellSet{rest & 0x000F, rest & 0x3330, rest & 0xCCC0}
+		return []pattern.Set{rest & 0x000F, rest & 0x3330, rest & 0xCCC0}
 	}
 	for tiles := [...]int{Small: 6, Large: 8}[size]; rest != 0; {
-		var pattern cellSet
-		for pattern.size() < tiles && rest != 0 {
-			last := cellSet(1) << (bits.Len16(uint16(rest)) - 1)
-			pattern, rest = pattern|last, rest&^last
+		var home pattern.Set
+		for home.Size() < tiles && rest != 0 {
+			last := pattern.Set(1) << (bits.Len16(uint16(rest)) - 1)
+			home, rest = home|last, rest&^last
 		}
-		patterns = append(patterns, pattern)
+		patterns = append(patterns, home)
 	}
 	return patterns
 }
@@ -41,20 +44,11 @@ func (g Grid) Name(size Size) string {
 	return fmt.Sprintf("%dx%d-blank%d-%s", g.Rows, g.Cols, g.Blank, size)
 }
 
-// A room is a set of taken cells and the free region that holds the blank.
-type room struct{ taken, region cellSet }
-
-type pattern struct {
-	home  cellSet // its cells in the goal
-	rooms []room
-	first uint64 // the bit of its first entry
-	words int    // 64-bit words a room
-}
-
 // A Layout says where each entry of one set of tables is.
 type Layout struct {
 	grid     Grid
-	patterns []pattern
+	shape    pattern.Shape
+	patterns []pattern.Table // in the order of their entries
 	bytes    int
 
 	// roomOf numbers the rooms of each size of set, by set and blank.
@@ -71,14 +65,15 @@ type Layout struct {
 
 // NewLayout lays out the tables of this size for the grid.
 func NewLayout(g Grid, size Size) *Layout {
-	l := &Layout{grid: g, roomOf: new([1 << 16][16]uint16)}
-	roomsBySize := map[int][]room{}
+	l := &Layout{grid: g, shape: pattern.NewShape(g.Rows, g.Cols), roomOf: new([1 << 16][16]uint16)}
+	find := func(taken pattern.Set, blank int) int { return int(l.roomOf[taken][blank]) }
+	roomsBySize := map[int][]pattern.Room{}
 	for _, home := range g.patterns(size) {
-		tiles := home.size()
+		tiles := home.Size()
 		if roomsBySize[tiles] == nil {
 			roomsBySize[tiles] = l.numberRooms(tiles)
 		}
-		l.add(pattern{home, roomsBySize[tiles], uint64(l.bytes) * 8, (factorial(tiles) + 63) / 64})
+		l.add(pattern.Table{Shape: l.shape, Rooms: roomsBySize[tiles], Find: find, Home: home, Blank: g.Blank})
 	}
 	return l
 }
@@ -86,54 +81,55 @@ func NewLayout(g Grid, size Size) *Layout {
 // Bytes returns the size of the tables.
 func (l *Layout) Bytes() int { return l.bytes }
 
-func (l *Layout) numberRooms(tiles int) (rooms []room) {
-	for set := range int(l.grid.all()) {
-		taken := cellSet(set)
-		for free := l.grid.all() &^ taken; free != 0 && taken.size() == tiles; {
-			region := l.grid.region(taken, free.first())
-			for cells := region; cells != 0; cells &= cells - 1 {
-				l.roomOf[taken][cells.first()] = uint16(len(rooms))
+// BuildBytes returns the memory that Build needs, the tables included.
+func (l *Layout) BuildBytes() int64 { return pattern.BuildBytes(l.patterns) }
+
+// Build fills data, which is Bytes long and zero, on this many threads. It
+// calls progress with the share done.
+func (l *Layout) Build(ctx context.Context, data []byte, threads int, progress func(done float64)) error {
+	return pattern.BuildAll(ctx, l.patterns, data, threads, progress)
+}
+
+func (l *Layout) numberRooms(tiles int) (rooms []pattern.Room) {
+	for taken := range l.shape.All {
+		for free := l.shape.All &^ taken; free != 0 && taken.Size() == tiles; {
+			region := l.shape.Region(taken, free.First())
+			for cell := range region.Cells() {
+				l.roomOf[taken][cell] = uint16(len(rooms))
 			}
-			rooms, free = append(rooms, room{taken, region}), free&^region
+			rooms, free = append(rooms, pattern.Room{Taken: taken, Region: region}), free&^region
 		}
 	}
 	return rooms
 }
 
-func (l *Layout) add(p pattern) {
-	for cells := p.home; cells != 0; cells &= cells - 1 {
-		tile := l.grid.Tile(cells.first())
+func (l *Layout) add(p pattern.Table) {
+	for cell := range p.Home.Cells() {
+		tile := l.grid.Tile(cell)
 		info := &l.tiles[tile]
-		info.first, info.stride, info.pattern = p.first, uint32(p.words*64), uint8(len(l.patterns))
+		info.first, info.stride, info.pattern = uint64(l.bytes)*8, uint32(pattern.Words(p.Home.Size())*64), uint8(len(l.patterns))
 
-		weight := int16(factorial(p.home.before(cells.first())))
-		for smaller := p.home &^ cells; smaller != 0; smaller &= smaller - 1 {
-			other := l.grid.Tile(smaller.first())
+		weight := int16(pattern.Orders(p.Home.Before(cell)))
+		for smaller := range (p.Home & (1<<cell - 1)).Cells() {
+			other := l.grid.Tile(smaller)
 			l.passing[tile][other], l.passing[other][tile] = -weight, weight
 		}
 	}
 	l.patterns = append(l.patterns, p)
-	l.bytes += len(p.rooms) * p.words * 8
+	l.bytes += p.Bytes()
 }
 
-// A placement is where one pattern's tiles are.
-//
-// The order counts, for the pattern's k-th tile, k! for each smaller tile that
-// comes after it. That numbers the permutations from 0, the goal's, and a move
-// changes it only by the tiles that it passes.
-type placement struct {
-	taken cellSet
-	order uint16
-}
+// A placement is where one pattern's tiles are. See pattern.Orders.
+type placement struct{ taken, order uint16 }
 
-func (l *Layout) place(board Board, pattern int) (p placement) {
+func (l *Layout) place(board Board, index int) (p placement) {
 	for cell := range l.grid.Cells() {
 		tile := board.Tile(cell)
-		if tile == 0 || int(l.tiles[tile].pattern) != pattern {
+		if tile == 0 || int(l.tiles[tile].pattern) != index {
 			continue
 		}
-		for earlier := p.taken; earlier != 0; earlier &= earlier - 1 {
-			p.order += uint16(max(0, l.passing[tile][board.Tile(earlier.first())]))
+		for earlier := range pattern.Set(p.taken).Cells() {
+			p.order += uint16(max(0, l.passing[tile][board.Tile(earlier)]))
 		}
 		p.taken |= 1 << cell
 	}
@@ -146,7 +142,7 @@ type slide struct {
 	// The tiles that it passes in row-by-row order are board>>shift&passed.
 	shift  uint8
 	passed uint16
-	cells  cellSet
+	cells  uint16
 	sign   int16
 }
 
@@ -173,12 +169,4 @@ func (l *Layout) after(p placement, board Board, tile int, s *slide) placement {
 func (l *Layout) entry(tile int, p placement, blank uint8) uint64 {
 	info := &l.tiles[tile&15]
 	return info.first + uint64(l.roomOf[p.taken][blank&15])*uint64(info.stride) + uint64(p.order)
-}
-
-func factorial(n int) int {
-	product := 1
-	for ; n > 1; n-- {
-		product *= n
-	}
-	return product
 }

@@ -3,6 +3,7 @@ package pdb
 import (
 	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
 )
 
 const (
@@ -11,8 +12,6 @@ const (
 	batch = 32
 	// recorded is the number of moves that a node's path holds.
 	recorded = 32
-	// PollEvery is about the number of nodes between two calls of Poll.
-	PollEvery = 1 << 12
 )
 
 type node struct {
@@ -82,7 +81,7 @@ func (s *Search) Use(tables *Tables, turn [4]game.Direction) {
 }
 
 // Solve appends the alphabetically first shortest solution of a solvable board
-// to moves, or fails with game.ErrOverLimit, ErrDamaged or Poll's error.
+// to moves, or fails with game.ErrOverLimit, pattern.ErrDamaged or Poll's error.
 // *bound is a length that no solution is under, and rises as more is proved.
 func (s *Search) Solve(board Board, bound *int, maxMoves int, moves []byte) ([]byte, error) {
 	root, err := s.root(board)
@@ -105,6 +104,12 @@ func (s *Search) Solve(board Board, bound *int, maxMoves int, moves []byte) ([]b
 		}
 	}
 	return moves, game.ErrOverLimit
+}
+
+// Estimate returns a length that no solution of a solvable board is under.
+func (t *Tables) Estimate(board Board) (int, error) {
+	views, err := t.views(board)
+	return int(max(views[0].total, views[1].total)), err
 }
 
 func (s *Search) root(board Board) (node, error) {
@@ -148,7 +153,7 @@ func (s *Search) within(root *node) (path uint64, found bool, err error) {
 				path, found, s.stack = next.path, true, s.stack[:0]
 			}
 		}
-		if s.unpolled += taken; s.unpolled >= PollEvery {
+		if s.unpolled += taken; s.unpolled >= game.PollEvery {
 			s.unpolled = 0
 			if err := s.Poll(); err != nil {
 				return 0, false, err
@@ -185,9 +190,9 @@ func (s *Search) admit(children []child, side int) []child {
 		parent := &s.parents[c.parent%batch]
 		v, slide := &parent.views[side], &s.slides[parent.blank&15][c.move&3][side]
 		tile := v.board.Tile(int(slide.from))
-		pattern := t.tiles[tile].pattern
-		placement := t.after(v.placements[pattern], v.board, tile, slide)
-		c.after[side] = shift{placement: placement, pattern: pattern}
+		index := t.tiles[tile].pattern
+		placement := t.after(v.placements[index], v.board, tile, slide)
+		c.after[side] = shift{placement: placement, pattern: index}
 		c.entry = t.entry(tile, placement, slide.from)
 	}
 	// A loop of nothing but loads has the most of them under way at once.
@@ -199,7 +204,7 @@ func (s *Search) admit(children []child, side int) []child {
 		c := &children[i]
 		parent := &s.parents[c.parent%batch]
 		v := &parent.views[side]
-		delta := change(v.costs[c.after[side].pattern], c.bit>>(c.entry%8))
+		delta := pattern.Change(v.costs[c.after[side].pattern], c.bit>>(c.entry%8))
 		into := &children[kept]
 		*into = *c
 		into.after[side].change = delta

@@ -1,9 +1,6 @@
 package pdb
 
-import "errors"
-
-// ErrDamaged means that the tables contradict themselves.
-var ErrDamaged = errors.New("the tables are damaged")
+import "github.com/fewest/fewest/solver/internal/pattern"
 
 // Tables is a Layout with its entries. Any number of searches may share it.
 type Tables struct {
@@ -25,10 +22,6 @@ type view struct {
 // read returns an entry: bit 1 of its cost.
 func (t *Tables) read(entry uint64) uint8 { return t.data[entry/8] >> (entry % 8) & 1 }
 
-// change returns 1 or -1: how a move changes a cost, given the entry that it
-// leads to. The two candidates are two apart, so they differ in bit 1.
-func change(cost, entry uint8) uint8 { return 1 - ((cost+1)>>1^entry)&1*2 }
-
 func (t *Tables) viewOf(board Board) (view, error) {
 	v := view{board: board}
 	for i := range t.patterns {
@@ -44,14 +37,14 @@ func (t *Tables) viewOf(board Board) (view, error) {
 
 // walkHome finds a pattern's cost by always moving to a cheaper neighbour.
 func (t *Tables) walkHome(board Board, index int, p placement) (uint8, error) {
-	home, blank := t.patterns[index].home, board.Blank()
-	anyTile := t.grid.Tile(home.first())
+	home, blank := t.patterns[index].Home, board.Blank()
+	anyTile := t.grid.Tile(home.First())
 	// Every move flips the parity of the cost, so the cells give its bit 0.
-	low := t.read(t.entry(anyTile, p, uint8(blank)))<<1 | uint8(t.colour(p.taken)^t.colour(home))
+	low := t.read(t.entry(anyTile, p, uint8(blank)))<<1 | (t.shape.Colour(pattern.Set(p.taken)) ^ t.shape.Colour(home))
 
 	for cost := range uint8(255) {
-		region := t.grid.region(p.taken, blank)
-		if p == (placement{taken: home}) && region.has(t.grid.Blank) {
+		region := t.shape.Region(pattern.Set(p.taken), blank)
+		if p == (placement{taken: uint16(home)}) && region.Has(t.grid.Blank) {
 			return cost, nil
 		}
 		s, ok := t.cheaper(board, p, region, low-cost)
@@ -62,28 +55,20 @@ func (t *Tables) walkHome(board Board, index int, p placement) (uint8, error) {
 		p = t.after(p, board, board.Tile(int(s.from)), &s)
 		board, blank = (board&^(15<<(4*s.blank))).Slide(int(s.from), int(s.blank)), int(s.from)
 	}
-	return 0, ErrDamaged
+	return 0, pattern.ErrDamaged
 }
 
 // cheaper finds a slide that lowers a cost of which the two low bits are known.
-func (t *Tables) cheaper(board Board, p placement, region cellSet, cost uint8) (slide, bool) {
+func (t *Tables) cheaper(board Board, p placement, region pattern.Set, cost uint8) (slide, bool) {
 	for ; region != 0; region &= region - 1 {
-		for tiles := t.grid.around(1<<region.first()) & p.taken; tiles != 0; tiles &= tiles - 1 {
-			s, tile := newSlide(tiles.first(), region.first()), board.Tile(tiles.first())
-			if change(cost, t.read(t.entry(tile, t.after(p, board, tile, &s), s.from))) != 1 {
+		for tiles := t.shape.Around(1<<region.First()) & pattern.Set(p.taken); tiles != 0; tiles &= tiles - 1 {
+			s, tile := newSlide(tiles.First(), region.First()), board.Tile(tiles.First())
+			if pattern.Change(cost, t.read(t.entry(tile, t.after(p, board, tile, &s), s.from))) != 1 {
 				return s, true
 			}
 		}
 	}
 	return slide{}, false
-}
-
-// colour returns the parity of the sum of the cells' rows and columns.
-func (t *Tables) colour(cells cellSet) (parity int) {
-	for ; cells != 0; cells &= cells - 1 {
-		parity += cells.first()/t.grid.Cols + cells.first()%t.grid.Cols
-	}
-	return parity & 1
 }
 
 // views returns the board's view, and its mirror image's where the grid has one.

@@ -1,6 +1,7 @@
 package puzzle
 
 import (
+	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
@@ -10,9 +11,9 @@ import (
 // that lets every goal of a shape share one of a handful of tables.
 type frame struct {
 	grid  pdb.Grid
-	cells [maxPackedCells]uint8 // where each of the user's cells goes
-	tiles [maxPackedCells]uint8 // the grid's goal tile for each of the user's cells
-	turn  [4]game.Direction     // where each of the user's directions goes
+	cells [catalog.MaxCells]uint8 // where each of the user's cells goes
+	tiles [catalog.MaxCells]uint8 // the grid's goal tile for each of the user's cells
+	turn  [4]game.Direction       // where each of the user's directions goes
 	// first is the user's alphabetically first direction in a set of the grid's.
 	first [16]game.Direction
 }
@@ -67,8 +68,17 @@ func turned(rows, cols, blank int, transpose, flipRows, flipCols bool) *frame {
 	return f
 }
 
-// board returns the user's cells in the frame, where goal is the grid's own.
-func (f *frame) board(cells, goal []byte) (board pdb.Board) {
+// unpacked returns a task's board in the frame.
+func (f *frame) unpacked(t game.Task) (board catalog.Board) {
+	homes := homesOf(t)
+	for cell, tile := range t.Cells {
+		board[f.cells[cell]] = f.cells[homes[tile]]
+	}
+	return board
+}
+
+// packed returns the user's cells in the frame, where goal is the grid's own.
+func (f *frame) packed(cells, goal []byte) (board pdb.Board) {
 	var renamed [maxPackedCells]uint8
 	for cell, tile := range goal {
 		renamed[tile&15] = f.tiles[cell&15]

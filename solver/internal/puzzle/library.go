@@ -7,9 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/fewest/fewest/solver/internal/cache"
+	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
@@ -31,7 +30,11 @@ type Library struct {
 	private *atomic.Int64 // bytes of tables that only this process holds
 	// Builds take turns, to bound their memory. Each kind has its own turn, so
 	// that a quick build never waits for a slow one.
-	exactTurn, smallTurn, largeTurn *semaphore.Weighted
+	exactTurn, smallTurn, largeTurn sync.Mutex
+	upgrades                        sync.WaitGroup
+	// lifetime ends with Close.
+	lifetime context.Context
+	end      context.CancelFunc
 
 	mu      sync.Mutex
 	shelves map[pdb.Grid]*shelf
@@ -39,32 +42,43 @@ type Library struct {
 
 // NewLibrary returns a Library that holds no tables yet.
 func NewLibrary(config LibraryConfig) *Library {
-	return &Library{
-		config: config, private: new(atomic.Int64), shelves: map[pdb.Grid]*shelf{},
-		exactTurn: semaphore.NewWeighted(1), smallTurn: semaphore.NewWeighted(1), largeTurn: semaphore.NewWeighted(1),
-	}
+	l := &Library{config: config, private: new(atomic.Int64), shelves: map[pdb.Grid]*shelf{}}
+	l.lifetime, l.end = context.WithCancel(context.Background())
+	return l
+}
+
+// Close stops the builds that searches have started, and waits for them.
+// Searches go on with the tables that there are.
+func (l *Library) Close() {
+	l.mu.Lock()
+	l.end()
+	l.mu.Unlock()
+	l.upgrades.Wait()
 }
 
 // Build stores the pattern tables for a task's shape and goal in the cache.
 func (l *Library) Build(ctx context.Context, t game.Task) error {
-	if len(t.Cells) <= maxExactCells || len(t.Cells) > maxPackedCells || isLine(t) {
+	if len(t.Cells) <= maxExactCells || len(t.Cells) > catalog.MaxCells || isLine(t) {
 		return fmt.Errorf("%dx%d has no stored tables: they are for rectangles of 12 to %d cells",
-			t.Rows, t.Cols, maxPackedCells)
+			t.Rows, t.Cols, catalog.MaxCells)
 	}
-	grid := newFrame(t.Rows, t.Cols, blankCell(goalOf(t))).grid
-	for _, size := range []pdb.Size{pdb.Small, pdb.Large} {
-		built, err := l.obtain(ctx, grid, size)
+	s := l.shelf(newFrame(t.Rows, t.Cols, blankCell(goalOf(t))).grid)
+	for _, r := range []recipe{s.small, s.large} {
+		built, err := l.obtain(ctx, r)
 		if err == nil {
 			err = built.blob.Unsaved
 		}
 		if err != nil {
-			return fmt.Errorf("tables %s: %w", grid.Name(size), err)
+			return fmt.Errorf("tables %s: %w", r.name, err)
 		}
 	}
 	return nil
 }
 
 func (l *Library) shelf(g pdb.Grid) *shelf {
+	if g.Cells() > maxPackedCells {
+		g.Blank = 0 // one catalog serves every goal
+	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.shelves[g] == nil {
@@ -73,97 +87,57 @@ func (l *Library) shelf(g pdb.Grid) *shelf {
 	return l.shelves[g]
 }
 
-// upgrade puts the tables that are due on a shelf. It fails only if ctx ends:
-// without tables a search is slower, but still right.
-func (l *Library) upgrade(ctx context.Context, s *shelf) error {
-	before := s.best.Load()
-	turn, step := l.largeTurn, l.addLarge
-	if s.grid.Cells() <= maxExactCells {
-		turn, step = l.exactTurn, l.addExact
-	} else if before.patterns == nil {
-		turn, step = l.smallTurn, l.addFirst
+// load returns stored tables, or nil if there are none that are sound and fit.
+// Where that needs telling, obtain tells why.
+func (l *Library) load(r recipe) *tier {
+	if !l.config.Cache.Has(r.name) {
+		return nil
 	}
-	if err := turn.Acquire(ctx, 1); err != nil {
-		return err
+	layout, open := r.layout()
+	if l.afford(int64(layout.Bytes())) != nil {
+		return nil
 	}
-	defer turn.Release(1)
-	if s.best.Load() == before && s.charge(0) {
-		if due := step(ctx, s); ctx.Err() == nil {
-			s.due.Store(due)
-		}
+	blob, err := l.config.Cache.Open(r.name, layout.Bytes())
+	if err != nil {
+		return nil
 	}
-	return ctx.Err()
+	return l.hold(open(blob))
 }
 
-// The add methods return when the next upgrade is due.
-
-func (l *Library) addExact(ctx context.Context, s *shelf) int64 {
-	table, err := buildExact(s.grid, &game.Budget{Context: ctx, Memory: l.config.Memory})
-	if err == nil {
-		s.best.Store(&tier{exact: table})
-	} else if ctx.Err() == nil {
-		l.config.Trouble(fmt.Sprintf("%dx%d", s.grid.Rows, s.grid.Cols), err)
-	}
-	return never
-}
-
-func (l *Library) addFirst(ctx context.Context, s *shelf) int64 {
-	if l.config.Cache.Has(s.grid.Name(pdb.Large)) && l.add(ctx, s, pdb.Large) || !l.add(ctx, s, pdb.Small) {
-		return never
-	}
-	return s.spent.Load() + recheck
-}
-
-func (l *Library) addLarge(ctx context.Context, s *shelf) int64 {
-	if !l.config.Cache.Has(s.grid.Name(pdb.Large)) {
-		if spent := s.spent.Load(); float64(spent) < largeDuePerByte*float64(s.largeBytes()) {
-			return spent + recheck
-		}
-	}
-	l.add(ctx, s, pdb.Large)
-	return never
-}
-
-func (l *Library) add(ctx context.Context, s *shelf, size pdb.Size) bool {
-	built, err := l.obtain(ctx, s.grid, size)
-	trouble := err
-	if err == nil {
-		s.best.Store(built)
-		trouble = built.blob.Unsaved
-	}
-	if trouble != nil && ctx.Err() == nil {
-		l.config.Trouble(s.grid.Name(size), trouble)
-	}
-	return err == nil
-}
-
-// obtain loads or builds pattern tables.
-func (l *Library) obtain(ctx context.Context, g pdb.Grid, size pdb.Size) (*tier, error) {
-	name, layout := g.Name(size), pdb.NewLayout(g, size)
+// obtain loads or builds tables.
+func (l *Library) obtain(ctx context.Context, r recipe) (*tier, error) {
+	layout, open := r.layout()
 	if err := l.afford(int64(layout.Bytes())); err != nil {
 		return nil, err
 	}
-	blob, err := l.config.Cache.Obtain(ctx, name, layout.Bytes(), func(data []byte) error {
+	blob, err := l.config.Cache.Obtain(ctx, r.name, layout.Bytes(), func(data []byte, alive func()) error {
 		if err := l.afford(layout.BuildBytes()); err != nil {
 			return err
 		}
-		return layout.Build(ctx, data, l.config.Threads, func(done float64) { l.config.Progress(name, done) })
+		return layout.Build(ctx, data, l.config.Threads, func(done float64) {
+			alive()
+			l.config.Progress(r.name, done)
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	var held int64
-	if blob.Unsaved != nil {
-		held = int64(layout.Bytes())
+	return l.hold(open(blob)), nil
+}
+
+// hold counts the memory of tables until they are collected.
+func (l *Library) hold(t *tier) *tier {
+	held, private := int64(0), l.private
+	if t.blob.Unsaved != nil {
+		held = int64(len(t.blob.Data))
 	}
-	built, private := &tier{patterns: layout.With(blob.Data), blob: blob}, l.private
 	private.Add(held)
 	// Another thread may still be searching tables that have been replaced.
-	runtime.AddCleanup(built, func(blob *cache.Blob) {
+	runtime.AddCleanup(t, func(blob *cache.Blob) {
 		blob.Close()
 		private.Add(-held)
-	}, blob)
-	return built, nil
+	}, t.blob)
+	return t
 }
 
 func (l *Library) afford(bytes int64) error {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
-	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
 // A plain search is IDA* that needs no table, for a board of any size.
@@ -114,7 +113,7 @@ func (p *plain) within(blank int, state automaton.State, estimate, left int) boo
 	if left == 0 {
 		return true
 	}
-	if p.unpolled++; p.unpolled >= pdb.PollEvery {
+	if p.unpolled++; p.unpolled >= game.PollEvery {
 		if p.unpolled, p.err = 0, p.poll(); p.err != nil {
 			return true
 		}

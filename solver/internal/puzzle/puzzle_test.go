@@ -2,14 +2,15 @@ package puzzle
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/fewest/fewest/solver/internal/cache"
 	"github.com/fewest/fewest/solver/internal/game"
-	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
 func newSearcher(t *testing.T) (*Searcher, *game.Budget) {
@@ -18,6 +19,7 @@ func newSearcher(t *testing.T) (*Searcher, *game.Budget) {
 		Cache: cache.Dir{Path: t.TempDir(), Limit: 1 << 30}, Memory: 1 << 30, Threads: 2,
 		Progress: func(string, float64) {}, Trouble: func(name string, err error) { t.Error(name, err) },
 	})
+	t.Cleanup(library.Close)
 	return NewSearcher(library), &game.Budget{Context: t.Context()}
 }
 
@@ -100,7 +102,7 @@ func TestPlainEstimateNeverOverestimates(t *testing.T) {
 
 // Tables are built in a turned frame, and must still give the user's first solution.
 func TestEveryTierGivesTheSameMoves(t *testing.T) {
-	for _, shape := range [][3]int{{2, 4, 200}, {3, 3, 200}, {3, 4, 70}, {4, 3, 70}, {2, 6, 70}, {4, 4, 70}} {
+	for _, shape := range [][3]int{{2, 4, 200}, {3, 3, 200}, {3, 4, 70}, {4, 3, 70}, {2, 6, 70}, {4, 4, 70}, {5, 5, 80}, {4, 5, 80}, {3, 7, 70}, {9, 2, 70}} {
 		t.Run(fmt.Sprintf("%dx%d", shape[0], shape[1]), func(t *testing.T) {
 			t.Parallel()
 			s, budget := newSearcher(t)
@@ -109,7 +111,7 @@ func TestEveryTierGivesTheSameMoves(t *testing.T) {
 				task := walk(random, shape[0], shape[1], i/3, shape[2])
 				want, _ := p.solve(task, new(int), nil)
 				stock(t, s, task)
-				if got, err := s.Search(task, budget, nil); err != nil || !bytes.Equal(got, want) {
+				if got, err := searchWithTables(s, task, budget); err != nil || !bytes.Equal(got, want) {
 					t.Fatalf("%v to %v: %s (%v), want %s", task.Cells, task.Goal, got, err, want)
 				}
 			}
@@ -118,6 +120,55 @@ func TestEveryTierGivesTheSameMoves(t *testing.T) {
 			}
 		})
 	}
+}
+
+// searchWithTables leaves out the plain search that Search may try first.
+func searchWithTables(s *Searcher, task game.Task, budget *game.Budget) ([]byte, error) {
+	s.budget, s.shelf, s.bound = budget, s.setting(task).shelf, 0
+	s.tier = s.shelf.best.Load()
+	return s.attempt(task, nil)
+}
+
+func TestSearchingBackwardsKeepsTheAnswer(t *testing.T) {
+	t.Parallel()
+	s, budget := newSearcher(t)
+	s.ways = newBothWays(s.poll)
+	s.ways.worthTuning, s.ways.worthTurning = 0, 0
+	for _, shape := range [][2]int{{3, 4}, {3, 6}} {
+		random, others := rand.New(rand.NewPCG(2, 2)), 0
+		for range 60 {
+			task := walk(random, shape[0], shape[1], 0, 150)
+			stock(t, s, task)
+			want, _ := (&plain{poll: budget.Check}).solve(task, new(int), nil)
+			for task.MaxMoves = len(want) + 2; task.MaxMoves >= len(want)-2; task.MaxMoves -= 2 {
+				got, err := searchWithTables(s, task, budget)
+				if over := task.MaxMoves < len(want); over != errors.Is(err, game.ErrOverLimit) || !over && !bytes.Equal(got, want) {
+					t.Fatalf("%v within %d: %s (%v), want %s", task.Cells, task.MaxMoves, got, err, want)
+				}
+			}
+			task.MaxMoves, task.LengthOnly = game.Unlimited, true
+			got, err := searchWithTables(s, task, budget)
+			if err != nil || len(got) != len(want) || !solves(task, got) {
+				t.Fatalf("%v: %s (%v) is no solution of %d moves", task.Cells, got, err, len(want))
+			}
+			if !bytes.Equal(got, want) {
+				others++
+			}
+		}
+		if others == 0 {
+			t.Errorf("%v: no search for the length alone went backwards", shape)
+		}
+	}
+}
+
+func solves(task game.Task, moves []byte) bool {
+	task.Cells = slices.Clone(task.Cells)
+	for _, letter := range moves {
+		if (Rules{}).Move(task, game.Direction(strings.IndexByte(game.Letters, letter))) != nil {
+			return false
+		}
+	}
+	return Rules{}.Solved(task)
 }
 
 // walk returns a board some steps from a random goal that has its blank at this cell.
@@ -135,11 +186,12 @@ func walk(random *rand.Rand, rows, cols, blank, steps int) game.Task {
 // stock gives a task's shelf its first tables.
 func stock(t *testing.T, s *Searcher, task game.Task) {
 	t.Helper()
-	shelf := s.setting(task.Rows, task.Cols, blankCell(task.Goal)).shelf
+	shelf := s.setting(task).shelf
 	if *shelf.best.Load() == (tier{}) {
 		shelf.due.Store(0)
-		if err := s.library.upgrade(t.Context(), shelf); err != nil || *shelf.best.Load() == (tier{}) {
-			t.Fatalf("no tables for %s: %v", shelf.grid.Name(pdb.Small), err)
+		s.library.startUpgrade(shelf)
+		if s.library.upgrades.Wait(); *shelf.best.Load() == (tier{}) {
+			t.Fatalf("no tables for %v", shelf.grid)
 		}
 	}
 }

@@ -3,10 +3,11 @@ package puzzle
 import (
 	"errors"
 	"runtime"
-	"time"
 
 	"github.com/fewest/fewest/solver/internal/cache"
+	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
@@ -15,14 +16,18 @@ import (
 type Searcher struct {
 	library *Library
 	// settings caches the frame and shelf by rows, columns and the goal's blank.
-	settings [maxPackedCells/2 + 1][maxPackedCells/2 + 1][]setting
+	settings [catalog.MaxCells/2 + 1][catalog.MaxCells/2 + 1][]setting
 	plain    plain
 	patterns pdb.Search
+	ways     *bothWays // made when first needed
+	polls    int
 
 	// The search at hand. Shelf and tier are nil for a board too large for tables.
-	budget *game.Budget
-	shelf  *shelf
-	tier   *tier
+	budget   *game.Budget
+	shelf    *shelf
+	tier     *tier
+	bound    int // no solution is shorter
+	forecast forecast
 }
 
 type setting struct {
@@ -45,23 +50,25 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) (_ []b
 	if !Solvable(t) {
 		return moves, game.ErrUnsolvable
 	}
-	s.budget, s.shelf, s.tier = budget, nil, nil
-	first, bound := len(moves), 0
+	s.budget, s.shelf, s.tier, s.bound, s.forecast = budget, nil, nil, 0, forecast{}
+	first := len(moves)
 	switch {
 	case isLine(t):
 		moves = slideAlong(t, moves)
-	case len(t.Cells) > maxPackedCells:
-		moves, err = s.plain.solve(t, &bound, moves)
+	case len(t.Cells) > catalog.MaxCells:
+		moves, err = s.plain.solve(t, &s.bound, moves)
 	default:
-		moves, err = s.climb(t, &bound, moves)
+		moves, err = s.climb(t, moves)
 	}
 	switch {
 	case err == nil && len(moves)-first <= t.MaxMoves:
 		return moves, nil
 	case err == nil || errors.Is(err, game.ErrOverLimit):
 		return moves[:first], game.ErrOverLimit
+	case errors.Is(err, game.ErrTimedOut):
+		err = s.forecast.explain(err, budget.Spent())
 	}
-	return moves[:first], &game.GaveUpError{LowerBound: bound, Cause: err}
+	return moves[:first], &game.GaveUpError{LowerBound: s.bound, Cause: err}
 }
 
 // slideAlong solves a single row or column, where only the blank is out of place.
@@ -81,68 +88,105 @@ func slideAlong(t game.Task, moves []byte) []byte {
 }
 
 // climb searches, and starts again from the proved bound whenever the tables change.
-func (s *Searcher) climb(t game.Task, bound *int, moves []byte) ([]byte, error) {
-	goal := goalOf(t)
-	setting := s.setting(t.Rows, t.Cols, blankCell(goal))
-	board := setting.frame.board(t.Cells, goal)
-	for s.shelf = setting.shelf; ; {
-		s.tier = s.shelf.best.Load()
-		solution, err := s.attempt(t, setting.frame, board, bound, moves)
+func (s *Searcher) climb(t game.Task, moves []byte) ([]byte, error) {
+	s.shelf = s.setting(t).shelf
+	if s.tier = s.shelf.best.Load(); s.tier.catalog != nil {
+		// Looking a board up in a catalog takes as long as a plain search does up
+		// to its first poll, and shallow boards are solved by then.
+		s.tier, s.plain.unpolled = &tier{}, 0
+	}
+	for ; ; s.tier = s.shelf.best.Load() {
+		solution, err := s.attempt(t, moves)
 		switch {
 		case err == nil:
 			return solution, nil
-		case errors.Is(err, cache.ErrDamaged) || errors.Is(err, pdb.ErrDamaged):
-			*bound = 0
+		case errors.Is(err, cache.ErrDamaged) || errors.Is(err, pattern.ErrDamaged):
+			s.bound = 0
 			s.shelf.discard(s.tier)
 		case !errors.Is(err, errOutgrown):
 			return moves, err
 		}
+		s.forecast = forecast{}
 	}
 }
 
-func (s *Searcher) attempt(t game.Task, f *frame, board pdb.Board, bound *int, moves []byte) ([]byte, error) {
-	tier := s.tier
+func (s *Searcher) attempt(t game.Task, moves []byte) ([]byte, error) {
+	tier, search := s.tier, s.deepen
 	switch {
 	case tier.exact != nil:
-		return tier.exact.solve(board, f, moves), nil
-	case tier.patterns == nil:
-		return s.plain.solve(t, bound, moves)
+		f := s.setting(t).frame
+		return tier.exact.solve(f.packed(t.Cells, goalOf(t)), f, moves), nil
+	case tier.blob == nil:
+		return s.plain.solve(t, &s.bound, moves)
+	case tier.patterns != nil:
+		search = s.searchPacked
 	}
 	defer runtime.KeepAlive(tier) // its memory is unmapped when it is collected
-	s.patterns.Use(tier.patterns, f.turn)
 	err := tier.blob.Read(func() (err error) {
-		moves, err = s.patterns.Solve(board, bound, t.MaxMoves, moves)
+		moves, err = search(t, moves)
 		return err
 	})
 	return moves, err
 }
 
-func (s *Searcher) setting(rows, cols, blank int) setting {
-	if s.settings[rows][cols] == nil {
-		s.settings[rows][cols] = make([]setting, rows*cols)
+// searchPacked searches with pdb's tables, and backwards if that is allowed and promises to be quicker.
+func (s *Searcher) searchPacked(t game.Task, moves []byte) (_ []byte, err error) {
+	tables, f := s.tier.patterns, s.setting(t).frame
+	board, turned := f.packed(t.Cells, goalOf(t)), false
+	if t.LengthOnly {
+		// The inverse can use these tables if its goal has the blank in a like cell.
+		if back := s.setting(inverse(t)).frame; back.grid == f.grid {
+			other := back.packed(goalOf(t), t.Cells)
+			ahead, errAhead := tables.Estimate(board)
+			behind, errBehind := tables.Estimate(other)
+			if err := errors.Join(errAhead, errBehind); err != nil {
+				return moves, err
+			}
+			if turned = behind > ahead; turned {
+				board, f = other, back
+			}
+		}
 	}
-	found := &s.settings[rows][cols][blank]
+	s.patterns.Use(tables, f.turn)
+	first := len(moves)
+	if moves, err = s.patterns.Solve(board, &s.bound, t.MaxMoves, moves); turned {
+		reverse(moves[first:])
+	}
+	return moves, err
+}
+
+func (s *Searcher) setting(t game.Task) setting {
+	settings, blank := &s.settings[t.Rows][t.Cols], blankCell(goalOf(t))
+	if *settings == nil {
+		*settings = make([]setting, len(t.Cells))
+	}
+	found := &(*settings)[blank]
 	if found.frame == nil {
-		found.frame = newFrame(rows, cols, blank)
+		found.frame = newFrame(t.Rows, t.Cols, blank)
 		found.shelf = s.library.shelf(found.frame.grid)
 	}
 	return *found
 }
 
-// poll is called after every pdb.PollEvery nodes of either search.
+// poll is called after every game.PollEvery nodes of any search.
 func (s *Searcher) poll() error {
+	s.forecast.reach(s.bound, s.budget.Spent())
+	s.forecast.nodes += game.PollEvery
 	if err := s.budget.Check(); err != nil || s.shelf == nil {
 		return err
 	}
-	if s.tier.blob != nil && s.tier.blob.Changed() {
-		return cache.ErrDamaged
+	if s.shelf.charge(game.PollEvery) {
+		s.library.startUpgrade(s.shelf)
 	}
-	if s.shelf.charge(pdb.PollEvery) {
-		start := time.Now()
-		if err := s.library.upgrade(s.budget.Context, s.shelf); err != nil {
+	if pending := s.shelf.upgrade.Load(); pending != nil {
+		if err := pending.await(s.budget); err != nil {
 			return err
 		}
-		s.budget.Refund(time.Since(start))
+	}
+	// Asking the system takes as long as hundreds of nodes, and Read asks again at the end.
+	const checkEvery = 16
+	if s.polls++; s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
+		return cache.ErrDamaged
 	}
 	if s.shelf.best.Load() != s.tier {
 		return errOutgrown

@@ -1,19 +1,51 @@
 package puzzle
 
 import (
+	"context"
+	"fmt"
 	"math"
 	"sync"
 	"sync/atomic"
 
 	"github.com/fewest/fewest/solver/internal/cache"
+	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
-// A tier is one set of tables: exact, patterns, or neither.
+// A tier is one set of tables: exact, patterns, a catalog, or none.
 type tier struct {
 	exact    *exact
 	patterns *pdb.Tables
-	blob     *cache.Blob
+	catalog  *catalog.Tables
+	blob     *cache.Blob // holds the patterns or the catalog
+}
+
+// A layout says how big a set of stored tables is, and builds it.
+type layout interface {
+	Bytes() int
+	BuildBytes() int64
+	Build(ctx context.Context, data []byte, threads int, progress func(done float64)) error
+}
+
+// A recipe describes one set of stored tables.
+type recipe struct {
+	name string
+	// layout takes milliseconds, and its result megabytes.
+	layout func() (layout, func(*cache.Blob) *tier)
+}
+
+func patternRecipe(g pdb.Grid, size pdb.Size) recipe {
+	return recipe{g.Name(size), func() (layout, func(*cache.Blob) *tier) {
+		l := pdb.NewLayout(g, size)
+		return l, func(blob *cache.Blob) *tier { return &tier{patterns: l.With(blob.Data), blob: blob} }
+	}}
+}
+
+func catalogRecipe(g pdb.Grid, name string, size catalog.Size) recipe {
+	return recipe{fmt.Sprintf("%dx%d-%s", g.Rows, g.Cols, name), func() (layout, func(*cache.Blob) *tier) {
+		l := catalog.NewLayout(g.Rows, g.Cols, size)
+		return l, func(blob *cache.Blob) *tier { return &tier{catalog: l.With(blob.Data), blob: blob} }
+	}}
 }
 
 // A shelf holds the best tables of one grid, and counts the nodes searched on
@@ -21,31 +53,44 @@ type tier struct {
 // what building them would, so a few boards never wait for a build and many
 // boards never lose much by starting without one.
 type shelf struct {
-	grid  pdb.Grid
+	grid         pdb.Grid
+	small, large recipe
+	// largeDue returns the nodes that justify building the large tables.
+	largeDue func() int64
+
 	best  atomic.Pointer[tier]
 	spent atomic.Int64
 	due   atomic.Int64
-	// largeBytes returns the size of the large tables.
-	largeBytes func() int
+	// upgrade is the one under way, if any.
+	upgrade atomic.Pointer[upgrade]
 }
 
 const (
-	// smallDue is about 10 ms of plain search; small tables take about 100.
-	smallDue = 200_000
-	// largeDuePerByte puts the large tables of 4x4 at about 3 s of search.
-	largeDuePerByte = 0.5
 	// recheck is how often to look whether another process has stored the large tables.
 	recheck = 10_000_000
 	never   = math.MaxInt64
 )
 
 func newShelf(g pdb.Grid) *shelf {
-	s := &shelf{grid: g, largeBytes: sync.OnceValue(func() int { return pdb.NewLayout(g, pdb.Large).Bytes() })}
+	s := &shelf{grid: g}
 	s.best.Store(&tier{})
-	s.due.Store(smallDue)
-	if g.Cells() <= maxExactCells {
+	var nodesPerByte float64
+	switch {
+	case g.Cells() <= maxExactCells:
 		s.due.Store(int64(states(g) / 2))
+	case g.Cells() <= maxPackedCells:
+		// On 4x4 that is 10 ms of search for a build of 100 ms, and 3 s for one of 7 s.
+		s.small, s.large, nodesPerByte = patternRecipe(g, pdb.Small), patternRecipe(g, pdb.Large), 0.5
+		s.due.Store(200_000)
+	default:
+		// On 5x5 it is 0.1 s of search for a build of 0.4 s, and 7 s for one of a minute.
+		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", catalog.Small), catalogRecipe(g, "large", catalog.Large), 0.3
+		s.due.Store(2_000_000)
 	}
+	s.largeDue = sync.OnceValue(func() int64 {
+		l, _ := s.large.layout()
+		return int64(nodesPerByte * float64(l.Bytes()))
+	})
 	return s
 }
 

@@ -1,0 +1,273 @@
+package catalog
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math/rand/v2"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
+)
+
+var unturned = [4]game.Direction{game.Down, game.Left, game.Right, game.Up}
+
+func build(t testing.TB, rows, cols int, size Size) *Tables {
+	t.Helper()
+	layout := NewLayout(rows, cols, size)
+	data := make([]byte, layout.Bytes())
+	if err := layout.Build(t.Context(), data, 2, func(float64) {}); err != nil {
+		t.Fatal(err)
+	}
+	return layout.With(data)
+}
+
+// A state is a board and the cell of its blank.
+type state struct {
+	board Board
+	blank int
+}
+
+func solved(t *Tables, blank int) state {
+	goal := state{blank: blank}
+	for cell := range t.shape.All.Cells() {
+		goal.board[cell] = uint8(cell)
+	}
+	return goal
+}
+
+func (s state) move(shape pattern.Shape, d game.Direction) (state, bool) {
+	next, ok := d.Step(s.blank, shape.Rows, shape.Cols)
+	if ok {
+		s.board[s.blank], s.board[next], s.blank = s.board[next], s.board[s.blank], next
+	}
+	return s, ok
+}
+
+// distances searches outwards from the goal until it has met every board, or this many.
+func distances(t *Tables, blank, most int) (states []state, distance map[state]int) {
+	states, distance = []state{solved(t, blank)}, map[state]int{solved(t, blank): 0}
+	for i := 0; i < len(states) && len(states) < most; i++ {
+		for d := range game.Direction(4) {
+			next, ok := states[i].move(t.shape, d)
+			if _, seen := distance[next]; ok && !seen {
+				states, distance[next] = append(states, next), distance[states[i]]+1
+			}
+		}
+	}
+	return states, distance
+}
+
+func TestNoPartitionOverestimates(t *testing.T) {
+	for _, c := range []struct{ rows, cols, tiles, boards, stride int }{
+		{3, 2, 5, 360, 1}, {3, 2, 2, 360, 1}, {4, 2, 3, 20_160, 1}, {4, 2, 6, 20_160, 3},
+		{3, 3, 3, 181_440, 61}, {3, 3, 6, 181_440, 61}, {4, 3, 4, 30_000, 41},
+	} {
+		t.Run(fmt.Sprintf("%dx%d by %d", c.rows, c.cols, c.tiles), func(t *testing.T) {
+			t.Parallel()
+			tables := build(t, c.rows, c.cols, Size{Tiles: c.tiles, Tables: 8})
+			for blank, partitions := range tables.partitions {
+				if partitions == nil {
+					continue
+				}
+				states, distance := distances(tables, blank, c.boards)
+				for i := 0; i < len(states); i += c.stride {
+					checkEstimates(t, tables, tables.goals[blank](), states[i], distance[states[i]])
+				}
+			}
+		})
+	}
+}
+
+func checkEstimates(t *testing.T, tables *Tables, g *goal, s state, distance int) {
+	t.Helper()
+	costs := make([]int, len(g.patterns))
+	for p := range costs {
+		var err error
+		if _, costs[p], err = tables.place(&g.patterns[p], &s.board, s.blank); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, patterns := range g.partitions {
+		estimate := 0
+		for _, p := range patterns {
+			estimate += costs[p]
+		}
+		// One pattern that has every tile is exact.
+		if estimate > distance || (distance-estimate)%2 != 0 || len(patterns) == 1 && estimate != distance {
+			t.Fatalf("%v is %d moves from the goal with blank %d, and estimated at %d", s.board, distance, g.blank, estimate)
+		}
+	}
+}
+
+func TestEveryGoalOfEveryShapeIsPartitioned(t *testing.T) {
+	t.Parallel()
+	fingerprint := crc32.NewIEEE()
+	for _, shape := range [][2]int{{9, 2}, {10, 2}, {11, 2}, {12, 2}, {6, 3}, {7, 3}, {8, 3}, {5, 4}, {6, 4}, {5, 5}} {
+		for _, size := range []Size{Small, Large} {
+			l := NewLayout(shape[0], shape[1], size)
+			if l.Bytes() > 1e9 {
+				t.Errorf("%v takes %d bytes", shape, l.Bytes())
+			}
+			for cell := range l.shape.All.Cells() {
+				first := slices.MinFunc(l.symmetries, func(a, b symmetry) int { return int(a[cell]) - int(b[cell]) })[cell]
+				checkPartitions(t, l, int(first))
+			}
+			for _, table := range l.tables {
+				fmt.Fprint(fingerprint, table.Home, table.Blank, table.Bytes(), table.Rooms[len(table.Rooms)/2])
+			}
+		}
+	}
+	if got := fingerprint.Sum32(); got != 0x2c942363 {
+		t.Errorf("the layouts have changed to %#x: give the stored tables new names, or old files will be misread", got)
+	}
+}
+
+func checkPartitions(t *testing.T, l *Layout, blank int) {
+	t.Helper()
+	if len(l.partitions[blank]) == 0 {
+		t.Errorf("%dx%d has no partition for blank %d", l.shape.Rows, l.shape.Cols, blank)
+	}
+	for _, p := range l.partitions[blank] {
+		covered, cells := pattern.Set(1)<<blank, 1
+		for _, home := range p.homes {
+			covered, cells = covered|home, cells+home.Size()
+		}
+		if covered != l.shape.All || cells != l.shape.All.Size() {
+			t.Fatalf("%b is no partition for blank %d", p.homes, blank)
+		}
+	}
+}
+
+func TestRanksCountTheLowerSets(t *testing.T) {
+	set := pattern.Set(1)<<maxTiles - 1
+	for want := range uint32(10_000) {
+		if got := rank(set); got != want || set.Size() != maxTiles {
+			t.Fatalf("%b has rank %d, want %d", set, got, want)
+		}
+		set = nextOfSize(set)
+	}
+}
+
+func TestPlacementsNumberOrdersAsTablesDo(t *testing.T) {
+	for want := range pattern.Orders(maxTiles) {
+		var at placement
+		sequence := pattern.Sequence(want, maxTiles)
+		for i, tile := range sequence[:maxTiles] {
+			at |= placement(4*i) << (cellBits * tile)
+		}
+		if got := at.order(); int(got) != want {
+			t.Fatalf("%v has order %d, want %d", sequence, got, want)
+		}
+	}
+}
+
+// medium is a catalog of 6x3, whose patterns have five tiles and two.
+var medium struct {
+	sync.Once
+	*Tables
+}
+
+// begin starts a search of a board that is some random steps from the goal.
+func begin(t *testing.T, seed uint64, steps int, poll func() error) (s *Search, estimate int) {
+	t.Helper()
+	medium.Do(func() { medium.Tables = build(t, 6, 3, Small) })
+	at, random := solved(medium.Tables, 0), rand.New(rand.NewPCG(seed, 0))
+	for range steps {
+		at, _ = at.move(medium.shape, game.Direction(random.IntN(4)))
+	}
+	s = &Search{Poll: poll}
+	estimate, err := s.Start(medium.Tables, at.board, 0, unturned)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, estimate
+}
+
+func TestKernelsAgree(t *testing.T) {
+	for seed := range uint64(5) {
+		var searches [2]*Search
+		for i, set := range []kernelSet{portable, fastest} {
+			s, estimate := begin(t, seed, 400, nil)
+			if open, err := s.descend("", estimate+10); !open {
+				t.Fatal(err)
+			}
+			searches[i], s.kernels = s, set
+		}
+		for a, b, round := searches[0], searches[1], 0; len(a.stack) > 0 && round < 300; round++ {
+			_, solvedA := a.expand()
+			_, solvedB := b.expand()
+			same := slices.EqualFunc(a.stack, b.stack, func(i, j uint32) bool { return a.nodes[i] == b.nodes[j] })
+			if !same || solvedA != solvedB {
+				t.Fatalf("seed %d: the stacks differ after %d batches", seed, round+1)
+			}
+			if solvedA {
+				break
+			}
+		}
+	}
+}
+
+var errStop = errors.New("stop")
+
+// inParts searches a bound as a line of parts, each of which is stopped at its first poll.
+func inParts(t *testing.T, s *Search, bound int) (answer game.Outcome, parts int) {
+	t.Helper()
+	s.Poll = func() error { return errStop }
+	for line := []string{""}; len(line) > 0; parts++ {
+		outcome, err := s.Within(line[0], bound)
+		if err != nil && !errors.Is(err, errStop) || !slices.IsSorted(outcome.Rest) {
+			t.Fatalf("under %s: %v, %v", line[0], outcome.Rest, err)
+		}
+		if line = line[1:]; outcome.Found {
+			answer, line = game.Outcome{Found: true, Moves: outcome.Moves}, nil
+		}
+		line = append(outcome.Rest, line...)
+	}
+	return answer, parts
+}
+
+func TestStoppedSearchNamesWhatIsLeft(t *testing.T) {
+	t.Parallel()
+	cut := 0
+	for seed := range uint64(12) {
+		s, bound := begin(t, seed, 260, nil)
+		for want := (game.Outcome{}); !want.Found; bound += 2 {
+			s.Poll = func() error { return nil }
+			want, _ = s.Within("", bound)
+			got, parts := inParts(t, s, bound)
+			if got.Found != want.Found || got.Moves != want.Moves {
+				t.Fatalf("seed %d, bound %d: %d parts find %q, and one finds %q", seed, bound, parts, got.Moves, want.Moves)
+			}
+			cut += parts - 1
+		}
+	}
+	if cut < 100 {
+		t.Errorf("only %d parts were cut off", cut)
+	}
+}
+
+func TestTuneForeseesTheNodes(t *testing.T) {
+	t.Parallel()
+	nodes := 0.0
+	s, estimate := begin(t, 1, 100_000, func() error { nodes += game.PollEvery; return nil })
+	bound := estimate + 12
+	foreseen, err := s.Tune(bound, 1e8)
+	nodes = 0
+	if outcome, _ := s.Within("", bound); err != nil || outcome.Found || nodes < foreseen/2 || nodes > foreseen*2 {
+		t.Errorf("%g nodes were foreseen, and %g searched (found: %v, %v)", foreseen, nodes, outcome.Found, err)
+	}
+}
+
+func TestDamageIsNoticed(t *testing.T) {
+	layout := NewLayout(3, 3, Size{Tiles: 4, Tables: 4})
+	tables := layout.With(bytes.Repeat([]byte{0xff}, layout.Bytes()))
+	states, _ := distances(tables, 0, 5000)
+	if _, err := new(Search).Start(tables, states[len(states)-1].board, 0, unturned); !errors.Is(err, pattern.ErrDamaged) {
+		t.Errorf("got %v", err)
+	}
+}

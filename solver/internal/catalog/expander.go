@@ -1,0 +1,184 @@
+package catalog
+
+import (
+	"slices"
+
+	"github.com/fewest/fewest/solver/internal/automaton"
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+const (
+	// batch is the number of nodes expanded together. Many lookups miss the
+	// cache, and the processor overlaps the misses of a batch.
+	batch = 128
+	// maxChildren leaves room for one vector past the last child.
+	maxChildren = 4*batch + 16
+	// recorded is the number of moves that a node's path holds.
+	recorded = 32
+)
+
+// A position is a board and what its path means for pruning.
+type position struct {
+	tiles [32]uint8 // by cell; the blank's cell holds nothing of meaning
+	state automaton.State
+	left  uint16 // moves until the bound
+	blank uint8
+}
+
+// A node fills two cache lines, and its placements one vector.
+type node struct {
+	placements [slots]placement
+	position
+	slack slack
+	// path has two bits a move, the first lowest. The next move is worth digit,
+	// which is zero once the path is full.
+	path, digit uint64
+}
+
+// An expander holds the nodes that are still to expand, and expands them.
+//
+// Its tables are laid out for vector instructions: a column for each field,
+// with an element for each of up to 32 tiles, cells or children.
+type expander struct {
+	// Nodes stay where they are made, and the lists hold their positions.
+	nodes   []node
+	stack   []uint32 // alphabetically last at the bottom
+	parents []uint32 // the batch at hand
+	free    []uint32
+
+	data   []byte
+	rooms  roomIndex
+	pruner automaton.Automaton
+	exits  [32]exits // by the blank's cell
+	// steps is what a move adds to the cell of the tile that slides, by
+	// 4×symmetry+move. The first symmetry is the board's own frame.
+	steps [32]placement
+
+	layers []layer
+	// What a move does to the placements of a node, by slot. A tile that is not
+	// in a slot's pattern has a shift of 32 there, which makes the step vanish.
+	slotSteps  [4][slots]placement  // by move
+	slotShifts [32][slots]uint32    // by tile
+	slotCosts  [32][slots]placement // by tile: costUnit where it is in the pattern
+
+	kernels  kernelSet
+	children children
+	// Between the passes of admit, by child.
+	words, orders, blanks [maxChildren]uint32
+}
+
+// exits describes the four moves from a cell, alphabetically last first.
+type exits struct {
+	legal [4]uint32 // all ones or zero
+	// cells has, in every fourth byte, the cell that a move goes to: in the first
+	// half if it is under 16, else less 16 in the second. The rest is 0x80.
+	cells [32]uint8
+	_     [16]uint8
+}
+
+// A layer says, by tile, how to look up a move in one partition.
+type layer struct {
+	slot, shift   [32]uint32
+	frame         [32]uint32 // 4×symmetry
+	first, stride [32]uint32
+	// low and high are the halves of a slack that has a 1 for each partition
+	// that the lookup counts for.
+	low, high [32]uint32
+}
+
+// children lists moves that the tables have not ruled out yet.
+type children struct {
+	key       [maxChildren]childKey
+	low, high [maxChildren]uint32 // the halves of the slack
+	risen     [maxChildren]uint32 // a bit for each slot whose cost has risen
+}
+
+// A childKey has the parent's position above two bits of the move and five of the tile.
+type childKey uint32
+
+func (k childKey) parent() uint32 { return uint32(k >> 7) }
+func (k childKey) move() uint32   { return uint32(k >> 5 & 3) }
+func (k childKey) tile() uint32   { return uint32(k & 31) }
+
+// orient prepares for these tables, where a move spelled d is made in direction turn[d].
+func (e *expander) orient(t *Tables, turn [4]game.Direction) {
+	e.data, e.rooms, e.pruner, e.exits = t.data, t.rooms, automaton.Long(), [32]exits{}
+	e.kernels = fastest
+	for cell := range t.shape.All.Cells() {
+		exit := &e.exits[cell]
+		for i := range exit.cells {
+			exit.cells[i] = 0x80
+		}
+		for move, d := range turn {
+			from, ok := d.Step(cell, t.shape.Rows, t.shape.Cols)
+			if !ok {
+				continue
+			}
+			exit.legal[3-move], exit.cells[from&16+4*(3-move)] = 1<<32-1, uint8(from&15)
+			for i := range t.symmetries {
+				e.steps[4*i+move] = placement(t.symmetries[i][cell]) - placement(t.symmetries[i][from])
+			}
+		}
+	}
+}
+
+// follow prepares for the nodes of a selection.
+func (e *expander) follow(g *goal, chosen selection) {
+	e.slotCosts = [32][slots]placement{}
+	for tile := range e.slotShifts {
+		for slot := range slots {
+			e.slotShifts[tile][slot] = 32
+		}
+	}
+	e.layers = append(e.layers[:0], make([]layer, len(chosen.layers))...)
+	followed := 0
+	for i, patterns := range chosen.layers {
+		for _, index := range patterns {
+			p, slot, l := &g.patterns[index], slices.Index(chosen.patterns, index), &e.layers[i]
+			// A pattern that two layers have counts only in the first.
+			var in slack
+			if slot == followed {
+				in, followed = chosen.lanesOf(g, index), followed+1
+			}
+			for move := range e.slotSteps {
+				e.slotSteps[move][slot] = e.steps[4*p.symmetry+move]
+			}
+			for tile := range p.home.Cells() {
+				e.slotShifts[tile][slot], e.slotCosts[tile][slot] = p.shifts[tile], costUnit
+				l.slot[tile], l.shift[tile], l.frame[tile] = uint32(slot), p.shifts[tile], uint32(4*p.symmetry)
+				l.first[tile], l.stride[tile], l.low[tile], l.high[tile] = p.first, p.stride, uint32(in), uint32(in>>32)
+			}
+		}
+	}
+}
+
+// plant leaves one node on the stack.
+func (e *expander) plant(root *node) {
+	e.nodes, e.stack, e.free = append(e.nodes[:0], *root), append(e.stack[:0], 0), e.free[:0]
+}
+
+// expand replaces the top of the stack by the children that every partition
+// allows. It counts the parents, and reports whether a child is the goal.
+func (e *expander) expand() (parents int, solved bool) {
+	rest := max(0, len(e.stack)-batch)
+	e.parents, e.stack = append(e.parents[:0], e.stack[rest:]...), e.stack[:rest]
+
+	count := e.kernels.generate(e)
+	for i := 0; i < len(e.layers) && count > 0; i++ {
+		count = e.kernels.admit(e, &e.layers[i], count)
+	}
+	for len(e.free) < count {
+		e.free, e.nodes = append(e.free, uint32(len(e.nodes))), append(e.nodes, node{})
+	}
+	spare := len(e.free) - count
+	e.stack = append(e.stack, e.free[spare:]...)
+	solved = e.kernels.fill(e, e.stack[rest:])
+	e.free = append(e.free[:spare], e.parents...)
+	return len(e.parents), solved
+}
+
+// drop frees this many nodes at the bottom of the stack.
+func (e *expander) drop(count int) {
+	e.free = append(e.free, e.stack[:count]...)
+	e.stack = append(e.stack[:0], e.stack[count:]...)
+}

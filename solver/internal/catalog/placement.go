@@ -1,0 +1,77 @@
+package catalog
+
+import (
+	"math/bits"
+
+	"github.com/fewest/fewest/solver/internal/pattern"
+)
+
+// A placement is where one pattern's tiles are, in the frame of its table: five
+// bits for the cell of each, the first tile lowest. The two bits above them are
+// the low bits of the pattern's cost, which is all that a search needs.
+//
+// A pattern of fewer than maxTiles tiles has its missing ones in the cells from
+// MaxCells on, where they never move. That makes all patterns look alike.
+type placement uint32
+
+const (
+	cellBits = 5
+	// costUnit is a cost of 1 in a placement.
+	costUnit placement = 1 << (cellBits * maxTiles)
+)
+
+// cell returns the cell of the tile whose bits start at shift.
+func (p placement) cell(shift uint32) uint32 { return uint32(p) >> (shift % 32) % (1 << cellBits) }
+
+// padded returns a set with the cells of the missing tiles added.
+func padded(cells pattern.Set) pattern.Set {
+	return cells | (1<<(maxTiles-cells.Size())-1)<<MaxCells
+}
+
+// taken returns the cells of the tiles, missing ones included.
+func (p placement) taken() pattern.Set {
+	return 1<<p.cell(0) | 1<<p.cell(5) | 1<<p.cell(10) | 1<<p.cell(15) | 1<<p.cell(20) | 1<<p.cell(25)
+}
+
+// order returns the order of the tiles. See pattern.Orders.
+func (p placement) order() uint32 {
+	a, b, c, d, e, f := p.cell(0), p.cell(5), p.cell(10), p.cell(15), p.cell(20), p.cell(25)
+	// A difference wraps round, and so has its top bit set, if the smaller tile comes later.
+	return (b-a)>>31 +
+		2*((c-a)>>31+(c-b)>>31) +
+		6*((d-a)>>31+(d-b)>>31+(d-c)>>31) +
+		24*((e-a)>>31+(e-b)>>31+(e-c)>>31+(e-d)>>31) +
+		120*((f-a)>>31+(f-b)>>31+(f-c)>>31+(f-d)>>31+(f-e)>>31)
+}
+
+// rises reports, as 1 or 0, whether a move raises the cost, given the entry
+// that it leads to. See pattern.Change.
+func (p placement) rises(entry uint32) uint32 { return (uint32(p+costUnit)>>31 ^ entry ^ 1) & 1 }
+
+// binomials[i][n] is the number of ways to choose i+1 of n.
+var binomials = func() (table [maxTiles][32]uint32) {
+	for n := 1; n < 32; n++ {
+		table[0][n] = uint32(n)
+		for i := 1; i < maxTiles; i++ {
+			table[i][n] = table[i][n-1] + table[i-1][n-1]
+		}
+	}
+	return table
+}()
+
+// rank counts the sets of maxTiles cells that are lower, as numbers, than this
+// one. Those that first differ from it at its i-th cell have i+1 cells below that one.
+func rank(cells pattern.Set) (lower uint32) {
+	for i := range binomials {
+		lower += binomials[i][bits.TrailingZeros32(uint32(cells))%32]
+		cells &= cells - 1
+	}
+	return lower
+}
+
+func bit(b bool) uint32 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,88 @@
+package puzzle
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+func TestBuildOutlivesItsSearchAndHoldsUpNoQuickOne(t *testing.T) {
+	t.Parallel()
+	s, budget := newSearcher(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	resume, builds := make(chan struct{}), 0
+	release := sync.OnceFunc(func() { close(resume) })
+	defer release()
+	s.library.config.Progress = func(name string, done float64) {
+		if strings.HasSuffix(name, "large") {
+			cancel()
+			if <-resume; done == 1 {
+				builds++
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(3, 3))
+	next := func() game.Task { return walk(random, 3, 4, 0, 5000) }
+	stock(t, s, next())
+	shelf := s.setting(next()).shelf
+	small := shelf.best.Load()
+
+	shelf.spent.Store(max(shelf.due.Load(), shelf.largeDue()))
+	for err := error(nil); !errors.Is(err, context.Canceled); {
+		_, err = s.Search(next(), &game.Budget{Context: ctx}, nil)
+	}
+	for before := shelf.spent.Load(); shelf.spent.Load() < before+10*game.PollEvery; {
+		*budget = game.Budget{Context: t.Context()}
+		if _, err := s.Search(next(), budget, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	release()
+	if s.library.upgrades.Wait(); shelf.best.Load() == small || builds != 1 {
+		t.Errorf("%d builds ended, and the large tables are in use: %v", builds, shelf.best.Load() != small)
+	}
+}
+
+func TestLongSearchWaitsForABuildOffTheClock(t *testing.T) {
+	budget := &game.Budget{Context: t.Context(), Timeout: time.Millisecond}
+	for budget.Spent() < budget.Timeout/4 {
+		_ = budget.Check()
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	budget.Context = ctx
+	if err := (&upgrade{slow: true}).await(budget); !errors.Is(err, context.Canceled) {
+		t.Errorf("it did not wait: %v", err)
+	}
+	spent := budget.Spent()
+	budget.Context = t.Context()
+	if _ = budget.Check(); budget.Spent() != spent {
+		t.Errorf("the wait counted for %v", budget.Spent()-spent)
+	}
+}
+
+func TestGivingUpForecastsTheBound(t *testing.T) {
+	s, budget := newSearcher(t)
+	budget.Timeout = 50 * time.Millisecond
+	_, err := s.Search(walk(rand.New(rand.NewPCG(4, 4)), 6, 6, 0, 100_000), budget, nil)
+	if want := `^timed out after 50ms; trying every path of \d+ moves takes about [\d.]+ \w+ of search$`; err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+		t.Errorf("got %v", err)
+	}
+
+	// Bounds of 1e6 and 8e6 nodes make the next 64e6, of which 1e6 took 30 seconds.
+	var f forecast
+	for i, nodes := range []float64{1e6, 8e6, 1e6} {
+		f.reach(90+2*i, time.Duration(i)*time.Minute)
+		f.nodes = nodes
+	}
+	if got := f.explain(game.ErrTimedOut, 150*time.Second).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") {
+		t.Errorf("got %s", got)
+	}
+}
