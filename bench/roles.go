@@ -19,6 +19,7 @@ import (
 
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -32,12 +33,12 @@ var roles = map[string]func(ctx context.Context, argument string) error{
 
 // An output writes rows as fewest does, but keeps no summary.
 type output struct {
-	*dataset.Writer
+	*encode.Writer
 	next int64
 }
 
 func newOutput() *output {
-	writer, err := dataset.NewWriter(os.Stdout, dataset.WriteOptions{Format: "jsonl"})
+	writer, err := encode.NewWriter(os.Stdout, encode.Options{Format: "jsonl"})
 	must(err)
 	return &output{Writer: writer}
 }

@@ -116,7 +116,7 @@ func TestResumeRefusesOtherKeptColumns(t *testing.T) {
 	t.Parallel()
 	args := []string{"solve", "--keep", "--resume", "-o", filepath.Join(t.TempDir(), "out.csv")}
 	p := start(t, args...)
-	p.feed([]byte(oneBoard + "\n"))
+	p.feed([]byte(strings.Repeat(oneBoard+"\n", 100))) // whose fields make the columns
 	awaitLines(t, args[len(args)-1], 2)
 	p.kill()
 	got := run(t, oneBoard+"\n"+`{"board":"103425786","note":1}`+"\n", args...)

@@ -18,10 +18,11 @@ const (
 var games = [...]struct {
 	name     string
 	rules    game.Rules
+	spelling game.Spelling
 	searcher func(*Tables) game.Searcher
 }{
-	Puzzle: {"puzzle", puzzle.Rules{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
-	Marble: {"marble", marble.Rules{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
+	Puzzle: {"puzzle", puzzle.Rules{}, puzzle.Spelling{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
+	Marble: {"marble", marble.Rules{}, marble.Spelling{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
 }
 
 // Kinds lists every game.
@@ -42,3 +43,6 @@ func (k Kind) String() string {
 	}
 	return games[k].name
 }
+
+// HasGoal reports whether the game's boards are solved towards an Instance's Goal.
+func (k Kind) HasGoal() bool { return k == Puzzle }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
 	"github.com/fewest/fewest/internal/run"
@@ -33,9 +34,9 @@ func (f *runFlags) registerFile(cmd *cobra.Command) {
 
 // registerFormat adds the flags that choose a container.
 func (f *runFlags) registerFormat(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, csv or parquet (default: by the ending of -o)")
+	cmd.Flags().StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
 	cmd.Flags().BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
-	complete(cmd, "output-format", dataset.OutputFormats()...)
+	complete(cmd, "output-format", encode.Formats()...)
 }
 
 // registerMoves adds the flags that say how a solution is spelled.
@@ -43,7 +44,7 @@ func (f *runFlags) registerMoves(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.Output.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
 	cmd.Flags().BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
 	cmd.Flags().BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
-	complete(cmd, "notation", dataset.Notations()...)
+	complete(cmd, "notation", encode.Notations()...)
 }
 
 func (f *runFlags) registerJudge(cmd *cobra.Command) {
@@ -63,7 +64,7 @@ func (f *runFlags) registerSearch(cmd *cobra.Command) {
 // settle fills in what the flags leave open, and checks them.
 func (f *runFlags) settle() error {
 	if f.Output.Judge == 0 {
-		f.Output.Format = cmp.Or(f.Output.Format, dataset.FormatOf(f.file.Path))
+		f.Output.Format = cmp.Or(f.Output.Format, encode.FormatOf(f.file.Path))
 		f.file.Format = f.Output.Format
 	}
 	f.Output.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
@@ -84,7 +85,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Record
 	if f.logResults {
 		out.ResultLog = &a.log
 	}
-	if out.Writer, err = dataset.NewWriter(file, f.Output); err != nil {
+	if out.Writer, err = encode.NewWriter(file, f.Output); err != nil {
 		file.Abandon()
 		return nil, usageError{err}
 	}

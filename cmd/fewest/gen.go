@@ -116,7 +116,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *generate.Set) (files
 	if len(f.exclude) == 0 {
 		return nil, nil
 	}
-	options := dataset.Options{BoardField: f.boardField}
+	options := dataset.Options{Plan: dataset.Plan{BoardField: f.boardField}}
 	if f.shape.rows != f.shape.cols {
 		options.Shape = f.shape.String() // for flat boards, which are otherwise square
 	}

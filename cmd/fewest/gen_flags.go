@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/generate"
+	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/parse"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -57,17 +58,16 @@ func (f *genFlags) goalTiles() ([]byte, error) {
 	if cells := f.shape.rows * f.shape.cols; cells > solver.MaxPuzzleCells {
 		return nil, usagef("a puzzle has at most %d cells, and --shape %s has %d", solver.MaxPuzzleCells, &f.shape, cells)
 	}
-	if tiles := solver.Layout(f.goal).Tiles(f.shape.rows, f.shape.cols); tiles != nil {
-		return tiles, nil
-	}
-	in, err := dataset.ParseBoard(f.goal, dataset.Options{Shape: f.shape.String()})
+	return goalTiles(f.goal, f.shape)
+}
+
+// goalTiles reads --goal for puzzles of a shape.
+func goalTiles(goal string, shape shapeFlag) ([]byte, error) {
+	tiles, err := parse.Goal(goal, shape.rows, shape.cols)
 	if err != nil {
-		return nil, usagef("--goal is last, first, snail or a %s board: %w", &f.shape, err)
+		return nil, usagef("--goal is last, first, snail or a puzzle of --shape %s: %w", &shape, err)
 	}
-	if (shapeFlag{in.Rows, in.Cols}) != f.shape || in.Kind != solver.Puzzle {
-		return nil, usagef("--goal is a %dx%d %s board, not a puzzle of --shape %s", in.Rows, in.Cols, in.Kind, &f.shape)
-	}
-	return in.Cells, nil
+	return tiles, nil
 }
 
 // A shapeFlag is a size such as 3x4.
@@ -77,11 +77,9 @@ func (*shapeFlag) Type() string     { return "shape" }
 func (f *shapeFlag) String() string { return fmt.Sprintf("%dx%d", f.rows, f.cols) }
 
 func (f *shapeFlag) Set(text string) error {
-	var ok bool
-	if f.rows, f.cols, ok = dataset.SplitShape(text); !ok {
-		return fmt.Errorf("it must be rows x columns, such as 3x4, each from 1 to %d", solver.MaxMarbleSide)
-	}
-	return nil
+	shape, err := grid.ParseShape(text)
+	f.rows, f.cols = shape.Rows, shape.Cols
+	return err
 }
 
 // A rangeFlag is --length. Its Range is nil until it is set.

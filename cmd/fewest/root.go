@@ -63,7 +63,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.solveCommand(), a.workerCommand(), a.brokerCommand(),
 		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.retryCommand(), a.cancelCommand(),
-		a.gradeCommand(), a.genCommand(), a.showCommand(),
+		a.inspectCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(),
 		a.tablesCommand(), versionCommand(),
 	)
 	return root

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/draw"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
@@ -45,7 +45,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags.StringVar(&f.notation, "notation", "blank", "name a puzzle move by the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
 	flags.StringVar(&f.colour, "color", "auto", "`when` to use colour: auto, always or never")
 	cmd.MarkFlagsMutuallyExclusive("index", "id")
-	complete(cmd, "notation", dataset.Notations()...)
+	complete(cmd, "notation", encode.Notations()...)
 	complete(cmd, "color", "auto", "always", "never")
 	registerInput(cmd, &f.input)
 	f.timeout.register(cmd, "the board")
@@ -60,7 +60,7 @@ func (f *showFlags) validate() error {
 	if f.path != "" && !strings.EqualFold(filepath.Ext(f.path), ".svg") {
 		return usagef("-o writes an SVG picture, so its name must end in .svg, which %q does not", f.path)
 	}
-	return dataset.WriteOptions{Notation: f.notation}.Validate()
+	return encode.Options{Notation: f.notation}.Validate()
 }
 
 func (a *app) show(ctx context.Context, args []string, f showFlags) error {

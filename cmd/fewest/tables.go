@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -60,14 +59,8 @@ func goalBoard(shape, goal string) (solver.Board, error) {
 	if cells := board.Rows * board.Cols; err != nil || min(board.Rows, board.Cols) < 2 || cells < 12 || cells > 25 {
 		return board, usagef("--shape %q has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", shape)
 	}
-	if board.Cells = solver.Layout(goal).Tiles(board.Rows, board.Cols); board.Cells != nil {
-		return board, nil
-	}
-	in, err := dataset.ParseBoard(goal, dataset.Options{Shape: shape})
-	if err != nil {
-		return board, usagef("--goal: %w", err)
-	}
-	return in.Board, nil
+	board.Cells, err = goalTiles(goal, shapeFlag{board.Rows, board.Cols})
+	return board, err
 }
 
 func (a *app) listTablesCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 type Outcome struct {
 	Record        dataset.Record
 	Result        solver.Result
-	Extra         []string // see dataset.Writer.Write
+	Extra         []string // see encode.Writer.Write
 	Batch, Worker string
 }
 

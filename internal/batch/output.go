@@ -5,7 +5,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
 	"github.com/fewest/fewest/internal/resultlog"
@@ -15,7 +15,7 @@ import (
 // An Output writes each outcome as a row, and counts and logs it.
 type Output struct {
 	File    *outfile.File
-	Writer  *dataset.Writer // on File
+	Writer  *encode.Writer // on File
 	Summary *report.Summary
 	// ResultLog, if set, gets an event for each row.
 	ResultLog *zerolog.Logger

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -119,14 +120,14 @@ func BenchmarkRead(b *testing.B) {
 }
 
 // writing returns a function that writes one row.
-func writing(tb testing.TB, format string, keep bool) (w *dataset.Writer, write func()) {
+func writing(tb testing.TB, format string, keep bool) (w *encode.Writer, write func()) {
 	tb.Helper()
 	r, next := workloads[0].open(tb, keep)
-	o := dataset.WriteOptions{Format: format}
+	o := encode.Options{Format: format}
 	if keep {
 		o.Keep = r.Schema()
 	}
-	w, err := dataset.NewWriter(io.Discard, o)
+	w, err := encode.NewWriter(io.Discard, o)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -140,7 +141,7 @@ func writing(tb testing.TB, format string, keep bool) (w *dataset.Writer, write 
 }
 
 func BenchmarkWrite(b *testing.B) {
-	for _, format := range dataset.OutputFormats() {
+	for _, format := range encode.Formats() {
 		for _, keep := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/keep=%t", format, keep), func(b *testing.B) {
 				w, write := writing(b, format, keep)

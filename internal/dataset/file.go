@@ -6,26 +6,42 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
-
-	"github.com/rs/zerolog"
+	"time"
 
 	"github.com/fewest/fewest/internal/dataset/internal/columnar"
+	"github.com/fewest/fewest/internal/dataset/internal/detect"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 )
 
+// sampleSize is how many records of a file are checked before the first is given out.
+const sampleSize = 100
+
 // A file is an input that is being read.
 type file struct {
 	input
+	*settings
 	raw      io.Reader
 	consumed *atomic.Int64
+	before   int64 // the bytes of earlier files
 	closers  []func() error
 
-	text    *stream.Text
-	reading *reading
-	source  source.Source
+	text    *stream.Text   // nil for Parquet
+	parquet *columnar.File // nil for text
+	rows    *source.Buffer
+	header  source.Header
+	notes   *notes
+
+	found   detect.Found
+	why     string // of the layout
+	settled bool   // set once found has the fields too
+	decoder *decoder
+	goal    string
 	id      []byte // for a file that is one board without an id
+	given   int64  // rows
+	pairing pairing
 }
 
 // Read counts the bytes that pass.
@@ -35,89 +51,168 @@ func (f *file) Read(p []byte) (int, error) {
 	return n, err
 }
 
-func (f *file) open(r *Reader) error {
-	if f.raw = r.settings.Stdin; f.path != stdinPath {
+// open settles the plan. Only if a pipe starts with broken records does that wait
+// until they are read, since they need none and their writer may want the answers.
+func (f *file) open(last *file) error {
+	if f.raw, f.before = f.Stdin, f.consumed.Load(); f.path != stdinPath {
 		handle, err := os.Open(f.path)
 		if err != nil {
 			return err
 		}
 		f.raw, f.closers = handle, append(f.closers, handle.Close)
 	}
-	before := f.consumed.Load()
-	content, err := stream.Open(f, f.pipe)
+	content, err := stream.Open(f)
 	if err != nil {
 		return err
 	}
-	f.closers = append(f.closers, content.Close)
-	if format := r.settings.Format; format == formatParquet || format == "" && content.HasPrefix(columnar.Magic) {
-		err = f.openParquet(content, r.settings, before)
+	f.closers, f.found.Plan = append(f.closers, content.Close), f.Plan
+	f.notes = &notes{log: f.Log.With().Str("file", f.path).Logger(), last: last}
+	if f.Format == plan.Parquet || f.Format == "" && content.HasPrefix(columnar.Magic) {
+		err = f.openParquet(content)
 	} else {
-		err = f.openText(content, r.settings)
+		err = f.openText(content)
 	}
-	if err == nil && f.name != "" && len(f.reading.rows) == 1 && errors.Is(f.reading.end, io.EOF) {
-		f.id = rawjson.AppendString(nil, stream.UTF8([]byte(f.name)))
+	if err != nil {
+		return err
 	}
-	return err
+	f.decoder = newDecoder(f.settings, f.found)
+	if first := f.rows.Peek(1); len(first) == 0 && !errors.Is(f.rows.End(), io.EOF) {
+		return f.rows.End()
+	} else if f.pipe && f.startsBroken() {
+		f.goal = f.decoder.describeGoal(nil)
+		return nil
+	}
+	return f.settle()
 }
 
-func (f *file) openText(content *stream.Source, s *settings) (err error) {
+func (f *file) openText(content *stream.Source) (err error) {
 	if f.text, err = content.Text(); err != nil {
 		return err
 	}
-	_ = f.text.Fill() // an error stays, and the survey meets it
-	if f.reading, err = (survey{s, f.text}).choose(); err != nil {
+	if f.pipe {
+		_ = f.text.Fill() // an error stays, and the reader meets it
+		defer time.AfterFunc(patience, f.notes.waiting).Stop()
+	}
+	if f.found.Plan, f.why, err = detect.Layout(f.text, f.request); err != nil {
 		return err
 	}
-	f.source = f.reading.open(f.text)
-	return f.skipTitles(s.Log)
+	request := f.request
+	request.Plan = f.found.Plan
+	rows, header, err := source.Open(f.text, source.Config{
+		Plan: request.Plan, Flat: request.Flat, Guide: detect.NewGuide(request), GoalLabel: request.CheckGoalLabel, Warn: f.notes.passed,
+	})
+	f.rows, f.header = &source.Buffer{Source: fruitful{rows, f.text}}, header
+	return err
 }
 
-func (f *file) skipTitles(log zerolog.Logger) error {
-	var row source.Row
-	for i := range f.reading.skip {
-		if err := f.source.Next(&row); err != nil {
+// A fruitful source tells the text of each record, which shows that it is no compression bomb.
+type fruitful struct {
+	source.Source
+	text *stream.Text
+}
+
+func (f fruitful) Next(row *source.Row) error {
+	err := f.Source.Next(row)
+	f.text.Fruitful()
+	return err
+}
+
+// openParquet reads the file itself if it can, and else a copy: Parquet is read from the end.
+func (f *file) openParquet(content *stream.Source) (err error) {
+	var whole *io.SectionReader
+	if handle, ok := f.raw.(*os.File); ok && f.path != stdinPath && !f.pipe && !content.Compressed {
+		whole = io.NewSectionReader(handle, 0, f.size)
+	} else {
+		spool, err := content.Spool()
+		if err != nil {
 			return err
 		}
-		if isHeader := f.reading.titles != nil && i == f.reading.skip-1; !isHeader {
-			log.Warn().Str("file", f.path).Int64("line", row.Line).Msg("taking a line above the boards for a title")
+		whole, f.closers = spool.Content(), append(f.closers, spool.Close)
+	}
+	if f.parquet, err = columnar.Open(whole, whole.Size()); err != nil {
+		return err
+	}
+	f.found.Plan.Format, f.why = plan.Parquet, "it starts as Parquet does"
+	f.rows, f.header.Names = &source.Buffer{Source: f.parquet.Rows()}, f.parquet.Names()
+	return nil
+}
+
+func (f *file) startsBroken() bool {
+	first := f.rows.Peek(1)
+	return len(first) > 0 && first[0].Broken != nil && !f.found.Plan.IsText() && f.given < sampleSize
+}
+
+// settle finds the fields. If no read can wait, it also tries the first records,
+// so that a file that must be refused is refused before it has any answers.
+func (f *file) settle() (err error) {
+	if f.pipe {
+		defer time.AfterFunc(patience, f.notes.waiting).Stop()
+	}
+	request := f.request
+	request.Plan, f.settled = f.found.Plan, true
+	if f.found, err = detect.Fields(f.rows, f.header, request); err != nil {
+		return err
+	}
+	seen := f.rows.Peek(1)
+	if !f.pipe {
+		seen = f.rows.Peek(sampleSize)
+		if err := f.try(seen); err != nil {
+			return err
 		}
+	}
+	if f.name != "" && len(f.rows.Peek(2)) == 1 && errors.Is(f.rows.End(), io.EOF) && f.given == 0 {
+		f.id = rawjson.AppendString(nil, stream.UTF8([]byte(f.name)))
+	}
+	f.decoder = newDecoder(f.settings, f.found)
+	f.goal = f.decoder.describeGoal(seen)
+	f.notes.reading(f, seen)
+	return nil
+}
+
+func (f *file) try(rows []source.Row) error {
+	trial := newDecoder(f.settings, f.found)
+	for _, row := range rows {
+		if err := trial.decode(new(Record), new(row.Clone())); err != nil {
+			return err
+		}
+	}
+	if detect.IsGoalBeside(f.rows.End()) {
+		return f.rows.End()
 	}
 	return nil
 }
 
-// report logs how the file is read; quietly, if the last one was read alike.
-func (f *file) report(log zerolog.Logger, last *file) {
-	r, level := f.reading, zerolog.InfoLevel
-	if f.isEmpty() {
-		log.Warn().Str("file", f.path).Msg("the file holds no records")
-		return
-	}
-	if !r.located {
-		log.Warn().Str("file", f.path).Str("format", r.format).Msg("no board is in the first records; --board-field or --format may find it")
-	}
-	if last != nil && !last.isEmpty() && last.reading.format == r.format && last.reading.layout.board.path == r.layout.board.path {
-		level = zerolog.DebugLevel
-	}
-	event := log.WithLevel(level).Str("file", f.path).Str("format", r.format).Str("board_field", r.layout.board.path)
-	if r.count(&r.layout.id) > 0 {
-		event.Str("id_field", r.layout.id.path)
-	}
-	if r.titles != nil || r.positional {
-		event.Bool("header", !r.positional)
-	}
-	event.Str("goal", r.describeGoal()).Msg("reading")
+func (f *file) isEmpty() bool {
+	return f.given == 0 && len(f.rows.Peek(1)) == 0 && errors.Is(f.rows.End(), io.EOF)
 }
 
-func (f *file) isEmpty() bool { return len(f.reading.rows) == 0 && errors.Is(f.reading.end, io.EOF) }
-
 func (f *file) read(rec *Record, row *source.Row) error {
-	if err := f.source.Next(row); err != nil {
-		return err
+	for {
+		if !f.settled && !f.startsBroken() {
+			if err := f.settle(); err != nil {
+				return err
+			}
+		}
+		err := f.rows.Next(row)
+		if errors.Is(err, io.EOF) {
+			f.notes.ended(f)
+		}
+		if err == nil {
+			err = f.decoder.decode(rec, row)
+		}
+		if err != nil {
+			return err
+		}
+		if !row.Remark || rec.Invalid == "" {
+			break
+		}
+		f.notes.passed(row.Line, "passing over a comment that could be a record")
 	}
-	if f.text != nil {
-		f.text.Fruitful()
+	if f.given++; f.parquet != nil { // its bytes are not read in order
+		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(max(f.parquet.NumRows(), 1))))
+	} else if !f.pairing.refuted {
+		f.pairing.add(f, rec, row)
 	}
-	f.reading.layout.fill(rec, row)
 	if rec.File = f.path; rec.ID == nil {
 		rec.ID = f.id
 	}

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 )
 
 // checkAnyInput reads whatever it is given. Each record must be a valid instance
@@ -14,12 +15,12 @@ import (
 func checkAnyInput(t *testing.T, content, format string) {
 	t.Helper()
 	records := 0
-	_ = each(nil, dataset.Options{Stdin: strings.NewReader(content), Format: format}, func(_ *dataset.Reader, rec *dataset.Record) {
+	_ = each(nil, dataset.Options{Stdin: strings.NewReader(content), Plan: dataset.Plan{Format: format}}, func(_ *dataset.Reader, rec *dataset.Record) {
 		if records++; (rec.Instance.Validate() == nil) == (rec.Invalid != "") {
 			t.Errorf("record %d is %+v", records, rec)
 		}
 	})
-	output, _ := pass(dataset.Options{Stdin: strings.NewReader(content), Format: format, Keep: true}, dataset.WriteOptions{})
+	output, _ := pass(dataset.Options{Stdin: strings.NewReader(content), Plan: dataset.Plan{Format: format}, Keep: true}, encode.Options{})
 	if strings.Count(output, "\n") != records {
 		t.Errorf("%d records became %q", records, output)
 	}

@@ -1,11 +1,12 @@
-// Package dataset reads boards from users' files as they are, and writes
-// results back. docs/formats.md describes every form.
+// Package dataset reads boards from users' files as they are. docs/formats.md
+// describes every form, and package encode writes the results.
 //
-// A file passes three layers on its way in: stream makes UTF-8 text of it,
-// source splits that into records (columnar does both for Parquet), and a
-// layout finds the board, goal, limit and id among a record's fields. A survey
-// of the file's first records chooses the source and the layout, or names the
-// flag that must.
+//	bytes ─ stream ─▶ text ─ detect ─▶ Plan ─▶ source ─▶ fields ─▶ Record
+//	                         flags ───▶ ┘
+//
+// Stream makes UTF-8 text of a file. Detect completes the Plan that the flags began.
+// Source splits the text as the Plan says (columnar does that for Parquet), and this
+// package makes a Record of each row's fields. References run only that way.
 package dataset
 
 import (
@@ -14,49 +15,35 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rs/zerolog"
 
-	"github.com/fewest/fewest/internal/dataset/internal/grid"
-	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/internal/dataset/internal/detect"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
+	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
-const (
-	formatJSONLines = "jsonl"
-	formatJSON      = "json"
-	formatCSV       = "csv"
-	formatTSV       = "tsv"
-	formatHeader    = "csv-header"
-	formatNoHeader  = "csv-noheader"
-	formatText      = "text"
-	formatParquet   = "parquet"
-)
+// A Plan says how a file is read.
+type Plan = plan.Plan
 
-// Formats lists the values of Options.Format.
-func Formats() []string {
-	return []string{formatJSONLines, formatJSON, formatCSV, formatTSV, formatHeader, formatNoHeader, formatText, formatParquet}
-}
+// Formats lists the values of Plan.Format.
+func Formats() []string { return plan.Formats() }
 
 // Options say what the content of a file cannot. The zero Options are valid.
 type Options struct {
-	// Format is one of Formats, or "" to go by content.
-	Format string
-	// Shape is the size, as RxC, of boards that have no rows of their own.
-	Shape string
-	// BoardField, GoalField and IDField are names or dotted paths. In a table they
-	// may be column numbers, and the first two a range such as 2..10.
-	BoardField, GoalField, IDField string
-	// Goal is a solver.Layout or a board, for rows without a goal of their own.
-	Goal string
+	// Plan holds for every file. Detection fills in the rest for each.
+	Plan
 	// Limit applies to rows without a max_moves of their own.
 	Limit solver.Limit
 	// Judge is the problem whose game, limit and goal apply to every row, or 0.
 	Judge int
 	// Keep asks for Record.Kept.
 	Keep bool
+	// Columns asks for a whole Schema even from a pipe, which may mean a wait for a hundred records.
+	Columns bool
 	// Field names the field for Record.Field. It is never taken for a board or goal.
 	Field string
 	// Stdin is read if there are no paths, and for the path "-".
@@ -68,54 +55,51 @@ type Options struct {
 // settings are Options that have been checked.
 type settings struct {
 	Options
-	shape   grid.Shape
-	goal    goal
-	problem problem
+	request detect.Request
+	goal    grid.Goal
+	problem Problem
 }
 
-func (o Options) settle() (*settings, error) {
+func (o Options) validate() (*settings, error) {
 	s := &settings{Options: o}
-	var shapeErr, goalErr, judgeErr error
-	s.shape, shapeErr = parseShape(o.Shape)
-	s.goal, goalErr = parseGoalFlag(o.Goal)
-	s.problem, judgeErr = problemOf(o.Judge)
-	if err := errors.Join(checkChoice("--format", o.Format, Formats()), shapeErr, goalErr, judgeErr); err != nil {
+	var planErr, shapeErr, goalErr, judgeErr error
+	s.Plan, planErr = o.Normal()
+	s.request = detect.Request{Plan: s.Plan, Field: o.Field, HasGoal: o.Goal != "" || o.GoalFile != "" || o.Judge != 0, Judged: o.Judge != 0}
+	if o.Shape != "" {
+		if s.request.Flat, shapeErr = grid.ParseShape(o.Shape); shapeErr != nil {
+			shapeErr = fmt.Errorf("--shape %w", shapeErr)
+		}
+	}
+	if o.GoalFile != "" && planErr == nil {
+		s.Goal, goalErr = s.readGoalFile()
+	}
+	if s.Goal != "" {
+		if s.goal, goalErr = grid.ParseGoal(s.Goal, o.Blank); goalErr != nil {
+			goalErr = fmt.Errorf("--goal %q: %w", s.Goal, goalErr)
+		}
+	}
+	s.problem, judgeErr = ProblemOf(o.Judge)
+	if err := errors.Join(planErr, shapeErr, goalErr, judgeErr); err != nil {
 		return nil, &InputError{Err: err}
 	}
 	return s, nil
 }
 
-// hasGoal reports whether the user has said what to solve towards.
-func (s *settings) hasGoal() bool { return s.Goal != "" || s.Judge != 0 }
-
-// boardName returns the name that marks the board's field for certain.
-func (s *settings) boardName() string { return cmp.Or(s.BoardField, source.BoardField) }
-
-// checkChoice accepts the choices and "", which stands for the default.
-func checkChoice(flag, value string, choices []string) error {
-	if value == "" || slices.Contains(choices, value) {
-		return nil
+// defaultGoal describes the goal of rows without one of their own.
+func (s *settings) defaultGoal() string {
+	if s.Judge != 0 {
+		return string(solver.Last)
 	}
-	return fmt.Errorf("%s %q is none of %s", flag, value, strings.Join(choices, ", "))
+	return cmp.Or(string(s.goal.Layout), strings.Join(strings.Fields(s.Goal), " "), string(solver.Last))
 }
 
-func parseShape(text string) (grid.Shape, error) {
-	if text == "" {
-		return grid.Shape{}, nil
+// readGoalFile returns the one board of --goal-file, as --goal would spell it.
+func (s *settings) readGoalFile() (string, error) {
+	in, err := onlyInstance([]string{s.GoalFile}, Options{Plan: Plan{Shape: s.Shape, Blank: s.Blank, Goal: string(solver.Last)}})
+	if err != nil {
+		return "", fmt.Errorf("--goal-file: %w", err)
 	}
-	rows, cols, ok := SplitShape(text)
-	if !ok {
-		return grid.Shape{}, fmt.Errorf("--shape %q is not rows x columns, such as 2x4, each from 1 to %d", text, solver.MaxMarbleSide)
-	}
-	return grid.Shape{Rows: rows, Cols: cols}, nil
-}
-
-// SplitShape reads RxC, and reports whether a board can have such sides.
-func SplitShape(text string) (rows, cols int, ok bool) {
-	left, right, _ := strings.Cut(strings.ToLower(text), "x")
-	rows, _ = strconv.Atoi(left)
-	cols, _ = strconv.Atoi(right)
-	return rows, cols, min(rows, cols) >= 1 && max(rows, cols) <= solver.MaxMarbleSide
+	return fmt.Sprint(slices.Collect(slices.Chunk(in.Cells, in.Cols))), nil
 }
 
 // An InputError is the user's to mend: a wrong option, or a file that is
@@ -134,7 +118,7 @@ func (e *InputError) Error() string {
 	if name == stdinPath {
 		name = "standard input"
 	}
-	return string(escapeControls([]byte(name+": "+e.Err.Error()), ""))
+	return string(rawjson.EscapeControls([]byte(name+": "+e.Err.Error()), ""))
 }
 
 func (e *InputError) Unwrap() error { return e.Err }

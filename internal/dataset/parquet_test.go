@@ -13,6 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 )
 
 type step struct {
@@ -71,7 +72,7 @@ func openParquet(t *testing.T, content string) *parquet.File {
 	return file
 }
 
-var toParquet = dataset.WriteOptions{Format: "parquet"}
+var toParquet = encode.Options{Format: "parquet"}
 
 func TestParquetInEveryWrapping(t *testing.T) {
 	t.Parallel()
@@ -84,7 +85,7 @@ func TestParquetInEveryWrapping(t *testing.T) {
 
 func TestParquetAsJSON(t *testing.T) {
 	t.Parallel()
-	expect(t, lines(convert(t, parquetOf(t, typedRows()), true, dataset.WriteOptions{})),
+	expect(t, lines(convert(t, parquetOf(t, typedRows()), true, encode.Options{})),
 		`{"zed":18446744073709551615,"board":[[1,0,3],[4,2,5],[7,8,6]],"id":"é","small":-3,"ratio":0.1,"score":"-Inf","ok":true,`+
 			`"blob":"base64:/wA=","key":"00000000-0000-0000-0000-000000000001","price":-0.05,"wide":-0.001,"day":"2024-10-04",`+
 			`"at":"1969-12-31T23:59:59.000001Z","spark":"1970-01-02T00:00:00.000000005","counts":{"a":1},`+
@@ -125,7 +126,7 @@ func TestParquetTypesSuitEveryRow(t *testing.T) {
 	expect(t, []string{schema}, "message schema { optional double n; optional binary id (JSON); optional group board (LIST) {…int64 element…"+
 		"optional group m { optional binary z (STRING); optional group a (LIST) {…boolean element…binary big (JSON); optional binary late (JSON); "+
 		"optional binary fewest_rest (STRING); optional int64 fewest_index…")
-	expect(t, lines(convert(t, output, true, dataset.WriteOptions{}))[1999:],
+	expect(t, lines(convert(t, output, true, encode.Options{}))[1999:],
 		`{"n":1.0,"id":1,"board":[[1,0,3],[4,2,5],[7,8,6]],"m":{"z":null,"a":[]},"big":1,"late":null,…`,
 		`{"n":1.5,"id":"x","board":[[0,1,3],[4,2,5],[7,8,6]],"m":{"z":"t","a":[true]},"big":12345678901234567890,"late":{},…`,
 		`{"n":null,…"previous_fewest_rest":"broken",…`)
@@ -143,7 +144,7 @@ func TestParquetShardsOfDifferentTypes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, lines(convert(t, output, true, dataset.WriteOptions{})), `{"board":"103425786","n":1,"only":true,…`, `{"board":"013425786","n":300,"only":null,…`)
+	expect(t, lines(convert(t, output, true, encode.Options{})), `{"board":"103425786","n":1,"only":true,…`, `{"board":"013425786","n":300,"only":null,…`)
 }
 
 func TestParquetWithAColumnForEachCell(t *testing.T) {
@@ -189,7 +190,7 @@ func TestDamagedParquet(t *testing.T) {
 	file := parquetOf(t, []row{{"103425786", []int{1}}, {"013425786", nil}})
 	for at := 4; at < len(file); at++ {
 		expect(t, read(dataset.Options{Stdin: strings.NewReader(file[:at])}), "error: the Parquet file is truncated…")
-		got := read(dataset.Options{Stdin: strings.NewReader(file[:at] + string([]byte{file[at] ^ 0x04}) + file[at+1:]), BoardField: "board"})
+		got := read(dataset.Options{Stdin: strings.NewReader(file[:at] + string([]byte{file[at] ^ 0x04}) + file[at+1:]), Plan: dataset.Plan{BoardField: "board"}})
 		if len(got) != 2 && (len(got) == 0 || !strings.HasPrefix(got[len(got)-1], "error: ")) {
 			t.Errorf("damage at byte %d gave a short success: %q", at, got)
 		}

@@ -2,12 +2,17 @@ package dataset
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
 	"github.com/rs/zerolog"
 
+	"github.com/fewest/fewest/internal/dataset/internal/detect"
+	"github.com/fewest/fewest/internal/dataset/internal/field"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -17,57 +22,65 @@ import (
 // ParseRow reads one JSON row as Open would read a file of just that row. The
 // Record shares no memory with it. Any goroutine may call ParseRow.
 func ParseRow(jsonRow []byte, o Options) Record {
-	s, err := o.settle()
-	if err == nil && len(jsonRow) > stream.MaxRecord {
-		err = stream.ErrTooLong
-	}
-	if err != nil {
-		return Record{Invalid: err.Error(), Line: 1}
-	}
-	text := stream.UTF8(bytes.Clone(jsonRow))
-	r := reading{sample: sample{rows: make([]source.Row, 1)}}
-	new(source.Decoder).Decode(&r.rows[0], bytes.TrimSpace(text), 1)
-	r.collectNames()
-	r.settle(s)
-	var rec Record
-	r.layout.fill(&rec, &r.rows[0])
-	if err := r.fault(); err != nil {
+	rec := Record{Line: 1}
+	if err := parseRow(&rec, jsonRow, o); err != nil {
 		rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
 	}
 	return rec
 }
 
+func parseRow(rec *Record, jsonRow []byte, o Options) error {
+	s, err := o.validate()
+	if err != nil {
+		return err
+	} else if len(jsonRow) > stream.MaxRecord {
+		return stream.ErrTooLong
+	}
+	var row source.Row
+	new(source.Decoder).Decode(&row, bytes.TrimSpace(stream.UTF8(bytes.Clone(jsonRow))), 1)
+	found, doubt := detect.Fields(source.Holding(row), source.Header{}, s.request)
+	return cmp.Or(doubt, newDecoder(s, found).decode(rec, &row))
+}
+
 // ParseBoard reads one board in any text form, with the shape, goal and limit
 // of the options.
 func ParseBoard(text string, o Options) (solver.Instance, error) {
-	s, err := o.settle()
+	s, err := o.validate()
 	if err != nil {
 		return solver.Instance{}, err
 	}
-	row := source.Row{Plain: true, Fields: rawjson.Object{{Name: []byte(source.BoardField), Value: []byte(text)}}}
+	row := source.Row{Plain: true, Fields: rawjson.Object{{Name: []byte(plan.Board), Value: []byte(text)}}}
 	var in solver.Instance
-	err = (&layout{settings: s, board: byPath(source.BoardField)}).readInstance(&in, &row)
-	if err == nil {
+	if err = newDecoder(s, detect.Found{}).readInstance(&in, &row, field.Value{}); err == nil {
 		return in, nil
 	}
-	if rec, ok := onlyRecord(text, o); ok {
-		return rec.Instance, nil
+	o.Stdin, o.Log = strings.NewReader(text), zerolog.Nop() // as a file it may have a size line or be a JSON row
+	if in, fault := onlyInstance(nil, o); fault == nil {
+		return in, nil
 	}
 	return solver.Instance{}, &InputError{Err: err}
 }
 
-// onlyRecord reads text as a file, which may have a size line or be a JSON row,
-// if that holds one valid record and no more.
-func onlyRecord(text string, o Options) (rec Record, ok bool) {
-	o.Stdin, o.Log = strings.NewReader(text), zerolog.Nop()
-	r, err := Open(nil, o)
+// onlyInstance reads an input that must hold one valid record and no more.
+func onlyInstance(paths []string, o Options) (solver.Instance, error) {
+	r, err := Open(paths, o)
 	if err != nil {
-		return rec, false
+		return solver.Instance{}, err
 	}
 	defer r.Close()
-	if r.Read(&rec) != nil || rec.Invalid != "" {
-		return rec, false
+	var rec Record
+	switch err := r.Read(&rec); {
+	case errors.Is(err, io.EOF):
+		return solver.Instance{}, errors.New("it holds no board")
+	case err != nil:
+		return solver.Instance{}, err
+	case rec.Invalid != "":
+		return solver.Instance{}, fmt.Errorf("line %d: %s", rec.Line, rec.Invalid)
 	}
-	rec.Instance.Board, rec.Instance.Goal = rec.Instance.Clone(), bytes.Clone(rec.Instance.Goal)
-	return rec, errors.Is(r.Read(new(Record)), io.EOF)
+	in := rec.Instance
+	in.Board, in.Goal = in.Clone(), bytes.Clone(in.Goal)
+	if err := r.Read(&rec); !errors.Is(err, io.EOF) {
+		return solver.Instance{}, cmp.Or(err, errors.New("it holds more than one board"))
+	}
+	return in, nil
 }

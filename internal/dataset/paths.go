@@ -1,13 +1,14 @@
 package dataset
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/fewest/fewest/internal/dataset/internal/field"
 )
 
 const stdinPath = "-"
@@ -76,7 +77,7 @@ func (s *settings) stdin() ([]input, error) {
 		if info, err := stdin.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size, in.pipe = info.Size(), false
 		}
-	case *strings.Reader: // all at hand, so its layout must not depend on the clock
+	case *strings.Reader: // all at hand
 		in.size, in.pipe = int64(stdin.Len()), false
 	}
 	return []input{in}, nil
@@ -88,7 +89,7 @@ func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
 	if err != nil {
 		return nil, fileError(folder, err)
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return field.CompareNatural(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		found, err := s.visit(filepath.Join(folder, entry.Name()), prefix+entry.Name(), entry)
 		if err != nil {
@@ -130,37 +131,6 @@ func isPaperwork(name string) bool {
 func isUnfinishedOutput(path string) bool {
 	_, err := os.Stat(strings.TrimSuffix(path, StateEnding) + StateEnding)
 	return err == nil
-}
-
-// compareNatural orders names with their numbers by value: p2 before p10.
-func compareNatural(a, b string) int {
-	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
-		var p, q string
-		p, x = cutToken(x)
-		q, y = cutToken(y)
-		if order := cmp.Or(compareWidths(p, q), strings.Compare(p, q)); order != 0 {
-			return order
-		}
-	}
-	return strings.Compare(a, b)
-}
-
-// cutToken cuts off one character, or a number less its leading zeros.
-func cutToken(name string) (token, rest string) {
-	rest = strings.TrimLeft(name, "0123456789")
-	if number := name[:len(name)-len(rest)]; number != "" {
-		return cmp.Or(strings.TrimLeft(number, "0"), "0"), rest
-	}
-	n := min(len(name), 1)
-	return name[:n], name[n:]
-}
-
-// compareWidths orders two numbers by their digit counts, and nothing else.
-func compareWidths(p, q string) int {
-	if p == "" || q == "" || p[0]-'0' > 9 || q[0]-'0' > 9 {
-		return 0
-	}
-	return cmp.Compare(len(p), len(q))
 }
 
 // fileError blames a file, once.

@@ -2,6 +2,7 @@ package dataset
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"sync/atomic"
 
@@ -30,10 +31,10 @@ type Reader struct {
 }
 
 // Open checks the options and the paths, which are files, folders or "-", and
-// settles the layout of the first file with records. On a pipe it waits for one.
+// settles the plan of the first file with records. On a pipe it waits for one.
 // Its errors, and all of Read's but io.EOF, are of type *InputError.
 func Open(paths []string, o Options) (*Reader, error) {
-	s, err := o.settle()
+	s, err := o.validate()
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +48,7 @@ func Open(paths []string, o Options) (*Reader, error) {
 			return nil, err
 		}
 	}
-	r.schema, r.goal = schemaOf(r.file.reading), r.file.reading.describeGoal()
+	r.schema, r.goal = r.file.schema(), r.file.goal
 	return r, nil
 }
 
@@ -69,12 +70,11 @@ func (r *Reader) openNext() error {
 		}
 	}
 	in := r.inputs[r.opened]
-	next := &file{input: in, consumed: &r.consumed}
-	if err := next.open(r); err != nil {
+	next := &file{input: in, settings: r.settings, consumed: &r.consumed}
+	if err := next.open(r.file); err != nil {
 		_ = next.close() // the first failure is the one to report
 		return fileError(in.path, err)
 	}
-	next.report(r.settings.Log, r.file)
 	r.file = next
 	r.opened++
 	return nil
@@ -116,11 +116,23 @@ func (r *Reader) Progress() (fraction float64, known bool) {
 	return min(float64(r.consumed.Load())/float64(r.total), 1), true
 }
 
-// Schema returns what a Writer needs to write the records back.
+// Schema returns the columns in which to write the records back.
 func (r *Reader) Schema() *Schema { return r.schema }
+
+// Plan returns the plan of the open file, and the reasons for it.
+func (r *Reader) Plan() (p Plan, why []string) {
+	f := r.file
+	if why = []string{f.why}; f.found.Located && !f.found.Plan.IsText() {
+		why = append(why, fmt.Sprintf("the board's field is %q, %s", f.found.Plan.BoardField, f.found.Why))
+	}
+	return f.found.Plan, why
+}
 
 // Goal describes the goal of the first file's puzzles.
 func (r *Reader) Goal() string { return r.goal }
+
+// DefaultGoal describes the goal of puzzles without one of their own.
+func (r *Reader) DefaultGoal() string { return r.settings.defaultGoal() }
 
 // Close closes the open file, unless that is standard input. It must not be
 // called while Read runs.

@@ -4,12 +4,10 @@ import (
 	"io"
 	"os"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"testing/iotest"
 	"testing/synctest"
-	"time"
 
 	"github.com/rs/zerolog"
 
@@ -53,59 +51,35 @@ func TestRecordsComeAsTheyAreTyped(t *testing.T) {
 		"cells":           {"1,0,3,4,2,5,7,8,6\n", a, "0,1,3,4,2,5,7,8,6\n", b},
 		"lines":           {"103425786\n", a, "0 1 3 4 2 5 7 8 6\n", b},
 		"a bad line":      {"103425788\n", "!1 …", "013425786\n", b},
-		"grids":           {"1 0 3\n4 2 5\n7 8 6\n", a, "1 1 1\n1 1 1\n1 1 1\n", "!4 …", "0 1 3\r\n4 2 5\r\n7 8 6\r\n", b},
-		"a large grid":    {"1 2 3 4\n5 6 7 8\n9 10 0 11\n13 14 15 12\n", d, "1 0 3\n4 2 5\n7 8 6\n", a},
+		"grids":           {"1 0 3\n4 2 5\n7 8 6\n\n", a, "1 1 1\n1 1 1\n1 1 1\n\n", "!5 …", "0 1 3\r\n4 2 5\r\n7 8 6\r\n\r\n", b},
+		"a large grid":    {"1 2 3 4\n5 6 7 8\n9 10 0 11\n13 14 15 12\n\n", d, "3\n1 0 3\n4 2 5\n7 8 6\n", a},
+		"a sized grid":    {"3\n1 0 3\n4 2 5\n7 8 6\n", a},
 		"marbles":         {"2\n3 7\n#######\n#O..BR#\n#######\n", n, "5 5\n#####\n#..B#\n#.#.#\n#RO.#\n#####\n", m},
 		"no sizes":        {"#######\n#O..BR#\n#######\n\n", n},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			in, keyboard := io.Pipe()
-			defer keyboard.Close()
-			go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // a failed write shows as a wrong record
-			r, err := dataset.Open(nil, dataset.Options{Stdin: in})
-			for rec := new(dataset.Record); err == nil && len(pieces) > 0; {
-				err = r.Read(rec)
-				expect(t, []string{describe(rec)}, pieces[1])
-				if pieces = pieces[2:]; len(pieces) > 0 {
-					go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // as above
-				}
-			}
-			if err != nil {
-				t.Fatal(err)
-			}
+			synctest.Test(t, func(t *testing.T) { typeIn(t, pieces) })
 		})
 	}
 }
 
-// A trickle is a pipe that never pauses for long, and never gets far.
-type trickle struct {
-	ticks <-chan time.Time
-	rows  atomic.Int64
-}
-
-func (t *trickle) Read(p []byte) (int, error) {
-	<-t.ticks
-	t.rows.Add(1)
-	return copy(p, "103425786\n"), nil
-}
-
-func TestATrickleDoesNotWaitForAFullSample(t *testing.T) {
-	t.Parallel()
-	in := &trickle{ticks: time.Tick(10 * time.Millisecond)}
-	if _, err := dataset.Open(nil, dataset.Options{Stdin: in}); err != nil || in.rows.Load() >= 100 {
-		t.Errorf("opened after %d rows: %v", in.rows.Load(), err)
+// typeIn runs in a bubble, where a reader that waits for good is a deadlock.
+func typeIn(t *testing.T, pieces []string) {
+	t.Helper()
+	in, keyboard := io.Pipe()
+	defer keyboard.Close()
+	go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // a failed write shows as a wrong record
+	r, err := dataset.Open(nil, dataset.Options{Stdin: in})
+	for rec := new(dataset.Record); err == nil && len(pieces) > 0; {
+		err = r.Read(rec)
+		expect(t, []string{describe(rec)}, pieces[1])
+		if pieces = pieces[2:]; len(pieces) > 0 {
+			go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // as above
+		}
 	}
-}
-
-func TestReadsMayEndAnywhere(t *testing.T) {
-	t.Parallel()
-	for _, f := range loadForms(t) {
-		f.options.Stdin = iotest.OneByteReader(strings.NewReader(strings.ReplaceAll(f.content, "\n", "\r\n")))
-		t.Run(f.name, func(t *testing.T) {
-			// On the real clock, a busy machine would look like a pipe that pauses.
-			synctest.Test(t, func(t *testing.T) { expect(t, read(f.options), f.want...) })
-		})
+	if err != nil {
+		t.Fatal(err)
 	}
 }
 
@@ -174,7 +148,7 @@ func TestLimits(t *testing.T) {
 func TestWrongOptions(t *testing.T) {
 	t.Parallel()
 	for flag, o := range map[string]dataset.Options{
-		"--format": {Format: "xml"}, "--shape": {Shape: "3"}, "--goal": {Goal: "112345678"}, "--judge": {Judge: 1}, "--id-field": {IDField: "name"},
+		"--format": {Plan: dataset.Plan{Format: "xml"}}, "--shape": {Plan: dataset.Plan{Shape: "3"}}, "--goal": {Plan: dataset.Plan{Goal: "112345678"}}, "--judge": {Judge: 1}, "--id-field": {Plan: dataset.Plan{IDField: "name"}},
 	} {
 		expect(t, read(o, save(t, `{"board":"103425786"}`)), "error: "+flag+" …")
 	}
@@ -183,7 +157,7 @@ func TestWrongOptions(t *testing.T) {
 func TestParseOne(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"103425786", "3\n1 0 3\n4 2 5\n7 8 6", `{"board":"1 0 3/4 2 5/7 8 6"}`} {
-		in, err := dataset.ParseBoard(text, dataset.Options{Goal: "first"})
+		in, err := dataset.ParseBoard(text, dataset.Options{Plan: dataset.Plan{Goal: "first"}})
 		if got := describe(&dataset.Record{Instance: in}); err != nil || got != a+">"+first {
 			t.Errorf("%q gave %q, %v", text, got, err)
 		}
@@ -199,12 +173,12 @@ func TestParseOne(t *testing.T) {
 
 func TestSchemaNames(t *testing.T) {
 	t.Parallel()
-	r, err := dataset.Open(nil, dataset.Options{Stdin: strings.NewReader(`{"board":"103425786"}` + "\n" + `{"x":7,"board":"103425786"}`)})
+	r, err := dataset.Open(nil, dataset.Options{Columns: true, Stdin: iotest.OneByteReader(strings.NewReader(`{"board":"103425786"}` + "\n" + `{"x":7,"board":"103425786"}`))})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer r.Close()
-	expect(t, r.Schema().Names(), "board", "x")
+	expect(t, r.Schema().Names, "board", "x")
 }
 
 func TestWarningOfNoBoard(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -142,8 +143,8 @@ func TestOutputReadsBackAsInput(t *testing.T) {
 		want := readText(input)
 		for range 3 {
 			keep := rng.IntN(3) > 0
-			input = convert(t, input, keep, dataset.WriteOptions{
-				Format: pick(rng, dataset.OutputFormats()...), Notation: pick(rng, dataset.Notations()...), States: rng.IntN(2) == 0, Instances: !keep,
+			input = convert(t, input, keep, encode.Options{
+				Format: pick(rng, encode.Formats()...), Notation: pick(rng, encode.Notations()...), States: rng.IntN(2) == 0, Instances: !keep,
 			})
 			expect(t, readText(input), want...)
 		}
@@ -158,6 +159,6 @@ func TestRecordsSurviveParquet(t *testing.T) {
 			rows[i] = strings.TrimSuffix(rows[i], "}") + `,"previous_previous_fewest_index":…`
 		}
 		// A whole number among fractions becomes one.
-		expect(t, lines(strings.ReplaceAll(convert(t, twice, true, dataset.WriteOptions{}), "-7.0", "-7")), rows...)
+		expect(t, lines(strings.ReplaceAll(convert(t, twice, true, encode.Options{}), "-7.0", "-7")), rows...)
 	})
 }

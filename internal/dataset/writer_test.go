@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -22,9 +23,9 @@ func pretend(rec *dataset.Record) solver.Result {
 }
 
 // pass reads the paths, or else in.Stdin, and returns what a Writer makes of them.
-func pass(in dataset.Options, out dataset.WriteOptions, paths ...string) (string, error) {
+func pass(in dataset.Options, out encode.Options, paths ...string) (string, error) {
 	var output bytes.Buffer
-	var w *dataset.Writer
+	var w *encode.Writer
 	var index int64
 	var writeErr error
 	err := each(paths, in, func(r *dataset.Reader, rec *dataset.Record) {
@@ -32,7 +33,7 @@ func pass(in dataset.Options, out dataset.WriteOptions, paths ...string) (string
 			if in.Keep {
 				out.Keep = r.Schema()
 			}
-			w, writeErr = dataset.NewWriter(&output, out)
+			w, writeErr = encode.NewWriter(&output, out)
 		}
 		if writeErr == nil {
 			writeErr = w.Write(index, rec, pretend(rec), []string{"", "7", "=1"})
@@ -48,9 +49,9 @@ func pass(in dataset.Options, out dataset.WriteOptions, paths ...string) (string
 	return output.String(), err
 }
 
-func convert(tb testing.TB, input string, keep bool, out dataset.WriteOptions) string {
+func convert(tb testing.TB, input string, keep bool, out encode.Options) string {
 	tb.Helper()
-	output, err := pass(dataset.Options{Stdin: strings.NewReader(input), Keep: keep}, out)
+	output, err := pass(dataset.Options{Stdin: strings.NewReader(input), Keep: keep, Columns: true}, out)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -63,31 +64,31 @@ func TestWriter(t *testing.T) {
 	t.Parallel()
 	const rows = `{"id":"x,y","board":"103425786"}` + "\n" + `{"board":"013425786","goal":"first","max_moves":9}` + "\n" + `{"id":7}`
 	const result = "index,id,kind,status,length,moves,"
-	extra := []dataset.Column{{Name: "none"}, {Name: "n", Number: true}, {Name: "note"}}
+	extra := []encode.Column{{Name: "none"}, {Name: "n", Number: true}, {Name: "note"}}
 	for name, test := range map[string]struct {
-		options dataset.WriteOptions
+		options encode.Options
 		want    []string
 	}{
-		"JSON Lines": {dataset.WriteOptions{}, []string{
+		"JSON Lines": {encode.Options{}, []string{
 			`{"index":0,"id":"x,y","kind":"puzzle","status":"solved","length":3,"moves":"DRD"}`,
 			`{"index":1,"kind":"puzzle","status":"unsolvable"}`,
 			`{"index":2,"id":7,"status":"invalid","file":"-","line":3,"error":"the record has no field \"board\"…"}`,
 		}},
-		"CSV": {dataset.WriteOptions{Format: "csv", Extra: extra}, []string{
+		"CSV": {encode.Options{Format: "csv", Extra: extra}, []string{
 			result + "lower_bound,file,line,error,none,n,note",
 			`0,"x,y",puzzle,solved,3,DRD,,,,,,7,'=1`,
 			`1,,puzzle,unsolvable,,,,,,,,7,'=1`,
 			`2,7,,invalid,,,,-,3,"the record has no field ""board""…",,7,'=1`,
 		}},
-		"tiles":           {dataset.WriteOptions{Notation: "tile", Extra: extra}, []string{`…"moves":"ULU","n":7,"note":"=1"}`, "…", "…"}},
-		"tiles, resumed":  {dataset.WriteOptions{Notation: "tile", Format: "csv", Continue: true}, []string{`0,…,3,ULU,,,,`, "…", "…"}},
-		"numbers":         {dataset.WriteOptions{Notation: "numbers"}, []string{`…"moves":[2,5,6]}`, "…", "…"}},
-		"states":          {dataset.WriteOptions{States: true}, []string{`…"states":[[[1,0,3],[4,2,5],[7,8,6]],[[1,2,3],[4,0,5],[7,8,6]],…,[[1,2,3],[4,5,6],[7,8,0]]]}`, "…", "…"}},
-		"states in CSV":   {dataset.WriteOptions{States: true, Format: "csv"}, []string{result + "states,…", `…,DRD,"[[[1,0,3],…]]]",,,,`, "…", "…"}},
-		"instances":       {dataset.WriteOptions{Instances: true}, []string{`{"id":"x,y","board":[[1,0,3],[4,2,5],[7,8,6]],"length":3,"moves":"DRD"}`, `{"board":…,"goal":[[0,1,2],[3,4,5],[6,7,8]],"max_moves":9}`, "…"}},
-		"a judge":         {dataset.WriteOptions{Judge: 1525}, []string{"3", "-1", "error"}},
-		"yes or no":       {dataset.WriteOptions{Judge: 13459}, []string{"1", "0", "error"}},
-		"a judge's moves": {dataset.WriteOptions{Judge: 15644}, []string{"3", "DRD", "-1", "error"}},
+		"tiles":           {encode.Options{Notation: "tile", Extra: extra}, []string{`…"moves":"ULU","n":7,"note":"=1"}`, "…", "…"}},
+		"tiles, resumed":  {encode.Options{Notation: "tile", Format: "csv", Continue: true}, []string{`0,…,3,ULU,,,,`, "…", "…"}},
+		"numbers":         {encode.Options{Notation: "numbers"}, []string{`…"moves":[2,5,6]}`, "…", "…"}},
+		"states":          {encode.Options{States: true}, []string{`…"states":[[[1,0,3],[4,2,5],[7,8,6]],[[1,2,3],[4,0,5],[7,8,6]],…,[[1,2,3],[4,5,6],[7,8,0]]]}`, "…", "…"}},
+		"states in CSV":   {encode.Options{States: true, Format: "csv"}, []string{result + "states,…", `…,DRD,"[[[1,0,3],…]]]",,,,`, "…", "…"}},
+		"instances":       {encode.Options{Instances: true}, []string{`{"id":"x,y","board":[[1,0,3],[4,2,5],[7,8,6]],"length":3,"moves":"DRD"}`, `{"board":…,"goal":[[0,1,2],[3,4,5],[6,7,8]],"max_moves":9}`, "…"}},
+		"a judge":         {encode.Options{Judge: 1525}, []string{"3", "-1", "error"}},
+		"yes or no":       {encode.Options{Judge: 13459}, []string{"1", "0", "error"}},
+		"a judge's moves": {encode.Options{Judge: 15644}, []string{"3", "DRD", "-1", "error"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -100,26 +101,26 @@ func TestKeep(t *testing.T) {
 	t.Parallel()
 	input := `{"z": 1.50, "board": "103425786", "tags": {"b": [1, null], "a": "é\u0000"}, "status": 12345678901234567890, "fewest_length": 9}` + "\nbroken\n" +
 		strings.Repeat(`{"board":"013425786"}`+"\n", 100) + `{"late":true,"board":"013425786"}`
-	got := lines(convert(t, input, true, dataset.WriteOptions{}))
+	got := lines(convert(t, input, true, encode.Options{}))
 	expect(t, got[:2],
 		`{"z":1.50,"board":"103425786","tags":{"b":[1,null],"a":"é\u0000"},"status":12345678901234567890,"previous_fewest_length":9,`+
 			`"fewest_index":0,"fewest_kind":"puzzle","fewest_status":"solved","fewest_length":3,"fewest_moves":"DRD"}`,
 		`{"fewest_rest":"broken","fewest_index":1,"fewest_status":"invalid",…`)
 
-	got = lines(convert(t, input, true, dataset.WriteOptions{Format: "csv"}))
+	got = lines(convert(t, input, true, encode.Options{Format: "csv"}))
 	expect(t, append(got[:3], got[len(got)-1]),
 		"z,board,tags,status,previous_fewest_length,fewest_index,…,fewest_error,fewest_rest",
 		`1.50,103425786,"{""b"":[1,null],""a"":""é\u0000""}",12345678901234567890,9,0,,puzzle,solved,3,DRD,,,,,`,
 		",,,,,1,,,invalid,…,broken",
 		`,013425786,,,,102,,puzzle,unsolvable,,,,,,,"{""late"":true}"`)
 
-	expect(t, lines(convert(t, ",Board, a,a\n0,13425786,007, x \n", true, dataset.WriteOptions{Format: "csv"})),
+	expect(t, lines(convert(t, ",Board, a,a\n0,13425786,007, x \n", true, encode.Options{Format: "csv"})),
 		",Board, a,a,fewest_index,…", "0,13425786,007, x ,0,0,puzzle,unsolvable,…")
 }
 
 func TestAnEmptyFirstFileSetsNoColumns(t *testing.T) {
 	t.Parallel()
-	output, _ := pass(dataset.Options{Keep: true}, dataset.WriteOptions{Format: "csv"}, save(t, ""), save(t, "n,board\n1,103425786"))
+	output, _ := pass(dataset.Options{Keep: true}, encode.Options{Format: "csv"}, save(t, ""), save(t, "n,board\n1,103425786"))
 	expect(t, lines(output), "n,board,fewest_index,…", "1,103425786,0,…")
 }
 
@@ -127,7 +128,7 @@ func TestALateGoalSurvivesCSV(t *testing.T) {
 	t.Parallel()
 	file := strings.Repeat(`{"board":"013425786"}`+"\n", 100) + `{"board":"013425786","goal":"first","max_moves":7,"id":"late"}`
 	for _, format := range []string{"csv", "csv", "parquet", "jsonl"} {
-		file = convert(t, file, true, dataset.WriteOptions{Format: format})
+		file = convert(t, file, true, encode.Options{Format: format})
 		expect(t, readText(file)[99:], b, "late="+b+">"+first+"<=7")
 	}
 }
@@ -140,7 +141,7 @@ func TestFormulas(t *testing.T) {
 	} {
 		for _, raw := range []bool{false, true} {
 			input := `{"` + cell + `":"` + cell + `","board":"013425786","goal":"last"}`
-			rows, err := csv.NewReader(strings.NewReader(convert(t, input, true, dataset.WriteOptions{Format: "csv", RawCSV: raw}))).ReadAll()
+			rows, err := csv.NewReader(strings.NewReader(convert(t, input, true, encode.Options{Format: "csv", RawCSV: raw}))).ReadAll()
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -157,10 +158,10 @@ func TestTerminalGetsNoControls(t *testing.T) {
 	t.Parallel()
 	const hostile = "\x1b[2J\x7f\u009b\a"
 	input := "id,board," + hostile + "\n" + hostile + ",103425786,x\n2," + hostile + ",x\n"
-	_, refusal := pass(dataset.Options{Stdin: strings.NewReader(input), BoardField: "none"}, dataset.WriteOptions{})
+	_, refusal := pass(dataset.Options{Stdin: strings.NewReader(input), Plan: dataset.Plan{BoardField: "none"}}, encode.Options{})
 	for _, output := range []string{
-		convert(t, input, true, dataset.WriteOptions{Terminal: true}),
-		convert(t, input, true, dataset.WriteOptions{Terminal: true, Format: "csv"}),
+		convert(t, input, true, encode.Options{Terminal: true}),
+		convert(t, input, true, encode.Options{Terminal: true, Format: "csv"}),
 		refusal.Error(),
 	} {
 		if strings.ContainsAny(output, "\x1b\x7f\u009b\a") || !strings.Contains(output, "[2J") {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -28,10 +28,10 @@ type frame struct {
 
 var directionNames = map[byte]string{'D': "down", 'L': "left", 'R': "right", 'U': "up"}
 
-// Tell replays the result of a valid instance. Notation is one of dataset.Notations.
+// Tell replays the result of a valid instance. Notation is one of encode.Notations.
 func Tell(in solver.Instance, result solver.Result, notation string) (*Story, error) {
 	s := &Story{goal: in.Goal, frames: []frame{{Board: in.Clone(), caption: "start"}}}
-	convention := dataset.Convention(notation)
+	convention := encode.Convention(notation)
 	if in.Kind == solver.Marble {
 		notation, convention = "tilt", "the way the board tilts"
 	} else if s.goal == nil {
@@ -64,7 +64,7 @@ func (f *frame) spell(notation string) (short, long string) {
 		tile := strconv.Itoa(int(f.Cells[f.moved()]))
 		return tile + " ", "tile " + tile
 	case "tile":
-		letter = dataset.Opposite(letter)
+		letter = encode.Opposite(letter)
 	}
 	return string(letter), directionNames[letter]
 }

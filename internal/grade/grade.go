@@ -11,6 +11,7 @@ import (
 
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -29,7 +30,7 @@ type rubric interface {
 // A Grader grades one run's records by their Field.
 type Grader struct {
 	// Columns names the values in each outcome's Extra.
-	Columns []dataset.Column
+	Columns []encode.Column
 	// Tally counts the grades so far.
 	Tally *Tally
 

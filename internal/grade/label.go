@@ -6,13 +6,14 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
 // Lengths returns the Grader of the length labels in a field.
 func Lengths(field string) *Grader {
 	return &Grader{
-		Columns: []dataset.Column{{Name: "label"}},
+		Columns: []encode.Column{{Name: "label"}},
 		Tally:   newTally(field, "labels", right, wrong, unreadable), rubric: labels{},
 	}
 }

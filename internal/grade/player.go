@@ -3,7 +3,7 @@ package grade
 import (
 	"bytes"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -20,7 +20,7 @@ func (p *player) play(in *solver.Instance, steps []step, reversed bool) claim {
 		if letter == 0 {
 			letter, times = p.towards(int(s.n)), 1
 		} else if reversed {
-			letter = dataset.Opposite(letter)
+			letter = encode.Opposite(letter)
 		}
 		legal := p.repeat(letter, times)
 		if played += legal; legal < times {

@@ -5,11 +5,12 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
 // Moves returns the Grader of the solutions in a field. Notation is one of
-// dataset.Notations.
+// encode.Notations.
 func Moves(field, notation string) *Grader {
 	tally := newTally(field, "verdicts", optimal, longer, unsolved, illegal, unreadable)
 	byTile := notation == "tile"
@@ -17,7 +18,7 @@ func Moves(field, notation string) *Grader {
 		tally.otherNotation = "blank"
 	}
 	return &Grader{
-		Columns: []dataset.Column{
+		Columns: []encode.Column{
 			{Name: "verdict"},
 			{Name: "excess", Number: true},
 			{Name: "remaining", Number: true},

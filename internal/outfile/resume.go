@@ -3,12 +3,14 @@ package outfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/solver"
@@ -109,6 +111,11 @@ func compareHeaders(output string, line []byte, want header) error {
 		return refuse("%s has version %d, and this release of fewest knows only %d", statePath(output), found.Version, stateVersion)
 	case err != nil || found.Version < 1:
 		return refuse("%s is damaged; %s", statePath(output), advice)
+	}
+	// Some resume files describe the first rows' own goals too: "from field goal, else last".
+	if own, described := strings.CutPrefix(found.Options["goal"], "from field "); described {
+		_, fallback, _ := strings.Cut(own, ", else ")
+		found.Options["goal"] = cmp.Or(fallback, want.Options["goal"])
 	}
 	for _, name := range slices.Sorted(maps.Keys(want.Options)) {
 		// An option that a later release added is missing, and counts as not given.

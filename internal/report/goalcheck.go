@@ -10,6 +10,10 @@ import (
 // goalSample is enough unsolvable boards to tell a wrong goal from chance.
 const goalSample = 1000
 
+// leastEvidence is how many must be: half of all boards are unsolvable, so this many
+// in a row are chance once in 32 times.
+const leastEvidence = 5
+
 // A goalCheck notices a data set that was meant for another goal.
 type goalCheck struct {
 	puzzles, unsolvable int64
@@ -42,7 +46,7 @@ func (g *goalCheck) hint() string {
 			flags = append(flags, "--goal "+string(layout))
 		}
 	}
-	if !nearlyAll(g.unsolvable, g.puzzles) || len(flags) == 0 {
+	if g.unsolvable < leastEvidence || !nearlyAll(g.unsolvable, g.puzzles) || len(flags) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%d of %d puzzles are unsolvable, but would be solvable with %s",

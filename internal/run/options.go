@@ -21,6 +21,7 @@ func (d *Description) inputOptions() []option {
 	}
 	return []option{
 		text("format", &in.Format, ""), text("shape", &in.Shape, ""), text("goal", &in.Goal, ""), limit,
+		text("delimiter", &in.Delimiter, ""), text("header", &in.Header, ""), text("skip", &in.Skip, ""), text("blank", &in.Blank, ""),
 		text("board-field", &in.BoardField, ""), text("goal-field", &in.GoalField, ""), text("id-field", &in.IDField, ""),
 		text("moves-field", &d.MovesField, ""), text("length-field", &d.LengthField, ""), toggle("keep", &in.Keep),
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -18,7 +19,7 @@ import (
 // needs a field here and a line in options.go.
 type Description struct {
 	Input  dataset.Options
-	Output dataset.WriteOptions
+	Output encode.Options
 	// MovesField and LengthField name what is graded.
 	MovesField, LengthField string
 
@@ -38,6 +39,7 @@ const mostLabel = 200
 // Validate checks the options, and fills in those that follow from others.
 func (d *Description) Validate() error {
 	d.Input.Judge, d.Input.Field = d.Output.Judge, cmp.Or(d.MovesField, d.LengthField)
+	d.Input.Columns = d.Input.Keep && d.Output.HasColumns()
 	err := d.Output.Validate()
 	switch {
 	case d.Timeout < 0:
@@ -62,12 +64,12 @@ func (d *Description) Producer() producer.Config {
 // output of another, and gives the output the fields that the input has to keep.
 func (d *Description) ResumeOptions(input *dataset.Reader) map[string]string {
 	options := d.shaping()
-	options["goal"] = input.Goal()
+	options["goal"] = input.DefaultGoal()
 	if d.Input.Keep {
 		d.Output.Keep = input.Schema()
 	}
 	if d.Input.Keep && d.Output.Format == "csv" {
-		options["keep"] = strings.Join(input.Schema().Names(), ",")
+		options["keep"] = strings.Join(input.Schema().Names, ",")
 	}
 	return options
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -117,7 +118,7 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		result = results[0]
 	}
 	var line bytes.Buffer
-	writer, err := dataset.NewWriter(&line, dataset.WriteOptions{Format: "jsonl", LengthOnly: lengthOnly})
+	writer, err := encode.NewWriter(&line, encode.Options{Format: "jsonl", LengthOnly: lengthOnly})
 	if err == nil {
 		err = writer.Write(0, &record, result, nil)
 	}

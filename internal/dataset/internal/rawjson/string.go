@@ -84,3 +84,23 @@ func AppendUint(dst []byte, n uint64) []byte {
 	}
 	return strconv.AppendUint(dst, n, 10)
 }
+
+// EscapeControls spells the control characters of UTF-8 text (C0, DEL and C1)
+// as JSON would, but for those in except. It returns text itself if it has none.
+func EscapeControls(text []byte, except string) []byte {
+	var escaped []byte
+	start := 0
+	for i, c := range text {
+		size := 1
+		if 0x80 <= c && c < 0xa0 && i > 0 && text[i-1] == 0xc2 {
+			size = 2
+		} else if c >= ' ' && c != 0x7f || strings.IndexByte(except, c) >= 0 {
+			continue
+		}
+		escaped, start = AppendEscape(append(escaped, text[start:i+1-size]...), c), i+1
+	}
+	if escaped == nil {
+		return text
+	}
+	return append(escaped, text[start:]...)
+}

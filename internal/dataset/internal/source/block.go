@@ -1,191 +1,185 @@
 package source
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
-	"io"
 
-	"github.com/fewest/fewest/internal/dataset/internal/grid"
-	"github.com/fewest/fewest/internal/dataset/internal/stream"
 	"github.com/fewest/fewest/solver"
 )
 
 const (
-	// maxBoardText is many times what the largest board takes in any spelling.
-	maxBoardText = 1 << 20
 	// minWalled is the width from which a row of walls is no accident.
 	minWalled = 5
+	// witnesses is how many boards must follow a broken one to show where it ends.
+	// Three rows of two 3x3 boards make a third by chance once in 84 times.
+	witnesses = 3
 )
 
-// A block gathers the lines of one board.
+// A block is the run of rows that starts at a line. It grows as it is asked to.
 type block struct {
-	text        []byte
-	line        int64
-	rows        int
-	first, last grid.Line
-	inside      bool // set once a row is more than walls
-	walled      bool // set while the rows make the top and sides of a border
-	ended       bool // set if the line in hand is past a gap, and no row of this board
-	spaced      bool // set if empty lines part the rows
+	*text
+	rows    []int // their places in the window
+	ended   bool
+	spacing int  // the separators between a puzzle's first two rows
+	open    bool // set while the rows make the top and sides of a border
 }
 
-func (b *block) start(l *line) {
-	*b = block{text: b.text[:0], line: l.number}
-	b.add(l)
+func (t *text) block(at int) *block {
+	first := t.at(at)
+	t.current = block{text: t, rows: append(t.current.rows[:0], at), open: first.Walls && first.Width >= minWalled}
+	return &t.current
 }
 
-func (b *block) add(l *line) {
-	if b.rows == 0 {
-		b.first, b.walled = l.Line, l.Walls && l.Width >= minWalled
-	} else if len(b.text) <= maxBoardText {
-		b.text = append(b.text, '\n')
-	}
-	if len(b.text) <= maxBoardText {
-		b.text = append(b.text, l.text...)
-	}
-	b.rows++
-	b.walled = b.walled && l.text[0] == solver.Wall && l.text[len(l.text)-1] == solver.Wall
-	b.last, b.inside = l.Line, b.inside || !l.Walls
-}
+func (b *block) row(i int) *line { return b.at(b.rows[i]) }
 
-// isOpen reports whether the board's border lacks only its bottom.
-func (b *block) isOpen() bool { return b.walled && !b.last.Walls }
-
-// mistyped reports whether what looks like a comment is a row with strange cells.
-func (b *block) mistyped(l *line) bool {
-	return b.first.Kind == solver.Marble && l.Words == 1 && len(l.text) == b.first.Width
-}
-
-// addBoard adds the text of a board, unless no board has that much.
-func (r *Row) addBoard(text []byte) {
-	if len(text) > maxBoardText {
-		r.fail(grid.ErrTooLarge, text)
-		return
-	}
-	r.add(boardName, text)
-}
-
-// contestMarble is a shortcut for sized, for a flawless board that is all at hand.
-func (t *text) contestMarble(row *Row, size grid.Shape) bool {
-	rest := t.in.Unread()
-	board, length := t.parser.MarbleRows(rest, size, '\n')
-	if length == 0 || length == len(rest) || rest[length] != '\n' {
-		return false
-	}
-	t.in.SkipLines(length+1, size.Rows)
-	row.add(boardName, rest[:length])
-	row.Board, row.Shape = board, size
-	return true
-}
-
-// sized reads the rows that a size line announced, and not a line more.
-func (t *text) sized(row *Row, size grid.Shape) error {
-	b := &t.block
-	*b = block{text: b.text[:0]}
-	for b.rows < size.Rows && (b.rows != 1 || b.first.Width != size.Rows*size.Cols) {
-		if err := t.advance(); err != nil && !errors.Is(err, io.EOF) {
-			return err
+// has reports whether there are n rows.
+func (b *block) has(n int) bool {
+	for len(b.rows) < n && !b.ended {
+		next, ok := b.nextPuzzleRow, b.row(0).Kind == solver.Puzzle
+		if !ok {
+			next = b.nextMarbleRow
 		}
-		if t.err != nil || b.rows > 0 && t.startsAnother(size.Cols) {
-			t.held = true
-			break
-		}
-		if !t.line.skippable() || b.mistyped(&t.line) {
-			b.add(&t.line)
+		at, ok := next(b.rows[len(b.rows)-1] + 1)
+		if b.ended = !ok; ok {
+			b.rows = append(b.rows, at)
 		}
 	}
-	switch row.Shape = size; {
-	case b.rows == 1 && b.first.Width == size.Rows*size.Cols:
-	case b.rows != size.Rows || b.rows == 0:
-		row.fail(fmt.Errorf("the size line promises %d rows, but %d follow", size.Rows, b.rows), b.text)
-		return nil
-	}
-	row.addBoard(b.text)
-	return nil
+	return len(b.rows) >= n
 }
 
-// startsAnother reports whether t.line cannot be a row of the board in hand.
-func (t *text) startsAnother(cols int) bool {
-	if t.line.Kind == 0 {
-		return false
+// nextPuzzleRow passes comments, and separators if they part the first two rows too.
+func (b *block) nextPuzzleRow(at int) (int, bool) {
+	first, n, passed := b.row(0), len(b.rows), 0
+	if bytes.Contains(b.row(n-1).text, []byte("]]")) {
+		return at, false
 	}
-	if _, n := t.line.sizes(); n > 0 && t.line.Width < cols-1 {
-		return true
+	for l := b.at(at); l.role == comment || l.role == separator; l = b.at(at) {
+		if at++; l.role == separator {
+			passed++
+		}
+		if n > 1 && passed > b.spacing && (b.spacing == 0 || n >= first.Width) {
+			return at, false
+		}
 	}
-	return t.block.first.Kind != 0 && t.line.Kind != t.block.first.Kind
+	if n == 1 {
+		b.spacing = passed
+	}
+	l := b.at(at)
+	// A row of two tiles is one word if its blank is a gap.
+	return at, l.Kind == solver.Puzzle && (!b.isWholeBoard(l) || l.Words == first.Words && first.Words > 8) && (l.Words > 1 || first.Words <= 2)
 }
 
-// unsized reads the rest of a board whose first rows are in the block.
-func (t *text) unsized(row *Row) error {
-	b := &t.block
-	for !t.isComplete() {
-		if err := t.advanceInBlock(); err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, stream.ErrTooLong) {
-			return err
-		}
-		if t.err != nil || b.ended || !t.continuesBlock() {
-			t.held = true
-			break
-		}
-		b.add(&t.line)
+// nextMarbleRow passes comments and empty lines only inside an open border.
+func (b *block) nextMarbleRow(at int) (int, bool) {
+	first, last, start := b.row(0), b.row(len(b.rows)-1), at
+	b.open = b.open && last.text[0] == solver.Wall && last.text[len(last.text)-1] == solver.Wall
+	for b.open && !last.Walls && b.at(at).role != content && b.at(at).role != end && !isMistyped(b.at(at), first) {
+		at++
 	}
-	if b.rows == 1 && !b.inside { // a lone row of # is a rule in a comment
-		return nil
+	l := b.at(at)
+	if at > start && (l.Walls || l.Width != first.Width) {
+		return at, false
 	}
-	if b.first.Kind == solver.Puzzle && !t.held && !b.spaced && b.rows == b.first.Width {
-		board, err := t.parser.Parse(b.text, t.flat)
-		if err == nil && grid.IsPermutation(board.Cells) {
-			row.Board = board
-		} else if t.realign(row) {
-			return nil
-		}
-	}
-	row.addBoard(b.text)
-	return nil
+	return at, l.Kind == solver.Marble && !b.isWholeBoard(l) || isMistyped(l, first) && (len(b.rows) > 1 || !first.Walls)
 }
 
-// advanceInBlock passes comments and empty lines that cannot be the board's end.
-func (t *text) advanceInBlock() error {
-	b, l := &t.block, &t.line
-	isPuzzle := b.first.Kind == solver.Puzzle && t.style != Paragraphs
-	for passed := false; ; passed = true {
-		if err := t.advance(); err != nil {
-			return err
-		}
-		switch empty := len(l.text) == 0; {
-		case !l.skippable() || b.mistyped(l):
-			b.ended = passed && !isPuzzle && (l.Walls || l.Width != b.first.Width)
-			return nil
-		case isPuzzle && empty && (b.rows == 1 || b.spaced): // as in text copied from a page
-			b.spaced = true
-		case isPuzzle && !empty && IsComment(l.text), b.isOpen():
-		default:
-			return nil
-		}
-	}
+// isMistyped reports whether what looks like a comment or prose is a marble row with strange cells.
+func isMistyped(l, first *line) bool {
+	return first.Kind == solver.Marble && l.Kind == 0 && l.role != end && l.Words == 1 && len(l.text) == first.Width
 }
 
-// isComplete reports whether a puzzle has all its rows. Only the line after a
-// marble board shows where that ends.
-func (t *text) isComplete() bool {
-	b := &t.block
-	switch {
-	case t.style == Paragraphs:
-		return false
-	case b.first.Width == t.flat.Cols:
-		return b.rows == t.flat.Rows
+func (b *block) isBoard(from, to int) bool { return b.has(to) && b.spell(b.rows[from:to], b.Flat) }
+
+// height returns the number of rows in the first board. If that is valid, it was
+// the last one spelled. An error says more than its own rules would.
+func (b *block) height() (rows int, valid bool, err error) {
+	switch first := b.row(0); {
+	case first.Width == b.Flat.Cols:
+		b.has(b.Flat.Rows)
+		rows = min(len(b.rows), b.Flat.Rows)
+	case first.Kind == solver.Marble:
+		rows = b.marbleHeight()
+	default:
+		return b.puzzleHeight()
 	}
-	return b.first.Kind == solver.Puzzle && b.rows >= max(b.first.Width, b.last.Width) || b.first.Kind == solver.Puzzle && b.rows > 2 && b.rows == b.last.Width
+	return rows, b.isBoard(0, rows), nil
 }
 
-func (t *text) continuesBlock() bool {
-	b, l := &t.block, &t.line
-	if l.Kind != b.first.Kind {
-		return l.Kind == 0 && b.mistyped(l) && (b.rows > 1 || b.inside)
+// puzzleHeight takes a square, unless more rows make one puzzle or the run has fewer. So a square
+// ends only at the line after it: 1 2 3/4 5 6/7 8 0 may go on with 10 11 9.
+func (b *block) puzzleHeight() (rows int, valid bool, err error) {
+	first := b.row(0)
+	if 3 < first.Width && first.Width < 9 && first.highest() <= first.Width && (!b.has(2) || b.row(1).highest() <= b.row(1).Width) {
+		return 1, b.isBoard(0, 1), nil // small boards, one on each line
 	}
-	if l.Kind == solver.Marble {
-		// A wall that follows a closed border starts the next board.
-		closed := t.style != Paragraphs && b.first.Walls && b.inside && b.last.Walls && l.Walls
-		return !closed && !t.isWholeBoard()
+	side := first.Width
+	if b.has(2) && b.row(1).Width == side+1 && (!b.has(3) || b.row(2).Width != side) {
+		side++ // the first row has a gap
 	}
-	return !t.isWholeBoard() && (l.Words > 1 || b.first.Words == 1)
+	if b.has(side) && (!b.has(side+1) || b.row(side).highest() < side*side) && b.isBoard(0, side) {
+		return side, true, nil
+	}
+	for rows := side + 1; rows*side <= solver.MaxPuzzleCells && b.has(rows); rows++ {
+		if b.isBoard(0, rows) {
+			return rows, true, nil
+		}
+	}
+	if all := len(b.rows); all < side && b.isBoard(0, all) {
+		return all, true, nil
+	}
+	return b.realign(side)
+}
+
+// realign deals with a square that may lack a row or have one too many. If nothing
+// parts it from the next, every later board would be made of the rows of two.
+func (b *block) realign(side int) (rows int, valid bool, err error) {
+	following := func(from int) (n int) {
+		for n < witnesses && b.isBoard(from+n*side, from+(n+1)*side) {
+			n++
+		}
+		return n
+	}
+	rows, best := side, following(side)
+	for other := 1; other <= side+1 && !b.isBoard(0, side); other++ {
+		if n := following(other); n > best {
+			rows, best = other, n
+		}
+	}
+	switch all := len(b.rows); {
+	case rows != side:
+		return rows, false, fmt.Errorf("the board is %dx%d, and those after it are %[2]dx%[2]d", rows, side)
+	case all < side, best == 0 && b.ended && all < 2*side && b.row(all-1).Width == side && (!b.isBoard(0, side) || b.row(side).highest() > side*side):
+		rows = all // one broken oblong
+	}
+	return rows, b.isBoard(0, rows), nil
+}
+
+// marbleHeight takes the whole run, unless it is several boards wall to wall.
+func (b *block) marbleHeight() int {
+	first := b.walledPart(0)
+	if b.packed || !b.has(first+1) || b.row(first).Width != b.row(0).Width {
+		return first
+	}
+	valid, last := 0, 0
+	for from := 0; valid < 2 && b.has(from+1) && from <= solver.MaxMarbleSide; from = last {
+		if last = b.walledPart(from); b.isBoard(from, last) {
+			valid++
+		}
+	}
+	if valid < 2 && b.isBoard(0, last) {
+		return last // a thick wall
+	}
+	b.packed = true
+	return first
+}
+
+// walledPart returns the row at which a wall follows a closed border, or else the end.
+func (b *block) walledPart(from int) int {
+	inside := false
+	for at := from + 1; ; at++ {
+		inside = inside || !b.row(at-1).Walls
+		if !b.has(at+1) || inside && b.row(from).Walls && b.row(at-1).Walls && b.row(at).Walls {
+			return at
+		}
+	}
 }

@@ -30,18 +30,13 @@ const (
 	other
 )
 
+// A document reads the elements of an array, or of each array of records in an object.
 type document struct {
 	values
 	guide   Guide
 	objects int // that are open
 	array   belief
 	held    []Row // the start of an array that is, or was, doubted
-}
-
-// JSONDocument reads the elements of an array, or of each array of records in
-// an object.
-func JSONDocument(in *stream.Text, guide Guide) Source {
-	return &document{values: values{splitter: splitter{in}}, guide: guide}
 }
 
 func (d *document) Next(row *Row) error {

@@ -1,24 +1,18 @@
-// Package source splits text into records of named fields. It knows where a
-// record ends, and nothing of what its fields mean.
+// Package source splits text into records of named fields, as a plan says. It
+// knows where a record ends, and nothing of what its fields mean.
 package source
 
 import (
-	"bytes"
 	"errors"
 
-	"github.com/fewest/fewest/internal/dataset/internal/grid"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
-// The names of the fields in records that have no names of their own.
-const (
-	BoardField = "board"
-	IDField    = "id"
-)
-
-var boardName, idName = []byte(BoardField), []byte(IDField)
+var boardName, idName, goalName = []byte(plan.Board), []byte(plan.ID), []byte(plan.Goal)
 
 // A Source yields the records of one file.
 type Source interface {
@@ -34,6 +28,10 @@ type Row struct {
 	Plain bool
 	// Bare is set if the record is a JSON value that is no object.
 	Bare bool
+	// Remark is set if the line may be a comment. It is a record only if it has a board.
+	Remark bool
+	// Counted is set if a line above has given the number of boards.
+	Counted bool
 	// Line is where the record starts, or its number where lines mean nothing.
 	Line int64
 	// Broken says why the record has no Fields.
@@ -42,7 +40,7 @@ type Row struct {
 	Raw []byte
 	// Shape is the size that the record states for its board.
 	Shape grid.Shape
-	// Board is the value of BoardField, if the source had it at hand.
+	// Board is the value of the field plan.Board, if the source had it at hand.
 	Board solver.Board
 }
 
@@ -74,7 +72,7 @@ func (r *Row) Clone() Row {
 		store = append(store, text...)
 		return store[len(store)-len(text):]
 	}
-	clone := Row{Plain: r.Plain, Bare: r.Bare, Line: r.Line, Broken: r.Broken, Raw: keep(r.Raw), Shape: r.Shape}
+	clone := Row{Plain: r.Plain, Bare: r.Bare, Remark: r.Remark, Counted: r.Counted, Line: r.Line, Broken: r.Broken, Raw: keep(r.Raw), Shape: r.Shape}
 	clone.Fields = make(rawjson.Object, 0, len(r.Fields))
 	for _, field := range r.Fields {
 		clone.add(keep(field.Name), keep(field.Value))
@@ -90,31 +88,4 @@ func (r *Row) overlong(err error) error {
 		return nil
 	}
 	return err
-}
-
-// IsComment reports whether a trimmed line is a comment or a code fence. A
-// marble board's rows start with # too.
-func IsComment(line []byte) bool {
-	switch line[0] {
-	case '#':
-		return grid.Classify(line).Kind != solver.Marble
-	case '/':
-		return bytes.HasPrefix(line, []byte("//"))
-	case '`':
-		return bytes.HasPrefix(line, []byte("```"))
-	}
-	return line[0] == 0x1a // the end-of-file mark of DOS
-}
-
-// Significant returns the next line that is neither empty nor a comment, trimmed.
-func Significant(in *stream.Text) ([]byte, error) {
-	for {
-		line, err := in.Line()
-		if err != nil {
-			return nil, err
-		}
-		if line = bytes.TrimSpace(line); len(line) > 0 && !IsComment(line) {
-			return line, nil
-		}
-	}
 }

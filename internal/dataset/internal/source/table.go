@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 )
 
@@ -19,50 +20,59 @@ var (
 	errTooWide    = fmt.Errorf("the row has more than %d cells", maxColumns)
 )
 
-// A Dialect describes a table.
-type Dialect struct {
-	// Delimiter parts the cells. A space stands for any run of spaces and tabs.
-	Delimiter byte
-	// Names are the columns' names, if there is a header.
-	Names []string
-	// Width is the usual number of cells, or 0 if that is not known.
-	Width int
-}
-
 // ColumnName names column i, counted from 0, if no header does.
 func ColumnName(i int) string { return "column_" + strconv.Itoa(i+1) }
 
 // A table is read here and not by encoding/csv, which allocates for every row,
 // knows no CR line ends, and loses the rest of the file to an unclosed quote.
 type table struct {
-	Dialect
-	in        *stream.Text
+	lines
+	// delimiter parts the cells. A space stands for any run of spaces and tabs.
+	delimiter byte
+	header    []string // as it stands; nil if there is none
 	names     [][]byte
+	width     int    // the number of cells in the header or else the first row; 0 until then
+	heading   []byte // the header's line, if it has a name in it
+	ragged    bool   // set if titles may come first, so that the first row says nothing of the width
+	line      []byte // the last row, if it has one line
 	record    []byte // the text of a row of several lines
 	unescaped []byte // the cells that had doubled quotes
-}
-
-// Table reads delimited rows, the header among them.
-func Table(in *stream.Text, d Dialect) Source {
-	t := &table{Dialect: d, in: in}
-	for _, name := range d.Names {
-		t.names = append(t.names, []byte(name))
-	}
-	return t
 }
 
 func (t *table) Next(row *Row) error {
 	for {
 		line, err := t.in.Line()
-		row.reset(t.in.Number(), true)
-		if err != nil {
+		if row.reset(t.in.Number(), true); err != nil {
 			return row.overlong(err)
 		}
+		if t.GoalLabel != nil && LabelsGoal(line) && (t.Header != plan.Yes || t.header == nil && statesGoal(line)) {
+			if err := t.GoalLabel(line); err != nil {
+				return err
+			}
+		}
 		if t.isComment(line) {
+			if row.Remark = t.delimiter != ' ' && t.split(row, line) == nil && len(row.Fields) > 1 && len(row.Fields) == t.width; row.Remark {
+				return nil
+			}
+			t.passComment(line)
 			continue
 		}
-		if err := t.read(row, line); err != nil || row.Broken != nil || !isEmpty(row, 0) {
+		switch err := t.read(row, line); {
+		case err != nil || row.Broken != nil:
 			return err
+		case t.heading != nil && bytes.Equal(line, t.heading):
+			t.warn("passing over a line that repeats the header")
+		case isEmpty(row, 0):
+		case (t.delimiter == ' ' || isEmpty(row, 1)) && isClosing(line):
+			t.warn(closingNote)
+		default:
+			if t.line = line; t.in.Number() > row.Line {
+				t.line = nil // the window has moved on
+			}
+			if t.width == 0 && !t.ragged {
+				t.width = len(row.Fields)
+			}
+			return nil
 		}
 	}
 }
@@ -72,11 +82,11 @@ func (t *table) isComment(line []byte) bool {
 	if len(line) == 0 || !IsComment(line) && string(line) != "#" {
 		return len(line) == 0
 	}
-	cell, _, more := bytes.Cut(line, []byte{t.Delimiter})
+	cell, _, more := bytes.Cut(line, []byte{t.delimiter})
 	if !more || line[0] != '#' {
 		return true
 	}
-	if t.Delimiter == ' ' {
+	if t.delimiter == ' ' {
 		return len(cell) < 2 || cell[1]-'0' > 9
 	}
 	return len(cell) > 1 && (cell[1] == ' ' || cell[1] == '#') && IsComment(cell)
@@ -108,7 +118,7 @@ func (t *table) read(row *Row, line []byte) error {
 			line = t.record[:first]
 		}
 	}
-	if n := len(t.Names); broken == nil && n > 0 && len(row.Fields) > n {
+	if n := len(t.header); broken == nil && n > 0 && len(row.Fields) > n {
 		if !isEmpty(row, n) {
 			broken = fmt.Errorf("the row has %d cells, the header %d", len(row.Fields), n)
 		}
@@ -123,7 +133,7 @@ func (t *table) read(row *Row, line []byte) error {
 // continueRow adds lines to a row until its quotes are closed. If they do not
 // close well, the row is broken and those lines were rows of their own.
 func (t *table) continueRow(row *Row) (broken, err error) {
-	for len(t.record) <= stream.MaxRecord && (t.Width == 0 || len(row.Fields) <= t.Width) {
+	for len(t.record) <= stream.MaxRecord && (t.width == 0 || len(row.Fields) <= t.width) {
 		lineBreak, line, err := t.in.Continuation()
 		if errors.Is(err, io.EOF) || errors.Is(err, stream.ErrTooLong) {
 			break
@@ -153,7 +163,7 @@ func (t *table) split(row *Row, text []byte) error {
 		}
 		var cell []byte
 		var err error
-		if t.Delimiter == ' ' {
+		if t.delimiter == ' ' {
 			cell, text = cutWord(text)
 			if more = len(text) > 0; column == 0 {
 				cell = trimLabel(cell)
@@ -181,7 +191,7 @@ func (t *table) cut(text []byte) (cell, rest []byte, err error) {
 		return t.cutQuoted(text[start+1:])
 	}
 	for end, c := range text {
-		if c == t.Delimiter {
+		if c == t.delimiter {
 			return text[:end], text[end:], nil
 		}
 	}
@@ -194,7 +204,7 @@ func (t *table) cutQuoted(text []byte) (cell, rest []byte, err error) {
 		return nil, nil, errOpenQuote
 	}
 	cell, rest = text[:end], bytes.TrimLeft(text[end+1:], " ")
-	if len(rest) > 0 && rest[0] != t.Delimiter {
+	if len(rest) > 0 && rest[0] != t.delimiter {
 		return nil, nil, errAfterQuote
 	}
 	if bytes.IndexByte(cell, '"') < 0 {

@@ -5,77 +5,36 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
-	"github.com/fewest/fewest/internal/dataset/internal/grid"
-	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
-)
-
-// A Style settles what a line of plain text leaves open.
-type Style uint8
-
-// The styles.
-const (
-	// Mixed takes long lines of tiles for boards, and short ones for the rows of
-	// a square. Size lines are optional. The contests' own input is of this style.
-	Mixed      Style = iota
-	Sized            // two numbers are always a size, never a row of two tiles
-	Numbered         // each line is an id and a board
-	Lines            // each line is a board
-	Paragraphs       // each run of lines is a board, and a first number is their count
-	Sheet            // as Mixed, and an empty cell between commas, semicolons or tabs is the blank
 )
 
 // ErrProse breaks a row that is words rather than cells, as a title is.
 var ErrProse = errors.New("the line is not a board")
 
+// text reads boards from plain text. Grids follow this grammar, in which the
+// first choice that makes a valid board wins, and else the first that fits:
+//
+//	text  = [count] {board}
+//	board = size rows | line | rows
 type text struct {
-	in     *stream.Text
-	style  Style
-	flat   grid.Shape
-	onGoal func(label []byte) error
+	window
+	parser  grid.Parser
+	current block
+	sized   []int        // the rows under a size line
+	spelled []byte       // the text of the last rows that spell joined
+	board   solver.Board // and their board, if it is valid
 
-	line line  // the last one read; its text is valid until the next
-	err  error // of that read
-	held bool  // set if that is still to be used
-
-	block    block
-	carried  block // the start of the next board, which the last one took for its own
-	parser   grid.Parser
-	given    int64 // rows so far
+	packed   bool        // set once marble boards have followed each other wall to wall
+	wide     bool        // set once a grid has had rows that could be boards
+	lastSize grid.Shape  // that two numbers gave; when they come again, they are no row
+	overflow solver.Kind // of a board that was too large for the window, and goes on
+	given    int64       // boards so far
 	promised struct{ boards, line int64 }
-}
-
-// Text reads boards from plain text. Those on one line may have the shape flat.
-// A line that labels a goal ends the text, if onGoal fails.
-func Text(in *stream.Text, style Style, flat grid.Shape, onGoal func(label []byte) error) Source {
-	return &text{in: in, style: style, flat: flat, onGoal: onGoal}
-}
-
-// advance makes t.line the next line.
-func (t *text) advance() error {
-	if t.held {
-		t.held = false
-		return t.err
-	}
-	var text []byte
-	if text, t.err = t.in.Line(); t.style == Sheet {
-		text = spellBlank(text)
-	}
-	if t.line.set(text, t.in.Number()); t.line.labelsGoal() {
-		t.err = t.onGoal(t.line.text)
-	}
-	return t.err
-}
-
-// advanceToContent passes empty lines and comments.
-func (t *text) advanceToContent() error {
-	for {
-		if err := t.advance(); err != nil || !t.line.skippable() {
-			return err
-		}
-	}
 }
 
 func (t *text) Next(row *Row) error {
@@ -86,11 +45,11 @@ func (t *text) Next(row *Row) error {
 			err, row.Broken = nil, fmt.Errorf("this line promises %d boards, but %d follow", t.promised.boards, t.given)
 			t.promised.boards = 0
 		}
-		if err = row.overlong(err); err != nil {
+		if err != nil {
 			return err
 		}
 		if row.Broken != nil || len(row.Fields) > 0 {
-			if !errors.Is(row.Broken, ErrProse) || t.promised.line > 0 {
+			if row.Counted = t.promised.line > 0; row.Counted || !errors.Is(row.Broken, ErrProse) {
 				t.given++
 			}
 			return nil
@@ -98,49 +57,144 @@ func (t *text) Next(row *Row) error {
 	}
 }
 
+// next leaves row empty if the lines that it takes are no record.
 func (t *text) next(row *Row) error {
-	if t.carried.rows > 0 {
-		t.block, t.carried = t.carried, block{}
-		row.reset(t.block.line, true)
-		return t.unsized(row)
+	l := t.at(0)
+	if row.reset(l.number, true); l.Kind != t.overflow {
+		t.overflow = 0
 	}
-	err := t.advanceToContent()
-	if row.reset(t.line.number, true); err != nil {
-		return err
-	}
-	return t.record(row)
-}
-
-// record reads what starts with t.line. It leaves row empty if that is no record.
-func (t *text) record(row *Row) error {
-	switch numbers, n := t.line.sizes(); {
-	case n == 1 && !t.isDigitBoard():
-		return t.afterNumber(row, numbers[0])
-	case t.style == Numbered:
-		t.numbered(row)
-	case t.line.Kind == 0:
-		row.fail(ErrProse, t.line.text)
-	case t.style == Lines:
-		row.addBoard(t.line.text)
-	case n == 2:
-		return t.afterPair(row, grid.Shape{Rows: numbers[0], Cols: numbers[1]})
-	case t.isWholeBoard():
-		row.addBoard(t.line.text)
+	taken := 1
+	switch a, b, numbers := l.numbers(); {
+	case l.role == end && !errors.Is(l.err, grid.ErrTooLarge) && row.overlong(l.err) != nil:
+		return l.err
+	case l.role == end:
+		row.fail(l.err, nil)
+	case l.role != content || t.overflow != 0:
+	case t.Format == plan.Numbered:
+		t.numbered(row, l)
+	case l.Kind == 0:
+		row.fail(ErrProse, l.text)
+	case t.Format == plan.Sized:
+		sizedLine(row, l.text)
+	case t.Format == plan.Lines:
+		t.take(row, t.spellLine(0))
+	case numbers == 1 && !t.isSmallBoard():
+		taken = t.afterNumber(row, a)
+	case numbers == 2:
+		taken = t.afterPair(row, grid.Shape{Rows: a, Cols: b})
 	default:
-		t.block.start(&t.line)
-		return t.unsized(row)
+		taken, _ = t.unsized(row, 0)
 	}
+	if taken == len(t.ahead) && t.size > maxWindow && taken > 1 {
+		t.overflow = t.at(taken - 1).Kind
+	}
+	t.drop(taken)
 	return nil
 }
 
-func (t *text) numbered(row *Row) {
-	id, board := cutWord(t.line.text)
-	if len(board) == 0 || t.line.Kind == 0 && grid.Classify(board).Kind == 0 {
-		row.fail(ErrProse, t.line.text)
+// spell joins rows of the window, and reports whether they make a valid board.
+func (t *text) spell(rows []int, flat grid.Shape) (valid bool) {
+	t.spelled = t.spelled[:0]
+	tidy := true
+	for _, at := range rows {
+		l := t.at(at)
+		t.spelled, tidy = append(append(t.spelled, l.text...), '\n'), tidy && l.Tidy && l.Width == t.at(rows[0]).Width
+	}
+	t.spelled = t.spelled[:len(t.spelled)-1]
+	if t.board, valid = t.parser.Valid(t.spelled, flat); valid || tidy {
+		return valid
+	}
+	var raw []byte
+	for _, at := range rows {
+		raw = append(append(raw, t.at(at).raw...), '\n')
+	}
+	board, plain, err := t.parser.Mended(raw, flat)
+	if err != nil || !grid.IsValid(board) {
+		return false
+	}
+	t.board, t.spelled = board, append(t.spelled[:0], plain...)
+	return true
+}
+
+// spellLine is spell for a board on one line, which may bring its own size.
+func (t *text) spellLine(at int) bool {
+	t.spelled = append(t.spelled[:0], t.at(at).text...)
+	board, err := t.parser.Parse(t.spelled, t.Flat)
+	t.board = board
+	return err == nil && grid.IsValid(board)
+}
+
+// take makes a record of what was last spelled.
+func (t *text) take(row *Row, valid bool) {
+	if row.add(boardName, t.spelled); valid {
+		row.Board = t.board
+	}
+}
+
+// unsized reads the board that starts at a line, and returns the place after it.
+func (t *text) unsized(row *Row, at int) (next int, valid bool) {
+	l := t.at(at)
+	if t.isWholeBoard(l) {
+		if valid = t.spellLine(at); !t.isWideRow(at, valid) {
+			t.take(row, valid)
+			return at + 1, valid
+		}
+	}
+	b := t.block(at)
+	rows, valid, err := b.height()
+	switch {
+	case err != nil:
+		b.isBoard(0, rows)
+		row.fail(err, t.spelled)
+	case rows == 1 && l.Walls: // a lone row of # is a rule in a comment
+	default:
+		t.take(row, valid)
+	}
+	return b.rows[rows-1] + 1, valid
+}
+
+// isWideRow reports whether a line of many tiles is the top of a 9x9 puzzle or the
+// like: most of its tiles, or of the next line's, are too high for one line. A line
+// that is a board, or repeats a tile, waits for no second unless it counts up.
+func (t *text) isWideRow(at int, isBoard bool) bool {
+	l := t.at(at)
+	if l.Kind != solver.Puzzle || l.Words < 9 || 2*l.Words > solver.MaxPuzzleCells {
+		return false
+	}
+	if isBoard && !t.wide && (len(t.board.Cells) != 9 || !slices.IsSorted(t.board.Cells[:8])) { // a 9 became the blank
+		return false
+	}
+	tiles := slices.Collect(grid.Tiles(l.cells))
+	isHigh := func(tiles []byte) bool {
+		return len(tiles) == l.Words && int(slices.Sorted(slices.Values(tiles))[l.Words/2]) > l.Words
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(tiles)))) == len(tiles)
+	if isHigh(tiles) || (t.wide || distinct && (!isBoard || slices.IsSorted(tiles))) && isHigh(slices.Collect(grid.Tiles(t.at(at+1).cells))) {
+		t.wide = true
+		return true
+	}
+	return false
+}
+
+// isWholeBoard reports whether a line is a board and not one of its rows.
+func (t *text) isWholeBoard(l *line) bool {
+	switch {
+	case !l.Tidy && l.Words > 1 && (bytes.IndexByte(l.cells, '/') > 0 || bytes.Count(l.cells, []byte("]")) > 1 || l.Kind == solver.Marble && l.Width > 2*l.Words):
+		return true
+	case t.Flat != (grid.Shape{}) && t.Flat.Fits(l.Width):
+		return true
+	}
+	return l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3)
+}
+
+func (t *text) numbered(row *Row, l *line) {
+	id, board := cutWord(l.text)
+	if len(board) == 0 || l.Kind == 0 && grid.Classify(board).Kind == 0 {
+		row.fail(ErrProse, l.text)
 		return
 	}
 	row.add(idName, trimLabel(id))
-	row.addBoard(board)
+	row.add(boardName, board)
 }
 
 // trimLabel drops the punctuation after the id that starts a line.
@@ -151,75 +205,16 @@ func trimLabel(word []byte) []byte {
 	return word
 }
 
-// isWholeBoard reports whether t.line is a board and not one of its rows.
-func (t *text) isWholeBoard() bool {
-	l := &t.line
-	switch {
-	case l.Words > 1 && bytes.IndexByte(l.text, '/') > 0:
-		return true
-	case t.style == Paragraphs:
-		return false
-	case t.flat != (grid.Shape{}) && t.flat.Fits(l.Width):
-		return true
+// sizedLine reads a side, the tiles of a square, and perhaps those of its goal.
+func sizedLine(row *Row, text []byte) {
+	words := bytes.Fields(text)
+	side, _ := grid.Tile(words[0])
+	cells := int(side) * int(side)
+	if side < 2 || len(words) != 1+cells && len(words) != 1+2*cells {
+		row.fail(fmt.Errorf("%.20q is not the side of the %d tiles after it, nor of half of them", words[0], len(words)-1), text)
+		return
 	}
-	return l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3)
-}
-
-// isDigitBoard reports whether the short number on t.line is a small board.
-func (t *text) isDigitBoard() bool {
-	if t.flat == (grid.Shape{}) && t.style != Lines {
-		return false
+	if row.add(boardName, bytes.Join(words[1:1+cells], []byte(" "))); len(words) > 1+cells {
+		row.add(goalName, bytes.Join(words[1+cells:], []byte(" ")))
 	}
-	board, err := t.parser.Parse(t.line.text, t.flat)
-	return t.flat.Fits(t.line.Width) || err == nil && grid.IsPermutation(board.Cells)
-}
-
-// afterNumber tells a size from a count and from a row of digits by the next line.
-func (t *text) afterNumber(row *Row, n int) error {
-	t.block.start(&t.line)
-	digits := t.line.Width
-	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	next, grids := &t.line, t.style == Mixed || t.style == Sized || t.style == Sheet || t.style == Paragraphs && !t.isAtStart()
-	t.held = true
-	switch _, sizes := next.sizes(); {
-	case grids && digits > 1 && next.Kind == solver.Puzzle && next.Words == 1 && next.Width == digits:
-		return t.unsized(row)
-	case grids && next.Kind != 0 && (next.Width == n && (sizes != 2 || t.isSquareOfTwo()) || next.Width == n*n && n > 2):
-		return t.sized(row, grid.Shape{Rows: n, Cols: n})
-	case t.isAtStart() && (t.err == nil || n == 0):
-		t.promised.boards, t.promised.line = int64(n), row.Line
-	default:
-		row.fail(fmt.Errorf("%d is neither a board nor the size of the next one", n), t.block.text)
-	}
-	return nil
-}
-
-// isAtStart reports whether a number could still be the count of boards.
-func (t *text) isAtStart() bool { return t.given == 0 && t.promised.line == 0 }
-
-// isSquareOfTwo reports whether t.line, which follows a 2, is the first row of
-// a 2x2 puzzle and not the size of the first of two boards.
-func (t *text) isSquareOfTwo() bool {
-	pair, _ := t.line.sizes()
-	return !t.isAtStart() || t.style != Sized && pair[0] != pair[1] && max(pair[0], pair[1]) <= 4
-}
-
-// afterPair tells a size from a row of two tiles by the next line.
-func (t *text) afterPair(row *Row, size grid.Shape) error {
-	if t.contestMarble(row, size) {
-		return nil
-	}
-	t.block.start(&t.line)
-	if err := t.advanceToContent(); err != nil && !errors.Is(err, io.EOF) {
-		return err
-	}
-	if t.held = true; size == (grid.Shape{}) && errors.Is(t.err, io.EOF) {
-		return nil // contests end their input with a size of 0 0
-	}
-	if t.line.Kind == solver.Puzzle && t.line.Width == 2 && size.Rows != size.Cols && t.style != Sized && (size.Cols != 2 || size.Rows <= 4) {
-		return t.unsized(row)
-	}
-	return t.sized(row, size)
 }

@@ -101,14 +101,12 @@ func (m *matcher) advance(text []byte) (n int, done bool) {
 	return len(text), false
 }
 
+// values reads JSON values that follow each other, each on any number of lines.
 type values struct {
 	splitter
 	Decoder
 	count int64
 }
-
-// JSONValues reads values that follow each other, each on any number of lines.
-func JSONValues(in *stream.Text) Source { return &values{splitter: splitter{in}} }
 
 func (v *values) Next(row *Row) error {
 	if _, err := v.peek(); err != nil {

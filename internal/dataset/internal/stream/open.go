@@ -27,18 +27,13 @@ type Source struct {
 	// Compressed reports whether the file was.
 	Compressed bool
 	packed     *counter
-	pipe       *pipe // nil if reads never wait
 	closers    []func()
 }
 
 // Open recognises gzip and zstd by content. It waits for no more of r than it
-// takes to tell. If r is a pipe, a read may wait for good.
-func Open(r io.Reader, isPipe bool) (*Source, error) {
+// takes to tell.
+func Open(r io.Reader) (*Source, error) {
 	s := &Source{packed: &counter{Reader: r}}
-	if isPipe {
-		s.pipe = newPipe(r)
-		s.packed.Reader = s.pipe
-	}
 	s.Reader = bufio.NewReaderSize(s.packed, readSize)
 	for range maxLayers {
 		inner, err := s.decompressor()
@@ -115,7 +110,7 @@ func (s *Source) Text() (*Text, error) {
 	if _, err := s.Peek(1); err != nil {
 		return Of(nil, err), nil
 	}
-	text := &Text{src: s, pipe: s.pipe, guarded: s.Compressed}
+	text := &Text{src: s, guarded: s.Compressed}
 	if order, wide := s.utf16(); wide {
 		text.src = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(s)
 	} else if err := s.refuseBinary(); err != nil {
@@ -127,12 +122,25 @@ func (s *Source) Text() (*Text, error) {
 	return text, nil
 }
 
+// head returns the first bytes, or only the first line if that is plainly text:
+// whoever wrote it may be waiting for its answer.
+func (s *Source) head(size int) []byte {
+	for n := 1; n < size; n++ {
+		head, err := s.Peek(n)
+		if err != nil || (head[n-1] == '\n' || head[n-1] == '\r') && n > 1 && controls(head) == 0 && head[0] != 0x89 { // as PNG and HDF5 start
+			return head
+		}
+	}
+	head, _ := s.Peek(size) // an error stays for the next read
+	return head
+}
+
 // utf16 knows UTF-16 by its mark, or by the zero halves of ASCII characters.
 func (s *Source) utf16() (order unicode.Endianness, wide bool) {
 	if s.HasPrefix("\xff\xfe") || s.HasPrefix("\xfe\xff") {
 		return unicode.LittleEndian, !s.HasPrefix("\xff\xfe\x00\x00")
 	}
-	head, _ := s.Peek(min(s.Buffered(), 16))
+	head := s.head(16)
 	var zeros [2]int
 	for i, c := range head {
 		if c == 0 {
@@ -173,7 +181,7 @@ func (s *Source) refuseBinary() error {
 			return errors.New(kind.advice)
 		}
 	}
-	head, _ := s.Peek(min(s.Buffered(), 512))
+	head := s.head(512)
 	if len(head) == 512 && string(head[257:262]) == "ustar" {
 		return errors.New("this is a tar archive; unpack it and name the folder")
 	}

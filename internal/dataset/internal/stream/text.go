@@ -1,11 +1,9 @@
 package stream
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"slices"
-	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -26,8 +24,8 @@ const (
 var (
 	// ErrTooLong stands for a record that was passed over. Reading can go on.
 	ErrTooLong = errors.New("the record is larger than 16 MiB")
-	// ErrStarved ends a Head of which the file has more.
-	ErrStarved = errors.New("the rest of the input has not been read")
+	// ErrTooFar ends a look ahead that has gone as far as it may.
+	ErrTooFar = errors.New("the look ahead is at its limit")
 
 	errBomb = errors.New("it unpacks to 128 MiB or millions of lines without the end of a record: refused as a compression bomb")
 )
@@ -36,7 +34,7 @@ var (
 // until it next reads. Bytes that are not UTF-8 are taken for Windows-1252.
 type Text struct {
 	src     io.Reader
-	pipe    *pipe  // under src, if any is
+	parent  *Text  // in place of src, if this is a look ahead
 	err     error  // what follows buf
 	buf     []byte // whole characters
 	partial []byte // the start of a character that a read cut
@@ -56,20 +54,28 @@ type Text struct {
 // Of returns the Text that holds UTF-8 text and then fails with end.
 func Of(text []byte, end error) *Text { return &Text{buf: text, err: end} }
 
-// Head returns a Text of its own over what is read but not yet consumed. It
-// ends with ErrStarved unless the file ends there.
-func (t *Text) Head() *Text {
-	return &Text{buf: t.Unread(), err: cmp.Or(t.err, ErrStarved), afterCR: t.afterCR}
+// Ahead returns a Text that starts where t is and consumes nothing of it. It
+// waits for input as t would, so what it yields depends on the bytes alone. It
+// is valid until t is next read, and ends with ErrTooFar past MaxRecord.
+func (t *Text) Ahead() *Text {
+	if t.parent != nil || t.src == nil {
+		ahead := *t
+		return &ahead
+	}
+	t.compact() // from now on the window only grows, so every look ahead can share it
+	return &Text{parent: t, lines: t.lines, afterCR: t.afterCR}
 }
 
-// Ahead is Head with this many bytes, if they can be had without a long wait.
-func (t *Text) Ahead(size int) *Text {
-	for start := time.Now(); len(t.Unread()) < size && t.err == nil; t.read() {
-		if t.pipe != nil && (time.Since(start) > maxTrickle || !t.pipe.ready()) {
-			break
-		}
+// widen is read for a look ahead.
+func (t *Text) widen() {
+	const limit = MaxRecord + readSize
+	switch {
+	case len(t.buf) == limit:
+		t.err = ErrTooFar
+	case len(t.buf) == len(t.parent.buf):
+		t.err = t.parent.Fill()
 	}
-	return t.Head()
+	t.buf = t.parent.buf[:min(len(t.parent.buf), limit)]
 }
 
 // Unread returns what is read but not yet consumed.
@@ -95,6 +101,10 @@ func (t *Text) Fill() error {
 }
 
 func (t *Text) read() {
+	if t.parent != nil {
+		t.widen()
+		return
+	}
 	t.compact()
 	start := len(t.buf)
 	if cap(t.buf)-start < readSize/2 {

@@ -1,0 +1,207 @@
+package encode
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
+	"github.com/fewest/fewest/solver"
+)
+
+// An encoder makes a JSON line or a CSV row of each result. Its methods append
+// a field and a comma, and the row's end replaces the last comma.
+type encoder struct {
+	Options
+	fields []outputField // by slot
+	csv    *csvEncoder   // nil for JSON Lines
+	filled int           // CSV columns of the result so far
+
+	cells, array []byte // the board on which moves are replayed, and what that yields
+}
+
+func newEncoder(o Options) encoder {
+	e := encoder{Options: o, fields: outputFields(o)}
+	if o.Format == CSV {
+		e.csv = newCSVEncoder(o)
+	}
+	return e
+}
+
+// key appends what comes before a field's value.
+func (e *encoder) key(dst []byte, at slot) []byte {
+	field := &e.fields[at]
+	if e.csv == nil {
+		return append(dst, field.key...)
+	}
+	dst, e.filled = appendCommas(dst, field.column-e.filled), field.column+1
+	return dst
+}
+
+func (e *encoder) number(dst []byte, at slot, n int64) []byte {
+	return append(strconv.AppendInt(e.key(dst, at), n, 10), ',')
+}
+
+// word appends a string of plain letters.
+func (e *encoder) word(dst []byte, at slot, word string) []byte {
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(append(dst, word...), ',')
+	}
+	return append(append(append(dst, '"'), word...), `",`...)
+}
+
+func (e *encoder) text(dst []byte, at slot, text string) []byte {
+	e.array = append(e.array[:0], text...)
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(e.csv.appendCell(dst, stream.UTF8(e.array)), ',')
+	}
+	return append(rawjson.AppendString(dst, stream.UTF8(e.array)), ',')
+}
+
+func (e *encoder) json(dst []byte, at slot, json []byte) []byte {
+	if dst = e.key(dst, at); e.csv != nil {
+		return append(e.csv.appendJSON(dst, json), ',')
+	}
+	return append(append(dst, json...), ',')
+}
+
+// appendRow appends a whole row, or nothing.
+func (e *encoder) appendRow(dst []byte, index int64, rec *dataset.Record, result *solver.Result, extra []string) ([]byte, error) {
+	row, err := e.begin(dst, rec.Kept)
+	if !e.Instances {
+		row = e.number(row, slotIndex, index)
+	}
+	if len(rec.ID) > 0 {
+		row = e.json(row, slotID, rec.ID)
+	}
+	if e.Instances {
+		row = e.appendInstance(row, &rec.Instance)
+	} else {
+		row = e.appendStatus(row, rec, result)
+	}
+	if result.Status == solver.Solved && err == nil {
+		row, err = e.appendSolution(row, &rec.Instance, result.Moves)
+	}
+	if err != nil {
+		return dst, fmt.Errorf("row %d: %w", index, err)
+	}
+	return e.end(e.appendExtra(row, extra)), nil
+}
+
+// begin starts a row with the fields of the input record, if those are wanted.
+func (e *encoder) begin(dst, kept []byte) ([]byte, error) {
+	switch e.filled = 0; {
+	case e.csv != nil:
+		return e.csv.begin(dst, kept)
+	case e.Keep == nil || len(kept) <= len("{}"):
+		return append(dst, '{'), nil
+	}
+	return append(append(dst, kept[:len(kept)-1]...), ','), nil
+}
+
+func (e *encoder) end(dst []byte) []byte {
+	if e.csv != nil {
+		return e.csv.end(dst, e.filled)
+	}
+	return append(dst[:len(dst)-1], "}\n"...)
+}
+
+func (e *encoder) appendInstance(dst []byte, in *solver.Instance) []byte {
+	e.array = in.AppendRows(e.array[:0])
+	dst = e.json(dst, slotBoard, e.array)
+	if goal := in.Board; in.Goal != nil && in.Kind.HasGoal() {
+		goal.Cells = in.Goal
+		e.array = goal.AppendRows(e.array[:0])
+		dst = e.json(dst, slotGoal, e.array)
+	}
+	if moves, limited := in.Limit.Moves(); limited {
+		dst = e.number(dst, slotLimit, int64(moves))
+	}
+	return dst
+}
+
+func (e *encoder) appendStatus(dst []byte, rec *dataset.Record, result *solver.Result) []byte {
+	if result.Status != solver.Invalid {
+		dst = e.word(dst, slotKind, rec.Instance.Kind.String())
+	}
+	dst = e.word(dst, slotStatus, result.Status.String())
+	if result.Status.Answered() {
+		return dst
+	}
+	if result.Status == solver.GaveUp {
+		dst = e.number(dst, slotLowerBound, int64(result.LowerBound))
+	}
+	if result.Status == solver.Invalid && rec.File != "" {
+		dst = e.text(dst, slotFile, rec.File)
+	}
+	if result.Status == solver.Invalid && rec.Line > 0 {
+		dst = e.number(dst, slotLine, rec.Line)
+	}
+	return e.text(dst, slotError, result.Error)
+}
+
+func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) (_ []byte, err error) {
+	dst = e.number(dst, slotLength, int64(len(moves)))
+	if e.LengthOnly {
+		return dst, nil
+	}
+	if in.Kind == solver.Puzzle && e.Notation == notationNumbers {
+		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendMovedTile)
+		dst = e.json(dst, slotMoves, e.array)
+	} else {
+		value := len(dst) + len(e.fields[slotMoves].key)
+		if dst = e.word(dst, slotMoves, moves); in.Kind == solver.Puzzle && e.Notation == notationTile {
+			reverseDirections(dst[value:])
+		}
+	}
+	if !e.States || err != nil {
+		return dst, err
+	}
+	e.array = append(in.AppendRows(append(e.array[:0], '[')), ',')
+	e.array, err = e.replay(e.array, in, moves, func(dst []byte, after solver.Board, _ int) []byte { return after.AppendRows(dst) })
+	return e.json(dst, slotStates, e.array), err
+}
+
+// replay fills and closes an array with an element for each move. The element
+// is made from the board after the move and the cell that the blank left.
+func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element func([]byte, solver.Board, int) []byte) ([]byte, error) {
+	e.cells = append(e.cells[:0], in.Cells...)
+	state := *in
+	state.Cells = e.cells
+	for i := range len(moves) {
+		blank := bytes.IndexByte(state.Cells, 0)
+		if err := state.Move(moves[i]); err != nil {
+			return dst, fmt.Errorf("move %d of the solution: %w", i+1, err)
+		}
+		dst = append(element(dst, state.Board, blank), ',')
+	}
+	return append(bytes.TrimSuffix(dst, []byte(",")), ']'), nil
+}
+
+func appendMovedTile(dst []byte, after solver.Board, blank int) []byte {
+	return rawjson.AppendUint(dst, uint64(after.Cells[blank]))
+}
+
+// reverseDirections turns the way the blank goes into the way the tile goes.
+func reverseDirections(moves []byte) {
+	for i, move := range moves {
+		if opposite := Opposite(move); opposite != 0 {
+			moves[i] = opposite
+		}
+	}
+}
+
+func (e *encoder) appendExtra(dst []byte, values []string) []byte {
+	for i, text := range values[:min(len(values), len(e.Extra))] {
+		switch at := slotExtra + slot(i); {
+		case text == "":
+		case e.Extra[i].Number:
+			dst = append(append(e.key(dst, at), text...), ',')
+		default:
+			dst = e.text(dst, at, text)
+		}
+	}
+	return dst
+}

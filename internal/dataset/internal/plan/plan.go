@@ -1,0 +1,168 @@
+// Package plan holds the one value that says how a file is read. Flags fill in
+// some of it, package detect the rest, and the readers follow it.
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The fields that count by name, in any record.
+const (
+	Board = "board"
+	ID    = "id"
+	Goal  = "goal"
+	Limit = "max_moves"
+)
+
+// SecondGrid is the GoalField that makes every second board of a text a goal.
+const SecondGrid = "2"
+
+// The formats that a reader can follow.
+const (
+	Parquet      = "parquet"
+	JSONLines    = "jsonl"         // a value on each line
+	JSONValues   = "json-values"   // values of any number of lines
+	JSONDocument = "json-document" // an array of records, or an object that holds some
+	Table        = "csv"           // with any Delimiter
+	Grids        = "grids"         // boards of any number of lines, with or without their sizes
+	Lines        = "lines"         // a board on each line
+	Numbered     = "numbered"      // an id and a board on each line
+	Sized        = "sized"         // a side, the tiles and perhaps their goal on each line
+	Positions    = "positions"     // the place of each tile
+	PDDL         = "pddl"
+)
+
+// The formats that only narrow the choice.
+const (
+	JSON     = "json"
+	Text     = "text"
+	TSV      = "tsv"
+	Header   = "csv-header"
+	NoHeader = "csv-noheader"
+)
+
+// Formats lists the values of Plan.Format.
+func Formats() []string {
+	return []string{JSONLines, JSON, Table, TSV, Header, NoHeader, Text, Parquet, JSONValues, JSONDocument, Grids, Lines, Numbered, Sized, Positions, PDDL}
+}
+
+// The values of Plan.Header.
+const Yes, No = "yes", "no"
+
+// A Plan has each value as its flag spells it. An empty one is left to detection.
+type Plan struct {
+	Format string
+	// Delimiter is one character, "tab", or "space" for any run of spaces and tabs.
+	Delimiter string
+	Header    string
+	// Skip is the number of lines above the header, or else above the first record.
+	Skip string
+	// Blank is how the blank is written, besides the usual ways.
+	Blank string
+	// Shape is the size, as RxC, of boards that have no rows of their own.
+	Shape string
+	// BoardField, GoalField and IDField are names, column numbers or dotted paths.
+	// The first two may be a range of columns, such as 2..10 or 2..-1.
+	BoardField, GoalField, IDField string
+	// Goal is a layout or a board, for rows without a goal of their own. GoalFile holds one.
+	Goal, GoalFile string
+}
+
+// Flags returns the arguments that give the plan.
+func (p Plan) Flags() []string {
+	flags := []string{}
+	for _, flag := range [...][2]string{
+		{"--format", p.Format}, {"--delimiter", p.Delimiter}, {"--header", p.Header}, {"--skip", p.Skip},
+		{"--blank", p.Blank}, {"--shape", p.Shape}, {"--board-field", p.BoardField}, {"--goal-field", p.GoalField},
+		{"--id-field", p.IDField}, {"--goal", p.Goal}, {"--goal-file", p.GoalFile},
+	} {
+		if flag[1] != "" {
+			flags = append(flags, flag[:]...)
+		}
+	}
+	return flags
+}
+
+// Normal checks the plan, and spells a table's dialect in its own fields.
+func (p Plan) Normal() (Plan, error) {
+	if p.Format != "" && !slices.Contains(Formats(), p.Format) {
+		return p, fmt.Errorf("--format %q is none of %s", p.Format, strings.Join(Formats(), ", "))
+	}
+	if name, named := delimiterNames[p.Delimiter]; named {
+		p.Delimiter = name
+	}
+	delimiter, header := map[string]string{TSV: "tab"}[p.Format], map[string]string{Header: Yes, NoHeader: No}[p.Format]
+	isTable := delimiter+header != "" || p.Format == Table || p.Delimiter != "" && (p.Format == "" || p.Format == Text)
+	switch lines, err := strconv.Atoi(p.Skip); {
+	case p.Skip != "" && (err != nil || lines < 0):
+		return p, fmt.Errorf("--skip %q is not a number of lines", p.Skip)
+	case p.Header != "" && p.Header != Yes && p.Header != No:
+		return p, fmt.Errorf("--header is yes or no, not %q", p.Header)
+	case p.Delimiter != "tab" && p.Delimiter != "space" && (len(p.Delimiter) > 1 || strings.ContainsAny(p.Delimiter, "\"\r\n")):
+		return p, fmt.Errorf("--delimiter %q is not tab, space or one ASCII character other than a quote", p.Delimiter)
+	case delimiter != "" && p.Delimiter != "" && delimiter != p.Delimiter, header != "" && p.Header != "" && header != p.Header,
+		!isTable && p.Format != "" && p.Format != Text && (p.Delimiter != "" || p.Header == Yes):
+		return p, fmt.Errorf("--format %s does not go with this --delimiter or --header", p.Format)
+	case p.Goal != "" && p.GoalFile != "":
+		return p, errors.New("give --goal or --goal-file, not both")
+	}
+	if isTable || p.Header == Yes {
+		p.Format = Table
+	}
+	if p.Delimiter == "" {
+		p.Delimiter = delimiter
+	}
+	if p.Header == "" {
+		p.Header = header
+	}
+	return p, nil
+}
+
+var delimiterNames = map[string]string{"\t": "tab", `\t`: "tab", " ": "space"}
+
+// DelimiterName spells a delimiter for Plan.Delimiter.
+func DelimiterName(delimiter byte) string {
+	if name, named := delimiterNames[string(delimiter)]; named {
+		return name
+	}
+	return string(delimiter)
+}
+
+// DelimiterByte returns the delimiter of a normal plan that has one.
+func (p Plan) DelimiterByte() byte {
+	switch p.Delimiter {
+	case "tab":
+		return '\t'
+	case "space":
+		return ' '
+	}
+	return p.Delimiter[0]
+}
+
+// SkippedLines returns Skip as a number.
+func (p Plan) SkippedLines() int64 {
+	lines, _ := strconv.ParseInt(p.Skip, 10, 64) // Normal has checked it, and "" is 0
+	return lines
+}
+
+// IsText reports whether the records are boards and not fields.
+func (p Plan) IsText() bool {
+	return slices.Contains([]string{Grids, Lines, Numbered, Sized, Positions, PDDL}, p.Format)
+}
+
+// Family names the format as the log does.
+func (p Plan) Family() string {
+	switch {
+	case p.IsText(), p.Delimiter == "space":
+		return Text
+	case p.Delimiter == "tab":
+		return TSV
+	case p.Format == JSONValues, p.Format == JSONDocument:
+		return JSON
+	}
+	return p.Format
+}

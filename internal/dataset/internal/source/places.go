@@ -1,0 +1,150 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/solver"
+)
+
+// This file has the two forms that list where each tile is, and not what each cell holds.
+
+var number = regexp.MustCompile(`\d+`)
+
+func numbersIn(text []byte) (numbers []int) {
+	for _, digits := range number.FindAll(text, 2*solver.MaxPuzzleCells) {
+		n, _ := strconv.Atoi(string(digits)) // a huge one stays huge
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// addPlaces adds the board in which tile i is in cell places[i], and 0 is the blank.
+func (r *Row) addPlaces(name []byte, places []int, size grid.Shape) {
+	tiles := slices.Repeat([]int{-1}, len(places))
+	for tile, place := range places {
+		if place < 0 || place >= len(tiles) || tiles[place] >= 0 {
+			r.fail(fmt.Errorf("in the %s, tile %d has no cell of its own", name, tile), nil)
+			return
+		}
+		tiles[place] = tile
+	}
+	if r.Broken == nil {
+		r.add(name, fmt.Append(nil, slices.Collect(slices.Chunk(tiles, size.Cols))))
+	}
+}
+
+// positions reads a size, the cell of each tile from the blank on, and the same
+// for the goal. Lines with words in them are headings.
+type positions struct{ lines }
+
+func (p *positions) Next(row *Row) error {
+	line, err := p.significant()
+	if row.reset(p.in.Number(), true); err != nil {
+		return row.overlong(err)
+	}
+	sides := numbersIn(line)
+	if len(sides) != 2 || min(sides[0], sides[1]) < 1 || max(sides[0], sides[1], sides[0]*sides[1]) > solver.MaxPuzzleCells {
+		row.fail(errors.New("the line is not the rows and columns of a puzzle"), line)
+		return nil
+	}
+	size, cells := grid.Shape{Rows: sides[0], Cols: sides[1]}, sides[0]*sides[1]
+	var places []int
+	for len(places) < 2*cells && err == nil {
+		if line, err = p.significant(); grid.Classify(line).Tidy {
+			places = append(places, numbersIn(line)...)
+		}
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
+		return row.overlong(err)
+	} else if len(places) != 2*cells {
+		row.fail(fmt.Errorf("a %s puzzle and its goal take %d positions, but %d follow", size, 2*cells, len(places)), nil)
+		return nil
+	}
+	row.addPlaces(boardName, places[:cells], size)
+	row.addPlaces(goalName, places[cells:], size)
+	return nil
+}
+
+// problems reads the n-puzzle problems of PDDL: (at t_4 p_1_2) or (at t4 x2 y1).
+type problems struct{ lines }
+
+var fact = regexp.MustCompile(`(?i)\(\s*(at|neighbou?r|adjacent|empty|blank|:goal|not)\b([^()]*)`)
+
+func (p *problems) Next(row *Row) error {
+	var problem []byte
+	for depth := 0; depth > 0 || len(problem) == 0; {
+		line, err := p.in.Line()
+		if line, _, _ = bytes.Cut(line, []byte(";")); len(problem) == 0 {
+			row.reset(p.in.Number(), true)
+		}
+		switch {
+		case errors.Is(err, io.EOF) && depth > 0:
+			return errors.New("the PDDL is truncated: it ends before its brackets close")
+		case err != nil:
+			return err
+		case len(problem) > maxWindow:
+			return grid.ErrTooLarge
+		case len(bytes.TrimSpace(line)) > 0:
+			problem, depth = append(append(problem, line...), ' '), depth+bytes.Count(line, []byte("("))-bytes.Count(line, []byte(")"))
+		}
+	}
+	if err := readProblem(row, problem); err != nil {
+		row.fail(err, problem)
+	}
+	return nil
+}
+
+var errNoPuzzle = errors.New("the PDDL is no n-puzzle problem: that puts each tile at a row and a column, at the start and in the goal, and joins only adjacent cells")
+
+func readProblem(row *Row, problem []byte) error {
+	var states [2][][]int // a tile, a row and a column for each fact of the start and the goal
+	state, joins, low, high := 0, 0, [2]int{1, 1}, [2]int{}
+	for _, match := range fact.FindAllSubmatch(problem, -1) {
+		n, name := numbersIn(match[2]), string(bytes.ToLower(match[1]))
+		if name == "empty" || name == "blank" {
+			name, n = "at", slices.Insert(n, 0, 0)
+		}
+		switch {
+		case name == ":goal":
+			state = 1
+		case name == "at" && len(n) == 3 && slices.Max(n) <= solver.MaxPuzzleCells:
+			if bytes.Contains(bytes.ToLower(match[2]), []byte(" y")) {
+				n[1], n[2] = n[2], n[1]
+			}
+			states[state] = append(states[state], n)
+			low, high = [2]int{min(low[0], n[1]), min(low[1], n[2])}, [2]int{max(high[0], n[1]), max(high[1], n[2])}
+		case name != "at" && len(n) == 4 && max(n[0]-n[2], n[2]-n[0])+max(n[1]-n[3], n[3]-n[1]) == 1:
+			joins++
+		default:
+			return errNoPuzzle
+		}
+	}
+	size := grid.Shape{Rows: high[0] - low[0] + 1, Cols: high[1] - low[1] + 1}
+	cells := size.Rows * size.Cols
+	if cells < 2 || cells > solver.MaxPuzzleCells || joins != 0 && joins != 2*(2*cells-size.Rows-size.Cols) {
+		return errNoPuzzle
+	}
+	for state, name := range [...][]byte{boardName, goalName} {
+		// The blank has the cell that the tiles leave.
+		places := slices.Repeat([]int{-1}, cells)
+		places[0] = cells * (cells - 1) / 2
+		for _, n := range slices.SortedFunc(slices.Values(states[state]), func(a, b []int) int { return cmp.Compare(b[0], a[0]) }) {
+			place := (n[1]-low[0])*size.Cols + n[2] - low[1]
+			if n[0] >= cells {
+				return errNoPuzzle
+			}
+			places[0] -= place
+			places[n[0]] = place
+		}
+		row.addPlaces(name, places, size)
+	}
+	return nil
+}

@@ -1,0 +1,68 @@
+package grid
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// A Goal is a layout's name or a board. The zero Goal is solver.Last.
+type Goal struct {
+	Layout solver.Layout
+	Board  solver.Board
+	flat   bool // the board takes any shape of its size
+}
+
+var layouts = solver.Layouts()
+
+// LayoutNamed returns the layout with this name in any letter case, or "".
+func LayoutNamed(text []byte) solver.Layout {
+	for _, layout := range layouts {
+		if bytes.EqualFold(bytes.TrimSpace(text), []byte(layout)) {
+			return layout
+		}
+	}
+	return ""
+}
+
+// Goal reads a goal, which is valid until the next call. It is the one parser of goals.
+func (p *Parser) Goal(text []byte) (Goal, error) {
+	if layout := LayoutNamed(text); layout != "" {
+		return Goal{Layout: layout}, nil
+	}
+	board, err := p.Parse(text, AnyFlat)
+	switch flat := IsShapeError(err); {
+	case err != nil && !flat:
+		return Goal{}, fmt.Errorf("neither last, first, snail nor a board: %w", err)
+	case !board.Kind.HasGoal():
+		return Goal{}, errors.New("a " + board.Kind.String() + " board is no goal")
+	default:
+		return Goal{Board: board, flat: flat}, nil
+	}
+}
+
+// Tiles returns the goal of a puzzle of this shape, or nil for the default one.
+func (g *Goal) Tiles(shape Shape) ([]byte, error) {
+	tiles := g.Board.Cells
+	switch {
+	case tiles == nil && (g.Layout == solver.Last || shape.Rows*shape.Cols > solver.MaxPuzzleCells):
+	case tiles == nil:
+		return g.Layout.Tiles(shape.Rows, shape.Cols), nil
+	case !g.flat && !shape.Holds(g.Board):
+		return nil, fmt.Errorf("the goal is %dx%d, the board %s", g.Board.Rows, g.Board.Cols, shape)
+	case g.flat && !shape.Fits(len(tiles)):
+		return nil, fmt.Errorf("the goal has %d cells, the board %d", len(tiles), shape.Rows*shape.Cols)
+	}
+	return tiles, nil
+}
+
+// ParseGoal reads a goal that a user gives, and checks it.
+func ParseGoal(text, blank string) (Goal, error) {
+	goal, err := (&Parser{Blank: blank}).Goal([]byte(text))
+	if err == nil && goal.Layout == "" {
+		err = solver.Instance{Board: goal.Board}.Validate()
+	}
+	return goal, err
+}
