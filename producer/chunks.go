@@ -31,7 +31,7 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 // jobs packs the page's missing rows into chunks whose rows share a route and
 // LengthOnly. The job gives the batch and the terms of its searches.
 func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
-	job.Tag, job.Patience = queue.PageTag(pg.first), size.patience()
+	job.Tag, job.Patience = queue.PageTag(pg.first), size.patience
 	type filling struct {
 		job  int // in jobs
 		work time.Duration

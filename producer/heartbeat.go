@@ -11,7 +11,7 @@ import (
 	"github.com/fewest/fewest/internal/queue"
 )
 
-// firstBeat is soon, so that workers can tell even a run that is killed early to be abandoned.
+// firstBeat is soon, so that a run that is killed early is swept too, but spares the shortest runs a manifest.
 const firstBeat = 100 * time.Millisecond
 
 // A heartbeat shows that a batch's producer is alive and how far it has come,

@@ -3,6 +3,7 @@ package producer
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -98,8 +99,14 @@ func (r *run) admit(ctx context.Context, pg *page) error {
 	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex))
 	pg.sending = len(jobs)
 	r.window.add(pg)
+	if slices.ContainsFunc(jobs, mayLast) && !r.announced.Swap(true) {
+		// Without a manifest, nothing would stop their searches if this process were killed now.
+		_ = r.queue.PutManifest(ctx, r.template.Batch, r.manifest) // the heartbeat tries again
+	}
 	return r.post(ctx, pg, jobs)
 }
+
+func mayLast(job queue.Job) bool { return job.Lane != queue.Quick }
 
 // resend sends the missing rows of the page that starts at first again.
 func (r *run) resend(ctx context.Context, first int64) error {
@@ -142,7 +149,7 @@ func (r *run) send(ctx context.Context) error {
 // busy workers of the batch, which would otherwise take a second to notice.
 func (r *run) publish(ctx context.Context, job queue.Job) error {
 	err := r.queue.PublishJob(ctx, job)
-	if err == nil && job.Lane != queue.Quick && !r.notified.Swap(true) {
+	if err == nil && mayLast(job) && !r.notified.Swap(true) {
 		_ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) // which is all that its loss costs
 	}
 	return err

@@ -29,20 +29,21 @@ const (
 type chunkSize struct {
 	work  time.Duration
 	bytes int
+	// patience is how long a chunk may take before its worker shares it out.
+	patience time.Duration
 }
 
-// patience is how long a chunk may take before its worker shares it out.
-func (s chunkSize) patience() time.Duration { return 3 * s.work }
-
-// fitChunks sizes the chunks for a number of threads, which is 0 if unknown. If
-// whole is not 0 it is all the batch's work, which is then spread over the threads.
-func fitChunks(threads int64, roundTrip, whole time.Duration) time.Duration {
+// fitChunks sizes the chunks for a number of threads, which is 0 if unknown.
+// Supply is the work that can be queued at a time, or 0 if there is no telling.
+// Every thread gets some of it, if that is worth the messages.
+func fitChunks(threads int64, roundTrip, supply, least time.Duration) chunkSize {
 	link := roundTripsPerChunk * roundTrip
 	work := min(max(usualWork, time.Duration(threads)*workPerThread, link), mostWork)
-	if threads > 0 && whole > 0 {
-		return min(work, max(whole/time.Duration(threads), leastWork, link/4))
+	size := chunkSize{work: work, patience: 3 * work}
+	if threads > 0 && supply > 0 {
+		size.work = min(work, max(supply/time.Duration(threads), least, link/4))
 	}
-	return work
+	return size
 }
 
 // A sizer fits chunks to the fleet and the link.
@@ -53,8 +54,12 @@ type sizer struct {
 }
 
 // known goes by the last count of the fleet.
-func (s *sizer) known() chunkSize {
-	return chunkSize{fitChunks(s.threads.Load(), s.queue.RoundTrip(), 0), s.queue.MaxBody()}
+func (s *sizer) known() chunkSize { return s.fit(0, 0) }
+
+func (s *sizer) fit(supply, least time.Duration) chunkSize {
+	size := fitChunks(s.threads.Load(), s.queue.RoundTrip(), supply, least)
+	size.bytes = s.queue.MaxBody()
+	return size
 }
 
 // size counts the fleet first if the page is worth it. First says that the page begins its batch.
@@ -67,11 +72,12 @@ func (s *sizer) size(ctx context.Context, pg *page, first bool) chunkSize {
 			go s.count(ctx)
 		}
 	}
-	size := s.known()
-	if first && !pg.full() {
-		size.work = fitChunks(s.threads.Load(), s.queue.RoundTrip(), pg.work)
+	if first && !pg.full() { // it is probably the whole batch
+		return s.fit(pg.work, leastWork)
 	}
-	return size
+	// Half of what the window lets out is with the threads, and half waits for them.
+	const queuedRows = queueBytes / slowRowBytes
+	return s.fit(pg.work/time.Duration(max(pg.missing, 1))*queuedRows/2, usualWork)
 }
 
 func (s *sizer) count(ctx context.Context) {

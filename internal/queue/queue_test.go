@@ -1,0 +1,215 @@
+package queue
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/solver"
+)
+
+var slowPuzzles = Route{solver.Puzzle, Slow}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newServer(t *testing.T) *nats.Conn {
+	t.Helper()
+	t.Parallel()
+	server, err := broker.Start(broker.Config{})
+	check(t, err)
+	t.Cleanup(server.Close)
+	conn, err := server.Connect()
+	check(t, err)
+	t.Cleanup(conn.Close)
+	return conn
+}
+
+func open(t *testing.T, conn *nats.Conn, config Config) *Queue {
+	t.Helper()
+	q, err := Open(t.Context(), conn, config)
+	check(t, err)
+	return q
+}
+
+// hardJob has one task, which is forecast to take longer than its timeout of a second.
+func hardJob(batch string) Job {
+	board := sample.New(1).Solvable(8, 8)
+	chunk := AppendInstance(AppendText(AppendNumber(nil, 0), ""), &board)
+	return Job{Route: slowPuzzles, Terms: Terms{Timeout: time.Second}, Batch: batch, Tag: "0", Chunk: chunk}
+}
+
+func TestAFullStreamRefusesNewMessagesAndKeepsTheOld(t *testing.T) {
+	var log bytes.Buffer
+	q := open(t, newServer(t), Config{Settings: Settings{MaxBytes: 16 << 10}, Log: zerolog.New(&log)})
+	ctx, body := t.Context(), make([]byte, 1<<10)
+	for s, store := range map[*stream]func() error{
+		q.jobs:    func() error { return q.PublishJob(ctx, Job{Route: slowPuzzles, Batch: "a", Tag: "0", Chunk: body}) },
+		q.results: func() error { return q.PublishReply(ctx, "a", "w", body) },
+		q.batches: func() error { _, err := q.PutPage(ctx, "a", 0, body); return err },
+	} {
+		var err error
+		for range 20 {
+			err = store()
+		}
+		first, missing := q.next(ctx, s, ">", 0)
+		if !errors.Is(err, ErrStoreFull) || missing != nil || first.Sequence != 1 {
+			t.Errorf("%s: storing gave %v, and its first message is %+v (%v)", s.config.Name, err, first, missing)
+		}
+	}
+	if logged, standing := strings.Count(log.String(), "--max-stream-bytes"), q.Refusals(); logged != 3 || len(standing) != 3 {
+		t.Errorf("%d refusals were logged, and these stand: %q", logged, standing)
+	}
+}
+
+func TestOnlyTheOperatorLowersTheLimitsOfStreamsThatHoldSomething(t *testing.T) {
+	conn := newServer(t)
+	retention := func(config Config) time.Duration {
+		open(t, conn, config)
+		return open(t, conn, Config{}).Retention()
+	}
+	if got := retention(Config{Settings: Settings{Retention: 2 * time.Hour}}); got != 2*time.Hour {
+		t.Errorf("new streams keep %v", got)
+	}
+	check(t, open(t, conn, Config{}).PublishJob(t.Context(), hardJob("a")))
+	for _, step := range []struct {
+		config Config
+		want   time.Duration
+	}{
+		{Config{Settings: Settings{Retention: time.Hour}}, 2 * time.Hour},
+		{Config{Settings: Settings{Retention: 9 * time.Hour}, ReadOnly: true}, 2 * time.Hour},
+		{Config{Settings: Settings{Retention: 3 * time.Hour}}, 3 * time.Hour},
+		{Config{Settings: Settings{Retention: time.Hour, Shrink: true}}, time.Hour},
+	} {
+		if got := retention(step.config); got != step.want {
+			t.Errorf("after %+v the streams keep %v, want %v", step.config.Settings, got, step.want)
+		}
+	}
+}
+
+func TestAFeedNoticesAReplyThatWasLostOnItsWay(t *testing.T) {
+	q := open(t, newServer(t), Config{})
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	for range 3 {
+		check(t, q.PublishReply(ctx, "a", "w", []byte{0}))
+	}
+	feed, err := q.OpenFeed(ctx, "a", 0)
+	check(t, err)
+	defer feed.Close(ctx)
+	_, err = feed.Next(ctx)
+	check(t, err)
+	<-feed.inbox.messages
+	if reply, err := feed.Next(ctx); err == nil || ctx.Err() != nil {
+		t.Errorf("after reply 1 came reply %d (%v)", reply.Sequence, err)
+	}
+}
+
+func TestRepliesComeWithinTheLimitsOfAPull(t *testing.T) {
+	q := open(t, newServer(t), Config{})
+	const replies = 40
+	for i := range replies {
+		check(t, q.PublishReply(t.Context(), "a", "w", make([]byte, i*i*200))) // the last are larger than the first window
+	}
+	got := 0
+	check(t, q.EachReply(t.Context(), "a", 0, func(reply Reply) error {
+		if got++; reply.Sequence != uint64(got) {
+			t.Errorf("reply %d came as number %d", reply.Sequence, got)
+		}
+		return nil
+	}))
+	if got != replies {
+		t.Errorf("%d of %d replies came", got, replies)
+	}
+}
+
+func TestOfTwoWhoPromoteAJobOneSucceeds(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{}), t.Context()
+	urgent := hardJob("b")
+	urgent.Priority = High
+	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.PublishJob(ctx, urgent)))
+	job, err := q.Peek(ctx, Flow{slowPuzzles, "b"}, 0)
+	check(t, err)
+	check(t, q.Promote(ctx, job))
+	if err := q.Promote(ctx, job); !errors.Is(err, ErrTaken) {
+		t.Errorf("the second got %v", err)
+	}
+	next := Route{solver.Puzzle, Next}
+	if flows, err := q.Flows(ctx); err != nil || len(flows) != 2 || flows[Flow{next, "b"}] != 1 || flows[Flow{slowPuzzles, "a"}] != 1 {
+		t.Errorf("the queue holds %v (%v)", flows, err)
+	}
+	if moved, err := q.Peek(ctx, Flow{Route: next}, 0); err != nil || moved.Terms != urgent.Terms || !bytes.Equal(moved.Chunk, urgent.Chunk) {
+		t.Errorf("the job has become %+v (%v)", moved.Job, err)
+	}
+}
+
+func TestTheBacklogIsTheWorkThatNoThreadHas(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{}), t.Context()
+	expect := func(want time.Duration) {
+		t.Helper()
+		if got, err := q.Backlog(ctx); err != nil || got.Work != want || want == 0 && got.OldestWait != 0 {
+			t.Errorf("the backlog is %+v (%v), want %v of work", got, err, want)
+		}
+	}
+	expect(0)
+	for _, batch := range []string{"a", "a", "b"} {
+		check(t, q.PublishJob(ctx, hardJob(batch)))
+	}
+	expect(3 * time.Second)
+	consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
+	check(t, err)
+	for left := range 3 {
+		_, err := consumer.Take(ctx)
+		check(t, err)
+		expect(time.Duration(2-left) * time.Second)
+	}
+}
+
+// A server that is killed can bring back manifests that were rolled up.
+func TestTheLastManifestCounts(t *testing.T) {
+	q := open(t, newServer(t), Config{})
+	for _, body := range []string{`{"rows":0}`, `{"rows":7}`} {
+		check(t, q.store(t.Context(), q.batches, &nats.Msg{Subject: q.names.manifestOf("a"), Header: nats.Header{}, Data: []byte(body)}))
+	}
+	if m, err := q.Manifest(t.Context(), "a"); err != nil || m.Rows != 7 {
+		t.Errorf("got %+v, %v", m, err)
+	}
+}
+
+func TestLookingMakesNoStream(t *testing.T) {
+	q := open(t, newServer(t), Config{ReadOnly: true})
+	if _, err := q.Manifest(t.Context(), "a"); !errors.Is(err, ErrUnknownBatch) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := q.Backlog(t.Context()); err != nil {
+		t.Error(err)
+	}
+	if _, err := q.js.StreamNameBySubject(t.Context(), "fewest.>"); !errors.Is(err, jetstream.ErrStreamNotFound) {
+		t.Errorf("a stream was made (%v)", err)
+	}
+}
+
+func TestTheWindowFollowsTheLink(t *testing.T) {
+	for _, rate := range []int{20 << 10, 60 << 10, 1 << 20, 100 << 20} {
+		var w window
+		for range 50 {
+			w.observe(w.bytes(), time.Duration(w.bytes())*time.Second/time.Duration(rate))
+		}
+		if got := w.bytes(); got > rate || got < min(rate/2, mostWindow) {
+			t.Errorf("at %d bytes a second the window is %d", rate, got)
+		}
+	}
+}

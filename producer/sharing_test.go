@@ -1,0 +1,128 @@
+package producer_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"testing"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
+	"github.com/fewest/fewest/worker"
+)
+
+// withoutWorkers returns a producer on a server that has only its streams.
+func withoutWorkers(t *testing.T) (*producer.Producer, *nats.Conn) {
+	t.Helper()
+	server, err := broker.Start(broker.Config{})
+	check(t, err)
+	t.Cleanup(server.Close)
+	conn, err := server.Connect()
+	check(t, err)
+	t.Cleanup(conn.Close)
+	p, err := producer.New(t.Context(), conn, producer.Config{})
+	check(t, err)
+	return p, conn
+}
+
+// The quick lane is served in order, so a small batch waits for all that is in it.
+func TestALargeSubmittedBatchLeavesTheQuickLaneToSmallOnes(t *testing.T) {
+	p, _ := withoutWorkers(t)
+	board := sample.New(1).Shuffled(3, 3)
+	left := 400_000
+	_, err := p.Submit(t.Context(), sourceFunc(func(row *producer.Row) error {
+		if left--; left < 0 {
+			return io.EOF
+		}
+		row.Instance = board
+		return nil
+	}), nil)
+	check(t, err)
+	status, err := p.Status(t.Context())
+	if check(t, err); status.Queue["puzzle.quick"] == 0 || status.Queue["puzzle.quick"] > status.Queue["puzzle.brief"]/3 {
+		t.Errorf("the queue holds %v", status.Queue)
+	}
+}
+
+// Workers never drop the jobs of a batch without a manifest.
+func TestAManifestGoesBeforeAnyJobThatMayNeverEnd(t *testing.T) {
+	p, conn := withoutWorkers(t)
+	sent, err := conn.SubscribeSync("fewest.*.*.>")
+	check(t, err)
+	ctx, stop := context.WithCancel(t.Context())
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_, _ = p.Solve(ctx, sample.New(1).Solvable(5, 5))
+	}()
+	first, err := sent.NextMsgWithContext(t.Context())
+	stop()
+	<-ended
+	if check(t, err); first.Header.Get(jetstream.MsgRollup) == "" {
+		t.Errorf("the first message went to %s", first.Subject)
+	}
+}
+
+func TestCallersCanMatchAWrongVersion(t *testing.T) {
+	_, conn := withoutWorkers(t)
+	js, err := jetstream.New(conn)
+	check(t, err)
+	stream, err := js.Stream(t.Context(), "FEWEST_RESULTS")
+	check(t, err)
+	config := stream.CachedInfo().Config
+	config.Metadata["fewest.version"] = "2"
+	_, err = js.UpdateStream(t.Context(), config)
+	check(t, err)
+	if _, err := producer.New(t.Context(), conn, producer.Config{}); !errors.Is(err, producer.ErrVersion) {
+		t.Errorf("a producer got %v", err)
+	}
+	if _, err := worker.New(t.Context(), conn, worker.Config{}); !errors.Is(err, worker.ErrVersion) {
+		t.Errorf("a worker got %v", err)
+	}
+}
+
+type statuses []solver.Status
+
+func (s *statuses) Write(answer *producer.Answer) error {
+	*s = append(*s, answer.Result.Status)
+	return nil
+}
+
+func (*statuses) Flush() error { return nil }
+
+func TestRetrySearchesOnlyTheUnprovedRowsAgain(t *testing.T) {
+	first := []solver.Status{solver.Unsolvable, solver.GaveUp, solver.OverLimit, solver.Failed}
+	searches := make(chan int, 100)
+	p := start(t, producer.Config{}, func(_ context.Context, in solver.Instance) solver.Result {
+		row, _ := in.Limit.Moves()
+		if searches <- row; len(searches) > len(first) {
+			return solver.Result{Status: solver.Solved}
+		}
+		return solver.Result{Status: first[row]}
+	})
+	s := newScript(t, int64(len(first)))
+	s.board = func(index int64) solver.Instance {
+		board := sample.New(1).Shuffled(3, 3)
+		board.Limit = solver.AtMost(int(index))
+		return board
+	}
+	id, err := p.Submit(t.Context(), s, nil)
+	check(t, err)
+	var before, after statuses
+	check(t, p.Results(t.Context(), id, &before))
+	rows, err := p.Retry(t.Context(), id)
+	check(t, errors.Join(err, p.Results(t.Context(), id, &after)))
+	if !slices.Equal(before, first) || rows != 2 || len(searches) != len(first)+2 ||
+		!slices.Equal(after, statuses{solver.Unsolvable, solver.Solved, solver.OverLimit, solver.Solved}) {
+		t.Errorf("%v became %v, by retrying %d rows in %d searches", before, after, rows, len(searches))
+	}
+	if batch, err := p.Batch(t.Context(), id); err != nil || batch.State != producer.Finished || batch.Statuses["solved"] != 2 || len(batch.Statuses) != 3 {
+		t.Errorf("got %+v, %v", batch, err)
+	}
+}

@@ -1,0 +1,51 @@
+package worker
+
+import (
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+)
+
+func TestASweepDropsOnlyBatchesWhoseProducerHasFallenSilent(t *testing.T) {
+	r := newRig(t)
+	ctx := t.Context()
+	batches := map[string]bool{"silent": false, "alive": true, "submitted": true, "bare": true}
+	for batch := range batches {
+		r.publish(batch, queue.Slow, 1)
+		check(t, r.queue.PublishReply(ctx, batch, "w", []byte{0, 2, 0, 0}))
+		if batch != "bare" {
+			check(t, r.queue.PutManifest(ctx, batch, queue.Manifest{Created: time.Now(), Stored: batch == "submitted"}))
+		}
+	}
+	notices := r.watch("fewest.abandoned.*")
+	time.Sleep(queue.SilenceToAbandon + time.Second) // the silence itself
+	check(t, r.queue.PutManifest(ctx, "alive", queue.Manifest{}))
+
+	check(t, (&sweeper{queue: r.queue}).sweep(ctx))
+	for batch, want := range batches {
+		if jobs, rows := r.queued(batch, queue.Slow), r.answered(batch); (jobs == 1) != want || (rows == 1) != want {
+			t.Errorf("the %s batch has %d jobs and %d results", batch, jobs, rows)
+		}
+	}
+	if got := r.seen(notices); got != 1 {
+		t.Errorf("%d notices", got)
+	}
+}
+
+func TestAfterAnOutageASweeperStopsTheJobsThatWerePurged(t *testing.T) {
+	r := newRig(t)
+	r.publish("wanted", queue.Slow, 1)
+	var stopped []string
+	s := &sweeper{
+		queue: r.queue, reconnects: r.queue.Reconnects() + 1,
+		running: func() map[string]int { return map[string]int{"wanted": 1, "purged": 1} },
+		stop:    func(batch string) { stopped = append(stopped, batch) },
+	}
+	for range 2 {
+		check(t, s.catchUp(t.Context()))
+	}
+	if len(stopped) != 1 || stopped[0] != "purged" {
+		t.Errorf("it stopped %v", stopped)
+	}
+}
