@@ -157,29 +157,31 @@ func TestBrokerGuards(t *testing.T) {
 	start(t, "broker", "--listen", f.address, "--store", t.TempDir()).exits(1, "address already in use")
 }
 
+// get asks a process that has --metrics.
+func (p *process) get(path string) (status int, body string) {
+	p.t.Helper()
+	response, err := http.Get("http://" + p.logs(`"address":"([^"]+)"`)[1] + path)
+	check(p.t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	check(p.t, err)
+	return response.StatusCode, string(text)
+}
+
 func TestMetricsAndHealth(t *testing.T) {
 	f := newFleet(t).startBroker()
 	w := f.worker("--metrics", "127.0.0.1:0")
-	address := w.logs(`"address":"([^"]+)"`)[1]
-	get := func(path string) (int, string) {
-		response, err := http.Get("http://" + address + path)
-		check(t, err)
-		defer response.Body.Close()
-		body, err := io.ReadAll(response.Body)
-		check(t, err)
-		return response.StatusCode, string(body)
-	}
 	f.run(oneBoard, "solve")
 	eventually(t, "the result is counted", func() bool {
-		_, body := get("/metrics")
+		_, body := w.get("/metrics")
 		return strings.Contains(body, `fewest_results_total{status="solved"} 1`)
 	})
-	if status, _ := get("/healthz"); status != http.StatusOK {
+	if status, _ := w.get("/healthz"); status != http.StatusOK {
 		t.Errorf("a connected worker's health is %d", status)
 	}
 	f.broker.kill()
 	w.logs("lost the server")
-	if status, _ := get("/healthz"); status != http.StatusServiceUnavailable {
+	if status, _ := w.get("/healthz"); status != http.StatusServiceUnavailable {
 		t.Errorf("a worker without a server has the health %d", status)
 	}
 }

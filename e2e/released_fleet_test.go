@@ -66,6 +66,15 @@ func TestReleasedWorkersServeThisProducer(t *testing.T) {
 	})
 }
 
+func TestABatchThatReleasedWorkersCannotServeWaitsAndSaysSo(t *testing.T) {
+	f, r := newFleet(t).startBroker(), newRelease(t)
+	r.worker(f.address)
+	p := f.start("solve", writeFile(t, oneBoard), "--namespace", "team")
+	p.logs("no worker serves puzzle boards in namespace team")
+	f.worker("--namespace", "team")
+	p.solvesOneBoard()
+}
+
 func TestReleasedProducerIsServedByTheseWorkers(t *testing.T) {
 	eachBroker(t, func(f *fleet, r release) {
 		f.worker()

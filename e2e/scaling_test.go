@@ -72,8 +72,7 @@ func TestHardBoardsSpreadOverIdleWorkers(t *testing.T) {
 func TestEndlessSearchGivesUpOnceAndBlocksNothing(t *testing.T) {
 	f := newFleet(t).startBroker()
 	workers := []*process{f.worker(), f.worker()}
-	endless := sample.Lines(sample.New(5).Solvable(10, 10))
-	got := f.run(string(endless)+string(tail), "solve", "--timeout", "5s")
+	got := f.run(endless+string(tail), "solve", "--timeout", "5s")
 	first, rest, _ := strings.Cut(got.stdout, "\n")
 	if got.status != 3 || !strings.Contains(first, `"status":"gave_up","lower_bound":`) || strings.Count(rest, "\n") != 5000 {
 		t.Errorf("exit status %d, first row %s", got.status, first)

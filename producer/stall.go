@@ -106,9 +106,13 @@ func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]
 			serving = append(serving, w)
 		}
 	}
+	where := ""
+	if namespace := s.queue.Namespace(); namespace != "" {
+		where = " in namespace " + string(namespace)
+	}
 	for kind := range kinds {
 		if !served[kind] && !s.unserved[kind] {
-			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards; waiting for one", kind)
+			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards%s; waiting for one", kind, where)
 		}
 		s.unserved[kind] = !served[kind]
 	}

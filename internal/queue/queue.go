@@ -110,6 +110,9 @@ func (q *Queue) Now() time.Time { return time.Now().Add(time.Duration(q.skew.Loa
 // RoundTrip returns the time that the link adds to a call.
 func (q *Queue) RoundTrip() time.Duration { return time.Duration(q.roundTrip.Load()) }
 
+// Namespace returns the fleet that the Queue is of.
+func (q *Queue) Namespace() Namespace { return q.names }
+
 // Retention returns how long the server keeps a batch.
 func (q *Queue) Retention() time.Duration { return q.batches.config.MaxAge }
 

@@ -1,0 +1,79 @@
+//go:build unix
+
+package e2e
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/internal/sample"
+)
+
+// endless is a board whose search never ends.
+var endless = string(sample.Lines(sample.New(5).Solvable(10, 10)))
+
+func (f *fleet) messages(stream string) uint64 {
+	f.t.Helper()
+	js := f.jetStream()
+	defer js.Conn().Close()
+	found, err := js.Stream(f.t.Context(), stream)
+	check(f.t, err)
+	return found.CachedInfo().State.Msgs
+}
+
+func TestAKilledProducerLeavesNoSearchAndNoReplyBehind(t *testing.T) {
+	f := newFleet(t).startBroker()
+	w := f.worker()
+	p := f.midBatch("--timeout", "0")
+	if p.kill(); f.messages("FEWEST_RESULTS") == 0 {
+		t.Fatal("there is no reply to leave behind")
+	}
+	w.logs("dropped a batch whose producer is gone")
+	eventually(t, "the thread is free and the store empty", func() bool {
+		workers := f.status().Workers
+		return len(workers) == 1 && workers[0].Busy == 0 && f.messages("FEWEST_RESULTS")+f.messages("FEWEST_JOBS") == 0
+	})
+}
+
+func TestAStoreThatWasFullIsNotHeldAgainstALaterBatch(t *testing.T) {
+	f := newFleet(t).startBroker("--max-store", "1MB")
+	id := f.submit(oneBoard)
+	js := f.fillStore()
+	w := f.worker("--metrics", "127.0.0.1:0")
+	w.logs("the server cannot store more")
+	f.shows(w, "--max-store")
+	check(t, js.DeleteStream(t.Context(), "HOG"))
+	sameLines(t, f.run("", "results", id).stdout, oneResult)
+	eventually(t, "the worker is healthy", func() bool {
+		status, _ := w.get("/healthz")
+		return status == http.StatusOK
+	})
+	reply, err := f.connect().Request("fewest.workers", nil, patience)
+	if check(t, err); strings.Contains(string(reply.Data), "cannot store") {
+		t.Errorf("the worker still says %s", reply.Data)
+	}
+}
+
+func TestBrokerKilledDuringASubmission(t *testing.T) {
+	for _, store := range []string{"kept", "lost"} {
+		t.Run("store "+store, func(t *testing.T) {
+			f := newFleet(t).startBroker()
+			f.open()
+			p := f.start("submit")
+			p.feed(head)
+			eventually(t, "rows are stored", func() bool { return f.messages("FEWEST_BATCHES") > 1 })
+			if f.broker.kill(); store == "lost" {
+				f.store = t.TempDir()
+			}
+			p.logs("lost the server")
+			go func() {
+				_, _ = p.stdin.Write(tail) // a fault shows in the results
+				_ = p.stdin.Close()
+			}()
+			f.startBroker().worker("--log-results=false")
+			p.exits(0, "the server is back")
+			matchesUndisturbed(t, f.run("", "results", strings.TrimSpace(p.stdout.String())).stdout)
+		})
+	}
+}
