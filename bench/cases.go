@@ -31,6 +31,11 @@ var cases = []struct {
 	{"processes", (*bench).twoProcesses},
 	{"costs", (*bench).rowCosts},
 	{"simulated", (*bench).simulatedFleet},
+	{"large", (*bench).largeFleets},
+	{"sharing", (*bench).sharing},
+	{"waiting", (*bench).waitingBatches},
+	{"idle", (*bench).idleWorker},
+	{"release", (*bench).againstRelease},
 }
 
 func seconds(a, b float64) string { return fmt.Sprintf("%.3g s against %.3g s", a, b) }
@@ -78,13 +83,10 @@ func (b *bench) ceiling() []row {
 func (b *bench) longBatch() []row {
 	short, long := b.boards("mixed", million), b.boards("mixed", 10*million)
 	c := b.compare(b.fewest("solve", long), b.fewest("solve", short), b.role("store", long), b.role("store", short))
-	megabytes := func(what string, a, b float64) row {
-		return row{what, fmt.Sprintf("%.2f times as much", a/b), fmt.Sprintf("%.0f MB against %.0f MB", a, b)}
-	}
 	return []row{
 		asLong("10,000,000 `mixed` rows against 1,000,000: time", c[0].seconds, c[1].seconds),
-		megabytes("The same: peak memory, the embedded store included", c[0].megabytes, c[1].megabytes),
-		megabytes("The same: the embedded store's peak size", c[2].said, c[3].said),
+		asMuch("The same: peak memory, the embedded store included", c[0].megabytes, c[1].megabytes),
+		asMuch("The same: the embedded store's peak size", c[2].said, c[3].said),
 	}
 }
 

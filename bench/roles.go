@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,7 +29,9 @@ import (
 
 // roles are the processes that the benchmark runs beside fewest. Each takes one argument.
 var roles = map[string]func(ctx context.Context, argument string) error{
-	"single": solveSingly, "echo": solveByEcho, "store": watchStore, "simulate": simulateWorkers,
+	"single": solveSingly, "echo": solveByEcho, "store": watchStore,
+	"simulate":    simulation{workers: simulatedWorkers}.run,
+	"simulate500": simulation{500, largeFleetBoard}.run, "simulate1000": simulation{1000, largeFleetBoard}.run,
 }
 
 // An output writes rows as fewest does, but keeps no summary.
@@ -93,15 +96,16 @@ func watchStore(ctx context.Context, path string) error {
 	})
 }
 
-// A waiter takes as long over a board as the producer expects, without computing.
+// A waiter takes as long over a board as it is told to, or else as the producer expects, without computing.
 type waiter struct {
-	owed  time.Duration
-	total *atomic.Int64
+	board, owed time.Duration
+	total       *atomic.Int64
 }
 
 // Solve sleeps off its debt in lumps, since a short sleep overshoots by much.
 func (w *waiter) Solve(ctx context.Context, in solver.Instance, timeout time.Duration) solver.Result {
 	expected, _ := in.Effort()
+	expected = cmp.Or(w.board, expected)
 	w.total.Add(int64(expected))
 	if w.owed += expected; w.owed > 5*time.Millisecond {
 		start := time.Now()
@@ -111,16 +115,22 @@ func (w *waiter) Solve(ctx context.Context, in solver.Instance, timeout time.Dur
 	return echo{}.Solve(ctx, in, timeout)
 }
 
-// simulateWorkers serves until SIGTERM, and says the seconds of search that it stood for.
-func simulateWorkers(ctx context.Context, url string) error {
+// A simulation is a number of workers whose solvers are waiters.
+type simulation struct {
+	workers int
+	board   time.Duration
+}
+
+// run serves until SIGTERM, and says the seconds of search that it stood for.
+func (s simulation) run(ctx context.Context, url string) error {
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM)
 	defer stop()
 	var total atomic.Int64
 	var group errgroup.Group
-	for range simulatedWorkers {
+	for range s.workers {
 		conn, err := nats.Connect(url)
 		must(err)
-		w, err := worker.New(ctx, conn, worker.Config{Threads: 1, NewSolver: func() worker.Solver { return &waiter{total: &total} }})
+		w, err := worker.New(ctx, conn, worker.Config{Threads: 1, NewSolver: func() worker.Solver { return &waiter{board: s.board, total: &total} }})
 		must(err)
 		group.Go(func() error { return w.Run(ctx) })
 	}
