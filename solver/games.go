@@ -17,12 +17,13 @@ const (
 
 var games = [...]struct {
 	name     string
+	hasGoal  bool
 	rules    game.Rules
 	spelling game.Spelling
 	searcher func(*Tables) game.Searcher
 }{
-	Puzzle: {"puzzle", puzzle.Rules{}, puzzle.Spelling{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
-	Marble: {"marble", marble.Rules{}, marble.Spelling{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
+	Puzzle: {"puzzle", true, puzzle.Rules{}, puzzle.Spelling{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
+	Marble: {"marble", false, marble.Rules{}, marble.Spelling{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
 }
 
 // Kinds lists every game.
@@ -45,4 +46,4 @@ func (k Kind) String() string {
 }
 
 // HasGoal reports whether the game's boards are solved towards an Instance's Goal.
-func (k Kind) HasGoal() bool { return k == Puzzle }
+func (k Kind) HasGoal() bool { return k.known() && games[k].hasGoal }

@@ -2,11 +2,9 @@ package solver
 
 import (
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
-	"github.com/fewest/fewest/solver/internal/puzzle"
 )
 
 // An Instance is a board and what counts as solving it.
@@ -20,6 +18,10 @@ type Instance struct {
 	// quicker to find than the alphabetically first. Only the length of the
 	// result's Moves is then the same from one search to the next.
 	LengthOnly bool
+	// Played says that moves have led to the board, as After's have. A marble board
+	// with no red left is then solved, where otherwise it is invalid. It is for a
+	// Solver: a batch holds only boards as they start.
+	Played bool `json:",omitempty"`
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
@@ -46,22 +48,24 @@ func (in Instance) Validate() error {
 	return games[in.Kind].rules.Check(in.task())
 }
 
-// Move plays the move D, L, R or U on the instance's cells, in place. If the
-// move leaves the board or drops a blue marble, it changes nothing and says so.
-func (in Instance) Move(letter byte) error {
-	direction := strings.IndexByte(game.Letters, letter)
-	if direction < 0 {
-		return fmt.Errorf("%q is not a move", letter)
-	}
-	return games[in.Kind].rules.Move(in.task(), game.Direction(direction))
-}
-
 // Solved reports whether a puzzle is at its goal, or a marble board has no red left.
 func (in Instance) Solved() bool { return games[in.Kind].rules.Solved(in.task()) }
 
 // Impossible reports whether the instance is a puzzle that cannot reach its
 // goal. It needs no search, and so is false for every marble board.
-func (in Instance) Impossible() bool { return in.Kind == Puzzle && !puzzle.Solvable(in.task()) }
+func (in Instance) Impossible() bool {
+	solvable, known := in.Solvable()
+	return known && !solvable
+}
+
+// Solvable reports whether any number of moves solves the instance, if that is
+// known without a search, as it is for puzzles.
+func (in Instance) Solvable() (solvable, known bool) {
+	if !in.Kind.known() {
+		return false, false
+	}
+	return games[in.Kind].rules.Solvable(in.task())
+}
 
 // Effort forecasts how long Solve takes, to an order of magnitude. Bounded is
 // true if even the worst case takes only milliseconds.
@@ -75,5 +79,5 @@ func (in *Instance) task() game.Task {
 	if !limited {
 		maxMoves = game.Unlimited
 	}
-	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, LengthOnly: in.LengthOnly}
+	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, LengthOnly: in.LengthOnly, Played: in.Played}
 }

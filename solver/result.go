@@ -30,7 +30,7 @@ func (s Status) String() string {
 // Answered reports whether the status is a proof.
 func (s Status) Answered() bool { return s >= Solved && s <= OverLimit }
 
-// A Result is the outcome of one Instance.
+// A Result is the outcome of one Instance. Package parse reads one from a row of the command.
 type Result struct {
 	Status Status
 	// Moves spells the solution in D, L, R and U, if Solved: the way the blank

@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/games/marble"
+	"github.com/fewest/fewest/internal/games/puzzle"
 	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -42,7 +44,7 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.generate(cmd.Context(), flags, generate.Puzzles{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal})
+			return a.generate(cmd.Context(), flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal})
 		},
 	}
 	cmd.Flags().StringVar(&flags.goal, "goal", string(solver.Last), "the `goal`: last, first, snail or a board")
@@ -53,7 +55,7 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 
 func (a *app) genMarbleCommand() *cobra.Command {
 	flags := genFlags{shape: shapeFlag{8, 8}}
-	var game generate.Marbles
+	var game marble.Sampler
 	cmd := &cobra.Command{
 		Use:   "marble",
 		Short: "Make marble-tilt boards",
@@ -98,7 +100,7 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	var shortfalls []generate.Shortfall
 	err = a.withFleet(ctx, f.fleet, f.run.Producer(), func(p *producer.Producer) (err error) {
 		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
-		shortfalls, err = generate.Run(ctx, p, order, out)
+		shortfalls, err = generate.Make(ctx, p, order, out)
 		return err
 	})
 	if err = a.finish(out, err); err != nil || len(shortfalls) == 0 {

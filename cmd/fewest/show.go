@@ -13,6 +13,7 @@ import (
 
 	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/draw"
+	"github.com/fewest/fewest/internal/games"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/internal/report"
 	"github.com/fewest/fewest/solver"
@@ -75,7 +76,7 @@ func (a *app) show(ctx context.Context, args []string, f showFlags) error {
 	stop := a.progress.Watch(nil)
 	result := solver.New(solver.Config{Tables: a.tables(f.cache, 0), Memory: solver.DefaultMemory(1)}).Solve(ctx, in, timeout)
 	stop()
-	story, err := draw.Tell(in, result, cmp.Or(f.notation, "blank"))
+	story, err := draw.Tell(in, result, games.Of(in.Kind).Picture, in.Kind.Notation(f.notation))
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"bytes"
 	"context"
 	"strconv"
 	"strings"
@@ -36,41 +35,35 @@ func (s retrySource) Read(row *producer.Row) error {
 		return err
 	}
 	row.Known = solver.Result{}
-	if held, in := s.earlier.Next(), row.Instance; held.Status == solver.Solved && row.Invalid == "" && in.Kind == solver.Puzzle && in.Validate() == nil {
-		if moves, solves := play(in, held.Moves, s.notation); solves {
+	if held, in := s.earlier.Next(), row.Instance; held.Status == solver.Solved && row.Invalid == "" && in.Kind.HasGoal() && in.Validate() == nil {
+		if moves, solves := play(in, held.Moves, in.Kind.Notation(s.notation)); solves {
 			row.Known = solver.Result{Status: solver.Solved, Moves: moves}
 		}
 	}
 	return nil
 }
 
-var reverser = strings.NewReplacer("D", "U", "U", "D", "L", "R", "R", "L")
-
-// play returns the way the blank goes in a puzzle's moves, and whether they solve it within its limit.
-func play(in solver.Instance, spelled, notation string) (moves string, solves bool) {
-	in.Cells = bytes.Clone(in.Cells)
-	switch notation {
-	case "numbers":
-		for _, number := range strings.FieldsFunc(spelled, func(r rune) bool { return !unicode.IsDigit(r) }) {
-			tile, _ := strconv.Atoi(number) // too long a number is no tile
-			step := bytes.IndexByte(in.Cells, byte(tile)) - bytes.IndexByte(in.Cells, 0)
-			move := map[int]byte{-1: 'L', 1: 'R', in.Cols: 'D', -in.Cols: 'U'}[step]
-			if in.Move(move) != nil {
-				return "", false
-			}
-			moves += string(rune(move))
+// play returns the moves that a notation spells, and whether they solve the instance within its limit.
+func play(in solver.Instance, spelled string, notation solver.Notation) (moves string, solves bool) {
+	in = in.Copy()
+	words := strings.Split(spelled, "")
+	if notation.Numbered {
+		words = strings.FieldsFunc(spelled, func(r rune) bool { return !unicode.IsDigit(r) })
+	}
+	var played []byte
+	for _, word := range words {
+		move := word[0]
+		if notation.Numbered {
+			piece, _ := strconv.Atoi(word) // too long a number is no piece
+			move = in.MoveOf(piece)
+		} else if notation.Reversed {
+			move = solver.Opposite(move)
 		}
-	case "tile":
-		spelled = reverser.Replace(spelled)
-		fallthrough
-	default:
-		for _, move := range []byte(spelled) {
-			if in.Move(move) != nil {
-				return "", false
-			}
+		if in.Move(move) != nil {
+			return "", false
 		}
-		moves = spelled
+		played = append(played, move)
 	}
 	most, limited := in.Limit.Moves()
-	return moves, in.Solved() && (!limited || len(moves) <= most)
+	return string(played), in.Solved() && (!limited || len(played) <= most)
 }

@@ -77,8 +77,7 @@ func onlyInstance(paths []string, o Options) (solver.Instance, error) {
 	case rec.Invalid != "":
 		return solver.Instance{}, fmt.Errorf("line %d: %s", rec.Line, rec.Invalid)
 	}
-	in := rec.Instance
-	in.Board, in.Goal = in.Clone(), bytes.Clone(in.Goal)
+	in := rec.Instance.Copy()
 	if err := r.Read(&rec); !errors.Is(err, io.EOF) {
 		return solver.Instance{}, cmp.Or(err, errors.New("it holds more than one board"))
 	}

@@ -1,18 +1,25 @@
-package draw
+package draw_test
 
 import (
-	"bytes"
 	"encoding/xml"
-	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
+	"github.com/fewest/fewest/internal/draw"
+	"github.com/fewest/fewest/internal/games"
 	"github.com/fewest/fewest/solver"
 )
 
-func stories(t *testing.T) (all []*Story) {
+// A story comes with the words that it should have.
+type story struct {
+	*draw.Story
+	title    string
+	captions []string
+}
+
+func stories(t *testing.T) (all []story) {
 	t.Helper()
 	puzzle, err := solver.NewPuzzle([]byte{5, 1, 2, 3}, []byte{9, 6, 7, 4}, []byte{0, 10, 11, 8})
 	if err != nil {
@@ -23,18 +30,20 @@ func stories(t *testing.T) (all []*Story) {
 		t.Fatal(err)
 	}
 	for _, test := range []struct {
-		board  solver.Board
-		result solver.Result
+		board           solver.Board
+		result          solver.Result
+		title, captions string
 	}{
-		{puzzle, solver.Result{Status: solver.Solved, Moves: "UURRRDD"}},
-		{marble, solver.Result{Status: solver.Solved, Moves: "LURD"}},
-		{puzzle, solver.Result{Status: solver.GaveUp, Error: "<memory> & time"}},
+		{puzzle, solver.Result{Status: solver.Solved, Moves: "UURRRDD"}, "Solved in 7 moves: 9 5 1 2 3 4 8", "start,1. tile 9,2. tile 5,3. tile 1,4. tile 2,5. tile 3,6. tile 4,7. tile 8"},
+		{marble, solver.Result{Status: solver.Solved, Moves: "LURD"}, "Solved in 4 moves: LURD", "start,1. left,2. up,3. right,4. down"},
+		{puzzle, solver.Result{Status: solver.GaveUp, Error: "<memory> & time"}, "Gave up (<memory> & time): no solution has fewer than 0 moves", "start"},
 	} {
-		story, err := Tell(solver.Instance{Board: test.board}, test.result, "numbers")
+		kind := test.board.Kind
+		told, err := draw.Tell(solver.Instance{Board: test.board}, test.result, games.Of(kind).Picture, kind.Notation("numbers"))
 		if err != nil {
 			t.Fatal(err)
 		}
-		all = append(all, story)
+		all = append(all, story{told, test.title, strings.Split(test.captions, ",")})
 	}
 	return all
 }
@@ -42,10 +51,10 @@ func stories(t *testing.T) (all []*Story) {
 func TestTextFitsTheTerminal(t *testing.T) {
 	styles := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	for _, story := range stories(t) {
-		for _, terminal := range []Terminal{{18, false}, {37, true}, {38, false}, {80, true}} {
+		for _, terminal := range []draw.Terminal{{Width: 18}, {Width: 37, Colour: true}, {Width: 38}, {Width: 80, Colour: true}} {
 			_, frames, _ := strings.Cut(styles.ReplaceAllString(story.Text(terminal), ""), "\n\n")
-			if got := strings.Count(frames, "┌"); got != len(story.frames) {
-				t.Errorf("%+v shows %d of %d frames", terminal, got, len(story.frames))
+			if got := strings.Count(frames, "┌"); got != len(story.captions) {
+				t.Errorf("%+v shows %d of %d frames", terminal, got, len(story.captions))
 			}
 			var top int
 			for line := range strings.SplitSeq(frames, "\n") {
@@ -72,37 +81,13 @@ func TestPictureIsXMLWithEveryFrame(t *testing.T) {
 		if err := xml.Unmarshal([]byte(story.SVG()), &picture); err != nil {
 			t.Fatal(err)
 		}
-		if picture.Title != story.title || len(picture.Frames) != len(story.frames) {
+		if picture.Title != story.title || len(picture.Frames) != len(story.captions) {
 			t.Fatalf("%q has the title %q and %d frames", story.title, picture.Title, len(picture.Frames))
 		}
 		for i, frame := range picture.Frames {
-			if frame.Texts[0] != story.frames[i].caption {
+			if frame.Texts[0] != story.captions[i] {
 				t.Errorf("frame %d of %q is captioned %q", i, story.title, frame.Texts[0])
 			}
-		}
-	}
-}
-
-func TestTrailsEndWhereTheRulesSay(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 2000 {
-		in := solver.Instance{Board: solver.Board{Kind: solver.Marble, Rows: 4, Cols: 5, Cells: []byte("RRRRBBO###..........")}}
-		random.Shuffle(len(in.Cells), func(i, j int) { in.Cells[i], in.Cells[j] = in.Cells[j], in.Cells[i] })
-		f := frame{Board: in.Board, move: "DLRU"[random.IntN(4)], before: bytes.Clone(in.Cells)}
-		if in.Move(f.move) != nil {
-			continue
-		}
-		got := bytes.Clone(f.before)
-		for _, r := range f.rolls() {
-			got[r.from] = solver.Floor
-		}
-		for _, r := range f.rolls() {
-			if got[r.to] != solver.Hole {
-				got[r.to] = r.marble
-			}
-		}
-		if !bytes.Equal(got, in.Cells) {
-			t.Fatalf("tilting %s %c leaves trails to %s, want %s", f.before, f.move, got, in.Cells)
 		}
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"html"
 	"slices"
 	"strings"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // The measures of a picture, in pixels.
@@ -16,8 +14,6 @@ const (
 	frameGap   = 18
 	rim        = 4 // of the tray around the cells
 	lineHeight = 22
-	tileSide   = 32
-	cellSide   = 20 // of a marble board
 	// letterWidth is enough for the average letter of a heading or a caption.
 	letterWidth = 10
 )
@@ -28,34 +24,26 @@ const (
 	faintInk = "#616e7c"
 	paper    = "#ffffff"
 	tray     = "#3e4c59"
-	floor    = "#eef1f5"
-	pit      = "#10151b"
+	hairline = "#d9dfe7"
 )
 
-var (
-	tileFills   = [...]string{astray: "#f5f7fa", home: "#b7e4c7", justMoved: "#ffc247"}
-	marbleFills = map[byte]string{solver.Red: "#e12d39", solver.Blue: "#2680eb"}
-)
-
-// A canvas gathers the elements of a picture whose cells have one size.
+// A canvas implements Canvas. It gathers the SVG elements of boards of one size.
 type canvas struct {
 	strings.Builder
-	side int
+	side, cols int
 }
 
 func (c *canvas) add(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
 
 // centre returns the middle of a cell.
-func (c *canvas) centre(f *frame, cell int) (x, y int) {
-	return cell%f.Cols*c.side + c.side/2, cell/f.Cols*c.side + c.side/2
+func (c *canvas) centre(cell int) (x, y int) {
+	return cell%c.cols*c.side + c.side/2, cell/c.cols*c.side + c.side/2
 }
 
 // SVG draws the frames in a grid.
 func (s *Story) SVG() string {
-	first, c := &s.frames[0], &canvas{side: tileSide}
-	if first.Kind == solver.Marble {
-		c.side = cellSide
-	}
+	first := &s.frames[0]
+	c := &canvas{side: s.picture.CellSide(), cols: first.Cols}
 	const captionWidth = 7 * letterWidth
 	pitchX := max(first.Cols*c.side+2*rim, captionWidth) + frameGap
 	pitchY := lineHeight + first.Rows*c.side + 2*rim + frameGap
@@ -64,7 +52,7 @@ func (s *Story) SVG() string {
 
 	top := c.heading(s, inner)
 	for i := range s.frames {
-		c.frame(s, &s.frames[i], margin+i%cols*pitchX, top+i/cols*pitchY)
+		c.frame(s.picture, &s.frames[i], margin+i%cols*pitchX, top+i/cols*pitchY)
 	}
 	return page(s.title, inner+2*margin, top+rows*pitchY-frameGap+margin, c.String())
 }
@@ -114,63 +102,37 @@ func wrap(text string, width int) (lines []string) {
 	return lines
 }
 
-func (c *canvas) frame(s *Story, f *frame, x, y int) {
+func (c *canvas) frame(picture Picture, f *Frame, x, y int) {
 	c.add(`<g transform="translate(%d %d)">`, x+rim, y+lineHeight+rim)
 	c.add(`<text x="%d" y="%d" fill="%s">%s</text>`, -rim, -rim-7, faintInk, f.caption)
 	c.add(`<rect x="%[1]d" y="%[1]d" width="%d" height="%d" rx="7" fill="%s"/>`, -rim, f.Cols*c.side+2*rim, f.Rows*c.side+2*rim, tray)
-	if f.Kind == solver.Puzzle {
-		c.tiles(s, f)
-	} else {
-		c.ground(f)
-		c.marbles(f)
-	}
+	picture.Paint(c, f)
 	c.add(`</g>`)
 }
 
-func (c *canvas) tiles(s *Story, f *frame) {
-	const face = tileSide - 2
-	for cell, tile := range f.Cells {
-		if x, y := c.centre(f, cell); tile != 0 {
-			c.add(`<rect x="%d" y="%d" width="%[3]d" height="%[3]d" rx="4" fill="%s"/>`, x-face/2, y-face/2, face, tileFills[s.standing(f, cell)])
-			c.add(`<text x="%d" y="%d" font-size="15" font-weight="bold" text-anchor="middle">%d</text>`, x, y+5, tile)
-		}
-	}
+func (c *canvas) Tile(cell int, label, colour string) {
+	x, y := c.centre(cell)
+	face := c.side - 2
+	c.add(`<rect x="%d" y="%d" width="%[3]d" height="%[3]d" rx="4" fill="%s"/>`, x-face/2, y-face/2, face, colour)
+	c.add(`<text x="%d" y="%d" font-size="15" font-weight="bold" text-anchor="middle">%s</text>`, x, y+5, html.EscapeString(label))
 }
 
-// ground draws what never moves. The walls are the tray showing through.
-func (c *canvas) ground(f *frame) {
+func (c *canvas) Squares(cells []int, colour string) {
 	var squares strings.Builder
-	for at, cell := range f.Cells {
-		if x, y := c.centre(f, at); cell != solver.Wall {
-			fmt.Fprintf(&squares, "M%d %dh%[3]dv%[3]dh-%[3]dz", x-cellSide/2, y-cellSide/2, cellSide)
-		}
+	for _, cell := range cells {
+		x, y := c.centre(cell)
+		fmt.Fprintf(&squares, "M%d %dh%[3]dv%[3]dh-%[3]dz", x-c.side/2, y-c.side/2, c.side)
 	}
-	c.add(`<path d="%s" fill="%s" stroke="#d9dfe7" stroke-width="0.5"/>`, squares.String(), floor)
-	for at, cell := range f.Cells {
-		if cell == solver.Hole {
-			c.disc(f, at, 8, pit)
-		}
-	}
+	c.add(`<path d="%s" fill="%s" stroke="%s" stroke-width="0.5"/>`, squares.String(), colour, hairline)
 }
 
-// marbles draws each marble, and the trail that it has just left.
-func (c *canvas) marbles(f *frame) {
-	for _, r := range f.rolls() {
-		x1, y1 := c.centre(f, r.from)
-		x2, y2 := c.centre(f, r.to)
-		c.add(`<path d="M%d %dL%d %d" stroke="%s" stroke-width="8" stroke-linecap="round" opacity="0.3"/>`, x1, y1, x2, y2, marbleFills[r.marble])
-		if f.Cells[r.to] == solver.Hole {
-			c.disc(f, r.to, 4, marbleFills[r.marble])
-		}
-	}
-	for at, cell := range f.Cells {
-		if isMarble(cell) {
-			c.disc(f, at, 7, marbleFills[cell])
-		}
-	}
+func (c *canvas) Disc(cell, radius int, colour string) {
+	x, y := c.centre(cell)
+	c.add(`<circle cx="%d" cy="%d" r="%d" fill="%s"/>`, x, y, radius, colour)
 }
 
-func (c *canvas) disc(f *frame, cell, radius int, fill string) {
-	x, y := c.centre(f, cell)
-	c.add(`<circle cx="%d" cy="%d" r="%d" fill="%s"/>`, x, y, radius, fill)
+func (c *canvas) Trail(from, to int, colour string) {
+	x1, y1 := c.centre(from)
+	x2, y2 := c.centre(to)
+	c.add(`<path d="M%d %dL%d %d" stroke="%s" stroke-width="8" stroke-linecap="round" opacity="0.3"/>`, x1, y1, x2, y2, colour)
 }

@@ -18,12 +18,13 @@ import (
 	"github.com/fewest/fewest/producer"
 )
 
-// A Game is the boards to draw from: Puzzles or Marbles.
+// A Game is the boards to draw from, with the settings of their game.
 type Game interface {
 	// Validate names the first setting that no board can have.
 	Validate() error
 
-	generate(context.Context, *run) error
+	// Generate harvests the boards, and abandons the lengths that it cannot reach.
+	Generate(context.Context, *Run) error
 }
 
 // An Order says what to make.
@@ -36,7 +37,7 @@ type Order struct {
 	// Patience is the number of candidates in a row that may bring nothing before
 	// a rare length is given up. The default suits the Game.
 	Patience int
-	// Excluded holds boards that must not be made. Run adds those that it makes.
+	// Excluded holds boards that must not be made. Make adds those that it makes.
 	Excluded *Set
 }
 
@@ -55,19 +56,19 @@ func (s Shortfall) String() string {
 	return fmt.Sprintf("made %d of %d boards%s: %s", s.Made, s.Wanted, which, s.Reason)
 }
 
-// Run writes the boards of a valid Order, and returns what it could not make.
-func Run(ctx context.Context, p *producer.Producer, order Order, out batch.Outcomes) ([]Shortfall, error) {
-	r := &run{Order: order, producer: p, out: out, quotas: newQuotas(order.Count, order.Lengths), salt: order.Excluded.digest}
-	err := order.Game.generate(ctx, r)
+// Make writes the boards of a valid Order, and returns what it could not make.
+func Make(ctx context.Context, p *producer.Producer, order Order, out batch.Outcomes) ([]Shortfall, error) {
+	r := &Run{Order: order, producer: p, out: out, quotas: newQuotas(order.Count, order.Lengths), salt: order.Excluded.digest}
+	err := order.Game.Generate(ctx, r)
 	if stop, ok := errors.AsType[*unprovedError](err); ok {
-		r.quotas.abandon(everyLength, stop.Error())
+		r.quotas.abandon(EveryLength, stop.Error())
 		err = nil
 	}
 	return r.quotas.shortfalls(), err
 }
 
-// A run is an Order being made.
-type run struct {
+// A Run is an Order being made.
+type Run struct {
 	Order
 	producer *producer.Producer
 	out      batch.Outcomes
@@ -77,8 +78,14 @@ type run struct {
 	salt uint64
 }
 
-// random returns one of the run's independent streams of random numbers.
-func (r *run) random(stream int) *rand.Rand {
+// Wanted returns how many boards of these lengths are still wanted.
+func (r *Run) Wanted(lengths Range) int { return r.quotas.missing(lengths) }
+
+// Abandon gives up on the boards still missing of these lengths.
+func (r *Run) Abandon(lengths Range, reason string) { r.quotas.abandon(lengths, reason) }
+
+// Random returns one of the run's independent streams of random numbers.
+func (r *Run) Random(stream int) *rand.Rand {
 	var key [32]byte
 	for i, word := range []uint64{r.Seed, r.salt, uint64(stream)} {
 		binary.LittleEndian.PutUint64(key[8*i:], word)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/internal/batch"
+	"github.com/fewest/fewest/internal/games/marble"
+	"github.com/fewest/fewest/internal/games/puzzle"
 	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
@@ -61,7 +63,7 @@ func grow(t *testing.T, order generate.Order, refused string) *crop {
 	}
 	c := &crop{byLength: map[int]int{}}
 	order.Excluded = new(generate.Set)
-	shortfalls, err := generate.Run(t.Context(), p, order, c)
+	shortfalls, err := generate.Make(t.Context(), p, order, c)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,13 +76,13 @@ func grow(t *testing.T, order generate.Order, refused string) *crop {
 
 func TestEveryBoardOfASmallShapeIsFound(t *testing.T) {
 	for _, test := range []struct {
-		game generate.Puzzles
+		game puzzle.Sampler
 		want int
 	}{
-		{generate.Puzzles{Rows: 1, Cols: 1}, 1},
-		{generate.Puzzles{Rows: 1, Cols: 30}, 30},
-		{generate.Puzzles{Rows: 2, Cols: 2}, 12},
-		{generate.Puzzles{Rows: 3, Cols: 2, Goal: solver.Snail.Tiles(3, 2)}, 360},
+		{puzzle.Sampler{Rows: 1, Cols: 1}, 1},
+		{puzzle.Sampler{Rows: 1, Cols: 30}, 30},
+		{puzzle.Sampler{Rows: 2, Cols: 2}, 12},
+		{puzzle.Sampler{Rows: 3, Cols: 2, Goal: solver.Snail.Tiles(3, 2)}, 360},
 	} {
 		got := grow(t, generate.Order{Game: test.game, Count: 1000}, "")
 		if want := fmt.Sprintf("[made %d of 1000 boards: no more exist]", test.want); got.shortfalls != want || len(got.boards) != test.want {
@@ -90,7 +92,7 @@ func TestEveryBoardOfASmallShapeIsFound(t *testing.T) {
 }
 
 func TestRangeIsSpreadEvenly(t *testing.T) {
-	game := generate.Marbles{Rows: 6, Cols: 6, Walls: 0.2, Reds: 1, Blues: 1, Holes: 1}
+	game := marble.Sampler{Rows: 6, Cols: 6, Walls: 0.2, Reds: 1, Blues: 1, Holes: 1}
 	for count, want := range map[int]string{
 		2:  "map[3:1 5:1]",
 		10: "map[2:2 3:2 4:2 5:2 6:2]",
@@ -111,8 +113,8 @@ func TestUniformSamples(t *testing.T) {
 		piece byte
 		cells []int // that symmetry makes equally likely
 	}{
-		{generate.Puzzles{Rows: 2, Cols: 4}, 0, []int{0, 1, 2, 3, 4, 5, 6, 7}},
-		{generate.Marbles{Rows: 4, Cols: 4, Walls: 0.2, Reds: 1, Blues: 1, Holes: 1}, solver.Red, []int{1, 2, 4, 7, 8, 11, 13, 14}},
+		{puzzle.Sampler{Rows: 2, Cols: 4}, 0, []int{0, 1, 2, 3, 4, 5, 6, 7}},
+		{marble.Sampler{Rows: 4, Cols: 4, Walls: 0.2, Reds: 1, Blues: 1, Holes: 1}, solver.Red, []int{1, 2, 4, 7, 8, 11, 13, 14}},
 	} {
 		seen, total := map[int]float64{}, 0.0
 		for _, board := range grow(t, generate.Order{Game: test.game, Count: count}, "").boards {
@@ -133,7 +135,7 @@ func TestUniformSamples(t *testing.T) {
 }
 
 func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
-	game := generate.Marbles{Rows: 6, Cols: 7, Border: true, Walls: 0.1, Reds: 2, Blues: 1, Holes: 3}
+	game := marble.Sampler{Rows: 6, Cols: 7, Border: true, Walls: 0.1, Reds: 2, Blues: 1, Holes: 3}
 	for _, board := range grow(t, generate.Order{Game: game, Count: 50}, "").boards {
 		var inside []byte
 		for row := 1; row < 5; row++ {
@@ -146,7 +148,7 @@ func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 }
 
 func TestGivingUpLeavesAPrefix(t *testing.T) {
-	order := generate.Order{Game: generate.Puzzles{Rows: 2, Cols: 3}, Count: 30, Lengths: &generate.Range{Min: 10, Max: 12}}
+	order := generate.Order{Game: puzzle.Sampler{Rows: 2, Cols: 3}, Count: 30, Lengths: &generate.Range{Min: 10, Max: 12}}
 	whole := grow(t, order, "")
 	cut := grow(t, order, whole.boards[14])
 	if !slices.Equal(cut.boards, whole.boards[:14]) {

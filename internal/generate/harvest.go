@@ -13,40 +13,41 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A sampler proposes candidates in rounds. The calls of propose and those of
-// observe are on two goroutines, but a slot is proposed before it is observed,
+// A Sampler proposes candidates in rounds. The calls of Propose and those of
+// Observe are on two goroutines, but a slot is proposed before it is observed,
 // and a round ends before the next is planned.
-type sampler interface {
-	// plan starts a round and returns its number of slots, or 0 if no board is left.
-	plan(progress) int
-	// propose returns a candidate that is good until the next call.
-	propose(slot int) solver.Instance
-	observe(slot int, board solver.Board, result solver.Result)
+type Sampler interface {
+	// Plan starts a round and returns its number of slots, or 0 if no board is left.
+	Plan(Progress) int
+	// Propose returns a candidate that is good until the next call.
+	Propose(slot int) solver.Instance
+	// Observe hears how a candidate ended.
+	Observe(slot int, board solver.Board, result solver.Result)
 }
 
-// progress counts the candidates of one harvest.
-type progress struct {
-	tried, kept, missing int
+// Progress counts the candidates of one harvest.
+type Progress struct {
+	Tried, Kept, Missing int
 }
 
 // largestRound keeps a large fleet busy, and bounds the work that a last round wastes.
 const largestRound = 1 << 16
 
-// forecast returns the candidates that the missing boards take at the rate so far.
-func (p progress) forecast() int {
-	return min(min(p.missing, largestRound)*(p.tried+1)/(p.kept+1), largestRound)
+// Forecast returns the candidates that the missing boards take at the rate so far.
+func (p Progress) Forecast() int {
+	return min(min(p.Missing, largestRound)*(p.Tried+1)/(p.Kept+1), largestRound)
 }
 
 // A harvest keeps a sampler's candidates until some lengths have their boards.
 // It is the Source and the Sink of each round.
 type harvest struct {
-	*run
-	sampler sampler
+	*Run
+	sampler Sampler
 	lengths Range
 	// patience is the number of candidates in a row that may bring nothing.
 	patience int
 
-	progress
+	Progress
 	barren                    int // candidates since the last that was kept
 	slots, proposed, observed int // of this round
 	outcome                   batch.Outcome
@@ -63,12 +64,12 @@ func (e *unprovedError) Error() string {
 		e.result.Status, e.result.Error)
 }
 
-// harvest fills or abandons the quotas of some lengths.
-func (r *run) harvest(ctx context.Context, s sampler, lengths Range, patience int) error {
-	h := &harvest{run: r, sampler: s, lengths: lengths, patience: patience}
-	for h.missing = r.quotas.missing(lengths); !h.over(); {
-		if h.slots, h.proposed, h.observed = s.plan(h.progress), 0, 0; h.slots == 0 {
-			r.quotas.abandon(lengths, noMore)
+// Harvest fills or abandons the quotas of some lengths.
+func (r *Run) Harvest(ctx context.Context, s Sampler, lengths Range, patience int) error {
+	h := &harvest{Run: r, sampler: s, lengths: lengths, patience: patience}
+	for h.Missing = r.quotas.missing(lengths); !h.over(); {
+		if h.slots, h.proposed, h.observed = s.Plan(h.Progress), 0, 0; h.slots == 0 {
+			r.quotas.abandon(lengths, NoMore)
 			break
 		}
 		if err := r.producer.Run(ctx, h, h); err != nil && !errors.Is(err, errEnough) {
@@ -79,16 +80,16 @@ func (r *run) harvest(ctx context.Context, s sampler, lengths Range, patience in
 	return nil
 }
 
-// noMore is the reason for a shortfall that is proved.
-const noMore = "no more exist"
+// NoMore is the reason for a shortfall that is proved.
+const NoMore = "no more exist"
 
-func (h *harvest) over() bool { return h.missing == 0 || h.barren >= h.patience }
+func (h *harvest) over() bool { return h.Missing == 0 || h.barren >= h.patience }
 
 func (h *harvest) Read(row *producer.Row) error {
 	if h.proposed == h.slots {
 		return io.EOF
 	}
-	row.Instance = h.sampler.propose(h.proposed)
+	row.Instance = h.sampler.Propose(h.proposed)
 	h.proposed++
 	return nil
 }
@@ -97,13 +98,13 @@ func (h *harvest) Write(answer *producer.Answer) error {
 	if !answer.Result.Status.Answered() {
 		return &unprovedError{answer.Result}
 	}
-	h.sampler.observe(h.observed, answer.Row.Instance.Board, answer.Result)
+	h.sampler.Observe(h.observed, answer.Row.Instance.Board, answer.Result)
 	h.observed++
-	h.tried++
+	h.Tried++
 	h.barren++
 	if q := h.quotaFor(answer.Result.Length()); q != nil && h.Excluded.Add(answer.Row.Instance.Board) {
 		q.made++
-		h.kept, h.missing, h.barren = h.kept+1, h.missing-1, 0
+		h.Kept, h.Missing, h.barren = h.Kept+1, h.Missing-1, 0
 		if err := h.write(answer); err != nil {
 			return err
 		}

@@ -6,13 +6,14 @@ import (
 	"strings"
 )
 
-// longest is far beyond any length that can be proved on a random board.
-const longest = 10_000
+// Longest is far beyond any length that can be proved on a random board.
+const Longest = 10_000
 
 // A Range is the lengths from Min to Max, both included.
 type Range struct{ Min, Max int }
 
-var everyLength = Range{0, longest}
+// EveryLength is all that can be asked for.
+var EveryLength = Range{0, Longest}
 
 // ParseRange reads "N" or "N-M".
 func ParseRange(text string) (Range, error) {
@@ -22,8 +23,8 @@ func ParseRange(text string) (Range, error) {
 	}
 	low, lowErr := strconv.Atoi(first)
 	high, highErr := strconv.Atoi(last)
-	if lowErr != nil || highErr != nil || low > high || high > longest {
-		return Range{}, fmt.Errorf("it must be N or N-M, where 0 <= N <= M <= %d", longest)
+	if lowErr != nil || highErr != nil || low > high || high > Longest {
+		return Range{}, fmt.Errorf("it must be N or N-M, where 0 <= N <= M <= %d", Longest)
 	}
 	return Range{low, high}, nil
 }

@@ -6,37 +6,40 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A shuffler samples uniformly from the arrangements of a board's cells,
-// leaving out only puzzles that cannot be solved.
-type shuffler struct {
+// A Shuffler samples uniformly from the arrangements of a board's cells,
+// leaving out only those that are known to have no solution.
+type Shuffler struct {
 	solver.Instance
-	random *rand.Rand
-	// loose lists the cells that are shuffled, and pieces what they hold. The
-	// loose cells that get no piece hold filler.
-	loose  []int
-	pieces []byte
-	filler byte
+	Random *rand.Rand
+	// Loose lists the cells that are shuffled, and Pieces what they hold. The
+	// loose cells that get no piece hold Filler.
+	Loose  []int
+	Pieces []byte
+	Filler byte
 }
 
-func (*shuffler) plan(p progress) int { return p.forecast() }
+// Plan implements Sampler.
+func (*Shuffler) Plan(p Progress) int { return p.Forecast() }
 
-func (s *shuffler) propose(int) solver.Instance {
-	for s.deal(); s.Impossible(); {
-		s.deal()
+// Propose implements Sampler.
+func (s *Shuffler) Propose(int) solver.Instance {
+	for s.Deal(); s.Impossible(); {
+		s.Deal()
 	}
 	return s.Instance
 }
 
-// deal is a Fisher-Yates shuffle that stops when the pieces are placed.
-func (s *shuffler) deal() {
-	for i, piece := range s.pieces {
-		pick := i + s.random.IntN(len(s.loose)-i)
-		s.loose[i], s.loose[pick] = s.loose[pick], s.loose[i]
-		s.Cells[s.loose[i]] = piece
+// Deal is a Fisher-Yates shuffle that stops when the pieces are placed.
+func (s *Shuffler) Deal() {
+	for i, piece := range s.Pieces {
+		pick := i + s.Random.IntN(len(s.Loose)-i)
+		s.Loose[i], s.Loose[pick] = s.Loose[pick], s.Loose[i]
+		s.Cells[s.Loose[i]] = piece
 	}
-	for _, cell := range s.loose[len(s.pieces):] {
-		s.Cells[cell] = s.filler
+	for _, cell := range s.Loose[len(s.Pieces):] {
+		s.Cells[cell] = s.Filler
 	}
 }
 
-func (*shuffler) observe(int, solver.Board, solver.Result) {}
+// Observe implements Sampler.
+func (*Shuffler) Observe(int, solver.Board, solver.Result) {}

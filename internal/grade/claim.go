@@ -58,5 +58,6 @@ func (e *evidence) solvable() (solvable, known bool) {
 		return e.own.Status == solver.Solved, true
 	}
 	_, limited := e.instance.Limit.Moves()
-	return !e.instance.Impossible(), e.instance.Kind == solver.Puzzle && !limited
+	solvable, known = e.instance.Solvable()
+	return solvable, known && !limited
 }

@@ -13,8 +13,7 @@ import (
 // encode.Notations.
 func Moves(field, notation string) *Grader {
 	tally := newTally(field, "verdicts", optimal, longer, unsolved, illegal, unreadable)
-	byTile := notation == "tile"
-	if tally.otherNotation = "tile"; byTile {
+	if tally.otherNotation = "tile"; notation == "tile" {
 		tally.otherNotation = "blank"
 	}
 	return &Grader{
@@ -24,13 +23,13 @@ func Moves(field, notation string) *Grader {
 			{Name: "remaining", Number: true},
 			{Name: "position", Number: true},
 		},
-		Tally: tally, rubric: &verdicts{byTile: byTile},
+		Tally: tally, rubric: &verdicts{notation: notation},
 	}
 }
 
 // verdicts is the rubric for proposed moves.
 type verdicts struct {
-	byTile        bool // a puzzle's directions are the tile's, not the blank's
+	notation      string
 	reader        reader
 	meant, mirror player
 }
@@ -44,13 +43,13 @@ func (v *verdicts) examine(record *dataset.Record) (claim, solver.Board) {
 	switch {
 	case denied:
 		return claim{kind: noSolution}, solver.Board{}
-	case !ok, len(steps) == 0 && !in.Solved(), in.Kind == solver.Marble && namesTiles(steps):
+	case !ok, len(steps) == 0 && !in.Solved(), namesTiles(steps) && !in.Kind.Notation("numbers").Numbered:
 		return claim{kind: garbled}, solver.Board{}
 	}
-	puzzle := in.Kind == solver.Puzzle
-	c := v.meant.play(in, steps, puzzle && v.byTile)
-	if c.kind != solvedIn && puzzle && !namesTiles(steps) {
-		c.mirrored = v.mirror.play(in, steps, !v.byTile).kind == solvedIn
+	reversed := in.Kind.Notation(v.notation).Reversed
+	c := v.meant.play(in, steps, reversed)
+	if c.kind != solvedIn && in.Kind.Notation("tile").Reversed && !namesTiles(steps) {
+		c.mirrored = v.mirror.play(in, steps, !reversed).kind == solvedIn
 	}
 	return c, v.meant.Board
 }

@@ -2,10 +2,20 @@ package grid
 
 import "github.com/fewest/fewest/solver"
 
+// A Script is a way to write cells.
+type Script uint8
+
+// The scripts.
+const (
+	Prose   Script = iota // no cells
+	Numbers               // as a puzzle's tiles are
+	Symbols               // a character a cell, as on a marble board
+)
+
 // A Line is what one line of text looks like, before its place is known.
 type Line struct {
-	// Kind is the game of which most of the line is cells; 0 for prose.
-	Kind solver.Kind
+	// Script is that of most of the line.
+	Script Script
 	// Width counts the cells.
 	Width int
 	// Words counts the runs of characters between separators.
@@ -55,14 +65,14 @@ func Classify(text []byte) Line {
 	}
 	switch {
 	case traits == traitDigit:
-		return Line{Kind: solver.Puzzle, Width: len(text), Words: 1, Tidy: true}
+		return Line{Script: Numbers, Width: len(text), Words: 1, Tidy: true}
 	case traits == traitDigit|traitGap && numbers > 1:
-		return Line{Kind: solver.Puzzle, Width: numbers, Words: numbers, Tidy: true}
+		return Line{Script: Numbers, Width: numbers, Words: numbers, Tidy: true}
 	case traits != 0 && traits&^(traitWall|traitOpen) == 0:
-		return Line{Kind: solver.Marble, Width: len(text), Words: 1, Walls: traits == traitWall, Tidy: true}
+		return Line{Script: Symbols, Width: len(text), Words: 1, Walls: traits == traitWall, Tidy: true}
 	}
 	if n := dashedTiles(text); n > 0 {
-		return Line{Kind: solver.Puzzle, Width: n, Words: n}
+		return Line{Script: Numbers, Width: n, Words: n}
 	}
 	return classifyWords(text)
 }
@@ -84,13 +94,13 @@ func classifyWords(text []byte) Line {
 	}
 	switch {
 	case characters > 0 && 3*cells >= 2*characters:
-		return Line{Kind: solver.Marble, Width: characters, Words: words, Walls: walls == characters}
+		return Line{Script: Symbols, Width: characters, Words: words, Walls: walls == characters}
 	case 3*numeric < words || numeric < 3 && 2*numeric <= words || text[0] == '#':
 		return Line{Words: words}
 	case words == 1:
-		return Line{Kind: solver.Puzzle, Width: characters, Words: 1}
+		return Line{Script: Numbers, Width: characters, Words: 1}
 	}
-	return Line{Kind: solver.Puzzle, Width: words, Words: words}
+	return Line{Script: Numbers, Width: words, Words: words}
 }
 
 func isNumeric(word []byte) bool {

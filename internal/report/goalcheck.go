@@ -16,12 +16,14 @@ const leastEvidence = 5
 
 // A goalCheck notices a data set that was meant for another goal.
 type goalCheck struct {
+	kind                solver.Kind // of the boards, whose game has goals
 	puzzles, unsolvable int64
 	// rescued counts the sampled unsolvable boards that each layout would suit.
 	rescued map[solver.Layout]int64
 }
 
 func (g *goalCheck) add(in *solver.Instance, status solver.Status) {
+	g.kind = in.Kind
 	if g.puzzles++; status != solver.Unsolvable {
 		return
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 
-	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -61,7 +60,7 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 		}
 		s.lengths[len(result.Moves)]++
 	}
-	if in.Kind == solver.Puzzle {
+	if in.Kind.HasGoal() {
 		s.goals.add(in, result.Status)
 	}
 }
@@ -98,7 +97,7 @@ func (s *Summary) Log(log zerolog.Logger) {
 	event.Float64("seconds", float64(elapsed.Milliseconds())/1000).
 		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
 	if s.goals.puzzles > 0 {
-		event.Str("goal", s.Goal).Str("moves", encode.Convention(s.Notation))
+		event.Str("goal", s.Goal).Str("moves", s.goals.kind.Notation(s.Notation).Meaning)
 	}
 	if s.Details != nil {
 		s.Details.Log(event)
@@ -147,7 +146,7 @@ func (s *Summary) Print(w io.Writer) {
 		}
 	}
 	if s.goals.puzzles > 0 {
-		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), encode.Convention(s.Notation))
+		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), s.goals.kind.Notation(s.Notation).Meaning)
 	}
 	for _, hint := range s.hints() {
 		fmt.Fprintf(&text, "\nNote: %s.", hint)

@@ -2,7 +2,7 @@
 package sample
 
 import (
-	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -81,41 +81,18 @@ func (s Source) Mixed(n int) []solver.Instance {
 	return boards
 }
 
-type row[Line []int | string] struct {
-	Board    []Line `json:"board"`
-	Goal     []Line `json:"goal,omitempty"`
-	MaxMoves *int   `json:"max_moves,omitempty"`
-}
-
 // Lines returns the boards as JSON Lines.
 func Lines(boards ...solver.Instance) (text []byte) {
 	for _, in := range boards {
-		if in.Kind == solver.Marble {
-			in.Goal = nil
-			text = appendRow(text, in, func(cells []byte) string { return string(cells) })
-			continue
+		text = in.AppendRows(append(text, `{"board":`...))
+		if goal := in.Board; in.Goal != nil && in.Kind.HasGoal() {
+			goal.Cells = in.Goal
+			text = goal.AppendRows(append(text, `,"goal":`...))
 		}
-		text = appendRow(text, in, func(cells []byte) (tiles []int) {
-			for _, tile := range cells {
-				tiles = append(tiles, int(tile))
-			}
-			return tiles
-		})
+		if moves, limited := in.Limit.Moves(); limited {
+			text = fmt.Appendf(text, `,"max_moves":%d`, moves)
+		}
+		text = append(text, "}\n"...)
 	}
 	return text
-}
-
-func appendRow[Line []int | string](text []byte, in solver.Instance, spell func([]byte) Line) []byte {
-	var r row[Line]
-	for cells := range slices.Chunk(in.Cells, in.Cols) {
-		r.Board = append(r.Board, spell(cells))
-	}
-	for cells := range slices.Chunk(in.Goal, in.Cols) {
-		r.Goal = append(r.Goal, spell(cells))
-	}
-	if moves, limited := in.Limit.Moves(); limited {
-		r.MaxMoves = &moves
-	}
-	line, _ := json.Marshal(r) // numbers and strings cannot fail
-	return append(append(text, line...), '\n')
 }

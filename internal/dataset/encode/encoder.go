@@ -2,6 +2,7 @@ package encode
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strconv"
 
@@ -147,12 +148,12 @@ func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) 
 	if e.LengthOnly {
 		return dst, nil
 	}
-	if in.Kind == solver.Puzzle && e.Notation == notationNumbers {
-		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendMovedTile)
+	if notation := in.Kind.Notation(e.Notation); notation.Numbered {
+		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendPiece)
 		dst = e.json(dst, slotMoves, e.array)
 	} else {
 		value := len(dst) + len(e.fields[slotMoves].key)
-		if dst = e.word(dst, slotMoves, moves); in.Kind == solver.Puzzle && e.Notation == notationTile {
+		if dst = e.word(dst, slotMoves, moves); notation.Reversed {
 			reverseDirections(dst[value:])
 		}
 	}
@@ -165,31 +166,29 @@ func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) 
 }
 
 // replay fills and closes an array with an element for each move. The element
-// is made from the board after the move and the cell that the blank left.
+// is made from the board after the move and the piece that it shifted.
 func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element func([]byte, solver.Board, int) []byte) ([]byte, error) {
 	e.cells = append(e.cells[:0], in.Cells...)
 	state := *in
 	state.Cells = e.cells
 	for i := range len(moves) {
-		blank := bytes.IndexByte(state.Cells, 0)
+		piece, _ := state.Piece(moves[i])
 		if err := state.Move(moves[i]); err != nil {
 			return dst, fmt.Errorf("move %d of the solution: %w", i+1, err)
 		}
-		dst = append(element(dst, state.Board, blank), ',')
+		dst = append(element(dst, state.Board, piece), ',')
 	}
 	return append(bytes.TrimSuffix(dst, []byte(",")), ']'), nil
 }
 
-func appendMovedTile(dst []byte, after solver.Board, blank int) []byte {
-	return rawjson.AppendUint(dst, uint64(after.Cells[blank]))
+func appendPiece(dst []byte, _ solver.Board, piece int) []byte {
+	return strconv.AppendInt(dst, int64(piece), 10)
 }
 
-// reverseDirections turns the way the blank goes into the way the tile goes.
-func reverseDirections(moves []byte) {
-	for i, move := range moves {
-		if opposite := Opposite(move); opposite != 0 {
-			moves[i] = opposite
-		}
+// reverseDirections turns each letter that is a move into its opposite.
+func reverseDirections(text []byte) {
+	for i, letter := range text {
+		text[i] = cmp.Or(solver.Opposite(letter), letter)
 	}
 }
 

@@ -31,6 +31,18 @@ const (
 // Formats lists the values of Options.Format.
 func Formats() []string { return []string{JSONLines, JSON, CSV, Parquet} }
 
+// Notations lists the values of Options.Notation: those of the games that have a choice.
+func Notations() (names []string) {
+	for _, kind := range solver.Kinds() {
+		if choice := kind.Notations(); len(choice) > 1 {
+			for _, notation := range choice {
+				names = append(names, notation.Name)
+			}
+		}
+	}
+	return names
+}
+
 // FormatOf returns the output format that a file's ending suggests.
 func FormatOf(path string) string {
 	switch strings.ToLower(filepath.Ext(path)) {
@@ -55,7 +67,7 @@ type Options struct {
 	Format string
 	// Keep, if set, asks for each input record with the result added.
 	Keep *dataset.Schema
-	// Notation is one of Notations; "" is the way the blank goes.
+	// Notation is one of Notations; "" is each game's first.
 	Notation string
 	// States adds the board at the start and after each move.
 	States bool

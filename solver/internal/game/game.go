@@ -55,6 +55,7 @@ type Task struct {
 	MaxMoves   int
 	// LengthOnly allows any shortest solution in place of the alphabetically first.
 	LengthOnly bool
+	Played     bool // moves led here, so the game may be won
 }
 
 // The two proofs that a Task has no answer.
@@ -88,6 +89,8 @@ type Rules interface {
 	Move(Task, Direction) error
 	// Solved reports whether no move is left to make.
 	Solved(Task) bool
+	// Solvable reports whether any moves solve the task, if that is known without a search.
+	Solvable(Task) (solvable, known bool)
 	// Effort forecasts the search.
 	Effort(Task) Effort
 }

@@ -1,7 +1,24 @@
 package game
 
-// A Spelling says how a game's boards are written.
+// A Notation is a way to spell moves.
+type Notation struct {
+	// Name is the value of --notation.
+	Name string
+	// Meaning completes the sentence "Moves are …".
+	Meaning string
+	// Reversed is set if each letter is the opposite of the move's own.
+	Reversed bool
+	// Numbered is set if a move is the number of the piece that it shifts.
+	Numbered bool
+}
+
+// A Spelling says how a game's boards and moves are written.
 type Spelling interface {
 	// AppendRow appends a row of a valid board as JSON.
 	AppendRow(dst, cells []byte) []byte
+	// Notations lists the ways to spell moves. The first is by their own letters.
+	Notations() []Notation
+	// Piece returns the number of the piece that a move would shift, if one would
+	// and it has a number.
+	Piece(Task, Direction) (number int, ok bool)
 }

@@ -63,7 +63,7 @@ func (Rules) Check(t game.Task) error {
 	switch c := count(t.Cells); {
 	case c.marbles()+c.of(oneHole)+c.of(oneOther) != len(t.Cells):
 		return strangeCell(t)
-	case c.of(oneRed) == 0:
+	case c.of(oneRed) == 0 && !t.Played:
 		return errors.New("the board has no red marble (R)")
 	case c.of(oneHole) == 0:
 		return errors.New("the board has no hole (O)")
@@ -113,6 +113,9 @@ func (Rules) Move(t game.Task, d game.Direction) error {
 
 // Solved implements game.Rules.
 func (Rules) Solved(t game.Task) bool { return bytes.IndexByte(t.Cells, Red) < 0 }
+
+// Solvable implements game.Rules. Only a search can tell.
+func (Rules) Solvable(game.Task) (solvable, known bool) { return false, false }
 
 // Effort implements game.Rules. Two marbles on 400 cells have at most 160,000
 // states; each further marble multiplies the typical search by about three.

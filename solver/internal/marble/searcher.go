@@ -31,6 +31,9 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) ([]byt
 
 func (s *Searcher) search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
 	reds, blues := bytes.Count(t.Cells, []byte{Red}), bytes.Count(t.Cells, []byte{Blue})
+	if reds == 0 {
+		return moves, nil
+	}
 	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide {
 		return s.pair.solve(t, budget, moves)
 	}

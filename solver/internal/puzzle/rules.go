@@ -95,6 +95,9 @@ func (Rules) Move(t game.Task, d game.Direction) error {
 // Solved implements game.Rules.
 func (Rules) Solved(t game.Task) bool { return bytes.Equal(t.Cells, goalOf(t)) }
 
+// Solvable implements game.Rules.
+func (Rules) Solvable(t game.Task) (solvable, known bool) { return Solvable(t), true }
+
 // Effort implements game.Rules. On a large board the search grows about
 // twofold with every three moves of Manhattan distance.
 func (Rules) Effort(t game.Task) game.Effort {

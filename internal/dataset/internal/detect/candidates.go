@@ -72,7 +72,7 @@ func (s *sample) places() (places []field.Selector) {
 		sel := field.Named(path)
 		places = append(places, sel)
 		line := grid.Classify(sel.Pick(&s.rows[first]).Data)
-		if side := line.Words; line.Kind == solver.Puzzle && 2 < side && side < 9 && i+side <= len(s.names) {
+		if side := line.Words; line.Script == grid.Numbers && 2 < side && side < 9 && i+side <= len(s.names) {
 			places = append(places, s.selectRun(run{first: i, count: side}))
 		}
 	}

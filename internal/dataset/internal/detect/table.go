@@ -15,7 +15,6 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/grid"
-	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -117,7 +116,7 @@ func (at *place) boardIn(row source.Row) (best candidate) {
 	}
 	for _, cell := range row.Fields[:min(len(row.Fields), maxPaths)] {
 		line := grid.Classify(cell.Value)
-		if line.Kind == solver.Puzzle && line.Words > best.cells && at.Flat.Fits(line.Words) || line.Kind == solver.Marble && line.Width > 2*best.cells && best.cells > 0 {
+		if line.Script == grid.Numbers && line.Words > best.cells && at.Flat.Fits(line.Words) || line.Script == grid.Symbols && line.Width > 2*best.cells && best.cells > 0 {
 			best = candidate{cells: line.Width}
 		}
 	}
@@ -239,7 +238,7 @@ func (at *place) isData(row source.Row) bool {
 
 // isWord reports whether a cell could be a name: it has a letter, and is no board.
 func isWord(cell []byte) bool {
-	return bytes.ContainsFunc(cell, unicode.IsLetter) && (len(cell) < 6 || grid.Classify(cell).Kind == 0)
+	return bytes.ContainsFunc(cell, unicode.IsLetter) && (len(cell) < 6 || grid.Classify(cell).Script == grid.Prose)
 }
 
 // numberedHeader decides whether a first row such as 0,1,…,8 is a header or a board.

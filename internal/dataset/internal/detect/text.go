@@ -11,7 +11,6 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/grid"
-	"github.com/fewest/fewest/solver"
 )
 
 var (
@@ -56,7 +55,7 @@ func (at *place) startAndGoal() (plan.Plan, bool) {
 
 // sizedLines waits for a full sample, since ids may start at 3 too. Those differ at once.
 func (at *place) sizedLines() (plan.Plan, bool) {
-	if line := grid.Classify(at.line); line.Kind != solver.Puzzle || line.Words < 10 || at.namesFields() {
+	if line := grid.Classify(at.line); line.Script != grid.Numbers || line.Words < 10 || at.namesFields() {
 		return plan.Plan{}, false
 	}
 	return at.as(plan.Sized), at.firstCells(plan.Sized) > 0 && at.mostAreBoards(plan.Sized, 2, 1) && at.nearlyAllSized()
@@ -71,7 +70,7 @@ func (at *place) nearlyAllSized() bool {
 func (at *place) marbleLines() (plan.Plan, bool) {
 	const leastCells = 16
 	line := grid.Classify(at.line)
-	if line.Kind != solver.Marble || line.Walls || line.Width < leastCells || !at.Flat.Fits(line.Width) || at.seen > 3 {
+	if line.Script != grid.Symbols || line.Walls || line.Width < leastCells || !at.Flat.Fits(line.Width) || at.seen > 3 {
 		return plan.Plan{}, false
 	}
 	return at.withTitles(at.as(plan.Lines)), at.mostAreBoards(plan.Lines, 3, leastCells) && !at.namesFields()

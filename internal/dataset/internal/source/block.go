@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -35,7 +36,7 @@ func (b *block) row(i int) *line { return b.at(b.rows[i]) }
 // has reports whether there are n rows.
 func (b *block) has(n int) bool {
 	for len(b.rows) < n && !b.ended {
-		next, ok := b.nextPuzzleRow, b.row(0).Kind == solver.Puzzle
+		next, ok := b.nextPuzzleRow, b.row(0).Script == grid.Numbers
 		if !ok {
 			next = b.nextMarbleRow
 		}
@@ -66,7 +67,7 @@ func (b *block) nextPuzzleRow(at int) (int, bool) {
 	}
 	l := b.at(at)
 	// A row of two tiles is one word if its blank is a gap.
-	return at, l.Kind == solver.Puzzle && (!b.isWholeBoard(l) || l.Words == first.Words && first.Words > 8) && (l.Words > 1 || first.Words <= 2)
+	return at, l.Script == grid.Numbers && (!b.isWholeBoard(l) || l.Words == first.Words && first.Words > 8) && (l.Words > 1 || first.Words <= 2)
 }
 
 // nextMarbleRow passes comments and empty lines only inside an open border.
@@ -80,12 +81,12 @@ func (b *block) nextMarbleRow(at int) (int, bool) {
 	if at > start && (l.Walls || l.Width != first.Width) {
 		return at, false
 	}
-	return at, l.Kind == solver.Marble && !b.isWholeBoard(l) || isMistyped(l, first) && (len(b.rows) > 1 || !first.Walls)
+	return at, l.Script == grid.Symbols && !b.isWholeBoard(l) || isMistyped(l, first) && (len(b.rows) > 1 || !first.Walls)
 }
 
 // isMistyped reports whether what looks like a comment or prose is a marble row with strange cells.
 func isMistyped(l, first *line) bool {
-	return first.Kind == solver.Marble && l.Kind == 0 && l.role != end && l.Words == 1 && len(l.text) == first.Width
+	return first.Script == grid.Symbols && l.Script == grid.Prose && l.role != end && l.Words == 1 && len(l.text) == first.Width
 }
 
 func (b *block) isBoard(from, to int) bool { return b.has(to) && b.spell(b.rows[from:to], b.Flat) }
@@ -97,7 +98,7 @@ func (b *block) height() (rows int, valid bool, err error) {
 	case first.Width == b.Flat.Cols:
 		b.has(b.Flat.Rows)
 		rows = min(len(b.rows), b.Flat.Rows)
-	case first.Kind == solver.Marble:
+	case first.Script == grid.Symbols:
 		rows = b.marbleHeight()
 	default:
 		return b.puzzleHeight()

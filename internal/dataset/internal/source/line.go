@@ -36,7 +36,7 @@ func (l *lines) warn(message string) {
 // passComment warns of a comment that reads like a record.
 func (l *lines) passComment(line []byte) {
 	if rest := bytes.TrimLeft(line, "#/ "); l.Warn != nil && len(rest) > 0 {
-		if cells := grid.Classify(rest); rest[0] == '{' || cells.Kind == solver.Puzzle && cells.Width >= 9 {
+		if cells := grid.Classify(rest); rest[0] == '{' || cells.Script == grid.Numbers && cells.Width >= 9 {
 			l.warn("passing over a comment that could be a record")
 		}
 	}
@@ -68,7 +68,7 @@ func Significant(in *stream.Text) ([]byte, error) { return (&lines{in: in}).sign
 func IsComment(line []byte) bool {
 	switch line[0] {
 	case '#':
-		return grid.Classify(line).Kind != solver.Marble
+		return grid.Classify(line).Script != grid.Symbols
 	case '/':
 		return bytes.HasPrefix(line, []byte("//"))
 	case '`':
@@ -121,30 +121,30 @@ type line struct {
 func (l *line) classify() {
 	l.text = bytes.TrimSpace(l.raw)
 	l.cells, l.Line, l.role = l.text, grid.Classify(l.text), content
-	if l.Tidy || l.Kind == solver.Marble {
+	if l.Tidy || l.Script == grid.Symbols {
 		return
 	}
-	if at := bytes.IndexByte(l.raw, '#'); at > 0 && grid.Classify(bytes.TrimSpace(l.raw[:at])).Kind == solver.Puzzle {
+	if at := bytes.IndexByte(l.raw, '#'); at > 0 && grid.Classify(bytes.TrimSpace(l.raw[:at])).Script == grid.Numbers {
 		l.raw, l.text = l.raw[:at], bytes.TrimSpace(l.raw[:at])
 	}
 	l.cells = grid.Undecorate(l.text)
 	switch l.Line = grid.Classify(l.cells); {
 	case len(l.text) == 0, grid.IsRule(l.text):
 		l.role = separator
-	case (l.Kind == 0 || l.text[0] == '/') && IsComment(l.text):
+	case (l.Script == grid.Prose || l.text[0] == '/') && IsComment(l.text):
 		l.role = comment
-	case l.Kind == 0 && heading.Match(l.text):
+	case l.Script == grid.Prose && heading.Match(l.text):
 		l.role = title
 	}
 	if l.role != content {
-		l.Kind = 0
+		l.Script = grid.Prose
 	}
 }
 
 // numbers reads a line of nothing but one or two whole numbers, and counts them.
 // One number of eight or nine digits is a board.
 func (l *line) numbers() (a, b, n int) {
-	if l.Kind != solver.Puzzle || l.Words > 2 || l.Words == 1 && (l.Width > 7 || l.text[0] == '0' && l.Width > 1) {
+	if l.Script != grid.Numbers || l.Words > 2 || l.Words == 1 && (l.Width > 7 || l.text[0] == '0' && l.Width > 1) {
 		return 0, 0, 0
 	}
 	var values [2]int

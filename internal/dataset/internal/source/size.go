@@ -35,11 +35,11 @@ func (t *text) afterNumber(row *Row, n int) int {
 		}
 		return t.takeSized(row, at, square)
 	}
-	if digits > 1 && next.Kind == solver.Puzzle && next.Words == 1 && next.Width == digits {
+	if digits > 1 && next.Script == grid.Numbers && next.Words == 1 && next.Width == digits {
 		taken, _ := t.unsized(row, 0)
 		return taken
 	}
-	fits := next.Kind != 0 && n > 1 && (next.Width == n || next.Width == n*n && n > 2 || next.Kind == solver.Puzzle && next.Width == n-1 && t.isSized(at, square))
+	fits := next.Script != grid.Prose && n > 1 && (next.Width == n || next.Width == n*n && n > 2 || next.Script == grid.Numbers && next.Width == n-1 && t.isSized(at, square))
 	switch {
 	case fits && !(t.isAtStart() && t.startsOtherBoard(at, square)):
 		return t.takeSized(row, at, square)
@@ -57,7 +57,7 @@ func (t *text) startsOtherBoard(at int, square grid.Shape) bool {
 	if rows, cols, n := t.at(at).numbers(); n == 2 {
 		return rows == cols || max(rows, cols) > 4 || t.isSized(t.content(at+1), grid.Shape{Rows: rows, Cols: cols})
 	}
-	if t.at(at).Kind == solver.Puzzle && t.isSized(at, square) {
+	if t.at(at).Script == grid.Numbers && t.isSized(at, square) {
 		return false
 	} else if _, _, n := t.at(at).numbers(); n == 1 {
 		return t.at(t.content(at+1)).Words > 1
@@ -76,7 +76,7 @@ func (t *text) afterPair(row *Row, size grid.Shape) int {
 	switch {
 	case size == grid.Shape{} && errors.Is(next.err, io.EOF):
 		return 1 // contests end their input with a size of 0 0
-	case next.Kind != solver.Puzzle, size == square, size == t.lastSize, t.isSized(at, size):
+	case next.Script != grid.Numbers, size == square, size == t.lastSize, t.isSized(at, size):
 		t.lastSize = size
 		return t.takeSized(row, at, size)
 	case (size.Cols == -1 || size.Cols == size.Rows*size.Rows-1) && size.Rows > 2 && next.Width > 1 && (next.Width > 2 || t.isSized(at, square)):
@@ -109,7 +109,7 @@ func (t *text) gather(at int, size grid.Shape) bool {
 	t.sized = t.sized[:0]
 	for first := t.at(at); len(t.sized) < size.Rows && t.at(at).role != end; at++ {
 		l := t.at(at)
-		if _, _, numbers := l.numbers(); len(t.sized) > 0 && l.Kind != 0 && (numbers > 0 && l.Width < size.Cols-1 || first.Kind != 0 && l.Kind != first.Kind) {
+		if _, _, numbers := l.numbers(); len(t.sized) > 0 && l.Script != grid.Prose && (numbers > 0 && l.Width < size.Cols-1 || first.Script != grid.Prose && l.Script != first.Script) {
 			break
 		}
 		if l.role == content || isMistyped(l, first) {

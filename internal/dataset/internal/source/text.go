@@ -32,7 +32,7 @@ type text struct {
 	packed   bool        // set once marble boards have followed each other wall to wall
 	wide     bool        // set once a grid has had rows that could be boards
 	lastSize grid.Shape  // that two numbers gave; when they come again, they are no row
-	overflow solver.Kind // of a board that was too large for the window, and goes on
+	overflow grid.Script // of a board that was too large for the window, and goes on
 	given    int64       // boards so far
 	promised struct{ boards, line int64 }
 }
@@ -60,8 +60,8 @@ func (t *text) Next(row *Row) error {
 // next leaves row empty if the lines that it takes are no record.
 func (t *text) next(row *Row) error {
 	l := t.at(0)
-	if row.reset(l.number, true); l.Kind != t.overflow {
-		t.overflow = 0
+	if row.reset(l.number, true); l.Script != t.overflow {
+		t.overflow = grid.Prose
 	}
 	taken := 1
 	switch a, b, numbers := l.numbers(); {
@@ -69,10 +69,10 @@ func (t *text) next(row *Row) error {
 		return l.err
 	case l.role == end:
 		row.fail(l.err, nil)
-	case l.role != content || t.overflow != 0:
+	case l.role != content || t.overflow != grid.Prose:
 	case t.Format == plan.Numbered:
 		t.numbered(row, l)
-	case l.Kind == 0:
+	case l.Script == grid.Prose:
 		row.fail(ErrProse, l.text)
 	case t.Format == plan.Sized:
 		sizedLine(row, l.text)
@@ -86,7 +86,7 @@ func (t *text) next(row *Row) error {
 		taken, _ = t.unsized(row, 0)
 	}
 	if taken == len(t.ahead) && t.size > maxWindow && taken > 1 {
-		t.overflow = t.at(taken - 1).Kind
+		t.overflow = t.at(taken - 1).Script
 	}
 	t.drop(taken)
 	return nil
@@ -158,7 +158,7 @@ func (t *text) unsized(row *Row, at int) (next int, valid bool) {
 // that is a board, or repeats a tile, waits for no second unless it counts up.
 func (t *text) isWideRow(at int, isBoard bool) bool {
 	l := t.at(at)
-	if l.Kind != solver.Puzzle || l.Words < 9 || 2*l.Words > solver.MaxPuzzleCells {
+	if l.Script != grid.Numbers || l.Words < 9 || 2*l.Words > solver.MaxPuzzleCells {
 		return false
 	}
 	if isBoard && !t.wide && (len(t.board.Cells) != 9 || !slices.IsSorted(t.board.Cells[:8])) { // a 9 became the blank
@@ -179,17 +179,17 @@ func (t *text) isWideRow(at int, isBoard bool) bool {
 // isWholeBoard reports whether a line is a board and not one of its rows.
 func (t *text) isWholeBoard(l *line) bool {
 	switch {
-	case !l.Tidy && l.Words > 1 && (bytes.IndexByte(l.cells, '/') > 0 || bytes.Count(l.cells, []byte("]")) > 1 || l.Kind == solver.Marble && l.Width > 2*l.Words):
+	case !l.Tidy && l.Words > 1 && (bytes.IndexByte(l.cells, '/') > 0 || bytes.Count(l.cells, []byte("]")) > 1 || l.Script == grid.Symbols && l.Width > 2*l.Words):
 		return true
 	case t.Flat != (grid.Shape{}) && t.Flat.Fits(l.Width):
 		return true
 	}
-	return l.Kind == solver.Puzzle && (l.Width >= 9 || l.Words == 1 && l.Width > 3)
+	return l.Script == grid.Numbers && (l.Width >= 9 || l.Words == 1 && l.Width > 3)
 }
 
 func (t *text) numbered(row *Row, l *line) {
 	id, board := cutWord(l.text)
-	if len(board) == 0 || l.Kind == 0 && grid.Classify(board).Kind == 0 {
+	if len(board) == 0 || l.Script == grid.Prose && grid.Classify(board).Script == grid.Prose {
 		row.fail(ErrProse, l.text)
 		return
 	}

@@ -77,7 +77,7 @@ func (w *window) read(l *line) {
 	switch {
 	case l.Tidy:
 	case LabelsGoal(l.text):
-		if l.Kind == 0 && w.GoalField == plan.SecondGrid {
+		if l.Script == grid.Prose && w.GoalField == plan.SecondGrid {
 			l.role = title
 		} else if w.GoalLabel != nil && w.GoalField != plan.SecondGrid {
 			l.err = w.GoalLabel(l.text)
@@ -85,11 +85,11 @@ func (w *window) read(l *line) {
 	case l.role == comment:
 		w.passComment(l.text)
 	case l.role == content && isClosing(l.text):
-		l.role, l.Kind = title, 0
+		l.role, l.Script = title, grid.Prose
 		w.warn(closingNote)
 	}
 	if l.err != nil {
-		l.role, l.Kind = end, 0
+		l.role, l.Script = end, grid.Prose
 	}
 }
 

@@ -1,8 +1,9 @@
-package generate
+package puzzle
 
 import (
 	"math/rand/v2"
 
+	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -51,9 +52,9 @@ type deck struct {
 	left   []string // the cells of the boards not yet proposed
 }
 
-func (d *deck) plan(p progress) int { return min(p.forecast(), len(d.left)) }
+func (d *deck) Plan(p generate.Progress) int { return min(p.Forecast(), len(d.left)) }
 
-func (d *deck) propose(int) solver.Instance {
+func (d *deck) Propose(int) solver.Instance {
 	pick := d.random.IntN(len(d.left))
 	d.Cells = append(d.Cells[:0], d.left[pick]...)
 	d.left[pick] = d.left[0]
@@ -61,4 +62,4 @@ func (d *deck) propose(int) solver.Instance {
 	return d.Instance
 }
 
-func (*deck) observe(int, solver.Board, solver.Result) {}
+func (*deck) Observe(int, solver.Board, solver.Result) {}

@@ -1,4 +1,4 @@
-package generate
+package marble
 
 import (
 	"bytes"
@@ -9,11 +9,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/solver"
 )
 
-// Marbles is the Game of the marble boards with these numbers of each cell.
-type Marbles struct {
+// Sampler is the generate.Game of the marble boards with these numbers of each cell.
+type Sampler struct {
 	Rows, Cols int
 	// Border makes the outermost cells walls.
 	Border bool
@@ -22,8 +23,8 @@ type Marbles struct {
 	Reds, Blues, Holes int
 }
 
-// Validate implements Game.
-func (m Marbles) Validate() error {
+// Validate implements generate.Game.
+func (m Sampler) Validate() error {
 	switch room := len(m.loose()); {
 	case !(m.Walls >= 0 && m.Walls < 1):
 		return fmt.Errorf("--walls is a share of the cells, from 0 to less than 1, not %v", m.Walls)
@@ -39,7 +40,7 @@ func (m Marbles) Validate() error {
 }
 
 // loose lists the cells that are not the border.
-func (m Marbles) loose() (cells []int) {
+func (m Sampler) loose() (cells []int) {
 	for cell := range m.Rows * m.Cols {
 		row, col := cell/m.Cols, cell%m.Cols
 		if !m.Border || 0 < row && row < m.Rows-1 && 0 < col && col < m.Cols-1 {
@@ -49,37 +50,38 @@ func (m Marbles) loose() (cells []int) {
 	return cells
 }
 
-func (m Marbles) walls() int { return int(math.Round(m.Walls * float64(len(m.loose())))) }
+func (m Sampler) walls() int { return int(math.Round(m.Walls * float64(len(m.loose())))) }
 
-func (m Marbles) generate(ctx context.Context, r *run) error {
-	s := &shuffler{
-		random: r.random(0), loose: m.loose(), filler: solver.Floor,
-		pieces: slices.Concat(
+// Generate implements generate.Game.
+func (m Sampler) Generate(ctx context.Context, r *generate.Run) error {
+	s := &generate.Shuffler{
+		Random: r.Random(0), Loose: m.loose(), Filler: solver.Floor,
+		Pieces: slices.Concat(
 			several(solver.Red, m.Reds), several(solver.Blue, m.Blues),
 			several(solver.Hole, m.Holes), several(solver.Wall, m.walls()),
 		),
 	}
 	s.Board = solver.Board{Kind: solver.Marble, Rows: m.Rows, Cols: m.Cols, Cells: several(solver.Wall, m.Rows*m.Cols)}
-	lengths := everyLength
+	lengths := generate.EveryLength
 	if r.Lengths != nil {
 		lengths, s.Limit = *r.Lengths, solver.AtMost(r.Lengths.Max)
-		r.quotas.abandon(Range{0, 0}, noMore) // a board starts with a red on it
+		r.Abandon(generate.Range{Min: 0, Max: 0}, generate.NoMore) // a board starts with a red on it
 	}
-	return r.harvest(ctx, s, lengths, cmp.Or(r.Patience, marblePatience(s)))
+	return r.Harvest(ctx, s, lengths, cmp.Or(r.Patience, patience(s)))
 }
 
 func several(cell byte, n int) []byte { return bytes.Repeat([]byte{cell}, n) }
 
-// marblePatience allows the candidates that are forecast to take a few seconds,
+// patience allows the candidates that are forecast to take a few seconds,
 // or fewer if those are sure to have met every arrangement.
-func marblePatience(s *shuffler) int {
+func patience(s *generate.Shuffler) int {
 	const work, least, most, eachTimes = 2 * time.Second, 2_000, 2_000_000, 40
-	s.deal()
+	s.Deal()
 	expected, _ := s.Effort()
 	patience := min(max(int(work/expected), least), most)
 	arrangements := 1 // or more, since it tells equal pieces apart
-	for i := 0; i < len(s.pieces) && arrangements < most; i++ {
-		arrangements *= len(s.loose) - i
+	for i := 0; i < len(s.Pieces) && arrangements < most; i++ {
+		arrangements *= len(s.Loose) - i
 	}
 	return min(patience, eachTimes*arrangements)
 }

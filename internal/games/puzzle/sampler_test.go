@@ -1,17 +1,19 @@
-package generate
+package puzzle
 
 import (
 	"bytes"
 	"testing"
+
+	"github.com/fewest/fewest/internal/generate"
 )
 
 // Random large puzzles are too dear to solve here, so this looks at the candidates.
 func TestLargePuzzlesAreUniformAndSolvable(t *testing.T) {
 	const cells, each = 16, 400
-	s := Puzzles{Rows: 4, Cols: 4}.uniform(new(run))
+	s := Sampler{Rows: 4, Cols: 4}.uniform(new(generate.Run))
 	var seen [cells][cells]int
 	for range cells * each {
-		in := s.propose(0)
+		in := s.Propose(0)
 		if err := in.Validate(); err != nil || in.Impossible() {
 			t.Fatalf("proposed %v (%v)", in.Cells, err)
 		}

@@ -1,8 +1,9 @@
-package generate
+package puzzle
 
 import (
 	"math/rand/v2"
 
+	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -32,18 +33,18 @@ type climber struct {
 	walks    int // since distance last grew
 }
 
-// plan adds climbers only as boards are found. If a length cannot be reached,
+// Plan adds climbers only as boards are found. If a length cannot be reached,
 // the patience is then spent on a few long climbs and not on many short ones.
-func (c *climb) plan(p progress) int {
+func (c *climb) Plan(p generate.Progress) int {
 	const first, perBoard, most = 8, 4, 1024 // most is well under the default patience
-	width := min(first+perBoard*p.kept, max(p.missing, first), most)
+	width := min(first+perBoard*p.Kept, max(p.Missing, first), most)
 	for len(c.climbers) < width {
 		c.climbers = append(c.climbers, climber{})
 	}
 	return width
 }
 
-func (c *climb) propose(slot int) solver.Instance {
+func (c *climb) Propose(slot int) solver.Instance {
 	from, in := &c.climbers[slot], c.goal
 	if from.cells != nil {
 		in.Cells = from.cells
@@ -76,7 +77,7 @@ func (c *climb) walk(in solver.Instance, moves int) {
 	}
 }
 
-func (c *climb) observe(slot int, board solver.Board, result solver.Result) {
+func (c *climb) Observe(slot int, board solver.Board, result solver.Result) {
 	at, distance := &c.climbers[slot], result.Length()
 	at.walks++
 	c.reached = c.reached || distance == c.length

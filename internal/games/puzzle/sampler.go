@@ -1,4 +1,4 @@
-package generate
+package puzzle
 
 import (
 	"bytes"
@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fewest/fewest/internal/generate"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -20,17 +21,17 @@ const (
 	endless = math.MaxInt
 )
 
-// Puzzles is the Game of the solvable puzzles of one shape and goal.
-type Puzzles struct {
+// Sampler is the generate.Game of the solvable puzzles of one shape and goal.
+type Sampler struct {
 	Rows, Cols int
 	Goal       []byte // nil for solver.Last
 }
 
-// Validate implements Game.
-func (p Puzzles) Validate() error { return p.goal().Validate() }
+// Validate implements generate.Game.
+func (p Sampler) Validate() error { return p.goal().Validate() }
 
 // goal returns a solved instance with cells of its own.
-func (p Puzzles) goal() solver.Instance {
+func (p Sampler) goal() solver.Instance {
 	in := solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: p.Rows, Cols: p.Cols}}
 	if in.Cells = solver.Last.Tiles(p.Rows, p.Cols); p.Goal != nil && !bytes.Equal(p.Goal, in.Cells) {
 		in.Cells, in.Goal = bytes.Clone(p.Goal), p.Goal
@@ -40,13 +41,14 @@ func (p Puzzles) goal() solver.Instance {
 
 // listable reports whether all solvable boards fit in memory. In a single row
 // or column only the blank can change places.
-func (p Puzzles) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.Rows, p.Cols) == 1 }
+func (p Sampler) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.Rows, p.Cols) == 1 }
 
-func (p Puzzles) generate(ctx context.Context, r *run) error {
+// Generate implements generate.Game.
+func (p Sampler) Generate(ctx context.Context, r *generate.Run) error {
 	if r.Lengths == nil {
-		return r.harvest(ctx, p.uniform(r), everyLength, endless)
+		return r.Harvest(ctx, p.uniform(r), generate.EveryLength, endless)
 	}
-	r.quotas.abandon(Range{p.farthest() + 1, longest}, noMore)
+	r.Abandon(generate.Range{Min: p.farthest() + 1, Max: generate.Longest}, generate.NoMore)
 	near := newRings(p.goal())
 	for length := r.Lengths.Min; length <= r.Lengths.Max; length++ {
 		if err := p.generateLength(ctx, r, near, length); err != nil {
@@ -56,44 +58,44 @@ func (p Puzzles) generate(ctx context.Context, r *run) error {
 	return nil
 }
 
-func (p Puzzles) uniform(r *run) sampler {
+func (p Sampler) uniform(r *generate.Run) generate.Sampler {
 	goal := p.goal()
 	if p.listable() {
-		all := &deck{Instance: goal, random: r.random(0)}
+		all := &deck{Instance: goal, random: r.Random(0)}
 		for near := newRings(goal); len(near.ring) > 0; near.widen() {
 			all.left = append(all.left, near.ring...)
 		}
 		return all
 	}
-	s := &shuffler{Instance: goal, random: r.random(0), pieces: bytes.Clone(goal.Cells)}
+	s := &generate.Shuffler{Instance: goal, Random: r.Random(0), Pieces: bytes.Clone(goal.Cells)}
 	for cell := range goal.Cells {
-		s.loose = append(s.loose, cell)
+		s.Loose = append(s.Loose, cell)
 	}
 	return s
 }
 
-func (p Puzzles) generateLength(ctx context.Context, r *run, near *rings, length int) error {
-	only := Range{length, length}
-	if r.quotas.missing(only) == 0 {
+func (p Sampler) generateLength(ctx context.Context, r *generate.Run, near *rings, length int) error {
+	only := generate.Range{Min: length, Max: length}
+	if r.Wanted(only) == 0 {
 		return nil
 	}
 	for near.distance < length && (p.listable() || len(near.ring) < widestRing) {
 		near.widen()
 	}
 	if near.distance == length {
-		return r.harvest(ctx, &deck{Instance: p.goal(), random: r.random(length), left: slices.Clone(near.ring)}, only, endless)
+		return r.Harvest(ctx, &deck{Instance: p.goal(), random: r.Random(length), left: slices.Clone(near.ring)}, only, endless)
 	}
-	c := &climb{goal: p.goal(), length: length, random: r.random(length)}
-	err := r.harvest(ctx, c, only, cmp.Or(r.Patience, p.patience()))
+	c := &climb{goal: p.goal(), length: length, random: r.Random(length)}
+	err := r.Harvest(ctx, c, only, cmp.Or(r.Patience, p.patience()))
 	if err == nil && !c.reached {
-		r.quotas.abandon(Range{length, longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
+		r.Abandon(generate.Range{Min: length, Max: generate.Longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
 	}
 	return err
 }
 
 // patience allows about as much work for every shape. An ordinary board takes
 // ten candidates, and the hardest searches of 12 cells cost a hundredth of those of 16.
-func (p Puzzles) patience() int {
+func (p Sampler) patience() int {
 	if p.Rows*p.Cols <= 12 {
 		return 100_000
 	}
@@ -105,10 +107,10 @@ func (p Puzzles) patience() int {
 var diameters = map[[2]int]int{{2, 6}: 80, {2, 7}: 108, {2, 8}: 140, {3, 4}: 53, {3, 5}: 84, {4, 4}: 80}
 
 // farthest returns a length that no board exceeds.
-func (p Puzzles) farthest() int {
+func (p Sampler) farthest() int {
 	diameter, known := diameters[[2]int{min(p.Rows, p.Cols), max(p.Rows, p.Cols)}]
 	if !known {
-		return longest
+		return generate.Longest
 	}
 	blank := bytes.IndexByte(p.goal().Cells, 0)
 	row, col := blank/p.Cols, blank%p.Cols

@@ -1,0 +1,24 @@
+// Package games lists what each game brings to the commands. Its rules, search
+// and spelling are in package solver, which knows nothing of pictures or queues.
+package games
+
+import (
+	"github.com/fewest/fewest/internal/draw"
+	"github.com/fewest/fewest/internal/games/marble"
+	"github.com/fewest/fewest/internal/games/puzzle"
+	"github.com/fewest/fewest/solver"
+)
+
+// A Game is what a command needs for a board of any kind. A sampler is not among
+// it: each has flags, and so a gen command, of its own.
+type Game struct {
+	Picture draw.Picture
+}
+
+var all = map[solver.Kind]Game{
+	solver.Puzzle: {Picture: puzzle.Picture{}},
+	solver.Marble: {Picture: marble.Picture{}},
+}
+
+// Of returns the game of a valid board.
+func Of(kind solver.Kind) Game { return all[kind] }
