@@ -22,6 +22,13 @@ type Instance struct {
 	// with no red left is then solved, where otherwise it is invalid. It is for a
 	// Solver: a batch holds only boards as they start.
 	Played bool `json:",omitempty"`
+	// Analyze asks for a solved result's Solutions and Best.
+	Analyze bool `json:",omitempty"`
+	// BestEffort asks a search that gives up for its FoundMoves.
+	BestEffort bool `json:",omitempty"`
+	// LowerBound lets a puzzle's search start at a length that no solution is
+	// under. It is taken on trust: see ProvedBound.
+	LowerBound int `json:",omitempty"`
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
@@ -79,5 +86,8 @@ func (in *Instance) task() game.Task {
 	if !limited {
 		maxMoves = game.Unlimited
 	}
-	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, LengthOnly: in.LengthOnly, Played: in.Played}
+	return game.Task{
+		Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves,
+		LengthOnly: in.LengthOnly, Played: in.Played, Analyze: in.Analyze, BestEffort: in.BestEffort, LowerBound: in.LowerBound,
+	}
 }

@@ -1,5 +1,11 @@
 package solver
 
+import (
+	"errors"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
 // A Status says how an instance ended. Its number is stored in batches, so it
 // never changes.
 type Status uint8
@@ -40,6 +46,48 @@ type Result struct {
 	LowerBound int
 	// Error is the cause of GaveUp, Invalid or Failed.
 	Error string
+
+	// Solutions counts the shortest solutions, if Solved with Analyze. It stops at 2^53-1.
+	Solutions int64
+	// Best has the best moves of each state along Moves, if Solved with Analyze.
+	Best MoveSets
+	// FoundMoves is a solution that is not proved shortest, if GaveUp with BestEffort found one.
+	FoundMoves string
+}
+
+// MoveSets has a set of moves for each state of a solution but the last: a byte
+// each, whose four low bits stand for D, L, R and U. It is a string so that Results compare with ==.
+type MoveSets string
+
+// At spells, in alphabetical order, the set of the state after this many moves. At the goal it is empty.
+func (s MoveSets) At(state int) string {
+	var letters []byte
+	for d := 0; state < len(s) && d < len(game.Letters); d++ {
+		if s[state]>>d&1 == 1 {
+			letters = append(letters, game.Letters[d])
+		}
+	}
+	return string(letters)
+}
+
+// result turns the end of a search into a Result.
+func (in *Instance) result(answer *game.Answer, err error) Result {
+	switch {
+	case err == nil:
+		return Result{Status: Solved, Moves: string(answer.Moves), Solutions: answer.Solutions, Best: MoveSets(answer.Best)}
+	case errors.Is(err, game.ErrUnsolvable):
+		return Result{Status: Unsolvable}
+	case errors.Is(err, game.ErrOverLimit):
+		return Result{Status: OverLimit}
+	}
+	result := Result{Status: GaveUp, Error: err.Error(), FoundMoves: string(answer.Moves)}
+	if gaveUp, ok := errors.AsType[*game.GaveUpError](err); ok {
+		result.LowerBound = gaveUp.LowerBound
+	}
+	if in.Kind == Puzzle && errors.Is(err, game.ErrTimedOut) {
+		result.Error += in.seal(result.LowerBound)
+	}
+	return result
 }
 
 // Length returns the number of moves in the solution, or -1 if there is none.

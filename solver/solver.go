@@ -8,7 +8,6 @@ package solver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"time"
 
@@ -36,7 +35,7 @@ type Solver struct {
 	memory    int64
 	searchers [len(games)]game.Searcher
 	budget    game.Budget
-	moves     []byte
+	answer    game.Answer
 }
 
 // New returns a Solver.
@@ -53,26 +52,13 @@ func Solve(ctx context.Context, in Instance) Result { return New(Config{}).Solve
 // Solve solves an instance. It gives up when ctx ends, or after searching for
 // timeout if that is positive. Time spent building tables does not count.
 func (s *Solver) Solve(ctx context.Context, in Instance, timeout time.Duration) Result {
-	if err := in.Validate(); err != nil {
-		return Result{Status: Invalid, Error: err.Error()}
-	}
-	if s.searchers[in.Kind] == nil {
-		s.searchers[in.Kind] = games[in.Kind].searcher(s.tables)
-	}
-	s.budget = game.Budget{Context: ctx, Timeout: timeout, Memory: s.memory}
-	moves, err := s.searchers[in.Kind].Search(in.task(), &s.budget, s.moves[:0])
-	s.moves = moves
-	switch {
-	case err == nil:
-		return Result{Status: Solved, Moves: string(moves)}
-	case errors.Is(err, game.ErrUnsolvable):
-		return Result{Status: Unsolvable}
-	case errors.Is(err, game.ErrOverLimit):
-		return Result{Status: OverLimit}
-	}
-	result := Result{Status: GaveUp, Error: err.Error()}
-	if gaveUp, ok := errors.AsType[*game.GaveUpError](err); ok {
-		result.LowerBound = gaveUp.LowerBound
-	}
+	result, _ := (*Splitter)(s).Begin(ctx, in, timeout, 0)
 	return result
+}
+
+func (s *Solver) searcher(kind Kind) game.Searcher {
+	if s.searchers[kind] == nil {
+		s.searchers[kind] = games[kind].searcher(s.tables)
+	}
+	return s.searchers[kind]
 }

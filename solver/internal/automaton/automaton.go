@@ -24,15 +24,19 @@ const Redundant State = 0
 type Automaton [][4]State
 
 // Short knows sequences of up to 6 moves and is built in microseconds.
-var Short = sync.OnceValue(func() Automaton { return build(6) })
+var Short = sync.OnceValue(func() Automaton { return build(6, false) })
 
 // Long knows sequences of up to 12 moves and is built in milliseconds.
-var Long = sync.OnceValue(func() Automaton { return build(12) })
+var Long = sync.OnceValue(func() Automaton { return build(12, false) })
+
+// Strict is like Long, but prunes only the sequences that a shorter one
+// replaces. So it lets every shortest solution through.
+var Strict = sync.OnceValue(func() Automaton { return build(12, true) })
 
 // build makes a state of each proper prefix of a redundant sequence. A move
 // leads to the longest suffix that is again such a prefix.
-func build(length int) Automaton {
-	walks := explore(length)
+func build(length int, strict bool) Automaton {
+	walks := explore(length, strict)
 	states := make([]State, len(walks)) // of each walk's longest such suffix
 	automaton := make(Automaton, 1)
 	for i := 1; i < len(walks); i++ {

@@ -64,6 +64,6 @@ func TestRedundantSequencesArePruned(t *testing.T) {
 
 func BenchmarkBuild(b *testing.B) {
 	for b.Loop() {
-		build(12)
+		build(12, false)
 	}
 }

@@ -49,7 +49,7 @@ func (w *walk) then(d game.Direction) (walk, bool) {
 
 // explore lists the walks of up to this many moves by length and then by
 // alphabet, so that of two with the same effect the better comes first.
-func explore(length int) []walk {
+func explore(length int, strict bool) []walk {
 	const solved = 0xFEDCBA9876543210
 	nowhere := [4]int32{unknown, unknown, unknown, unknown}
 	walks := append(make([]walk, 0, 16<<length), walk{tiles: solved, twin: unknown, next: nowhere})
@@ -67,7 +67,7 @@ func explore(length int) []walk {
 			if twin, found := latest[w.tiles]; found {
 				w.twin = twin
 			}
-			if !w.beaten(walks) {
+			if !w.beaten(walks, strict) {
 				walks[at].next[d], latest[w.tiles] = int32(len(walks)), int32(len(walks))
 				walks = append(walks, w)
 				continue
@@ -82,9 +82,10 @@ func explore(length int) []walk {
 }
 
 // beaten reports whether an earlier walk has the same effect within w's rectangle.
-func (w *walk) beaten(walks []walk) bool {
+// If strict, only a shorter one counts.
+func (w *walk) beaten(walks []walk, strict bool) bool {
 	for at := w.twin; at != unknown; at = walks[at].twin {
-		if w.box.holds(walks[at].box) {
+		if w.box.holds(walks[at].box) && (!strict || walks[at].length < w.length) {
 			return true
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
 	"github.com/fewest/fewest/solver/internal/pattern"
 )
@@ -180,8 +181,8 @@ func begin(t *testing.T, seed uint64, steps int, poll func() error) (s *Search, 
 	for range steps {
 		at, _ = at.move(medium.shape, game.Direction(random.IntN(4)))
 	}
-	s = &Search{Poll: poll}
-	estimate, err := s.Start(medium.Tables, at.board, 0, unturned)
+	s = &Search{Poller: &game.Poller{Poll: poll, Every: game.PollEvery}}
+	estimate, err := s.Start(medium.Tables, at.board, 0, unturned, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -193,6 +194,7 @@ func TestKernelsAgree(t *testing.T) {
 		var searches [2]*Search
 		for i, set := range []kernelSet{portable, fastest} {
 			s, estimate := begin(t, seed, 400, nil)
+			s.pruner = automaton.Long()
 			if open, err := s.descend("", estimate+10); !open {
 				t.Fatal(err)
 			}
@@ -212,53 +214,17 @@ func TestKernelsAgree(t *testing.T) {
 	}
 }
 
-var errStop = errors.New("stop")
-
-// inParts searches a bound as a line of parts, each of which is stopped at its first poll.
-func inParts(t *testing.T, s *Search, bound int) (answer game.Outcome, parts int) {
-	t.Helper()
-	s.Poll = func() error { return errStop }
-	for line := []string{""}; len(line) > 0; parts++ {
-		outcome, err := s.Within(line[0], bound)
-		if err != nil && !errors.Is(err, errStop) || !slices.IsSorted(outcome.Rest) {
-			t.Fatalf("under %s: %v, %v", line[0], outcome.Rest, err)
-		}
-		if line = line[1:]; outcome.Found {
-			answer, line = game.Outcome{Found: true, Moves: outcome.Moves}, nil
-		}
-		line = append(outcome.Rest, line...)
-	}
-	return answer, parts
-}
-
-func TestStoppedSearchNamesWhatIsLeft(t *testing.T) {
-	t.Parallel()
-	cut := 0
-	for seed := range uint64(12) {
-		s, bound := begin(t, seed, 260, nil)
-		for want := (game.Outcome{}); !want.Found; bound += 2 {
-			s.Poll = func() error { return nil }
-			want, _ = s.Within("", bound)
-			got, parts := inParts(t, s, bound)
-			if got.Found != want.Found || got.Moves != want.Moves {
-				t.Fatalf("seed %d, bound %d: %d parts find %q, and one finds %q", seed, bound, parts, got.Moves, want.Moves)
-			}
-			cut += parts - 1
-		}
-	}
-	if cut < 100 {
-		t.Errorf("only %d parts were cut off", cut)
-	}
-}
-
 func TestTuneForeseesTheNodes(t *testing.T) {
 	t.Parallel()
 	nodes := 0.0
 	s, estimate := begin(t, 1, 100_000, func() error { nodes += game.PollEvery; return nil })
 	bound := estimate + 12
-	foreseen, err := s.Tune(bound, 1e8)
+	picks, foreseen, err := s.Tune(bound, 1e8)
+	if err == nil {
+		_, err = s.Start(s.tables, s.board, 0, unturned, picks)
+	}
 	nodes = 0
-	if outcome, _ := s.Within("", bound); err != nil || outcome.Found || nodes < foreseen/2 || nodes > foreseen*2 {
+	if outcome, _ := s.Within("", bound, automaton.Long()); err != nil || outcome.Found || nodes < foreseen/2 || nodes > foreseen*2 {
 		t.Errorf("%g nodes were foreseen, and %g searched (found: %v, %v)", foreseen, nodes, outcome.Found, err)
 	}
 }
@@ -267,7 +233,7 @@ func TestDamageIsNoticed(t *testing.T) {
 	layout := NewLayout(3, 3, Size{Tiles: 4, Tables: 4})
 	tables := layout.With(bytes.Repeat([]byte{0xff}, layout.Bytes()))
 	states, _ := distances(tables, 0, 5000)
-	if _, err := new(Search).Start(tables, states[len(states)-1].board, 0, unturned); !errors.Is(err, pattern.ErrDamaged) {
+	if _, err := new(Search).Start(tables, states[len(states)-1].board, 0, unturned, nil); !errors.Is(err, pattern.ErrDamaged) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -13,8 +13,6 @@ const (
 	batch = 128
 	// maxChildren leaves room for one vector past the last child.
 	maxChildren = 4*batch + 16
-	// recorded is the number of moves that a node's path holds.
-	recorded = 32
 )
 
 // A position is a board and what its path means for pruning.
@@ -30,7 +28,7 @@ type node struct {
 	placements [slots]placement
 	position
 	slack slack
-	// path has two bits a move, the first lowest. The next move is worth digit,
+	// path is a game.Trail. The next move is worth digit,
 	// which is zero once the path is full.
 	path, digit uint64
 }
@@ -102,7 +100,7 @@ func (k childKey) tile() uint32   { return uint32(k & 31) }
 
 // orient prepares for these tables, where a move spelled d is made in direction turn[d].
 func (e *expander) orient(t *Tables, turn [4]game.Direction) {
-	e.data, e.rooms, e.pruner, e.exits = t.data, t.rooms, automaton.Long(), [32]exits{}
+	e.data, e.rooms, e.exits = t.data, t.rooms, [32]exits{}
 	e.kernels = fastest
 	for cell := range t.shape.All.Cells() {
 		exit := &e.exits[cell]

@@ -7,16 +7,15 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/solver/internal/automaton"
-	"github.com/fewest/fewest/solver/internal/game"
 )
 
-// Tune chooses the partitions that suit the board at a bound that is likely to
-// take this many nodes, and returns about how many they leave to search.
+// Tune picks the partitions that suit the board at a bound that is likely to
+// take this many nodes, and says about how many they leave to search.
 //
 // It judges by a sample of the search tree: it goes down level by level with
 // every partition of the catalog, and keeps some nodes of each level at
 // random. A node that is kept stands for those that are not (Knuth, 1975).
-func (s *Search) Tune(bound int, likely float64) (nodes float64, err error) {
+func (s *Search) Tune(bound int, likely float64) (picks []int, nodes float64, err error) {
 	// Choosing makes a search about three times shorter, and a wider sample adds
 	// little to that. This width keeps its cost to a tenth, and less as bounds grow.
 	const narrowest, widest = 16, 1000
@@ -27,10 +26,10 @@ func (s *Search) Tune(bound int, likely float64) (nodes float64, err error) {
 		level, err = m.expand(m.thin(level, width))
 	}
 	if err != nil {
-		return 0, err
+		return nil, 0, err
 	}
 	chosen, nodes := choose(s.goal, m.votes)
-	return nodes, s.use(chosen)
+	return chosen.picks, nodes, nil
 }
 
 // nodesPerSample is about how many nodes a search expands in the time of one sample.
@@ -140,7 +139,7 @@ func (m *sampler) thin(level []*sample, width int) []*sample {
 
 func (m *sampler) expand(level []*sample) (next []*sample, err error) {
 	for _, parent := range level {
-		for move, state := range m.pruner[parent.state] {
+		for move, state := range automaton.Long()[parent.state] {
 			if m.exits[parent.blank].legal[3-move] == 0 || state == automaton.Redundant {
 				continue
 			}
@@ -152,8 +151,8 @@ func (m *sampler) expand(level []*sample) (next []*sample, err error) {
 			next, m.votes = append(next, child), append(m.votes, vote{child.slacks.allowing(0), child.weight})
 		}
 		m.spare = append(m.spare, parent)
-		if m.unpolled += nodesPerSample; m.unpolled >= game.PollEvery {
-			if m.unpolled, err = 0, m.Poll(); err != nil {
+		if m.Poller.Nodes += nodesPerSample; m.Poller.Due() {
+			if err := m.Poller.Ask(); err != nil {
 				return nil, err
 			}
 		}

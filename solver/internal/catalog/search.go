@@ -5,19 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
 // A Search is one bound of IDA* on Tables, or a part of one. It keeps its
 // memory between boards.
 type Search struct {
-	// Poll is called after about every game.PollEvery nodes, and stops the
-	// search by returning an error.
-	Poll func() error
+	Poller *game.Poller
 
 	tables *Tables
 	goal   *goal
 	board  Board
+	turn   [4]game.Direction
 
 	selection selection
 	// root is the board's node but for its slack, and estimates has its estimate by lane.
@@ -25,18 +25,24 @@ type Search struct {
 	estimates []int
 
 	expander
-	unpolled int
 }
 
 // Start prepares for a solvable board, and returns a length that no solution is
 // under. Every solution has its parity. Of the cells that are images of each
 // other, the goal's blank must be in the first. A move spelled d is made in
 // direction turn[d].
-func (s *Search) Start(tables *Tables, board Board, blank int, turn [4]game.Direction) (int, error) {
-	s.tables, s.goal, s.board = tables, tables.goals[blank](), board
-	s.orient(tables, turn)
-	if err := s.use(s.goal.usual); err != nil {
-		return 0, err
+//
+// It uses the partitions that Tune has picked, or the usual ones if there are
+// none. Any that the catalog has are sound, so it leaves out those that it lacks.
+func (s *Search) Start(tables *Tables, board Board, blank int, turn [4]game.Direction, picks []int) (int, error) {
+	g := tables.goals[blank]()
+	chosen := g.selectionOf(picks)
+	if s.goal != g || s.board != board || s.turn != turn || !slices.Equal(s.selection.picks, chosen.picks) {
+		s.tables, s.goal, s.board, s.turn = tables, g, board, turn
+		s.orient(tables, turn)
+		if err := s.use(chosen); err != nil {
+			return 0, err
+		}
 	}
 	return slices.Max(s.estimates), nil
 }
@@ -49,6 +55,7 @@ func (s *Search) use(chosen selection) error {
 	for slot, p := range chosen.patterns {
 		at, cost, err := s.tables.place(&s.goal.patterns[p], &s.board, int(s.root.blank))
 		if err != nil {
+			s.goal = nil
 			return err
 		}
 		s.root.placements[slot] = at
@@ -67,37 +74,26 @@ func (s *Search) position() position {
 	return start
 }
 
-// Within searches the paths that begin with prefix for the alphabetically
-// first solution of bound moves, where none is shorter.
-//
-// If Poll stops it, the outcome names the branches that are still to search.
-func (s *Search) Within(prefix string, bound int) (game.Outcome, error) {
+// Within searches the paths that begin with prefix, and that pruner lets
+// through, for the first solution of bound moves. None may be shorter.
+func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
+	s.pruner = pruner
 	if open, err := s.descend(prefix, bound); !open {
-		return game.Outcome{}, err
-	}
-	if len(prefix) == bound {
-		return game.Outcome{Found: true, Moves: prefix}, nil
+		return game.Outcome{Path: prefix}, err
 	}
 	left := bound - len(prefix)
-	path, found, err := s.exhaust()
-	outcome := game.Outcome{Found: found}
-	if err != nil {
-		outcome.Rest = s.branches(prefix, left)
+	if left == 0 {
+		return game.Outcome{Found: true, Path: prefix}, nil
 	}
-	if !found {
-		return outcome, err
-	}
-	start := prefix + spell(path, left)
-	switch {
-	case left <= recorded:
-		outcome.Moves = start
+	switch trail, found, err := s.exhaust(); {
 	case err != nil:
-		outcome = game.Outcome{Rest: append(outcome.Rest, start)}
-	default:
-		// The rest of the path is cheap to find again.
-		return s.Within(start, bound)
+		next := &s.nodes[s.stack[len(s.stack)-1]]
+		return game.Outcome{Path: prefix + game.Trail(next.path).Spell(left-int(next.left))}, err
+	case found:
+		// What the trail does not hold is cheap to find again.
+		return s.Within(prefix+trail.Spell(left), bound, pruner)
 	}
-	return outcome, err
+	return game.Outcome{}, nil
 }
 
 // descend leaves the node at the end of prefix alone on the stack, or reports
@@ -133,36 +129,23 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 // It is a depth-first search that takes the first few nodes off its stack at
 // once. A solution makes every later node pointless, but an earlier one may
 // still be on its way to a better one, so it goes on until the stack is empty.
-func (s *Search) exhaust() (path uint64, found bool, err error) {
-	for len(s.stack) > 0 && err == nil {
+func (s *Search) exhaust() (path game.Trail, found bool, err error) {
+	for len(s.stack) > 0 {
+		if s.Poller.Due() {
+			if err := s.Poller.Ask(); err != nil {
+				return 0, false, err
+			}
+		}
 		parents, solved := s.expand()
+		s.Poller.Nodes += parents
 		if solved {
 			first := len(s.stack) - 1
 			for s.nodes[s.stack[first]].left != 0 {
 				first--
 			}
-			path, found = s.nodes[s.stack[first]].path, true
+			path, found = game.Trail(s.nodes[s.stack[first]].path), true
 			s.drop(first + 1)
 		}
-		if s.unpolled += parents; s.unpolled >= game.PollEvery {
-			s.unpolled, err = 0, s.Poll()
-		}
 	}
-	return path, found, err
-}
-
-// branches spells the paths on the stack in alphabetical order, each as far as it is recorded.
-func (s *Search) branches(prefix string, left int) (paths []string) {
-	for _, id := range slices.Backward(s.stack) {
-		paths = append(paths, prefix+spell(s.nodes[id].path, left-int(s.nodes[id].left)))
-	}
-	return slices.Compact(paths)
-}
-
-func spell(path uint64, depth int) string {
-	letters := make([]byte, min(depth, recorded))
-	for i := range letters {
-		letters[i] = game.Letters[path>>(2*i)&3]
-	}
-	return string(letters)
+	return path, found, nil
 }

@@ -41,6 +41,7 @@ const (
 // patterns of different layers often make up further partitions, and those
 // are followed at no cost.
 type selection struct {
+	picks      []int   // the partition of each layer
 	layers     [][]int // the patterns of each
 	patterns   []int   // those of all layers, by slot
 	partitions []int   // by lane
@@ -48,7 +49,10 @@ type selection struct {
 
 // with returns the selection with one more layer, or false if a node cannot hold it.
 func (s selection) with(g *goal, layer int) (selection, bool) {
-	next := selection{append(slices.Clip(s.layers), g.partitions[layer]), slices.Clip(s.patterns), slices.Clip(s.partitions)}
+	next := selection{
+		append(slices.Clip(s.picks), layer), append(slices.Clip(s.layers), g.partitions[layer]),
+		slices.Clip(s.patterns), slices.Clip(s.partitions),
+	}
 	for _, p := range g.partitions[layer] {
 		if !slices.Contains(next.patterns, p) {
 			next.patterns = append(next.patterns, p)
@@ -66,6 +70,18 @@ func (s selection) with(g *goal, layer int) (selection, bool) {
 		}
 	}
 	return next, true
+}
+
+func (g *goal) selectionOf(picks []int) (s selection) {
+	for _, pick := range picks {
+		if pick >= 0 && pick < len(g.partitions) {
+			s, _ = s.with(g, pick)
+		}
+	}
+	if len(s.picks) == 0 {
+		return g.usual
+	}
+	return s
 }
 
 // usualSelection returns the selection for a board that nothing is known of: tight

@@ -10,6 +10,12 @@ import (
 // ErrTimedOut means that a search has used its Timeout.
 var ErrTimedOut = errors.New("timed out")
 
+// TimedOut returns the ErrTimedOut of this Timeout.
+func TimedOut(timeout time.Duration) error { return fmt.Errorf("%w after %v", ErrTimedOut, timeout) }
+
+// ErrSliceOver means that a search has used its Slice, and may go on in another.
+var ErrSliceOver = errors.New("the slice of time is over")
+
 // A Budget is the time and memory that one search may use.
 //
 // The clock starts at the first Check. Searches check only once they have
@@ -19,8 +25,22 @@ type Budget struct {
 	Timeout time.Duration // zero means none
 	Memory  int64         // bytes
 
-	spent   time.Duration
-	checked time.Time
+	// Slice, if not zero, is how long the thread is the search's, waiting included.
+	Slice time.Duration
+
+	spent             time.Duration
+	checked, sliceEnd time.Time
+}
+
+// Charge counts search time that was spent elsewhere.
+func (b *Budget) Charge(spent time.Duration) { b.spent += spent }
+
+// SliceEnd returns a channel that delivers at the end of the Slice, or nil if there is none.
+func (b *Budget) SliceEnd() <-chan time.Time {
+	if b.sliceEnd.IsZero() {
+		return nil
+	}
+	return time.After(time.Until(b.sliceEnd))
 }
 
 // Check returns why the search must stop, or nil.
@@ -34,7 +54,14 @@ func (b *Budget) Check() error {
 	}
 	b.checked = now
 	if b.Timeout > 0 && b.spent >= b.Timeout {
-		return fmt.Errorf("%w after %v", ErrTimedOut, b.Timeout)
+		return TimedOut(b.Timeout)
+	}
+	switch {
+	case b.Slice <= 0:
+	case b.sliceEnd.IsZero():
+		b.sliceEnd = now.Add(b.Slice)
+	case now.After(b.sliceEnd):
+		return ErrSliceOver
 	}
 	return nil
 }

@@ -56,6 +56,32 @@ type Task struct {
 	// LengthOnly allows any shortest solution in place of the alphabetically first.
 	LengthOnly bool
 	Played     bool // moves led here, so the game may be won
+	// Analyze asks for an Answer's Solutions and Best.
+	Analyze bool
+	// BestEffort asks a search that gives up for the shortest solution that it has found.
+	BestEffort bool
+	// LowerBound is a length that no solution is known to be under. A search may ignore it.
+	LowerBound int
+}
+
+// AnyShortest reports whether any shortest solution answers the task.
+func (t *Task) AnyShortest() bool { return t.LengthOnly && !t.Analyze }
+
+// A DirectionSet has bit d for each Direction d in it.
+type DirectionSet = uint8
+
+// MostSolutions is where a count stops, since JSON's readers round larger numbers.
+const MostSolutions = 1<<53 - 1
+
+// An Answer is what a search has found.
+type Answer struct {
+	// Moves spells the alphabetically first shortest solution. Beside a
+	// *GaveUpError it is empty, or a solution that is not proved shortest.
+	Moves []byte
+	// Solutions counts the shortest solutions. Best has, for the state before each
+	// of Moves, every move that begins a shortest solution from there.
+	Solutions int64
+	Best      []DirectionSet
 }
 
 // The two proofs that a Task has no answer.
@@ -97,7 +123,6 @@ type Rules interface {
 
 // A Searcher solves one game's tasks, one at a time, reusing its memory.
 type Searcher interface {
-	// Search appends the letters of the alphabetically first shortest solution
-	// to moves. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUpError.
-	Search(task Task, budget *Budget, moves []byte) ([]byte, error)
+	// Search fills an empty answer. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUpError.
+	Search(task Task, budget *Budget, answer *Answer) error
 }

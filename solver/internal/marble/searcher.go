@@ -19,14 +19,14 @@ type Searcher struct {
 }
 
 // Search implements game.Searcher.
-func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
-	moves, err := s.search(t, budget, moves)
+func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) (err error) {
+	answer.Moves, err = s.search(t, budget, answer.Moves)
 	// With a limit, running out of states early must read the same as reaching
 	// the limit, or the status would depend on how the search prunes.
 	if err != nil && t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
 		err = game.ErrOverLimit
 	}
-	return moves, err
+	return err
 }
 
 func (s *Searcher) search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {

@@ -1,22 +1,23 @@
 package pdb
 
 import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
 	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
 	"github.com/fewest/fewest/solver/internal/pattern"
 )
 
-const (
-	// batch is the number of nodes expanded together. Nearly every lookup misses
-	// the cache, and the processor overlaps the misses of a batch.
-	batch = 32
-	// recorded is the number of moves that a node's path holds.
-	recorded = 32
-)
+// batch is the number of nodes expanded together. Nearly every lookup misses
+// the cache, and the processor overlaps the misses of a batch.
+const batch = 32
 
 type node struct {
 	views [2]view
-	path  uint64 // two bits a move, the first lowest
+	path  game.Trail
 	moves automaton.State
 	blank uint8
 	depth uint8
@@ -40,10 +41,10 @@ type shift struct {
 	change    uint8
 }
 
-// A Search is IDA* on Tables. It keeps its memory between boards.
+// A Search is one bound of IDA* on Tables, or a part of one. It keeps its
+// memory between boards.
 type Search struct {
-	// Poll is called as the search goes, and stops it by returning an error.
-	Poll func() error
+	Poller *game.Poller
 
 	tables   *Tables
 	mirrored bool
@@ -51,21 +52,34 @@ type Search struct {
 	slides   [16][4][2]slide // by blank, move and view
 	legal    [16][4]uint8
 	turn     [4]game.Direction
-	unpolled int
+	root     node
 
 	stack    []node // alphabetically last at the bottom
 	parents  [batch]node
 	children [4 * batch]child
 }
 
-// Use prepares for boards of these tables. A move spelled d is made in
-// direction turn[d] on their grid.
-func (s *Search) Use(tables *Tables, turn [4]game.Direction) {
-	if s.tables == tables && s.turn == turn {
-		return
+// Start prepares for a solvable board, and returns a length that no solution is
+// under. A move spelled d is made in direction turn[d] on the tables' grid.
+func (s *Search) Start(tables *Tables, board Board, turn [4]game.Direction) (int, error) {
+	if s.tables != tables || s.turn != turn {
+		s.orient(tables, turn)
 	}
+	if s.root.views[0].board != board {
+		views, err := tables.views(board)
+		if err != nil {
+			return 0, err
+		}
+		s.root = node{views: views, blank: uint8(board.Blank())}
+	}
+	return s.root.estimate(), nil
+}
+
+func (n *node) estimate() int { return int(max(n.views[0].total, n.views[1].total)) }
+
+func (s *Search) orient(tables *Tables, turn [4]game.Direction) {
 	g := tables.grid
-	s.tables, s.turn, s.mirrored, s.pruner = tables, turn, g.mirrored(), automaton.Long()
+	s.tables, s.turn, s.mirrored, s.root = tables, turn, g.mirrored(), node{}
 	s.legal = [16][4]uint8{}
 	for blank := range g.Cells() {
 		for move, d := range turn {
@@ -80,87 +94,82 @@ func (s *Search) Use(tables *Tables, turn [4]game.Direction) {
 	}
 }
 
-// Solve appends the alphabetically first shortest solution of a solvable board
-// to moves, or fails with game.ErrOverLimit, pattern.ErrDamaged or Poll's error.
-// *bound is a length that no solution is under, and rises as more is proved.
-func (s *Search) Solve(board Board, bound *int, maxMoves int, moves []byte) ([]byte, error) {
-	root, err := s.root(board)
-	if err != nil {
-		return moves, err
+// Within searches the paths that begin with prefix, and that pruner lets
+// through, for the first solution of bound moves. None may be shorter.
+func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
+	if bound > math.MaxUint8 {
+		return game.Outcome{Path: prefix}, fmt.Errorf("no board of %d cells needs %d moves", s.tables.grid.Cells(), bound)
 	}
-	// Every solution has the parity of the estimate.
-	*bound = max(*bound, int(root.views[0].total), int(root.views[1].total))
-	for *bound += (*bound ^ int(root.views[0].total)) & 1; *bound <= maxMoves; *bound += 2 {
-		if *bound == 0 {
-			return moves, nil
+	s.pruner = pruner
+	if !s.descend(prefix, bound) {
+		return game.Outcome{}, nil
+	}
+	left := bound - len(prefix)
+	if left == 0 {
+		return game.Outcome{Found: true, Path: prefix}, nil
+	}
+	switch trail, found, err := s.exhaust(); {
+	case err != nil:
+		next := &s.stack[len(s.stack)-1]
+		return game.Outcome{Path: prefix + next.path.Spell(int(next.depth))}, err
+	case found:
+		// What the trail does not hold is cheap to find again.
+		return s.Within(prefix+trail.Spell(left), bound, pruner)
+	}
+	return game.Outcome{}, nil
+}
+
+// descend leaves the node at the end of prefix alone on the stack, or reports
+// false if the search would not get there.
+func (s *Search) descend(prefix string, bound int) bool {
+	at := s.root
+	at.left = uint8(bound)
+	for _, letter := range []byte(prefix) {
+		s.parents[0], s.stack = at, s.stack[:0]
+		children, move := s.generate(1), game.Direction(strings.IndexByte(game.Letters, letter))
+		children = s.admitAll(slices.DeleteFunc(children, func(c child) bool { return c.move != move }))
+		if len(children) == 0 {
+			return false
 		}
-		root.left = uint8(*bound)
-		path, found, err := s.within(&root)
-		if err != nil {
-			return moves, err
-		}
-		if found {
-			return s.spell(board, path, *bound, moves)
-		}
+		at = *s.push(&children[0])
 	}
-	return moves, game.ErrOverLimit
+	at.path, at.depth = 0, 0
+	s.stack = append(s.stack[:0], at)
+	return s.root.estimate() <= bound
 }
 
-// Estimate returns a length that no solution of a solvable board is under.
-func (t *Tables) Estimate(board Board) (int, error) {
-	views, err := t.views(board)
-	return int(max(views[0].total, views[1].total)), err
-}
-
-func (s *Search) root(board Board) (node, error) {
-	views, err := s.tables.views(board)
-	return node{views: views, blank: uint8(board.Blank())}, err
-}
-
-// spell appends a solution of which path holds the start. It finds the rest by
-// searching again from there, which is cheap: the exact length is known.
-func (s *Search) spell(board Board, path uint64, length int, moves []byte) ([]byte, error) {
-	for i := range min(length, recorded) {
-		move := path >> (2 * i) & 3
-		slide := &s.slides[board.Blank()][move][0]
-		board = board.Slide(int(slide.from), int(slide.blank))
-		moves = append(moves, game.Letters[move])
-	}
-	if length -= recorded; length <= 0 {
-		return moves, nil
-	}
-	return s.Solve(board, &length, length, moves)
-}
-
-// within looks for the alphabetically first solution of root.left moves.
+// exhaust searches below the stack for the first path that uses up its moves.
 //
 // It is a depth-first search that takes the first few nodes off its stack at
 // once. A solution makes every later node pointless, but an earlier one may
 // still be on its way to a better one, so it goes on until the stack is empty.
-func (s *Search) within(root *node) (path uint64, found bool, err error) {
-	s.stack = append(s.stack[:0], *root)
+func (s *Search) exhaust() (path game.Trail, found bool, err error) {
 	for len(s.stack) > 0 {
+		if s.Poller.Due() {
+			if err := s.Poller.Ask(); err != nil {
+				return 0, false, err
+			}
+		}
 		rest := max(0, len(s.stack)-batch)
 		taken := copy(s.parents[:], s.stack[rest:])
 		s.stack = s.stack[:rest]
+		s.Poller.Nodes += taken
 
-		children := s.admit(s.generate(taken), 0)
-		if s.mirrored {
-			children = s.admit(children, 1)
-		}
+		children := s.admitAll(s.generate(taken))
 		for i := range children {
 			if next := s.push(&children[i]); next.left == 0 {
 				path, found, s.stack = next.path, true, s.stack[:0]
 			}
 		}
-		if s.unpolled += taken; s.unpolled >= game.PollEvery {
-			s.unpolled = 0
-			if err := s.Poll(); err != nil {
-				return 0, false, err
-			}
-		}
 	}
 	return path, found, nil
+}
+
+func (s *Search) admitAll(children []child) []child {
+	if children = s.admit(children, 0); s.mirrored {
+		children = s.admit(children, 1)
+	}
+	return children
 }
 
 // generate lists the moves of the first n parents, alphabetically last first.
@@ -221,7 +230,7 @@ func (s *Search) push(c *child) *node {
 	if s.mirrored {
 		next.views[1].apply(&parent.views[1], &slides[1], c.after[1])
 	}
-	next.path = parent.path | uint64(c.move)<<(2*uint(parent.depth))
+	next.path = parent.path | game.Trail(c.move)<<(2*uint(parent.depth))
 	next.moves, next.blank, next.depth, next.left = c.moves, slides[0].from, parent.depth+1, parent.left-1
 	return next
 }

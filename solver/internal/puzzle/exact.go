@@ -2,6 +2,7 @@ package puzzle
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/fewest/fewest/solver/internal/bfs"
 	"github.com/fewest/fewest/solver/internal/game"
@@ -113,6 +114,34 @@ func (e *exact) solve(board pdb.Board, f *frame, moves []byte) []byte {
 		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
 		moves = append(moves, game.Letters[move])
 	}
+}
+
+// analyze adds to the answer that solve gave its Solutions and Best.
+func (e *exact) analyze(board pdb.Board, f *frame, answer *game.Answer) {
+	blank, order := board.Blank(), e.order(board)
+	answer.Solutions = e.count(board, blank, order)
+	for _, letter := range answer.Moves {
+		var moves game.DirectionSet
+		for move, d := range f.turn {
+			moves |= e.best[e.index(blank, order)] >> d & 1 << move
+		}
+		answer.Best = append(answer.Best, moves)
+		s := &e.slides[blank][f.turn[strings.IndexByte(game.Letters, letter)]]
+		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
+	}
+}
+
+// count walks every shortest solution. On grids this small there are few.
+func (e *exact) count(board pdb.Board, blank int, order int32) (solutions int64) {
+	best := e.best[e.index(blank, order)] & 15
+	if best == 0 {
+		return 1
+	}
+	for ; best != 0; best &= best - 1 {
+		s := &e.slides[blank][bits.TrailingZeros8(best)]
+		solutions += e.count(board.Slide(int(s.from), blank), int(s.from), e.reorder(order, board, s))
+	}
+	return solutions
 }
 
 // Hash implements bfs.Problem.

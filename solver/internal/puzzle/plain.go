@@ -2,6 +2,7 @@ package puzzle
 
 import (
 	"math/bits"
+	"strings"
 
 	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/game"
@@ -14,22 +15,24 @@ import (
 // longest increasing run of them must step out and back: two upright moves
 // each that the distance does not count. Columns do the same with sideways moves.
 type plain struct {
-	poll func() error
+	poller *game.Poller
 
 	rows, cols int
+	start      [MaxCells]uint8
 	tiles      [MaxCells]uint8
 	at         [MaxCells]point // by cell
 	home       [MaxCells]point // by tile
 	neighbours [MaxCells][4]int8
 	pruner     automaton.Automaton
 	path       []byte
-	unpolled   int
+	first      int // the estimate at the start
 	err        error
 }
 
 type point struct{ y, x int8 }
 
-func (p *plain) load(t game.Task) {
+// load prepares for a task, and returns a length that no solution is under.
+func (p *plain) load(t game.Task) int {
 	if t.Rows != p.rows || t.Cols != p.cols {
 		p.rows, p.cols = t.Rows, t.Cols
 		for cell := range t.Cells {
@@ -46,24 +49,27 @@ func (p *plain) load(t game.Task) {
 	for cell, tile := range goalOf(t) {
 		p.home[tile] = p.at[cell]
 	}
-	p.err = nil
+	p.start, p.first = p.tiles, p.estimate()
+	return p.first
 }
 
-// solve works as pdb.Search.Solve does.
-func (p *plain) solve(t game.Task, bound *int, moves []byte) ([]byte, error) {
-	p.load(t)
-	estimate := p.estimate()
-	*bound = max(*bound, estimate)
-	for round := 0; *bound <= t.MaxMoves; round, *bound = round+1, *bound+2 {
-		p.pruner, p.path = automaton.Short(), moves
-		if round >= 3 && len(t.Cells) > maxPackedCells {
-			p.pruner = automaton.Long() // the search is long enough to repay building it
+// Within implements engine.
+func (p *plain) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
+	p.tiles, p.pruner, p.path, p.err = p.start, pruner, append(p.path[:0], prefix...), nil
+	blank, state, estimate := blankCell(p.tiles[:]), automaton.State(0), p.first
+	for _, letter := range []byte(prefix) {
+		d := game.Direction(strings.IndexByte(game.Letters, letter))
+		from := int(p.neighbours[blank][d])
+		if state = pruner[state][d]; from < 0 || state == automaton.Redundant {
+			return game.Outcome{}, nil
 		}
-		if p.within(blankCell(t.Cells), 0, estimate, *bound) {
-			return p.path, p.err
-		}
+		estimate += p.slide(from, blank, d.Vertical())
+		blank = from
 	}
-	return moves, game.ErrOverLimit
+	if left := bound - len(prefix); estimate > left || !p.within(blank, state, estimate, left) {
+		return game.Outcome{}, nil
+	}
+	return game.Outcome{Found: p.err == nil, Path: string(p.path)}, p.err
 }
 
 func (p *plain) estimate() (moves int) {
@@ -108,16 +114,17 @@ func (p *plain) detours(through point, row bool) int {
 }
 
 // within searches for a solution of left more moves. It returns true when the
-// search is over: with the solution in path, or with err set.
+// search is over: with the solution in path, or with err set and path where it stopped.
 func (p *plain) within(blank int, state automaton.State, estimate, left int) bool {
 	if left == 0 {
 		return true
 	}
-	if p.unpolled++; p.unpolled >= game.PollEvery {
-		if p.unpolled, p.err = 0, p.poll(); p.err != nil {
+	if p.poller.Due() {
+		if p.err = p.poller.Ask(); p.err != nil {
 			return true
 		}
 	}
+	p.poller.Nodes++
 	for d, next := range &p.pruner[state] {
 		from := int(p.neighbours[blank][d])
 		if from < 0 || next == automaton.Redundant {

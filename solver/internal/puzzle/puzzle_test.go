@@ -4,13 +4,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/fewest/fewest/solver/internal/automaton"
 	"github.com/fewest/fewest/solver/internal/cache"
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/proof"
 )
 
 func newSearcher(t *testing.T) (*Searcher, *game.Budget) {
@@ -53,10 +56,10 @@ func TestPublishedDepthHistograms(t *testing.T) {
 			t.Parallel()
 			s, budget := newSearcher(t)
 			task := game.Task{Rows: 2, Cols: cols, Cells: Last(2 * cols), MaxMoves: game.Unlimited}
-			got, buffer := make([]int, len(want)), make([]byte, 0, 64)
+			got, answer := make([]int, len(want)), new(game.Answer)
 			permute(task.Cells, 0, func() {
-				if moves, err := s.Search(task, budget, buffer); err == nil {
-					got[len(moves)]++
+				if answer.Moves = answer.Moves[:0]; s.Search(task, budget, answer) == nil {
+					got[len(answer.Moves)]++
 				}
 			})
 			if !slices.Equal(got, want) {
@@ -106,12 +109,12 @@ func TestEveryTierGivesTheSameMoves(t *testing.T) {
 		t.Run(fmt.Sprintf("%dx%d", shape[0], shape[1]), func(t *testing.T) {
 			t.Parallel()
 			s, budget := newSearcher(t)
-			random, p := rand.New(rand.NewPCG(1, 1)), plain{poll: budget.Check}
+			random := rand.New(rand.NewPCG(1, 1))
 			for i := range 3 * shape[0] * shape[1] {
 				task := walk(random, shape[0], shape[1], i/3, shape[2])
-				want, _ := p.solve(task, new(int), nil)
+				want := searchPlainly(task)
 				stock(t, s, task)
-				if got, err := searchWithTables(s, task, budget); err != nil || !bytes.Equal(got, want) {
+				if got, err := searchWithTables(s, task, budget, false); err != nil || !bytes.Equal(got, want) {
 					t.Fatalf("%v to %v: %s (%v), want %s", task.Cells, task.Goal, got, err, want)
 				}
 			}
@@ -122,32 +125,57 @@ func TestEveryTierGivesTheSameMoves(t *testing.T) {
 	}
 }
 
-// searchWithTables leaves out the plain search that Search may try first.
-func searchWithTables(s *Searcher, task game.Task, budget *game.Budget) ([]byte, error) {
-	s.budget, s.shelf, s.bound = budget, s.setting(task).shelf, 0
-	s.tier = s.shelf.best.Load()
-	return s.attempt(task, nil)
+// searchPlainly is IDA* at its simplest, with no tables and no proof.
+func searchPlainly(task game.Task) []byte {
+	p := plain{poller: &game.Poller{Every: math.MaxInt}}
+	for bound := p.load(task); ; bound += 2 {
+		if outcome, _ := p.Within("", bound, automaton.Short()); outcome.Found {
+			return []byte(outcome.Path)
+		}
+	}
+}
+
+// searchWithTables leaves out the plain search that Search may try first, and
+// can make every plan say to search backwards.
+func searchWithTables(s *Searcher, task game.Task, budget *game.Budget, turn bool) ([]byte, error) {
+	var answer game.Answer
+	if s.lookUp(task, &answer) {
+		return answer.Moves, nil
+	}
+	p := new(proof.Proof)
+	for p.Begin(Rules{}, task, 0); !p.Done(); {
+		part := p.Next()
+		if part.Mode == proof.Tune {
+			part.Advice.Nodes = proof.WorthTuning
+		}
+		finding, err := s.work(task, part, budget)
+		if err != nil && !errors.Is(err, errOutgrown) {
+			return nil, err
+		}
+		finding.Plan.Turn = turn
+		p.Record(part, finding)
+	}
+	err := p.Answer(&answer)
+	return answer.Moves, err
 }
 
 func TestSearchingBackwardsKeepsTheAnswer(t *testing.T) {
 	t.Parallel()
 	s, budget := newSearcher(t)
-	s.ways = newBothWays(s.poll)
-	s.ways.worthTuning, s.ways.worthTurning = 0, 0
 	for _, shape := range [][2]int{{3, 4}, {3, 6}} {
 		random, others := rand.New(rand.NewPCG(2, 2)), 0
 		for range 60 {
 			task := walk(random, shape[0], shape[1], 0, 150)
 			stock(t, s, task)
-			want, _ := (&plain{poll: budget.Check}).solve(task, new(int), nil)
+			want := searchPlainly(task)
 			for task.MaxMoves = len(want) + 2; task.MaxMoves >= len(want)-2; task.MaxMoves -= 2 {
-				got, err := searchWithTables(s, task, budget)
+				got, err := searchWithTables(s, task, budget, true)
 				if over := task.MaxMoves < len(want); over != errors.Is(err, game.ErrOverLimit) || !over && !bytes.Equal(got, want) {
 					t.Fatalf("%v within %d: %s (%v), want %s", task.Cells, task.MaxMoves, got, err, want)
 				}
 			}
 			task.MaxMoves, task.LengthOnly = game.Unlimited, true
-			got, err := searchWithTables(s, task, budget)
+			got, err := searchWithTables(s, task, budget, true)
 			if err != nil || len(got) != len(want) || !solves(task, got) {
 				t.Fatalf("%v: %s (%v) is no solution of %d moves", task.Cells, got, err, len(want))
 			}

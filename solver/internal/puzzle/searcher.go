@@ -2,13 +2,11 @@ package puzzle
 
 import (
 	"errors"
-	"runtime"
 
-	"github.com/fewest/fewest/solver/internal/cache"
 	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
-	"github.com/fewest/fewest/solver/internal/pattern"
 	"github.com/fewest/fewest/solver/internal/pdb"
+	"github.com/fewest/fewest/solver/internal/proof"
 )
 
 // A Searcher implements game.Searcher. It searches with the best tables that
@@ -19,15 +17,20 @@ type Searcher struct {
 	settings [catalog.MaxCells/2 + 1][catalog.MaxCells/2 + 1][]setting
 	plain    plain
 	patterns pdb.Search
-	ways     *bothWays // made when first needed
+	catalog  *catalog.Search // made when first needed
+	proof    proof.Proof
+	poller   game.Poller
 	polls    int
 
-	// The search at hand. Shelf and tier are nil for a board too large for tables.
-	budget   *game.Budget
-	shelf    *shelf
-	tier     *tier
-	bound    int // no solution is shorter
-	forecast forecast
+	// The part at hand. Shelf is nil for a board too large for tables.
+	budget *game.Budget
+	mode   proof.Mode
+	shelf  *shelf
+	tier   *tier
+	nodes  int64
+	// shallow is set until a new board's first poll. Looking a board up in a
+	// catalog takes as long as a plain search does up to there, and many end sooner.
+	shallow bool
 }
 
 type setting struct {
@@ -35,40 +38,76 @@ type setting struct {
 	shelf *shelf
 }
 
-// errOutgrown stops a search so that it can go on with better tables.
-var errOutgrown = errors.New("better tables are ready")
+// An UnfinishedError ends a Search whose budget's Slice is over.
+type UnfinishedError struct{ Proof *proof.Proof }
+
+func (*UnfinishedError) Error() string { return game.ErrSliceOver.Error() }
 
 // NewSearcher returns a Searcher that takes its tables from library.
 func NewSearcher(library *Library) *Searcher {
 	s := &Searcher{library: library}
-	s.plain.poll, s.patterns.Poll = s.poll, s.poll
+	s.poller.Poll = s.poll
+	s.plain.poller, s.patterns.Poller = &s.poller, &s.poller
 	return s
 }
 
-// Search implements game.Searcher.
-func (s *Searcher) Search(t game.Task, budget *game.Budget, moves []byte) (_ []byte, err error) {
+// Search implements game.Searcher, and may also fail with an *UnfinishedError.
+func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) error {
 	if !Solvable(t) {
-		return moves, game.ErrUnsolvable
+		return game.ErrUnsolvable
 	}
-	s.budget, s.shelf, s.tier, s.bound, s.forecast = budget, nil, nil, 0, forecast{}
-	first := len(moves)
-	switch {
-	case isLine(t):
-		moves = slideAlong(t, moves)
-	case len(t.Cells) > catalog.MaxCells:
-		moves, err = s.plain.solve(t, &s.bound, moves)
-	default:
-		moves, err = s.climb(t, moves)
+	t.Goal = goalOf(t)
+	if s.lookUp(t, answer) {
+		return withinLimit(t, answer)
 	}
-	switch {
-	case err == nil && len(moves)-first <= t.MaxMoves:
-		return moves, nil
-	case err == nil || errors.Is(err, game.ErrOverLimit):
-		return moves[:first], game.ErrOverLimit
-	case errors.Is(err, game.ErrTimedOut):
-		err = s.forecast.explain(err, budget.Spent())
+	if s.shallow = len(t.Cells) > maxPackedCells; s.shallow {
+		s.poller.Nodes = 0
 	}
-	return moves[:first], &game.GaveUpError{LowerBound: s.bound, Cause: err}
+	p := &s.proof
+	for p.Begin(Rules{}, t, budget.Timeout); !p.Done(); {
+		part := p.Next()
+		finding, err := s.work(t, part, budget)
+		p.Record(part, finding)
+		switch {
+		case err == nil || p.Done():
+		case s.lookUp(t, answer):
+			return withinLimit(t, answer)
+		case errors.Is(err, game.ErrSliceOver):
+			return &UnfinishedError{p.Clone()}
+		case !errors.Is(err, errOutgrown):
+			p.GiveUp(err)
+		}
+	}
+	return p.Answer(answer)
+}
+
+// lookUp answers a task that needs no search, and else returns false.
+func (s *Searcher) lookUp(t game.Task, answer *game.Answer) bool {
+	if isLine(t) {
+		only := proof.One(string(slideAlong(t, nil)))
+		only.Fill(t, answer)
+		return true
+	}
+	if len(t.Cells) > maxExactCells {
+		return false
+	}
+	setting := s.setting(t)
+	table := setting.shelf.best.Load().exact
+	if table == nil {
+		return false
+	}
+	board := setting.frame.packed(t.Cells, t.Goal)
+	if answer.Moves = table.solve(board, setting.frame, answer.Moves); t.Analyze {
+		table.analyze(board, setting.frame, answer)
+	}
+	return true
+}
+
+func withinLimit(t game.Task, answer *game.Answer) error {
+	if len(answer.Moves) > t.MaxMoves {
+		return game.ErrOverLimit
+	}
+	return nil
 }
 
 // slideAlong solves a single row or column, where only the blank is out of place.
@@ -87,74 +126,6 @@ func slideAlong(t game.Task, moves []byte) []byte {
 	return moves
 }
 
-// climb searches, and starts again from the proved bound whenever the tables change.
-func (s *Searcher) climb(t game.Task, moves []byte) ([]byte, error) {
-	s.shelf = s.setting(t).shelf
-	if s.tier = s.shelf.best.Load(); s.tier.catalog != nil {
-		// Looking a board up in a catalog takes as long as a plain search does up
-		// to its first poll, and shallow boards are solved by then.
-		s.tier, s.plain.unpolled = &tier{}, 0
-	}
-	for ; ; s.tier = s.shelf.best.Load() {
-		solution, err := s.attempt(t, moves)
-		switch {
-		case err == nil:
-			return solution, nil
-		case errors.Is(err, cache.ErrDamaged) || errors.Is(err, pattern.ErrDamaged):
-			s.bound = 0
-			s.shelf.discard(s.tier)
-		case !errors.Is(err, errOutgrown):
-			return moves, err
-		}
-		s.forecast = forecast{}
-	}
-}
-
-func (s *Searcher) attempt(t game.Task, moves []byte) ([]byte, error) {
-	tier, search := s.tier, s.deepen
-	switch {
-	case tier.exact != nil:
-		f := s.setting(t).frame
-		return tier.exact.solve(f.packed(t.Cells, goalOf(t)), f, moves), nil
-	case tier.blob == nil:
-		return s.plain.solve(t, &s.bound, moves)
-	case tier.patterns != nil:
-		search = s.searchPacked
-	}
-	defer runtime.KeepAlive(tier) // its memory is unmapped when it is collected
-	err := tier.blob.Read(func() (err error) {
-		moves, err = search(t, moves)
-		return err
-	})
-	return moves, err
-}
-
-// searchPacked searches with pdb's tables, and backwards if that is allowed and promises to be quicker.
-func (s *Searcher) searchPacked(t game.Task, moves []byte) (_ []byte, err error) {
-	tables, f := s.tier.patterns, s.setting(t).frame
-	board, turned := f.packed(t.Cells, goalOf(t)), false
-	if t.LengthOnly {
-		// The inverse can use these tables if its goal has the blank in a like cell.
-		if back := s.setting(inverse(t)).frame; back.grid == f.grid {
-			other := back.packed(goalOf(t), t.Cells)
-			ahead, errAhead := tables.Estimate(board)
-			behind, errBehind := tables.Estimate(other)
-			if err := errors.Join(errAhead, errBehind); err != nil {
-				return moves, err
-			}
-			if turned = behind > ahead; turned {
-				board, f = other, back
-			}
-		}
-	}
-	s.patterns.Use(tables, f.turn)
-	first := len(moves)
-	if moves, err = s.patterns.Solve(board, &s.bound, t.MaxMoves, moves); turned {
-		reverse(moves[first:])
-	}
-	return moves, err
-}
-
 func (s *Searcher) setting(t game.Task) setting {
 	settings, blank := &s.settings[t.Rows][t.Cols], blankCell(goalOf(t))
 	if *settings == nil {
@@ -166,30 +137,4 @@ func (s *Searcher) setting(t game.Task) setting {
 		found.shelf = s.library.shelf(found.frame.grid)
 	}
 	return *found
-}
-
-// poll is called after every game.PollEvery nodes of any search.
-func (s *Searcher) poll() error {
-	s.forecast.reach(s.bound, s.budget.Spent())
-	s.forecast.nodes += game.PollEvery
-	if err := s.budget.Check(); err != nil || s.shelf == nil {
-		return err
-	}
-	if s.shelf.charge(game.PollEvery) {
-		s.library.startUpgrade(s.shelf)
-	}
-	if pending := s.shelf.upgrade.Load(); pending != nil {
-		if err := pending.await(s.budget); err != nil {
-			return err
-		}
-	}
-	// Asking the system takes as long as hundreds of nodes, and Read asks again at the end.
-	const checkEvery = 16
-	if s.polls++; s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
-		return cache.ErrDamaged
-	}
-	if s.shelf.best.Load() != s.tier {
-		return errOutgrown
-	}
-	return nil
 }

@@ -18,6 +18,8 @@ type tier struct {
 	patterns *pdb.Tables
 	catalog  *catalog.Tables
 	blob     *cache.Blob // holds the patterns or the catalog
+	// rank is 1 for a shelf's small tables and 2 for its large ones.
+	rank int
 }
 
 // A layout says how big a set of stored tables is, and builds it.
@@ -34,17 +36,17 @@ type recipe struct {
 	layout func() (layout, func(*cache.Blob) *tier)
 }
 
-func patternRecipe(g pdb.Grid, size pdb.Size) recipe {
+func patternRecipe(g pdb.Grid, rank int, size pdb.Size) recipe {
 	return recipe{g.Name(size), func() (layout, func(*cache.Blob) *tier) {
 		l := pdb.NewLayout(g, size)
-		return l, func(blob *cache.Blob) *tier { return &tier{patterns: l.With(blob.Data), blob: blob} }
+		return l, func(blob *cache.Blob) *tier { return &tier{patterns: l.With(blob.Data), blob: blob, rank: rank} }
 	}}
 }
 
-func catalogRecipe(g pdb.Grid, name string, size catalog.Size) recipe {
+func catalogRecipe(g pdb.Grid, name string, rank int, size catalog.Size) recipe {
 	return recipe{fmt.Sprintf("%dx%d-%s", g.Rows, g.Cols, name), func() (layout, func(*cache.Blob) *tier) {
 		l := catalog.NewLayout(g.Rows, g.Cols, size)
-		return l, func(blob *cache.Blob) *tier { return &tier{catalog: l.With(blob.Data), blob: blob} }
+		return l, func(blob *cache.Blob) *tier { return &tier{catalog: l.With(blob.Data), blob: blob, rank: rank} }
 	}}
 }
 
@@ -80,11 +82,11 @@ func newShelf(g pdb.Grid) *shelf {
 		s.due.Store(int64(states(g) / 2))
 	case g.Cells() <= maxPackedCells:
 		// On 4x4 that is 10 ms of search for a build of 100 ms, and 3 s for one of 7 s.
-		s.small, s.large, nodesPerByte = patternRecipe(g, pdb.Small), patternRecipe(g, pdb.Large), 0.5
+		s.small, s.large, nodesPerByte = patternRecipe(g, 1, pdb.Small), patternRecipe(g, 2, pdb.Large), 0.5
 		s.due.Store(200_000)
 	default:
 		// On 5x5 it is 0.1 s of search for a build of 0.4 s, and 7 s for one of a minute.
-		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", catalog.Small), catalogRecipe(g, "large", catalog.Large), 0.3
+		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", 1, catalog.Small), catalogRecipe(g, "large", 2, catalog.Large), 0.3
 		s.due.Store(2_000_000)
 	}
 	s.largeDue = sync.OnceValue(func() int64 {

@@ -29,6 +29,8 @@ func (u *upgrade) await(budget *game.Budget) error {
 	select {
 	case <-u.done:
 		return nil
+	case <-budget.SliceEnd():
+		return game.ErrSliceOver
 	case <-budget.Context.Done():
 		return budget.Context.Err()
 	}

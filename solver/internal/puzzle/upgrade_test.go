@@ -36,11 +36,11 @@ func TestBuildOutlivesItsSearchAndHoldsUpNoQuickOne(t *testing.T) {
 
 	shelf.spent.Store(max(shelf.due.Load(), shelf.largeDue()))
 	for err := error(nil); !errors.Is(err, context.Canceled); {
-		_, err = s.Search(next(), &game.Budget{Context: ctx}, nil)
+		err = s.Search(next(), &game.Budget{Context: ctx}, new(game.Answer))
 	}
 	for before := shelf.spent.Load(); shelf.spent.Load() < before+10*game.PollEvery; {
 		*budget = game.Budget{Context: t.Context()}
-		if _, err := s.Search(next(), budget, nil); err != nil {
+		if err := s.Search(next(), budget, new(game.Answer)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -71,18 +71,8 @@ func TestLongSearchWaitsForABuildOffTheClock(t *testing.T) {
 func TestGivingUpForecastsTheBound(t *testing.T) {
 	s, budget := newSearcher(t)
 	budget.Timeout = 50 * time.Millisecond
-	_, err := s.Search(walk(rand.New(rand.NewPCG(4, 4)), 6, 6, 0, 100_000), budget, nil)
+	err := s.Search(walk(rand.New(rand.NewPCG(4, 4)), 6, 6, 0, 100_000), budget, new(game.Answer))
 	if want := `^timed out after 50ms; trying every path of \d+ moves takes about [\d.]+ \w+ of search$`; err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 		t.Errorf("got %v", err)
-	}
-
-	// Bounds of 1e6 and 8e6 nodes make the next 64e6, of which 1e6 took 30 seconds.
-	var f forecast
-	for i, nodes := range []float64{1e6, 8e6, 1e6} {
-		f.reach(90+2*i, time.Duration(i)*time.Minute)
-		f.nodes = nodes
-	}
-	if got := f.explain(game.ErrTimedOut, 150*time.Second).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") {
-		t.Errorf("got %s", got)
 	}
 }

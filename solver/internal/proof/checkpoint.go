@@ -1,0 +1,79 @@
+package proof
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// checkpointVersion changes when a field changes its meaning.
+const checkpointVersion = 1
+
+// A checkpoint is a Proof as it is stored.
+type checkpoint struct {
+	Version int `json:"version"`
+	// Task tells it from the checkpoint of any other search.
+	Task string `json:"task"`
+	books
+	Open []Span `json:"open"`
+}
+
+func (p *Proof) identity() string {
+	t := p.task
+	return fmt.Sprintf("%dx%d %x %x %d %t %t", t.Rows, t.Cols, t.Cells, t.Goal, t.MaxMoves, t.LengthOnly, t.Analyze)
+}
+
+// Checkpoint returns what Restore needs to go on from here. Spans that touch
+// are joined, which leaves about as many as there are threads.
+func (p *Proof) Checkpoint() ([]byte, error) {
+	c := checkpoint{Version: checkpointVersion, Task: p.identity(), books: p.books}
+	for _, s := range p.open {
+		if last := len(c.Open) - 1; last >= 0 && c.Open[last].To == s.From {
+			c.Open[last].To = s.To
+		} else {
+			c.Open = append(c.Open, s.Span)
+		}
+	}
+	return json.Marshal(c)
+}
+
+// Restore goes on from a checkpoint of the same task, unless the Proof is at a higher bound.
+func (p *Proof) Restore(data []byte) error {
+	var c checkpoint
+	if err := json.Unmarshal(data, &c); err != nil {
+		return fmt.Errorf("the checkpoint is malformed: %w", err)
+	}
+	if err := p.checkCheckpoint(&c); err != nil || c.Bound < p.Bound {
+		return err
+	}
+	p.books, p.open, p.tuning = c.books, nil, slot{}
+	for _, span := range c.Open {
+		p.open = append(p.open, slot{Span: span})
+	}
+	return nil
+}
+
+func (p *Proof) checkCheckpoint(c *checkpoint) error {
+	switch {
+	case c.Version != checkpointVersion:
+		return fmt.Errorf("the checkpoint has version %d, and this release of fewest knows only version %d", c.Version, checkpointVersion)
+	case c.Task != p.identity():
+		return errors.New("the checkpoint is of another search")
+	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.fitting(c.Bound) || c.Spent < 0,
+		!slices.Contains([]Mode{Forward, Backward, Count}, c.Mode), len(c.Open) == 0 || len(c.Open) > mostOpen,
+		c.Mode == Count && c.Found.Count == 0:
+		return errors.New("the checkpoint is malformed")
+	}
+	for i, span := range c.Open {
+		if !span.valid(c.Bound) || i > 0 && span.From < c.Open[i-1].To {
+			return errors.New("the checkpoint's spans are malformed")
+		}
+	}
+	if c.Known != "" {
+		if err := p.checkTally(Forward, c.Bound, One(c.Known)); err != nil {
+			return err
+		}
+	}
+	return p.checkTally(c.Mode, c.Bound, c.Found)
+}

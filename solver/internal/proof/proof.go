@@ -1,0 +1,243 @@
+// Package proof keeps the books of one puzzle's IDA*, so that any number of
+// threads can work on it. It searches nothing itself.
+//
+// The paths of a bound, in alphabetical order, are cut into spans. A thread
+// searches a span for a slice of time, and says how far it came.
+//
+// It is exact because a stretch of paths leaves the books in only two ways: a
+// finding for that very span says that it is searched, or it lies behind a
+// solution. A bound ends when none is left. So a finding that is lost leaves its
+// span to be given out again, and one that is late or repeated matches nothing.
+package proof
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+// WorthTuning is the size of bound, in nodes, from which a Plan saves more than it costs.
+const WorthTuning = 1e6
+
+// A Proof is the state of one search. It is not safe for concurrent use.
+type Proof struct {
+	rules   game.Rules
+	task    game.Task
+	timeout time.Duration
+
+	books
+	// open is what is left of the pass, in order.
+	open []slot
+	// tuning is the request for a plan, if wanted is set.
+	tuning slot
+	wanted bool
+	// threads is the most that have worked at once in this pass, and before in the last.
+	threads, before int
+
+	done bool
+	err  error // why it has ended without a solution
+}
+
+// books is what a checkpoint keeps beside the open spans. A pass is one search
+// of a bound in one mode.
+type books struct {
+	Bound int  `json:"bound"`
+	Mode  Mode `json:"mode"`
+	// Found has the solutions of this pass. Known is one of Bound moves, once any pass has met one.
+	Found    Tally         `json:"found,omitzero"`
+	Known    string        `json:"known,omitempty"`
+	Plan     Plan          `json:"plan,omitzero"`
+	Tier     int           `json:"tier"`
+	Spent    time.Duration `json:"spent_ns"`
+	Forecast forecast      `json:"forecast"`
+}
+
+// Begin starts on a solvable task whose Goal is set, and keeps the Proof's memory.
+func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
+	*p = Proof{rules: rules, task: t, timeout: timeout, open: p.open[:0], wanted: true}
+	p.reach(t.LowerBound)
+}
+
+// Clone returns a Proof that shares no memory with this one or its task.
+func (p *Proof) Clone() *Proof {
+	clone := *p
+	clone.open, clone.task.Cells, clone.task.Goal = slices.Clone(p.open), bytes.Clone(p.task.Cells), bytes.Clone(p.task.Goal)
+	return &clone
+}
+
+// fitting returns the first length from this one on that a solution can have:
+// each move takes the blank to a cell of the other colour.
+func (p *Proof) fitting(length int) int {
+	from, to, cols := bytes.IndexByte(p.task.Cells, 0), bytes.IndexByte(p.task.Goal, 0), p.task.Cols
+	return length + (length^(from/cols+from%cols+to/cols+to%cols))&1
+}
+
+// reach starts on a bound, given that no solution is shorter than this.
+func (p *Proof) reach(length int) {
+	if p.Known != "" {
+		p.GiveUp(errors.New("the findings of two threads contradict each other"))
+		return
+	}
+	if p.Bound = p.fitting(max(length, 0)); p.Bound > p.task.MaxMoves {
+		p.done, p.err = true, game.ErrOverLimit
+		return
+	}
+	p.Forecast.nextBound()
+	p.wanted, p.tuning = p.wanted || p.Forecast.expected() >= WorthTuning, slot{}
+	p.startPass(p.planned(), "")
+}
+
+func (p *Proof) planned() Mode {
+	if p.Plan.Turn {
+		return Backward
+	}
+	return Forward
+}
+
+func (p *Proof) startPass(mode Mode, from string) {
+	p.Mode, p.Found, p.open = mode, Tally{}, p.open[:0]
+	p.Forecast.Nodes, p.Forecast.Spent = 0, 0
+	p.threads, p.before = 0, p.threads
+	if from != End {
+		p.open = append(p.open, slot{Span: Span{from, End}})
+	}
+}
+
+// Record enters a finding, unless its part no longer matters.
+func (p *Proof) Record(part Part, f Finding) {
+	at := p.find(part)
+	switch {
+	case p.done:
+		return
+	case f.Doubt:
+		p.books, p.wanted = books{Spent: p.Spent + f.Spent}, true
+		p.reach(p.task.LowerBound)
+		return
+	case part.Mode == Tune:
+		p.recordPlan(part, f)
+	case at >= 0:
+		p.recordSearch(at, f)
+	default:
+		return
+	}
+	p.Spent += f.Spent
+	p.noteTier(f.Tier)
+	if f.Estimate > p.Bound {
+		p.reach(f.Estimate)
+	}
+	for len(p.open) == 0 && !p.done {
+		p.endPass()
+	}
+	if p.timeout > 0 && p.Spent >= p.timeout {
+		p.GiveUp(game.TimedOut(p.timeout))
+	}
+}
+
+// noteTier forgets what was learnt on lesser tables.
+func (p *Proof) noteTier(tier int) {
+	if tier > p.Tier {
+		p.Tier, p.Forecast, p.wanted, p.tuning = tier, forecast{}, true, slot{}
+	}
+}
+
+// find returns the position of a part's span in open, or -1.
+func (p *Proof) find(part Part) int {
+	if part.Mode != p.Mode || part.Bound != p.Bound {
+		return -1
+	}
+	return slices.IndexFunc(p.open, func(s slot) bool { return s.Span == part.Span })
+}
+
+func (p *Proof) recordSearch(at int, f Finding) {
+	p.Forecast.Nodes += float64(f.Nodes)
+	p.Forecast.Spent += f.Spent
+	switch {
+	case f.Found.Count == 0 || p.Mode == Count:
+		p.Found.Add(f.Found)
+		p.replace(at, Span{f.Reached, p.open[at].To})
+	case p.Mode == Forward && !p.task.AnyShortest():
+		// An earlier span may still hold an earlier solution.
+		p.Found, p.Known, p.open = f.Found, f.Found.First, p.open[:at]
+	default:
+		p.Found, p.open = f.Found, p.open[:0]
+	}
+}
+
+func (p *Proof) recordPlan(part Part, f Finding) {
+	if p.noteTier(f.Tier); part.Bound == p.Bound {
+		p.tuning = slot{}
+	}
+	if f.Reached != End {
+		return
+	}
+	p.Plan = f.Plan
+	if part.Bound != p.Bound {
+		return
+	}
+	p.wanted = false
+	// Other threads have not waited for the plan, but they have done little yet.
+	mode := p.planned()
+	if mode != p.Mode && p.Mode != Count && p.Known == "" && p.Forecast.Nodes <= p.Plan.advice(mode).Nodes/10 {
+		p.startPass(mode, "")
+	}
+	p.Forecast.Sampled = p.Plan.advice(p.Mode).Nodes
+}
+
+// endPass goes on from a pass of which no span is left.
+func (p *Proof) endPass() {
+	switch found := p.Found; {
+	case found.Count == 0:
+		p.reach(p.Bound + 2)
+	case p.Mode == Backward && p.task.AnyShortest():
+		p.Found, p.done = One(reversed(found.First)), true
+	case p.Mode == Backward:
+		p.startPass(Forward, "")
+		p.Known, p.Forecast.Sampled = reversed(found.First), p.Plan.Forward.Nodes
+	case p.Mode == Forward && p.task.Analyze:
+		p.startPass(Count, After(found.First))
+		p.Found = found
+	default:
+		p.done = true
+	}
+}
+
+// GiveUp ends the search for a cause, unless it has ended.
+func (p *Proof) GiveUp(cause error) {
+	if !p.done {
+		p.done, p.err = true, &game.GaveUpError{LowerBound: p.Bound, Cause: p.Forecast.explain(cause, p.Bound)}
+	}
+}
+
+// Done reports whether the search has ended.
+func (p *Proof) Done() bool { return p.done }
+
+// Answer ends a game.Searcher's Search, once the search is Done.
+func (p *Proof) Answer(answer *game.Answer) error {
+	if p.err == nil {
+		p.Found.Fill(p.task, answer)
+	}
+	return p.err
+}
+
+// Progress is how far a search has come.
+type Progress struct {
+	// Bound is the length that is being tried. No solution is shorter.
+	Bound int
+	// Share is about how much of that bound is done, from 0 to 1.
+	Share float64
+	// Threads counts the parts that are out.
+	Threads int
+	Spent   time.Duration
+}
+
+// Progress describes the search as it is now.
+func (p *Proof) Progress(now time.Time) Progress {
+	out, _ := p.count(now)
+	if p.tuning.isOut(now) {
+		out++
+	}
+	return Progress{Bound: p.Bound, Share: p.Forecast.share(), Threads: out, Spent: p.Spent}
+}

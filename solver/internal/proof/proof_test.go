@@ -1,0 +1,88 @@
+package proof
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/game"
+)
+
+// paths lists every path of a tree that has this many moves.
+func paths(t Tree, moves int) []string {
+	if moves == 0 {
+		return []string{""}
+	}
+	var all []string
+	for d := range game.Direction(4) {
+		if next, legal := d.Step(t.Blank, t.Rows, t.Cols); legal {
+			for _, rest := range paths(Tree{t.Rows, t.Cols, next}, moves-1) {
+				if rest == "" || rest[0] != game.Letters[d.Opposite()] {
+					all = append(all, game.Letters[d:d+1]+rest)
+				}
+			}
+		}
+	}
+	return all
+}
+
+func TestCoverAndCutHoldEachPathOfASpanOnce(t *testing.T) {
+	const moves = 6
+	random, tree := rand.New(rand.NewPCG(1, 1)), Tree{3, 4, 5}
+	all := paths(tree, moves)
+	place := func() string {
+		path := all[random.IntN(len(all))][:random.IntN(moves+1)]
+		return []string{path, After(path)}[random.IntN(2)]
+	}
+	for range 500 {
+		span := Span{place(), place()}
+		if !span.valid(moves) {
+			continue
+		}
+		prefixes, spans := slices.Collect(tree.Cover(span)), tree.cut(span, 1+random.IntN(5))
+		for _, path := range all {
+			under := slices.DeleteFunc(slices.Clone(prefixes), func(prefix string) bool { return !strings.HasPrefix(path, prefix) })
+			in := slices.DeleteFunc(slices.Clone(spans), func(s Span) bool { return !s.holds(path) })
+			if want := span.holds(path); len(under) > 1 || len(in) != len(under) || want != (len(under) == 1) || !slices.IsSorted(prefixes) {
+				t.Fatalf("%v has %s under %v and in %v", span, path, under, in)
+			}
+		}
+	}
+}
+
+func TestTalliesAddUpInAnyOrder(t *testing.T) {
+	random, all := rand.New(rand.NewPCG(2, 2)), paths(Tree{3, 3, 4}, 5)
+	for range 200 {
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		chosen := all[:1+random.IntN(12)]
+		var halves [2]Tally
+		for _, path := range chosen {
+			halves[random.IntN(2)].Add(One(path))
+		}
+		halves[0].Add(halves[1])
+
+		first, want := slices.Min(chosen), make([]game.DirectionSet, 5)
+		for _, path := range chosen {
+			for i := 0; i < len(path) && path[:i] == first[:i]; i++ {
+				want[i] |= 1 << strings.IndexByte(game.Letters, path[i])
+			}
+		}
+		if got := halves[0]; got.Count != int64(len(chosen)) || got.First != first || !slices.Equal(got.sets(), want) {
+			t.Fatalf("%v add up to %+v, want %v", chosen, got, want)
+		}
+	}
+}
+
+func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
+	// Bounds of 1e6 and 8e6 nodes make the next 64e6, of which 1e6 took 30 seconds.
+	var f forecast
+	for _, nodes := range []float64{1e6, 8e6, 1e6} {
+		f.nextBound()
+		f.Nodes, f.Spent = nodes, 30*time.Second
+	}
+	if got := f.explain(game.ErrTimedOut, 94).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") || f.share() != 1.0/64 {
+		t.Errorf("got %s, and a share of %g", got, f.share())
+	}
+}

@@ -1,0 +1,172 @@
+package puzzle
+
+import (
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/automaton"
+	"github.com/fewest/fewest/solver/internal/cache"
+	"github.com/fewest/fewest/solver/internal/catalog"
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
+	"github.com/fewest/fewest/solver/internal/proof"
+)
+
+// An engine is one bound of IDA* on the board that it has been started on.
+type engine interface {
+	// Within searches the paths that begin with prefix, and that pruner lets
+	// through, for the first solution of bound moves. None may be shorter.
+	Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error)
+}
+
+// errOutgrown stops a part so that the search can go on with other tables.
+var errOutgrown = errors.New("other tables are ready")
+
+// noTables is the tier of a plain search.
+var noTables = new(tier)
+
+// SearchPart does a valid part of a task's proof, until its Slice is over.
+func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget) (proof.Finding, error) {
+	if !Solvable(t) || isLine(t) {
+		return proof.Finding{}, errors.New("the board needs no search")
+	}
+	t.Goal, s.shallow = goalOf(t), false
+	budget.Timeout, budget.Slice = part.Timeout, part.Slice
+	budget.Charge(part.Spent)
+	// Parts are many, so their time counts from end to end. The next poll repeats an error.
+	_ = budget.Check()
+	finding, err := s.work(t, part, budget)
+	_ = budget.Check()
+	finding.Spent = budget.Spent() - part.Spent
+	if errors.Is(err, game.ErrSliceOver) || errors.Is(err, game.ErrTimedOut) || errors.Is(err, errOutgrown) {
+		err = nil
+	}
+	return finding, err
+}
+
+// work does a part with the best tables at hand. The finding holds even if there is an error.
+func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f proof.Finding, err error) {
+	s.budget, s.mode, s.shelf, s.tier, s.nodes = budget, part.Mode, nil, noTables, -int64(s.poller.Nodes)
+	if len(t.Cells) <= catalog.MaxCells {
+		if s.shelf = s.setting(part.Mode.Task(t)).shelf; !s.shallow {
+			s.tier = s.shelf.best.Load()
+		}
+	}
+	// No node takes less than this, so even the shortest slice has a poll.
+	const quickestNode = 10 * time.Nanosecond
+	if s.poller.Every = game.PollEvery; budget.Slice > 0 {
+		s.poller.Every = int(min(budget.Slice/quickestNode+1, game.PollEvery))
+	}
+	before, tier := budget.Spent(), s.tier
+	do := func() (err error) {
+		if part.Mode == proof.Tune {
+			f, err = s.tune(t, part)
+		} else {
+			f, err = s.search(t, part)
+		}
+		return err
+	}
+	if tier.blob == nil {
+		err = do()
+	} else {
+		err = tier.blob.Read(do)
+		runtime.KeepAlive(tier) // its memory is unmapped when it is collected
+	}
+	if unnoticed := errors.Is(err, pattern.ErrDamaged); unnoticed || errors.Is(err, cache.ErrDamaged) {
+		s.shelf.discard(tier)
+		f, err = proof.Finding{Reached: part.From, Doubt: unnoticed}, errOutgrown
+	}
+	f.Nodes, f.Spent = s.nodes+int64(s.poller.Nodes), budget.Spent()-before
+	if s.shelf != nil && !s.shallow {
+		f.Tier = s.shelf.best.Load().rank
+	}
+	return f, err
+}
+
+// start readies the engine of the tier at hand, and returns its estimate.
+func (s *Searcher) start(t game.Task, advice proof.Advice) (_ engine, estimate int, err error) {
+	if s.tier.blob == nil {
+		return &s.plain, s.plain.load(t), nil
+	}
+	f := s.setting(t).frame
+	if s.tier.patterns != nil {
+		estimate, err = s.patterns.Start(s.tier.patterns, f.packed(t.Cells, t.Goal), f.turn)
+		return &s.patterns, estimate, err
+	}
+	if s.catalog == nil {
+		s.catalog = &catalog.Search{Poller: &s.poller}
+	}
+	if advice.Tier != s.tier.rank {
+		advice.Partitions = nil
+	}
+	estimate, err = s.catalog.Start(s.tier.catalog, f.unpacked(t), f.grid.Blank, f.turn, advice.Partitions)
+	return s.catalog, estimate, err
+}
+
+// search goes through a span, one prefix after another. To count, it starts again behind each solution.
+func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
+	engine, estimate, err := s.start(part.Mode.Task(t), part.Advice)
+	f := proof.Finding{Reached: part.From, Estimate: estimate}
+	if err != nil {
+		return f, err
+	}
+	tree, pruner := part.Mode.Tree(t), s.pruner(t, part, estimate)
+	for f.Reached < part.To {
+		var outcome game.Outcome
+		for prefix := range tree.Cover(proof.Span{From: f.Reached, To: part.To}) {
+			if outcome, err = engine.Within(prefix, part.Bound, pruner); err != nil || outcome.Found {
+				break
+			}
+		}
+		if err != nil {
+			f.Reached = outcome.Path
+			return f, err
+		}
+		if f.Reached = part.To; outcome.Found {
+			f.Found.Add(proof.One(outcome.Path))
+			if part.Mode == proof.Count {
+				f.Reached = min(proof.After(outcome.Path), part.To)
+			}
+		}
+	}
+	return f, nil
+}
+
+func (s *Searcher) pruner(t game.Task, part proof.Part, estimate int) automaton.Automaton {
+	switch {
+	case part.Mode == proof.Count:
+		return automaton.Strict()
+	case s.tier.blob != nil || len(t.Cells) > maxPackedCells && part.Bound >= estimate+6:
+		return automaton.Long() // the search is long enough to repay building it
+	}
+	return automaton.Short()
+}
+
+// poll is called as any engine goes.
+func (s *Searcher) poll() error {
+	nodes := int64(s.poller.Nodes)
+	s.nodes += nodes
+	s.shallow = false
+	if err := s.budget.Check(); err != nil || s.shelf == nil {
+		return err
+	}
+	if s.shelf.charge(nodes) {
+		s.library.startUpgrade(s.shelf)
+	}
+	// A plan has no slice that would end the wait.
+	if pending := s.shelf.upgrade.Load(); pending != nil && s.mode != proof.Tune {
+		if err := pending.await(s.budget); err != nil {
+			return err
+		}
+	}
+	// Asking the system takes as long as hundreds of nodes, and Read asks again at the end.
+	const checkEvery = 16
+	if s.polls++; s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
+		return cache.ErrDamaged
+	}
+	if best := s.shelf.best.Load(); *best != *s.tier {
+		return errOutgrown
+	}
+	return nil
+}
