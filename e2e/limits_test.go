@@ -103,7 +103,7 @@ func TestTheDocumentedLimitsAndPermissionsAreEnough(t *testing.T) {
 	f := newFleet(t)
 	f.open()
 	config := regexp.MustCompile("(?s)```hcl\n(.*?)```").FindStringSubmatch(readFile(t, "../docs/server.md"))[1]
-	f.broker = startStock(t, f.address, fmt.Sprintf("jetstream {store_dir: %q, limits {max_request_batch: 50}}\n%s", f.store, config))
+	f.broker = startStock(t, f.address, fmt.Sprintf("jetstream {store_dir: %q, limits {max_request_batch: 50, max_ack_pending: 1}}\n%s", f.store, config))
 	f.address = "fewest:secret@" + f.address
 	input := string(head) + string(tail)
 	ids := []string{f.submit(input), f.submit(input, "--priority", "high")}
