@@ -182,7 +182,7 @@ func (b *bench) largeFleets() (rows []row) {
 		rows = append(rows, row{
 			fmt.Sprintf("%d boards of 100 ms, %d simulated workers: share of their time in searches", count, workers),
 			fmt.Sprintf("%.1f%%", 100*float64(count)*largeFleetBoard.Seconds()/(float64(workers)*c.seconds)),
-			fmt.Sprintf("%.3g s; a row: %s", c.seconds, perRow(c, count)),
+			fmt.Sprintf("%.3g s", c.seconds),
 		})
 	}
 	return rows

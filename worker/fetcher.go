@@ -25,6 +25,8 @@ const (
 	// A route that fails is tried again after faultPause, or after refusalPause if the server refused it.
 	faultPause   = 250 * time.Millisecond
 	refusalPause = 5 * time.Second
+	// mostDoublings bounds the pause for a server that is overloaded, at about a poll's length.
+	mostDoublings = 7
 )
 
 // A fetcher gets jobs from the routes' consumers, and makes no choice among
@@ -131,10 +133,13 @@ func (f *fetcher) rest(c class) {
 
 // poll offers a route's jobs. After each it waits to be wanted again.
 func (f *fetcher) poll(ctx context.Context, s *source, offers chan<- *queue.Delivery, resume chan struct{}) {
-	for ctx.Err() == nil {
+	for pause := new(backoff); ctx.Err() == nil; {
 		d, err := f.pull(ctx, s, func(c *queue.Consumer) (*queue.Delivery, error) { return c.Await(ctx, pollWait+rand.N(pollWait)) })
-		if err != nil {
-			f.pauseAfter(ctx, err)
+		if wait := pause.after(err, f.queue.Connected()); err != nil {
+			if wait > 0 && ctx.Err() == nil { // the queue has logged a refusal, and the connection an outage
+				f.log.Debug().Err(err).Msg("could not ask for a job")
+			}
+			_ = queue.Pause(ctx, wait)
 			continue
 		}
 		select {
@@ -161,15 +166,26 @@ func offer(ctx context.Context, offers chan<- *queue.Delivery, d *queue.Delivery
 	return false
 }
 
-// pauseAfter waits before a route is tried again. The queue has logged a
-// refusal, and the connection an outage.
-func (f *fetcher) pauseAfter(ctx context.Context, err error) {
-	if _, refused := errors.AsType[*queue.RefusalError](err); refused {
-		_ = queue.Pause(ctx, refusalPause)
-	} else if !errors.Is(err, queue.ErrNoJob) && ctx.Err() == nil {
-		f.log.Debug().Err(err).Msg("could not ask for a job")
-		_ = queue.Pause(ctx, faultPause)
+// A backoff spaces a poll's tries. Each request costs the server time for every
+// poll that waits there, so a large fleet that asked again at once whenever the
+// server was late would keep it late for good.
+type backoff struct{ late int }
+
+// after returns how long to wait after a try.
+func (b *backoff) after(err error, connected bool) time.Duration {
+	if connected && errors.Is(err, context.DeadlineExceeded) {
+		b.late = min(b.late+2, mostDoublings)
+		longest := faultPause << b.late
+		return longest/2 + rand.N(longest/2)
 	}
+	b.late = 0
+	switch _, refused := errors.AsType[*queue.RefusalError](err); {
+	case refused:
+		return refusalPause
+	case err == nil || errors.Is(err, queue.ErrNoJob):
+		return 0
+	}
+	return faultPause
 }
 
 func signal(c chan<- struct{}) {

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"errors"
 	"testing"
 	"time"
@@ -84,6 +85,26 @@ func TestAFetcherMakesADeletedConsumerAgain(t *testing.T) {
 	r.publish("a", queue.Suspect, 1)
 	if d := receive(t, f.offers[suspect]); d.Batch != "a" {
 		t.Errorf("got %+v", d)
+	}
+}
+
+func TestPollsBackOffFromALateServerButNotAfterAnOutage(t *testing.T) {
+	var b backoff
+	var wait time.Duration
+	for range 10 {
+		wait = b.after(context.DeadlineExceeded, true)
+	}
+	if wait < pollWait/2 || wait > 2*pollWait {
+		t.Errorf("a late server is asked again after %v", wait)
+	}
+	if wait := b.after(context.DeadlineExceeded, false); wait != faultPause {
+		t.Errorf("in an outage the pause is %v", wait)
+	}
+	if wait := b.after(context.DeadlineExceeded, true); wait > time.Second {
+		t.Errorf("the first late answer costs %v", wait)
+	}
+	if wait := b.after(queue.ErrNoJob, true); wait != 0 {
+		t.Errorf("an empty poll costs %v", wait)
 	}
 }
 

@@ -47,5 +47,8 @@ func (q *Queue) Abandon(ctx context.Context, batch string) error {
 	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch))
 }
 
+// Connected reports whether the link is up, as far as is known.
+func (q *Queue) Connected() bool { return q.conn.IsConnected() }
+
 // Reconnects counts the outages that the connection has come back from.
 func (q *Queue) Reconnects() uint64 { return q.conn.Stats().Reconnects }
