@@ -92,7 +92,7 @@ func (b *bench) sharing() []row {
 }
 
 // searchTimeRatio says how much search time the second batch to be submitted
-// gets in ten seconds, for each second of the first's.
+// gets in 15 seconds, for each second of the first's.
 func (b *bench) searchTimeRatio(second, first producer.Config) side {
 	return func() cost {
 		f := b.sharedFleet()
@@ -102,16 +102,19 @@ func (b *bench) searchTimeRatio(second, first producer.Config) side {
 		for _, config := range configs {
 			ids = append(ids, submitEndless(f.producer(config), 1000))
 		}
-		w := f.worker()
-		time.Sleep(10 * time.Second)
-		w.stop()
-		var seconds []float64
-		for i, id := range ids {
-			status, err := f.producer(producer.Config{}).Batch(context.Background(), id)
-			must(err)
-			seconds = append(seconds, float64(status.Answered)*configs[i].Timeout.Seconds())
+		searched := func(after time.Duration) (seconds [2]float64) {
+			time.Sleep(after)
+			for i, id := range ids {
+				status, err := f.producer(producer.Config{}).Batch(context.Background(), id)
+				must(err)
+				seconds[i] = float64(status.Answered) * configs[i].Timeout.Seconds()
+			}
+			return seconds
 		}
-		return cost{said: seconds[1] / seconds[0]}
+		defer f.worker().stop()
+		// The first search also prepares the worker's solver, which is no search time.
+		start, end := searched(2*time.Second), searched(15*time.Second)
+		return cost{said: (end[1] - start[1]) / (end[0] - start[0])}
 	}
 }
 
