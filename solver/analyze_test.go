@@ -79,3 +79,44 @@ func TestSolutionsOfAllEightPuzzles(t *testing.T) {
 		t.Errorf("got %d", total)
 	}
 }
+
+// naiveTilts counts a marble board's solutions of this many moves, and returns the moves that begin them.
+func naiveTilts(in solver.Instance, moves int) (solutions int64, first string) {
+	if moves == 0 {
+		if in.Solved() {
+			solutions = 1
+		}
+		return solutions, ""
+	}
+	for _, letter := range "DLRU" {
+		if next, err := in.After(string(letter)); err == nil {
+			if count, _ := naiveTilts(next, moves-1); count > 0 {
+				solutions, first = solutions+count, first+string(letter)
+			}
+		}
+	}
+	return solutions, first
+}
+
+func TestMarbleAnalysisAgreesWithNaiveCount(t *testing.T) {
+	s, random, several := newSolver(t), sample.New(8), 0
+	for i := range 1500 {
+		in := random.Marble(4+random.IntN(4), 4+random.IntN(4), []string{"RBO", "RBOO", "RO", "RRBO", "RRRRBOO"}[i%5])
+		in.Analyze, in.Limit = true, solver.AtMost(6)
+		result := s.Solve(t.Context(), in, 0)
+		if result.Status != solver.Solved {
+			continue
+		}
+		for state := range result.Length() + 1 {
+			at, _ := in.After(result.Moves[:state])
+			solutions, first := naiveTilts(at, result.Length()-state)
+			if got := s.Solve(t.Context(), at, 0).Solutions; got != solutions || result.Best.At(state) != first {
+				t.Fatalf("%s has %d solutions and the best moves %s, not %d and %s", sample.Lines(at), solutions, first, got, result.Best.At(state))
+			}
+		}
+		several += min(int(result.Solutions)-1, 1)
+	}
+	if several < 100 {
+		t.Errorf("only %d boards had several solutions", several)
+	}
+}

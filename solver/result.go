@@ -2,6 +2,7 @@ package solver
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/fewest/fewest/solver/internal/game"
 )
@@ -68,6 +69,20 @@ func (s MoveSets) At(state int) string {
 		}
 	}
 	return string(letters)
+}
+
+// With returns the sets followed by the one that these letters spell, unless they spell no move.
+func (s MoveSets) With(letters string) MoveSets {
+	var set byte
+	for d, letter := range game.Letters {
+		if strings.ContainsRune(letters, letter) {
+			set |= 1 << d
+		}
+	}
+	if set == 0 {
+		return s
+	}
+	return s + MoveSets([]byte{set})
 }
 
 // result turns the end of a search into a Result.

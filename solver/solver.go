@@ -47,7 +47,14 @@ func New(config Config) *Solver {
 }
 
 // Solve solves one instance on a new Solver, for as long as ctx allows.
-func Solve(ctx context.Context, in Instance) Result { return New(Config{}).Solve(ctx, in, 0) }
+// A best effort plans its time by the deadline of ctx.
+func Solve(ctx context.Context, in Instance) Result {
+	var timeout time.Duration
+	if deadline, ok := ctx.Deadline(); ok && in.BestEffort {
+		timeout = max(time.Until(deadline), 1)
+	}
+	return New(Config{}).Solve(ctx, in, timeout)
+}
 
 // Solve solves an instance. It gives up when ctx ends, or after searching for
 // timeout if that is positive. Time spent building tables does not count.

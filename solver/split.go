@@ -78,6 +78,10 @@ func (p *Proof) Instance() Instance { return p.instance }
 // brought no finding a few seconds after its slice is dealt again.
 func (p *Proof) Deal(now time.Time) (Part, bool) { return p.books.Deal(now) }
 
+// DealHere is Deal for a thread of this process. With BestEffort some parts are
+// for such threads only, and the search does not end without them.
+func (p *Proof) DealHere(now time.Time) (Part, bool) { return p.books.DealHere(now) }
+
 // Record enters the finding of a part that Deal has returned. If it cannot be
 // that part's, Record says why and releases the part.
 func (p *Proof) Record(part Part, finding Finding) error {

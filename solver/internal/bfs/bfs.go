@@ -17,7 +17,8 @@ type Problem[S comparable] interface {
 	Hash(state S) uint32
 	// Expand fills steps with the useful moves from state, in the order of
 	// their Direction, and returns how many there are. last is the move that
-	// first reached state, or NoMove. A step may lead back to state.
+	// first reached state, or NoMove. A step may lead back to state. A move
+	// may be left out only if fewer moves do the same, or counts would be short.
 	Expand(state S, last game.Direction, steps *[4]Step[S]) int
 }
 
@@ -57,25 +58,38 @@ type Search[S comparable] struct {
 	met   uint32
 	seen  index
 	steps [4]Step[S]
+	ways  []int64 // by node: its shortest ways to a goal, once they are counted
 }
 
-// Solve appends the alphabetically first shortest path to a goal, of at most
-// maxDepth moves. It fails with game.ErrUnsolvable if it has met every state,
+// Solve answers a task with the alphabetically first shortest path to a goal,
+// and analyzes it if asked. It fails with game.ErrUnsolvable if it has met every state,
 // and otherwise with game.ErrOverLimit or a *game.GaveUpError.
 //
 // Each level is expanded in the alphabetical order of its paths, so the first
 // path to reach any state is the first in that order too.
-func (s *Search[S]) Solve(p Problem[S], start S, maxDepth int, budget *game.Budget, moves []byte) ([]byte, error) {
-	parent, last, err := s.run(p, start, maxDepth, budget)
-	if err == nil {
-		moves = append(s.appendPath(moves, parent), game.Letters[last])
+func (s *Search[S]) Solve(p Problem[S], start S, t *game.Task, budget *game.Budget, answer *game.Answer) error {
+	parent, last, err := s.run(p, start, t.MaxMoves, budget)
+	if err == nil && t.Analyze {
+		// A count that gives up still has its solution.
+		err = s.count(p, parent, budget, answer)
+		if err != nil && t.BestEffort {
+			answer.Moves = append(s.appendPath(answer.Moves, parent), game.Letters[last])
+		}
 	}
+	if err == nil {
+		answer.Moves = append(s.appendPath(answer.Moves, parent), game.Letters[last])
+	}
+	s.release()
+	return err
+}
+
+// release drops the memory of a large search.
+func (s *Search[S]) release() {
 	if room := cap(s.nodes); room > keptNodes {
 		if *s = (Search[S]{}); room > hugeNodes {
 			runtime.GC()
 		}
 	}
-	return moves, err
 }
 
 // Explore visits every state of a problem that has no goal, and returns them,
@@ -95,10 +109,7 @@ func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Se
 
 // run returns the node from which a goal is one move away, and that move.
 func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget) (uint32, game.Direction, error) {
-	s.resize(firstSlots)
-	s.nodes[0], s.met = node[S]{state: start, move: NoMove}, 1
-	s.enter(p, 0)
-
+	s.begin(p, start)
 	for head := uint32(0); head < s.met; head++ {
 		from := &s.nodes[head]
 		depth := from.depth + 1
@@ -136,6 +147,12 @@ func (s *Search[S]) run(p Problem[S], start S, maxDepth int, budget *game.Budget
 		}
 	}
 	return 0, 0, game.ErrUnsolvable
+}
+
+func (s *Search[S]) begin(p Problem[S], start S) {
+	s.resize(firstSlots)
+	s.nodes[0], s.met = node[S]{state: start, move: NoMove}, 1
+	s.enter(p, 0)
 }
 
 // resize empties the index, and allows for as many nodes as keep it half empty.

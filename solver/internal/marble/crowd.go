@@ -24,6 +24,7 @@ type runways struct {
 	ends    [4][]uint16 // by direction and cell: the cell where it rests, or drops
 	strides [4]int      // the difference between neighbouring cells
 	queued  []uint8     // by end: marbles that came to rest in the tilt at hand
+	tilts   []uint8     // by cell: about how many bring a marble to a hole, once surveyed
 }
 
 const drops = 0xFFFF
@@ -58,7 +59,7 @@ type crowd[S pieces] struct {
 	runways *runways
 }
 
-func (c *crowd[S]) solve(t game.Task, r *runways, budget *game.Budget, moves []byte) ([]byte, error) {
+func (c *crowd[S]) solve(t game.Task, r *runways, budget *game.Budget, answer *game.Answer) error {
 	c.runways = r
 	start, n := empty[S](), 0
 	for cell, content := range t.Cells {
@@ -67,7 +68,10 @@ func (c *crowd[S]) solve(t game.Task, r *runways, budget *game.Budget, moves []b
 			n++
 		}
 	}
-	return c.search.Solve(c, start, t.MaxMoves, budget, moves)
+	if t.BestEffort {
+		return c.solveOrGuess(t, start, budget, answer)
+	}
+	return c.search.Solve(c, start, &t, budget, answer)
 }
 
 func empty[S pieces]() (state S) {

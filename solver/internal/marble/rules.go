@@ -122,7 +122,7 @@ func (Rules) Solvable(game.Task) (solvable, known bool) { return false, false }
 func (Rules) Effort(t game.Task) game.Effort {
 	marbles := bytes.Count(t.Cells, []byte{Red}) + bytes.Count(t.Cells, []byte{Blue})
 	perCell := 10 * time.Nanosecond * time.Duration(len(t.Cells))
-	if marbles <= 2 && len(t.Cells) <= 400 {
+	if marbles <= 2 && len(t.Cells) <= surePairCells {
 		return game.Effort{Expected: perCell, Bounded: true}
 	}
 	return game.Effort{Expected: perCell << min(3*marbles/2, 20)}

@@ -7,6 +7,9 @@ import (
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
+// surePairCells is the size up to which a pair's search has no need to guess, as only a crowd's can.
+const surePairCells = 400
+
 // A Searcher implements game.Searcher. It picks the smallest state that holds
 // a board's marbles. Its zero value is ready.
 type Searcher struct {
@@ -19,8 +22,8 @@ type Searcher struct {
 }
 
 // Search implements game.Searcher.
-func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) (err error) {
-	answer.Moves, err = s.search(t, budget, answer.Moves)
+func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) error {
+	err := s.search(t, budget, answer)
 	// With a limit, running out of states early must read the same as reaching
 	// the limit, or the status would depend on how the search prunes.
 	if err != nil && t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
@@ -29,23 +32,26 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 	return err
 }
 
-func (s *Searcher) search(t game.Task, budget *game.Budget, moves []byte) ([]byte, error) {
+func (s *Searcher) search(t game.Task, budget *game.Budget, answer *game.Answer) error {
 	reds, blues := bytes.Count(t.Cells, []byte{Red}), bytes.Count(t.Cells, []byte{Blue})
 	if reds == 0 {
-		return moves, nil
+		if t.Analyze {
+			answer.Solutions = 1
+		}
+		return nil
 	}
-	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide {
-		return s.pair.solve(t, budget, moves)
+	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide && (!t.BestEffort || len(t.Cells) <= surePairCells) {
+		return s.pair.solve(t, budget, answer)
 	}
 	s.runways.load(t)
 	switch marbles := reds + blues; {
 	case marbles <= 4:
-		return s.upTo4.solve(t, &s.runways, budget, moves)
+		return s.upTo4.solve(t, &s.runways, budget, answer)
 	case marbles <= 8:
-		return s.upTo8.solve(t, &s.runways, budget, moves)
+		return s.upTo8.solve(t, &s.runways, budget, answer)
 	case marbles <= 16:
-		return s.upTo16.solve(t, &s.runways, budget, moves)
+		return s.upTo16.solve(t, &s.runways, budget, answer)
 	default:
-		return s.upTo32.solve(t, &s.runways, budget, moves)
+		return s.upTo32.solve(t, &s.runways, budget, answer)
 	}
 }

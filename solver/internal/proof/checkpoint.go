@@ -16,6 +16,7 @@ type checkpoint struct {
 	// Task tells it from the checkpoint of any other search.
 	Task string `json:"task"`
 	books
+	effort
 	Open []Span `json:"open"`
 }
 
@@ -27,7 +28,7 @@ func (p *Proof) identity() string {
 // Checkpoint returns what Restore needs to go on from here. Spans that touch
 // are joined, which leaves about as many as there are threads.
 func (p *Proof) Checkpoint() ([]byte, error) {
-	c := checkpoint{Version: checkpointVersion, Task: p.identity(), books: p.books}
+	c := checkpoint{Version: checkpointVersion, Task: p.identity(), books: p.books, effort: p.effort}
 	for _, s := range p.open {
 		if last := len(c.Open) - 1; last >= 0 && c.Open[last].To == s.From {
 			c.Open[last].To = s.To
@@ -44,9 +45,15 @@ func (p *Proof) Restore(data []byte) error {
 	if err := json.Unmarshal(data, &c); err != nil {
 		return fmt.Errorf("the checkpoint is malformed: %w", err)
 	}
-	if err := p.checkCheckpoint(&c); err != nil || c.Bound < p.Bound {
+	if err := p.checkCheckpoint(&c); err != nil {
 		return err
 	}
+	defer p.meet()
+	p.offer(c.Shortest)
+	if c.Bound < p.Bound {
+		return nil
+	}
+	p.Shortened = c.Shortened
 	p.books, p.open, p.tuning = c.books, nil, slot{}
 	for _, span := range c.Open {
 		p.open = append(p.open, slot{Span: span})
@@ -60,7 +67,7 @@ func (p *Proof) checkCheckpoint(c *checkpoint) error {
 		return fmt.Errorf("the checkpoint has version %d, and this release of fewest knows only version %d", c.Version, checkpointVersion)
 	case c.Task != p.identity():
 		return errors.New("the checkpoint is of another search")
-	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.fitting(c.Bound) || c.Spent < 0,
+	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.fitting(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened,
 		!slices.Contains([]Mode{Forward, Backward, Count}, c.Mode), len(c.Open) == 0 || len(c.Open) > mostOpen,
 		c.Mode == Count && c.Found.Count == 0:
 		return errors.New("the checkpoint is malformed")
@@ -68,6 +75,11 @@ func (p *Proof) checkCheckpoint(c *checkpoint) error {
 	for i, span := range c.Open {
 		if !span.valid(c.Bound) || i > 0 && span.From < c.Open[i-1].To {
 			return errors.New("the checkpoint's spans are malformed")
+		}
+	}
+	if c.Shortest != "" {
+		if err := p.checkFound(c.Shortest); err != nil {
+			return err
 		}
 	}
 	if c.Known != "" {

@@ -40,10 +40,17 @@ func (p *Proof) count(now time.Time) (out, waiting int) {
 
 // Next returns the part to do next for a thread that works alone.
 func (p *Proof) Next() Part {
-	if p.wanted {
+	switch {
+	case p.task.BestEffort && p.shorteningIsDue():
+		return p.shortening()
+	case p.wanted:
 		return p.part(Tune, Span{To: End})
 	}
-	return p.part(p.Mode, p.open[0].Span)
+	part := p.part(p.Mode, p.open[0].Span)
+	if p.task.BestEffort {
+		part.Slice = p.turn()
+	}
+	return part
 }
 
 func (p *Proof) part(mode Mode, span Span) Part {
@@ -58,7 +65,7 @@ func (p *Proof) part(mode Mode, span Span) Part {
 // Deal gives one of several threads a part, or returns false if all are out.
 // The earliest span goes first, since a solution makes all later work a waste.
 func (p *Proof) Deal(now time.Time) (Part, bool) {
-	if p.done {
+	if p.done || p.provingMustWait() {
 		return Part{}, false
 	}
 	if p.wanted && !p.tuning.isOut(now) {
@@ -90,6 +97,8 @@ func (p *Proof) Release(part Part) {
 		p.open[at].due = time.Time{}
 	} else if part.Mode == Tune && part.Bound == p.Bound {
 		p.tuning = slot{}
+	} else if part.Mode == Shorten {
+		p.shortenerSlot = slot{}
 	}
 }
 

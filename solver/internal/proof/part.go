@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/shorten"
 )
 
 // mostMoves is far beyond any bound that a search can reach.
@@ -28,6 +29,8 @@ const (
 	Count Mode = "count"
 	// Tune asks for a Plan.
 	Tune Mode = "tune"
+	// Shorten asks for a short solution with no proof. Such a part cannot leave its process.
+	Shorten Mode = "shorten"
 )
 
 // Task returns the task that a search in this mode works on. Its Goal must be set.
@@ -56,6 +59,9 @@ type Part struct {
 	Timeout time.Duration `json:"timeout_ns"`
 	// Advice affects only the speed.
 	Advice Advice `json:"advice,omitzero"`
+	// Shortener does a part to Shorten, and has Allowance for this and later slices, if that is not zero.
+	Shortener *shorten.Shortener `json:"-"`
+	Allowance time.Duration      `json:"-"`
 }
 
 // Advice says how best to search a bound in one direction.
@@ -102,7 +108,7 @@ type Finding struct {
 // Validate names the first rule that a part from elsewhere breaks.
 func (p *Part) Validate() error {
 	switch {
-	case !slices.Contains([]Mode{Forward, Backward, Count, Tune}, p.Mode):
+	case !slices.Contains([]Mode{Forward, Backward, Count, Tune}, p.Mode) && (p.Mode != Shorten || p.Shortener == nil):
 		return fmt.Errorf("%.20q is not a mode of search", p.Mode)
 	case p.Bound < 0 || p.Bound > mostMoves:
 		return fmt.Errorf("a bound is from 0 to %d, not %d", mostMoves, p.Bound)
@@ -122,11 +128,16 @@ func (p *Proof) Check(part Part, f Finding) error {
 		return fmt.Errorf("%.80q is not in the part's span", f.Reached)
 	case f.Estimate < 0 || f.Estimate > mostMoves || f.Nodes < 0 || f.Spent < 0:
 		return errors.New("a number is out of range")
+	case part.Mode == Shorten:
+		return errors.Join(part.Validate(), p.checkFound(f.Found.First))
 	case f.Found.Count != 0 && !(Span{part.From, f.Reached}).holds(f.Found.First):
 		return fmt.Errorf("the solution %.80q is not in what was searched", f.Found.First)
 	}
 	return p.checkTally(part.Mode, part.Bound, f.Found)
 }
+
+// checkFound plays a solution of any length.
+func (p *Proof) checkFound(moves string) error { return p.checkTally(Forward, len(moves), One(moves)) }
 
 func (p *Proof) checkTally(mode Mode, bound int, t Tally) error {
 	if t.Count == 0 {

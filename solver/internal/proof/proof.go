@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/shorten"
 )
 
 // WorthTuning is the size of bound, in nodes, from which a Plan saves more than it costs.
@@ -29,6 +30,11 @@ type Proof struct {
 	timeout time.Duration
 
 	books
+	effort
+	pace pace
+	// shortener is nil until a best effort needs it, and while a part has it.
+	shortener     *shorten.Shortener
+	shortenerSlot slot
 	// open is what is left of the pass, in order.
 	open []slot
 	// tuning is the request for a plan, if wanted is set.
@@ -61,10 +67,11 @@ func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
 	p.reach(t.LowerBound)
 }
 
-// Clone returns a Proof that shares no memory with this one or its task.
+// Clone returns a Proof that shares no memory with this one or its task. It takes over the Shortener.
 func (p *Proof) Clone() *Proof {
 	clone := *p
 	clone.open, clone.task.Cells, clone.task.Goal = slices.Clone(p.open), bytes.Clone(p.task.Cells), bytes.Clone(p.task.Goal)
+	p.shortener = nil
 	return &clone
 }
 
@@ -116,6 +123,8 @@ func (p *Proof) Record(part Part, f Finding) {
 		p.books, p.wanted = books{Spent: p.Spent + f.Spent}, true
 		p.reach(p.task.LowerBound)
 		return
+	case part.Mode == Shorten:
+		p.recordShortening(part, f)
 	case part.Mode == Tune:
 		p.recordPlan(part, f)
 	case at >= 0:
@@ -131,6 +140,7 @@ func (p *Proof) Record(part Part, f Finding) {
 	for len(p.open) == 0 && !p.done {
 		p.endPass()
 	}
+	p.meet()
 	if p.timeout > 0 && p.Spent >= p.timeout {
 		p.GiveUp(game.TimedOut(p.timeout))
 	}
@@ -140,6 +150,7 @@ func (p *Proof) Record(part Part, f Finding) {
 func (p *Proof) noteTier(tier int) {
 	if tier > p.Tier {
 		p.Tier, p.Forecast, p.wanted, p.tuning = tier, forecast{}, true, slot{}
+		p.pace = pace{}
 	}
 }
 
@@ -154,6 +165,7 @@ func (p *Proof) find(part Part) int {
 func (p *Proof) recordSearch(at int, f Finding) {
 	p.Forecast.Nodes += float64(f.Nodes)
 	p.Forecast.Spent += f.Spent
+	p.pace = pace{p.pace.nodes + float64(f.Nodes), p.pace.spent + f.Spent}
 	switch {
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
@@ -216,8 +228,11 @@ func (p *Proof) Done() bool { return p.done }
 
 // Answer ends a game.Searcher's Search, once the search is Done.
 func (p *Proof) Answer(answer *game.Answer) error {
+	p.shortener = nil
 	if p.err == nil {
 		p.Found.Fill(p.task, answer)
+	} else if p.task.BestEffort && !errors.Is(p.err, game.ErrOverLimit) {
+		answer.Moves = append(answer.Moves[:0], p.bestFound()...)
 	}
 	return p.err
 }
@@ -237,6 +252,9 @@ type Progress struct {
 func (p *Proof) Progress(now time.Time) Progress {
 	out, _ := p.count(now)
 	if p.tuning.isOut(now) {
+		out++
+	}
+	if p.shortenerSlot.isOut(now) {
 		out++
 	}
 	return Progress{Bound: p.Bound, Share: p.Forecast.share(), Threads: out, Spent: p.Spent}

@@ -23,6 +23,9 @@ type engine interface {
 // errOutgrown stops a part so that the search can go on with other tables.
 var errOutgrown = errors.New("other tables are ready")
 
+// errTurnOver stops a part so that a best effort can choose between proving and shortening again.
+var errTurnOver = errors.New("the turn is over")
+
 // noTables is the tier of a plain search.
 var noTables = new(tier)
 
@@ -31,7 +34,7 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 	if !Solvable(t) || isLine(t) {
 		return proof.Finding{}, errors.New("the board needs no search")
 	}
-	t.Goal, s.shallow = goalOf(t), false
+	t.Goal, s.shallow, s.turn = goalOf(t), false, 0
 	budget.Timeout, budget.Slice = part.Timeout, part.Slice
 	budget.Charge(part.Spent)
 	// Parts are many, so their time counts from end to end. The next poll repeats an error.
@@ -47,6 +50,9 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 
 // work does a part with the best tables at hand. The finding holds even if there is an error.
 func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f proof.Finding, err error) {
+	if part.Mode == proof.Shorten {
+		return shortenFor(part, budget)
+	}
 	s.budget, s.mode, s.shelf, s.tier, s.nodes = budget, part.Mode, nil, noTables, -int64(s.poller.Nodes)
 	if len(t.Cells) <= catalog.MaxCells {
 		if s.shelf = s.setting(part.Mode.Task(t)).shelf; !s.shallow {
@@ -59,6 +65,7 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 		s.poller.Every = int(min(budget.Slice/quickestNode+1, game.PollEvery))
 	}
 	before, tier := budget.Spent(), s.tier
+	s.began = before
 	do := func() (err error) {
 		if part.Mode == proof.Tune {
 			f, err = s.tune(t, part)
@@ -148,8 +155,22 @@ func (s *Searcher) poll() error {
 	nodes := int64(s.poller.Nodes)
 	s.nodes += nodes
 	s.shallow = false
-	if err := s.budget.Check(); err != nil || s.shelf == nil {
+	if err := s.budget.Check(); err != nil {
 		return err
+	}
+	if err := s.tendShelf(nodes); err != nil {
+		return err
+	}
+	if s.turn > 0 && s.budget.Spent()-s.began >= s.turn {
+		return errTurnOver
+	}
+	return nil
+}
+
+// tendShelf charges the shelf with some nodes, and says if the part must change its tables.
+func (s *Searcher) tendShelf(nodes int64) error {
+	if s.shelf == nil {
+		return nil
 	}
 	if s.shelf.charge(nodes) {
 		s.library.startUpgrade(s.shelf)

@@ -2,6 +2,7 @@ package puzzle
 
 import (
 	"errors"
+	"time"
 
 	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
@@ -28,6 +29,8 @@ type Searcher struct {
 	shelf  *shelf
 	tier   *tier
 	nodes  int64
+	// turn, if not zero, ends the part when the budget has spent that much since began.
+	turn, began time.Duration
 	// shallow is set until a new board's first poll. Looking a board up in a
 	// catalog takes as long as a plain search does up to there, and many end sooner.
 	shallow bool
@@ -66,6 +69,7 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 	p := &s.proof
 	for p.Begin(Rules{}, t, budget.Timeout); !p.Done(); {
 		part := p.Next()
+		s.turn = part.Slice
 		finding, err := s.work(t, part, budget)
 		p.Record(part, finding)
 		switch {
@@ -74,7 +78,7 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 			return withinLimit(t, answer)
 		case errors.Is(err, game.ErrSliceOver):
 			return &UnfinishedError{p.Clone()}
-		case !errors.Is(err, errOutgrown):
+		case !errors.Is(err, errOutgrown) && !errors.Is(err, errTurnOver):
 			p.GiveUp(err)
 		}
 	}
