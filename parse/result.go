@@ -9,13 +9,16 @@ import (
 )
 
 // Result reads a JSON row that the command wrote in its default notation. Unlike
-// json.Unmarshal it reads lower_bound too, and refuses a row of --length-only,
+// json.Unmarshal it reads lower_bound, found_moves and the best moves too, and refuses a row of --length-only,
 // whose Result would seem to have no moves.
 func Result(row []byte) (solver.Result, error) {
 	var fields struct {
 		solver.Result
-		Length     int `json:"length"`
-		LowerBound int `json:"lower_bound"`
+		Length         int      `json:"length"`
+		LowerBound     int      `json:"lower_bound"`
+		FoundMoves     string   `json:"found_moves"`
+		BestMoves      string   `json:"best_moves"`
+		StateBestMoves []string `json:"state_best_moves"`
 	}
 	switch err := json.Unmarshal(row, &fields); {
 	case err != nil:
@@ -25,6 +28,12 @@ func Result(row []byte) (solver.Result, error) {
 	case fields.Length != len(fields.Moves):
 		return solver.Result{}, fmt.Errorf("the row has the length %d, but %d moves", fields.Length, len(fields.Moves))
 	}
-	fields.Result.LowerBound = fields.LowerBound
+	fields.Result.LowerBound, fields.Result.FoundMoves = fields.LowerBound, fields.FoundMoves
+	if fields.StateBestMoves == nil {
+		fields.StateBestMoves = []string{fields.BestMoves}
+	}
+	for _, letters := range fields.StateBestMoves {
+		fields.Best = fields.Best.With(letters)
+	}
 	return fields.Result, nil
 }

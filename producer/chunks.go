@@ -29,24 +29,22 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 }
 
 // jobs packs the page's missing rows into chunks whose rows share a route and
-// LengthOnly. The job gives the batch and the terms of its searches.
+// terms. The job gives the batch and the terms of its searches.
 func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
 	job.Tag, job.Patience = queue.PageTag(pg.first), size.patience
 	type filling struct {
 		job  int // in jobs
 		work time.Duration
 	}
-	var open, openLengthOnly [1 << 8][len(lanes)]*filling // by kind
+	var open [2][2][1 << 8][len(lanes)]*filling // by LengthOnly, WantsDetails and kind
 	all := job.LengthOnly
 	for i := range pg.rows {
 		if pg.answers[i].status != 0 {
 			continue
 		}
 		info := &pg.rows[i]
-		work, slot := time.Duration(info.work), &open[info.kind][info.lane]
-		if job.LengthOnly = all || info.lengthOnly; job.LengthOnly {
-			slot = &openLengthOnly[info.kind][info.lane]
-		}
+		job.LengthOnly, job.WantsDetails = all || info.lengthOnly, info.details
+		work, slot := time.Duration(info.work), &open[bit(job.LengthOnly)][bit(info.details)][info.kind][info.lane]
 		if *slot == nil || (*slot).work+work > size.work || len(jobs[(*slot).job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
 			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
 			if info.lane == quick {
@@ -58,4 +56,11 @@ func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
 		*chunk, (*slot).work = pg.appendTask(*chunk, i), (*slot).work+work
 	}
 	return jobs
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }

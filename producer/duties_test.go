@@ -127,7 +127,7 @@ func (r *rig) detector(workers ...queue.Presence) *stallDetector {
 	}
 	r.queueJob(0)
 	return &stallDetector{
-		queue: r.queue, batch: ours, window: r.window, log: zerolog.New(&r.log), unserved: map[solver.Kind]bool{},
+		queue: r.queue, batch: ours, window: r.window, log: zerolog.New(&r.log), unserved: map[need]bool{},
 		replies: func() int64 { return 0 }, sendErr: func() error { return nil },
 	}
 }

@@ -1,7 +1,6 @@
 package producer
 
 import (
-	"cmp"
 	"fmt"
 	"sync"
 	"time"
@@ -30,6 +29,7 @@ type page struct {
 	rows    []rowInfo
 	answers []answer
 	work    time.Duration // expected of the rows that need a search
+	details bool          // some row asks for them
 	largest int           // the most cells that a row has
 
 	// The window's lock guards these, and the answers that are not yet written.
@@ -45,12 +45,13 @@ type rowInfo struct {
 	kind           solver.Kind
 	lane           uint8 // in lanes
 	lengthOnly     bool  // not stored: without it a row only takes longer
+	details        bool
 }
 
 // An answer is a Result and its worker in half the memory, which two
 // goroutines pass between their caches for every row.
 type answer struct {
-	text       string // the moves, or else the error
+	text       string // see queue.ResultText
 	worker     *string
 	lowerBound int32
 	status     solver.Status // zero while the answer is missing
@@ -59,16 +60,12 @@ type answer struct {
 var noWorker string
 
 func newAnswer(result solver.Result, worker *string) answer {
-	return answer{cmp.Or(result.Moves, result.Error), worker, int32(result.LowerBound), result.Status}
+	return answer{queue.ResultText(&result), worker, int32(result.LowerBound), result.Status}
 }
 
 func (a *answer) copyTo(to *Answer) {
 	to.Worker, to.Result = *a.worker, solver.Result{Status: a.status, LowerBound: int(a.lowerBound)}
-	if a.status == solver.Solved {
-		to.Result.Moves = a.text
-	} else {
-		to.Result.Error = a.text
-	}
+	_ = queue.SetResultText(&to.Result, a.text) // it is ResultText's own
 }
 
 var pagePool = sync.Pool{New: func() any { return new(page) }}
@@ -103,7 +100,7 @@ func (pg *page) add(row *Row) {
 	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly}, answer{}
 	switch {
 	case invalid != "":
-		in, known = new(solver.Instance), answer{text: invalid, worker: &noWorker, status: solver.Invalid}
+		in, known = new(solver.Instance), newAnswer(solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
 	case row.Known.Status != 0:
 		known = newAnswer(row.Known, &noWorker)
 	default:
@@ -112,6 +109,8 @@ func (pg *page) add(row *Row) {
 		pg.missing++
 		pg.work, pg.largest = pg.work+time.Duration(info.work), max(pg.largest, len(in.Cells))
 	}
+	info.details = queue.WantsDetails(in)
+	pg.details = pg.details || info.details
 	pg.data = queue.AppendInstance(queue.AppendText(pg.data, row.ID), in)
 	info.taskEnd = uint32(len(pg.data))
 	pg.data = queue.AppendText(queue.AppendText(pg.data, row.Note), invalid)

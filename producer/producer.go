@@ -107,6 +107,9 @@ type Config struct {
 	// LengthOnly treats every row as if its Instance had LengthOnly set: a solved
 	// row's Moves are then a shortest solution, but not always the same one.
 	LengthOnly bool
+	// Analyze and BestEffort set those fields of every row's Instance. A row with
+	// either waits for a worker of a release that offers them.
+	Analyze, BestEffort bool
 	// Window bounds the bytes of rows between Source and Sink. The default is DefaultWindow.
 	Window int64
 	// FirstIndex is the index of the first row of Run, for a batch that continues another.
@@ -169,8 +172,28 @@ func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
 	r := p.newRun(p.queue.NewBatchID(), p.newManifest(), p.config.FirstIndex)
 	defer r.cleanUp(ctx)
 	return r.run(ctx, sink, func(ctx context.Context) error {
-		return paginate(ctx, source, p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })
+		return paginate(ctx, p.withDetails(source), p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })
 	})
+}
+
+// withDetails returns a source whose rows ask for the details that the Config does.
+func (p *Producer) withDetails(source Source) Source {
+	if !p.config.Analyze && !p.config.BestEffort {
+		return source
+	}
+	return detailed{source, &p.config}
+}
+
+type detailed struct {
+	Source
+	config *Config
+}
+
+func (d detailed) Read(row *Row) error {
+	err := d.Source.Read(row)
+	in := &row.Instance
+	in.Analyze, in.BestEffort = in.Analyze || d.config.Analyze, in.BestEffort || d.config.BestEffort
+	return err
 }
 
 // Solve is Run for instances that are at hand.

@@ -34,6 +34,7 @@ type run struct {
 
 	sendTrouble atomic.Pointer[error] // why the last job was not stored
 	notified    atomic.Bool           // workers have been told of the batch
+	detailed    atomic.Bool           // and that it asks for details
 	announced   atomic.Bool           // it may have a manifest
 }
 
@@ -151,6 +152,9 @@ func (r *run) publish(ctx context.Context, job queue.Job) error {
 	err := r.queue.PublishJob(ctx, job)
 	if err == nil && mayLast(job) && !r.notified.Swap(true) {
 		_ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) // which is all that its loss costs
+	}
+	if err == nil && job.WantsDetails && !r.detailed.Swap(true) {
+		_ = r.queue.Notify(queue.Detailed, job.Batch, "") // the stall detector repeats it
 	}
 	return err
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/queue"
-	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -49,12 +48,12 @@ type stallDetector struct {
 
 	heard    int64 // replies at the last round
 	stuck    int   // rounds in a row in which a refusal has held the batch up
-	unserved map[solver.Kind]bool
+	unserved map[need]bool
 	behind   []string // the batches that it last said it waits behind
 }
 
 func (s *stallDetector) run(ctx context.Context) error {
-	s.unserved = map[solver.Kind]bool{}
+	s.unserved = map[need]bool{}
 	return everyRound(ctx, s.queue, s.log, round, s.check)
 }
 
@@ -64,8 +63,8 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if s.heard != before {
 		return nil
 	}
-	kinds := s.window.missingKinds()
-	if len(kinds) == 0 {
+	needs := s.window.needs()
+	if len(needs) == 0 {
 		return nil
 	}
 	queued, err := s.queue.QueuedTags(ctx, s.batch)
@@ -76,7 +75,7 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	workers = s.serving(workers, kinds)
+	workers = s.serving(workers, needs)
 	cause := obstacle(s.batch, workers, s.sendErr(), len(queued) > 0)
 	if cause == nil {
 		s.explainWait(ctx, workers)
@@ -92,14 +91,14 @@ func (s *stallDetector) check(ctx context.Context) error {
 	return nil
 }
 
-// serving returns the workers that serve any of the games, and warns of a game that has none.
-func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]bool) (serving []queue.Presence) {
-	served := map[solver.Kind]bool{}
+// serving returns the workers that meet any of the needs, and warns of a need that none meets.
+func (s *stallDetector) serving(workers []queue.Presence, needs map[need]bool) (serving []queue.Presence) {
+	served := map[need]bool{}
 	for _, w := range workers {
 		useful := false
-		for kind := range kinds {
-			if slices.Contains(w.Kinds, kind.String()) {
-				served[kind], useful = true, true
+		for n := range needs {
+			if slices.Contains(w.Kinds, n.kind.String()) && (w.Details || !n.details) {
+				served[n], useful = true, true
 			}
 		}
 		if useful {
@@ -110,11 +109,18 @@ func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]
 	if namespace := s.queue.Namespace(); namespace != "" {
 		where = " in namespace " + string(namespace)
 	}
-	for kind := range kinds {
-		if !served[kind] && !s.unserved[kind] {
-			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards%s; waiting for one", kind, where)
+	for n := range needs {
+		switch {
+		case served[n] && n.details:
+			_ = s.queue.Notify(queue.Detailed, s.batch, "") // the next round repeats it
+		case served[n] || s.unserved[n]:
+		case n.details && len(workers) > 0:
+			s.log.Warn().Stringer("kind", n.kind).
+				Msgf("no worker%s offers --analyze and --best-effort for %s boards; waiting for one of this release", where, n.kind)
+		default:
+			s.log.Warn().Stringer("kind", n.kind).Msgf("no worker serves %s boards%s; waiting for one", n.kind, where)
 		}
-		s.unserved[kind] = !served[kind]
+		s.unserved[n] = !served[n]
 	}
 	return serving
 }

@@ -52,7 +52,7 @@ func (s *submission) submit(ctx context.Context, source Source) error {
 	pages := newSpool()
 	defer pages.close()
 	err := s.store(ctx, func(emit func(*page) error) error {
-		return paginate(ctx, unknown{source}, 0, func(pg *page) error {
+		return paginate(ctx, unknown{s.withDetails(source)}, 0, func(pg *page) error {
 			pages.add(pg)
 			return emit(pg)
 		})
@@ -139,7 +139,7 @@ func (s *submission) deposit(ctx context.Context, pg *page) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return persist(ctx, s.queue, func() error {
-			parts, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data)
+			parts, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data, pg.details)
 			s.parts += uint64(parts)
 			return err
 		})

@@ -79,8 +79,11 @@ func (d *dispatcher) run(ctx context.Context) error {
 			d.accept(ctx, job)
 		case e := <-d.ended:
 			d.release(e)
+		case <-d.outlook.detailed:
+			d.fetcher.addDetails()
 		case <-check.C:
-			if changed = false; d.queue.Err() != nil {
+			changed = !d.fetcher.details && time.Since(d.outlook.taken) > idleLook
+			if d.queue.Err() != nil {
 				return d.queue.Err()
 			}
 		case <-ctx.Done():

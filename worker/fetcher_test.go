@@ -108,10 +108,13 @@ func TestPollsBackOffFromALateServerButNotAfterAnOutage(t *testing.T) {
 	}
 }
 
-// Its polls and its sweeps are all that an idle worker sends.
+// Its polls, looks and sweeps are all that an idle worker sends.
 func TestAnIdleWorkerPlansLessThanARequestASecond(t *testing.T) {
 	const requestsOfASweep = 3
-	polls := float64(len(routesOf(solver.Kinds()))) / (1.5 * pollWait.Seconds())
+	polls := 1 / idleLook.Seconds()
+	for _, route := range routesOf(solver.Kinds()) {
+		polls += 1 / (1.5 * pollWaitOf(route).Seconds())
+	}
 	if rate := polls + requestsOfASweep/(1.5*queue.SweepEvery.Seconds()); rate > 1 {
 		t.Errorf("%.2f requests a second", rate)
 	}

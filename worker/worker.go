@@ -85,7 +85,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
 	}
 	config.Lease = cmp.Or(config.Lease, DefaultLease)
-	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}}}
+	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}, detailed: make(chan struct{}, 1)}}
 	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate}
 	return w, nil
 }
@@ -104,6 +104,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	for _, subscribe := range []func() (*nats.Subscription, error){
 		func() (*nats.Subscription, error) { return q.OnRollCall(w.presence) },
 		func() (*nats.Subscription, error) { return q.OnNotice(queue.Queued, w.outlook.hear) },
+		func() (*nats.Subscription, error) { return q.OnNotice(queue.Detailed, w.outlook.hearDetails) },
 		func() (*nats.Subscription, error) {
 			return q.OnNotice(queue.Withdrawn, func(batch, _ string) { r.roster.withdraw(batch) })
 		},
@@ -136,7 +137,7 @@ func (w *Worker) presence() queue.Presence {
 	r := &w.runner
 	p := queue.Presence{
 		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
-		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(), Promotes: true,
+		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(), Promotes: true, Details: true,
 	}
 	for _, kind := range r.config.Kinds {
 		p.Kinds = append(p.Kinds, kind.String())

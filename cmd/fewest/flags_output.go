@@ -47,6 +47,16 @@ func (f *runFlags) registerMoves(cmd *cobra.Command) {
 	complete(cmd, "notation", encode.Notations()...)
 }
 
+func (f *runFlags) registerAnalyze(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Output.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
+}
+
+// registerDetails adds the flags that ask more of a search.
+func (f *runFlags) registerDetails(cmd *cobra.Command) {
+	f.registerAnalyze(cmd)
+	cmd.Flags().BoolVar(&f.Output.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
+}
+
 func (f *runFlags) registerJudge(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
 	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")

@@ -30,6 +30,7 @@ func (a *app) resultsCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("partial", "resume")
 	f.registerFormat(cmd)
 	f.registerMoves(cmd)
+	f.registerDetails(cmd)
 	f.registerJudge(cmd)
 	server.register(cmd, clientPatience)
 	return cmd

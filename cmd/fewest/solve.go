@@ -20,10 +20,11 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve levels.csv --keep -o labelled.csv
   fewest solve korf100.txt --goal first -o results.jsonl --resume
   fewest solve boards.jsonl --server nats://queue.example:4222
+  fewest solve 7x7.jsonl --best-effort --timeout 10s
   fewest solve --judge 13460 < board.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return a.runBatch(cmd.Context(), paths, flags, func(out *batch.Output) batch.Engine {
-				if out.File.Earlier != nil {
+				if out.File.Earlier != nil && !flags.Output.Analyze { // no replay vouches for an analysis
 					return batch.Retry(out.File.Earlier, flags.Output.Notation)
 				}
 				return batch.Solve
@@ -31,5 +32,6 @@ func (a *app) solveCommand() *cobra.Command {
 		},
 	}
 	flags.register(cmd)
+	flags.registerDetails(cmd)
 	return cmd
 }

@@ -29,6 +29,7 @@ func (a *app) submitCommand() *cobra.Command {
 	f.registerSearch(cmd)
 	f.registerFormat(cmd)
 	f.registerMoves(cmd)
+	f.registerDetails(cmd)
 	f.registerJudge(cmd)
 	f.server.register(cmd, clientPatience)
 	return cmd

@@ -118,10 +118,14 @@ func (q *Queue) Batches(ctx context.Context) ([]string, error) {
 }
 
 // PutPage stores the rows from index first on, and returns how many messages they took.
-func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte) (messages int, err error) {
+// Details says that some of them ask for those.
+func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte, details bool) (messages int, err error) {
 	parts := slices.Collect(slices.Chunk(rows, q.MaxBody()))
 	for i, part := range parts {
 		header := nats.Header{firstHeader: {PageTag(first)}, partsHeader: {fmt.Sprintf("%d/%d", len(parts)-1-i, len(parts))}}
+		if details {
+			header.Set(versionHeader, detailsVersion)
+		}
 		if err := q.store(ctx, q.batches, &nats.Msg{Subject: q.names.pagesOf(batch), Header: header, Data: part}); err != nil {
 			return 0, err
 		}
@@ -140,8 +144,8 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 		if err != nil {
 			return nil, 0, err
 		}
-		if err := checkVersion("batch "+batch, msg.Header.Get(versionHeader)); err != nil {
-			return nil, 0, err
+		if version := msg.Header.Get(versionHeader); version != Version && version != detailsVersion {
+			return nil, 0, &VersionError{"batch " + batch, version}
 		}
 		from = msg.Sequence + 1
 		leftText, partsText, _ := strings.Cut(msg.Header.Get(partsHeader), "/")

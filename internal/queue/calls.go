@@ -65,7 +65,9 @@ func (q *Queue) callWithin(
 // It sets no Nats-Msg-Id: the server would then swallow a resent chunk for two
 // minutes, and producers drop repeats anyway.
 func (q *Queue) store(ctx context.Context, s *stream, msg *nats.Msg) error {
-	msg.Header.Set(versionHeader, Version)
+	if msg.Header.Get(versionHeader) == "" {
+		msg.Header.Set(versionHeader, Version)
+	}
 	_, err := q.publish(ctx, s, msg)
 	return err
 }

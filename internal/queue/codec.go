@@ -100,13 +100,14 @@ func AppendInstance(b []byte, in *solver.Instance) []byte {
 	if moves, limited := in.Limit.Moves(); limited {
 		limit = moves + 1
 	}
-	b = AppendNumber(AppendNumber(AppendNumber(b, int(in.Kind)), in.Rows), in.Cols)
+	b = AppendNumber(AppendNumber(AppendNumber(b, kindNumber(in)), in.Rows), in.Cols)
 	return AppendNumber(AppendText(AppendText(b, in.Cells), in.Goal), limit)
 }
 
 // Instance reads what AppendInstance wrote. It does not check the game's rules.
 func (d *Decoder) Instance(in *solver.Instance) {
-	in.Kind = solver.Kind(d.upTo(math.MaxUint8))
+	kind := d.upTo(mostKind)
+	in.Kind, in.Analyze, in.BestEffort = solver.Kind(kind), kind&asksAnalysis != 0, kind&asksBestEffort != 0
 	in.Rows, in.Cols = d.upTo(math.MaxInt32), d.upTo(math.MaxInt32)
 	in.Cells, in.Goal, in.Limit = d.Text(), d.Text(), solver.Limit{}
 	if limit := d.upTo(math.MaxInt32); limit > 0 {
@@ -142,10 +143,7 @@ func Split(chunk []byte) (tasks [][]byte, err error) {
 // AppendResult appends one item of a reply.
 func AppendResult(b []byte, index int64, result *solver.Result) []byte {
 	b = AppendNumber(AppendNumber(AppendNumber(b, index), int(result.Status)), result.LowerBound)
-	if result.Status == solver.Solved {
-		return AppendText(b, result.Moves)
-	}
-	return AppendText(b, result.Error)
+	return AppendText(b, ResultText(result))
 }
 
 // EachResult calls yield with each item of a reply's body.
@@ -158,10 +156,8 @@ func EachResult(body []byte, yield func(index int64, result solver.Result)) erro
 		if d.bad || result.Status.String() == "" {
 			return ErrMalformed
 		}
-		if text := texts[d.at-size : d.at]; result.Status == solver.Solved {
-			result.Moves = text
-		} else {
-			result.Error = text
+		if err := SetResultText(&result, texts[d.at-size:d.at]); err != nil {
+			return err
 		}
 		yield(index, result)
 	}

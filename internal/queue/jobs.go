@@ -21,7 +21,9 @@ type Terms struct {
 	Timeout time.Duration // for each task; zero means none
 	// LengthOnly is that of every task's Instance, which a chunk does not encode.
 	LengthOnly bool
-	Priority   Priority
+	// WantsDetails is set if any task does. It keeps the job on routes with Details.
+	WantsDetails bool
+	Priority     Priority
 }
 
 // A Job is a chunk of tasks and where their results go.
@@ -50,6 +52,10 @@ func (q *Queue) PublishJob(ctx context.Context, job Job) error {
 	if job.LengthOnly {
 		header.Set(lengthHeader, "true")
 	}
+	job.Details = job.WantsDetails && job.Lane != Next
+	if job.WantsDetails {
+		header.Set(detailsHeader, "true")
+	}
 	if job.Priority != Normal {
 		header.Set(priorityHeader, job.Priority.String())
 	}
@@ -68,6 +74,7 @@ func (n Namespace) parseJob(route Route, subject string, header nats.Header, chu
 	}
 	job = Job{Route: route, Batch: batch, Tag: lastToken(subject), Chunk: chunk}
 	job.LengthOnly = header.Get(lengthHeader) == "true"
+	job.WantsDetails = route.Details || header.Get(detailsHeader) == "true"
 	if CheckBatch(job.Tag) != nil {
 		job.Tag = "_"
 	}
@@ -129,7 +136,8 @@ func (q *Queue) Flows(ctx context.Context) (map[Flow]uint64, error) {
 		if len(tokens) < 3 || kinds[tokens[0]] == 0 {
 			continue
 		}
-		flow := Flow{Route: Route{kinds[tokens[0]], Lane(tokens[1])}}
+		lane, details := strings.CutPrefix(tokens[1], detailsPrefix)
+		flow := Flow{Route: Route{kinds[tokens[0]], Lane(lane), details}}
 		if len(tokens) == 4 {
 			flow.Batch = tokens[2]
 		}

@@ -51,7 +51,10 @@ func (q *Queue) Promote(ctx context.Context, job Stored) error {
 	maps.Copy(header, job.msg.Header)
 	maps.DeleteFunc(header, func(name string, _ []string) bool { return !strings.HasPrefix(name, "Fewest-") })
 	header.Set(jetstream.MsgIDHeader, fmt.Sprintf("%d@%d", job.Sequence, job.Queued.UnixNano()))
-	subject := q.names.lane(Route{job.Kind, Next}) + strings.TrimPrefix(job.msg.Subject, q.names.lane(job.Route))
+	if job.WantsDetails {
+		header.Set(detailsHeader, "true")
+	}
+	subject := q.names.lane(Route{Kind: job.Kind, Lane: Next}) + strings.TrimPrefix(job.msg.Subject, q.names.lane(job.Route))
 	receipt, err := q.publish(ctx, q.jobs, &nats.Msg{Subject: subject, Header: header, Data: job.msg.Data})
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-var slowPuzzles = Route{solver.Puzzle, Slow}
+var slowPuzzles = Route{Kind: solver.Puzzle, Lane: Slow}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -59,7 +59,7 @@ func TestAFullStreamRefusesNewMessagesAndKeepsTheOld(t *testing.T) {
 	for s, store := range map[*stream]func() error{
 		q.jobs:    func() error { return q.PublishJob(ctx, Job{Route: slowPuzzles, Batch: "a", Tag: "0", Chunk: body}) },
 		q.results: func() error { return q.PublishReply(ctx, "a", "w", body) },
-		q.batches: func() error { _, err := q.PutPage(ctx, "a", 0, body); return err },
+		q.batches: func() error { _, err := q.PutPage(ctx, "a", 0, body, false); return err },
 	} {
 		var err error
 		for range 20 {
@@ -147,7 +147,7 @@ func TestOfTwoWhoPromoteAJobOneSucceeds(t *testing.T) {
 	if err := q.Promote(ctx, job); !errors.Is(err, ErrTaken) {
 		t.Errorf("the second got %v", err)
 	}
-	next := Route{solver.Puzzle, Next}
+	next := Route{Kind: solver.Puzzle, Lane: Next}
 	if flows, err := q.Flows(ctx); err != nil || len(flows) != 2 || flows[Flow{next, "b"}] != 1 || flows[Flow{slowPuzzles, "a"}] != 1 {
 		t.Errorf("the queue holds %v (%v)", flows, err)
 	}

@@ -34,6 +34,8 @@ type Presence struct {
 	Batches map[string]int `json:"batches,omitempty"`
 	// Promotes is true if the worker serves the lane Next, as older ones do not.
 	Promotes bool `json:"promotes,omitempty"`
+	// Details is true if the worker serves the routes with Details, as older ones do not.
+	Details bool `json:"details,omitempty"`
 }
 
 // OnRollCall answers each roll call with what describe returns.
@@ -105,6 +107,8 @@ type Notice string
 const (
 	// Queued says that a batch has begun to queue jobs. Its text is the priority.
 	Queued Notice = "queued"
+	// Detailed says that it has jobs on routes with Details, which workers do not poll until then.
+	Detailed Notice = "details"
 	// Withdrawn says that nobody will ever want the batch's results.
 	Withdrawn Notice = "cancel"
 	// Abandoned says that its producer is gone, though it may come back.

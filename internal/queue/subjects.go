@@ -63,6 +63,7 @@ const (
 	replyHeader    = "Fewest-Reply"
 	timeoutHeader  = "Fewest-Timeout-Ms"
 	lengthHeader   = "Fewest-Length-Only"
+	detailsHeader  = "Fewest-Details"
 	priorityHeader = "Fewest-Priority"
 	patienceHeader = "Fewest-Patience-Ms"
 	workerHeader   = "Fewest-Worker"
@@ -88,12 +89,21 @@ const (
 type Route struct {
 	Kind solver.Kind
 	Lane Lane
+	// Details picks the lane's twin, for the tasks that ask for details. Next has none.
+	Details bool
 }
 
 // String returns the route as subjects spell it, such as "puzzle.slow".
-func (r Route) String() string { return r.Kind.String() + "." + string(r.Lane) }
+func (r Route) String() string { return r.Kind.String() + "." + r.laneName() }
 
-func (r Route) consumer() string { return r.Kind.String() + "-" + string(r.Lane) }
+func (r Route) consumer() string { return r.Kind.String() + "-" + r.laneName() }
+
+func (r Route) laneName() string {
+	if r.Details {
+		return detailsPrefix + string(r.Lane)
+	}
+	return string(r.Lane)
+}
 
 // PageTag returns the Job.Tag of the page that starts at this index.
 func PageTag(first int64) string { return strconv.FormatInt(first, 10) }

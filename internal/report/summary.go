@@ -36,6 +36,7 @@ type Summary struct {
 	resumed  int64
 	statuses [solver.Failed + 1]int64
 	lengths  []int64
+	bounds   bounds
 	goals    goalCheck
 	outdated bool // the output has kept unproved rows that this run could answer
 }
@@ -60,6 +61,7 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 		}
 		s.lengths[len(result.Moves)]++
 	}
+	s.bounds.add(result)
 	if in.Kind.HasGoal() {
 		s.goals.add(in, result.Status)
 	}
@@ -96,6 +98,7 @@ func (s *Summary) Log(log zerolog.Logger) {
 	}
 	event.Float64("seconds", float64(elapsed.Milliseconds())/1000).
 		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
+	s.bounds.log(event)
 	if s.goals.puzzles > 0 {
 		event.Str("goal", s.Goal).Str("moves", s.goals.kind.Notation(s.Notation).Meaning)
 	}
@@ -145,6 +148,7 @@ func (s *Summary) Print(w io.Writer) {
 			separator = ", "
 		}
 	}
+	s.bounds.print(&text)
 	if s.goals.puzzles > 0 {
 		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), s.goals.kind.Notation(s.Notation).Meaning)
 	}

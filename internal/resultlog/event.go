@@ -38,6 +38,12 @@ func (e Event) Log(log *zerolog.Logger) {
 	if e.Result.Status == solver.Solved {
 		event.Int("length", e.Result.Length())
 	}
+	if e.Result.Solutions > 0 {
+		event.Int64("solutions", e.Result.Solutions)
+	}
+	if e.Result.FoundMoves != "" {
+		event.Int("upper_bound", len(e.Result.FoundMoves))
+	}
 	if e.Result.Error != "" {
 		event.Str("error", e.Result.Error)
 	}

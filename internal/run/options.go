@@ -33,6 +33,7 @@ func (d *Description) outputOptions() []option {
 	return []option{
 		text("output-format", &out.Format, ""), text("notation", &out.Notation, "blank"), number("judge", &out.Judge),
 		toggle("states", &out.States), toggle("raw-csv", &out.RawCSV), toggle("length-only", &out.LengthOnly),
+		toggle("analyze", &out.Analyze), toggle("best-effort", &out.BestEffort),
 	}
 }
 

@@ -56,6 +56,7 @@ func (d *Description) Validate() error {
 func (d *Description) Producer() producer.Config {
 	return producer.Config{
 		Timeout: cmp.Or(d.Timeout, producer.NoTimeout), LengthOnly: d.Output.LengthOnly,
+		Analyze: d.Output.Analyze, BestEffort: d.Output.BestEffort,
 		Name: d.Name, Owner: d.Owner, Priority: d.Priority,
 	}
 }
@@ -106,6 +107,11 @@ func (d *Description) Adopt(labels map[string]string, given func(option string) 
 			if err := o.set(value); err != nil {
 				return fmt.Errorf("the batch's --%s: %w", o.name, err)
 			}
+		}
+	}
+	for _, name := range []string{"analyze", "best-effort"} {
+		if d.shaping()[name] != "" && labels[name] == "" {
+			return OptionError{fmt.Errorf("--%s changes how boards are searched, so it must be given to submit", name)}
 		}
 	}
 	if labels["length-only"] != "" && !d.Output.LengthOnly {

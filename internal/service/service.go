@@ -100,8 +100,10 @@ func (s *Service) accept(ctx context.Context, request micro.Request) {
 
 func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 	record := dataset.ParseRow(row, dataset.Options{})
-	lengthOnly, err := asksLengthOnly(row)
-	if record.Instance.LengthOnly = lengthOnly; err != nil {
+	options, err := requestOptions(row)
+	in := &record.Instance
+	in.LengthOnly, in.Analyze, in.BestEffort = options.LengthOnly, options.Analyze, options.BestEffort
+	if err != nil {
 		record.Invalid = cmp.Or(record.Invalid, err.Error())
 	}
 	result := solver.Result{Status: solver.Invalid, Error: record.Invalid}
@@ -118,7 +120,7 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		result = results[0]
 	}
 	var line bytes.Buffer
-	writer, err := encode.NewWriter(&line, encode.Options{Format: "jsonl", LengthOnly: lengthOnly})
+	writer, err := encode.NewWriter(&line, options)
 	if err == nil {
 		err = writer.Write(0, &record, result, nil)
 	}
@@ -134,12 +136,16 @@ func deadline(timeout time.Duration) (limit time.Duration, limited bool) {
 	return limit, timeout > 0 && limit > timeout // the sum can overflow
 }
 
-// asksLengthOnly reads a request's field length_only.
-func asksLengthOnly(row []byte) (asked bool, err error) {
+// requestOptions reads the fields of a request that stand for flags.
+func requestOptions(row []byte) (o encode.Options, err error) {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(row, &fields) // a bare board has no fields, and ParseRow names any other fault
-	if value, given := fields["length_only"]; given && json.Unmarshal(value, &asked) != nil {
-		return false, fmt.Errorf("length_only is %.20q, not true or false", value)
+	read := func(name string, into *bool) error {
+		if value, given := fields[name]; given && json.Unmarshal(value, into) != nil {
+			return fmt.Errorf("%s is %.20q, not true or false", name, value)
+		}
+		return nil
 	}
-	return asked, nil
+	err = cmp.Or(read("length_only", &o.LengthOnly), read("analyze", &o.Analyze), read("best_effort", &o.BestEffort))
+	return o, err
 }

@@ -26,6 +26,11 @@ const (
 	slotFile
 	slotLine
 	slotError
+	slotBestMoves
+	slotSolutions
+	slotStateBestMoves
+	slotFoundMoves
+	slotUpperBound
 	slotExtra // the first of Options.Extra
 )
 
@@ -44,6 +49,12 @@ var slotColumns = [slotExtra]Column{
 	slotFile:       {Name: "file"},
 	slotLine:       {"line", true},
 	slotError:      {Name: "error"},
+
+	slotBestMoves:      {Name: "best_moves"},
+	slotSolutions:      {"solutions", true},
+	slotStateBestMoves: {Name: "state_best_moves"},
+	slotFoundMoves:     {Name: "found_moves"},
+	slotUpperBound:     {"upper_bound", true},
 }
 
 func (o *Options) uses(s slot) bool {
@@ -56,6 +67,12 @@ func (o *Options) uses(s slot) bool {
 		return !o.LengthOnly
 	case slotStates:
 		return o.States
+	case slotBestMoves, slotSolutions:
+		return o.Analyze
+	case slotStateBestMoves:
+		return o.Analyze && o.States
+	case slotFoundMoves, slotUpperBound:
+		return o.BestEffort
 	default:
 		return true
 	}

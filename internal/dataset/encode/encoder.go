@@ -85,6 +85,9 @@ func (e *encoder) appendRow(dst []byte, index int64, rec *dataset.Record, result
 	if result.Status == solver.Solved && err == nil {
 		row, err = e.appendSolution(row, &rec.Instance, result.Moves)
 	}
+	if (e.Analyze || e.BestEffort) && err == nil {
+		row, err = e.appendDetails(row, &rec.Instance, result)
+	}
 	if err != nil {
 		return dst, fmt.Errorf("row %d: %w", index, err)
 	}
@@ -148,15 +151,7 @@ func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) 
 	if e.LengthOnly {
 		return dst, nil
 	}
-	if notation := in.Kind.Notation(e.Notation); notation.Numbered {
-		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendPiece)
-		dst = e.json(dst, slotMoves, e.array)
-	} else {
-		value := len(dst) + len(e.fields[slotMoves].key)
-		if dst = e.word(dst, slotMoves, moves); notation.Reversed {
-			reverseDirections(dst[value:])
-		}
-	}
+	dst, err = e.appendMoves(dst, slotMoves, in, moves)
 	if !e.States || err != nil {
 		return dst, err
 	}
@@ -165,12 +160,32 @@ func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) 
 	return e.json(dst, slotStates, e.array), err
 }
 
-// replay fills and closes an array with an element for each move. The element
-// is made from the board after the move and the piece that it shifted.
-func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element func([]byte, solver.Board, int) []byte) ([]byte, error) {
+// appendMoves appends a solution in the notation.
+func (e *encoder) appendMoves(dst []byte, at slot, in *solver.Instance, moves string) (_ []byte, err error) {
+	notation := in.Kind.Notation(e.Notation)
+	if notation.Numbered {
+		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendPiece)
+		return e.json(dst, at, e.array), err
+	}
+	value := len(dst) + len(e.fields[at].key)
+	if dst = e.word(dst, at, moves); notation.Reversed {
+		reverseDirections(dst[value:])
+	}
+	return dst, nil
+}
+
+// scratch returns a copy of an instance to play moves on, which lasts until the next.
+func (e *encoder) scratch(in *solver.Instance) solver.Instance {
 	e.cells = append(e.cells[:0], in.Cells...)
 	state := *in
 	state.Cells = e.cells
+	return state
+}
+
+// replay fills and closes an array with an element for each move. The element
+// is made from the board after the move and the piece that it shifted.
+func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element func([]byte, solver.Board, int) []byte) ([]byte, error) {
+	state := e.scratch(in)
 	for i := range len(moves) {
 		piece, _ := state.Piece(moves[i])
 		if err := state.Move(moves[i]); err != nil {

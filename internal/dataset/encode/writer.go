@@ -73,6 +73,10 @@ type Options struct {
 	States bool
 	// LengthOnly leaves out the moves.
 	LengthOnly bool
+	// Analyze adds the best moves and the number of solutions to a solved row.
+	Analyze bool
+	// BestEffort adds the solution that was found to a row that gave up.
+	BestEffort bool
 	// Judge is the problem whose answers are written instead of rows, or 0.
 	Judge int
 	// RawCSV leaves cells as they are that a spreadsheet would run as formulas.
@@ -97,6 +101,8 @@ func (o Options) Validate() error {
 	case err != nil:
 	case o.Judge != 0 && (o.Keep != nil || o.States || o.Instances || len(o.Extra) > 0 || cmp.Or(o.Format, JSONLines) != JSONLines):
 		err = errors.New("--judge prints only the problem's answers; it does not go with --keep, --states, grading, CSV or Parquet")
+	case o.Judge != 0 && (o.Analyze || o.BestEffort):
+		err = errors.New("--judge prints only the problem's answers; it does not go with --analyze or --best-effort")
 	case o.LengthOnly && o.States:
 		err = errors.New("--states needs the moves, which --length-only leaves out")
 	case o.LengthOnly && problem.WithMoves:

@@ -1,0 +1,102 @@
+//go:build unix
+
+package e2e
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/parse"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// twoWays is as far round the 2x2 one way as the other.
+	twoWays     = `{"board":[[0,3],[2,1]]}` + "\n"
+	twoAnalyzed = `{"index":0,"kind":"puzzle","status":"solved","length":6,"moves":"DRULDR","best_moves":"DR","solutions":2}` + "\n"
+)
+
+var beyondProof = sample.New(1).Solvable(7, 7)
+
+// foundLength checks a row of beyondProof, and returns its upper bound.
+func foundLength(t *testing.T, row string) int {
+	t.Helper()
+	result, err := parse.Result([]byte(row))
+	check(t, err)
+	end, err := beyondProof.After(result.FoundMoves)
+	if err != nil || !end.Solved() || result.Status != solver.GaveUp || strings.Contains(row, `"length"`) {
+		t.Fatalf("got %s", row)
+	}
+	return len(result.FoundMoves)
+}
+
+func TestAnalysisInEveryForm(t *testing.T) {
+	t.Parallel()
+	for flags, want := range map[string]string{
+		"":                                  twoAnalyzed,
+		"--notation tile":                   `"moves":"ULDRUL","best_moves":"LU","solutions":2}`,
+		"--length-only":                     `"length":6,"best_moves":"DR","solutions":2}`,
+		"--keep":                            `"fewest_best_moves":"DR","fewest_solutions":2}`,
+		"--states":                          `"solutions":2,"state_best_moves":["DR","R","U","L","D","R",""]}`,
+		"--max-moves 5":                     `"status":"over_limit"}`,
+		"--states --notation numbers":       `"best_moves":[2,3],"solutions":2,"state_best_moves":[[2,3],[1],[3],[2],[1],[3],[]]}`,
+		"--output-format csv --best-effort": ",error,best_moves,solutions,found_moves,upper_bound\n0,,puzzle,solved,6,DRULDR,,,,,DR,2,,\n",
+	} {
+		if got := output(t, twoWays, strings.Fields("solve --analyze "+flags)...); !strings.Contains(got, want) {
+			t.Errorf("with %q got %s", flags, got)
+		}
+	}
+	table := filepath.Join(t.TempDir(), "out.parquet")
+	output(t, twoWays, "solve", "--analyze", "--keep", "-o", table)
+	if got := output(t, "", "solve", table, "--keep"); !strings.Contains(got, `"previous_fewest_best_moves":"DR","previous_fewest_solutions":2`) {
+		t.Errorf("the Parquet file reads back as %s", got)
+	}
+	if got := run(t, oneBoard, "solve", "--analyze", "--judge", "1525"); got.status != 2 {
+		t.Errorf("with --judge: %+v", got)
+	}
+}
+
+func TestBestEffortGivesBothBounds(t *testing.T) {
+	t.Parallel()
+	got := run(t, string(sample.Lines(beyondProof)), "solve", "--best-effort", "--timeout", "20ms")
+	if foundLength(t, got.stdout); got.status != 3 || !strings.Contains(got.stderr, "mean_upper_bound") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFleetGivesDetails(t *testing.T) {
+	f := newFleet(t).startBroker()
+	analyzed, plain := f.submit(twoWays, "--analyze"), f.submit(twoWays)
+	hard := f.submit(string(sample.Lines(beyondProof)), "--best-effort", "--timeout", "1ms")
+	f.worker()
+	sameLines(t, f.run("", "results", analyzed).stdout, twoAnalyzed)
+	f.start("results", plain, "--analyze").exits(2, "must be given to submit")
+
+	hasty := foundLength(t, f.run("", "results", hard).stdout)
+	f.run("", "retry", hard, "--timeout", "1s")
+	if later := foundLength(t, f.run("", "results", hard).stdout); later >= hasty {
+		t.Errorf("a retry went from %d moves to %d", hasty, later)
+	}
+
+	reply, err := f.connect().Request("fewest.solve", []byte(`{"board":[[0,3],[2,1]],"analyze":true,"best_effort":true}`), patience)
+	check(t, err)
+	sameLines(t, string(reply.Data)+"\n", twoAnalyzed)
+}
+
+func TestReleasedWorkersLeaveDetailsToOthers(t *testing.T) {
+	f, r := newFleet(t).startBroker(), newRelease(t)
+	r.worker(f.address)
+	id := f.submit(twoWays, "--analyze")
+	p := f.start("solve", writeFile(t, twoWays), "--analyze")
+	p.logs("no worker offers --analyze and --best-effort")
+	f.worker()
+	p.wait()
+	sameLines(t, p.stdout.String(), twoAnalyzed)
+	sameLines(t, f.run("", "results", id).stdout, twoAnalyzed)
+
+	// The release can count that batch's rows, and refuses to write them.
+	r.start("status", id, "--server", f.address).exits(0, "")
+	r.start("results", id, "--server", f.address).exits(1, "protocol version")
+}
