@@ -29,6 +29,8 @@ var cases = []struct {
 	{"formats", (*bench).formats},
 	{"grade", (*bench).gradeAndGen},
 	{"processes", (*bench).twoProcesses},
+	{"hard", (*bench).oneHardBoard},
+	{"split", (*bench).splitFleets},
 	{"costs", (*bench).rowCosts},
 	{"simulated", (*bench).simulatedFleet},
 	{"large", (*bench).largeFleets},

@@ -31,7 +31,8 @@ import (
 var roles = map[string]func(ctx context.Context, argument string) error{
 	"single": solveSingly, "echo": solveByEcho, "store": watchStore,
 	"simulate":    simulation{workers: simulatedWorkers}.run,
-	"simulate500": simulation{500, largeFleetBoard}.run, "simulate1000": simulation{1000, largeFleetBoard}.run,
+	"simulate500": simulation{workers: 500, board: largeFleetBoard}.run, "simulate1000": simulation{workers: 1000, board: largeFleetBoard}.run,
+	"split64": simulation{workers: 64, split: true}.run, "split256": simulation{workers: 256, split: true}.run,
 }
 
 // An output writes rows as fewest does, but keeps no summary.
@@ -115,10 +116,11 @@ func (w *waiter) Solve(ctx context.Context, in solver.Instance, timeout time.Dur
 	return echo{}.Solve(ctx, in, timeout)
 }
 
-// A simulation is a number of workers whose solvers are waiters.
+// A simulation is a number of workers whose solvers are waiters or, to split a search, sloths.
 type simulation struct {
 	workers int
 	board   time.Duration
+	split   bool
 }
 
 // run serves until SIGTERM, and says the seconds of search that it stood for.
@@ -127,10 +129,15 @@ func (s simulation) run(ctx context.Context, url string) error {
 	defer stop()
 	var total atomic.Int64
 	var group errgroup.Group
+	newSolver := func() worker.Solver { return &waiter{board: s.board, total: &total} }
+	if s.split {
+		simulatedPace()
+		newSolver = func() worker.Solver { return newSloth(func(d time.Duration) { total.Add(int64(d)) }) }
+	}
 	for range s.workers {
 		conn, err := nats.Connect(url)
 		must(err)
-		w, err := worker.New(ctx, conn, worker.Config{Threads: 1, NewSolver: func() worker.Solver { return &waiter{board: s.board, total: &total} }})
+		w, err := worker.New(ctx, conn, worker.Config{Threads: 1, NewSolver: newSolver})
 		must(err)
 		group.Go(func() error { return w.Run(ctx) })
 	}

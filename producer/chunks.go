@@ -45,6 +45,9 @@ func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
 		info := &pg.rows[i]
 		job.LengthOnly, job.WantsDetails = all || info.lengthOnly, info.details
 		work, slot := time.Duration(info.work), &open[bit(job.LengthOnly)][bit(info.details)][info.kind][info.lane]
+		if job.LowerBound = int(info.lowerBound); job.LowerBound > 0 {
+			slot = new(*filling) // the row has a job of its own
+		}
 		if *slot == nil || (*slot).work+work > size.work || len(jobs[(*slot).job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
 			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
 			if info.lane == quick {

@@ -44,8 +44,10 @@ type rowInfo struct {
 	work           uint32 // expected, in nanoseconds
 	kind           solver.Kind
 	lane           uint8 // in lanes
-	lengthOnly     bool  // not stored: without it a row only takes longer
 	details        bool
+	// These are not stored: without them a row only takes longer.
+	lengthOnly bool
+	lowerBound uint16
 }
 
 // An answer is a Result and its worker in half the memory, which two
@@ -97,7 +99,7 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly}, answer{}
+	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly, lowerBound: boundOf(in.LowerBound)}, answer{}
 	switch {
 	case invalid != "":
 		in, known = new(solver.Instance), newAnswer(solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
@@ -119,6 +121,8 @@ func (pg *page) add(row *Row) {
 	}
 	pg.rows, pg.answers = append(pg.rows, info), append(pg.answers, known)
 }
+
+func boundOf(moves int) uint16 { return uint16(min(max(moves, 0), queue.MostLowerBound)) }
 
 // decodeRow reads what add wrote.
 func decodeRow(d *queue.Decoder, row *Row) {

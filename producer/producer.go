@@ -122,7 +122,12 @@ type Config struct {
 	Namespace string
 	// ReadOnly is for a Producer that only looks, as Status does. It makes no stream.
 	ReadOnly bool
+	// OnSearch, if set, hears about twice a second how each long search of a batch stands.
+	OnSearch func(Search)
 }
+
+// A Search describes a puzzle search that has proved long, and that threads share.
+type Search = queue.Search
 
 // A Producer runs batches on one server. It is safe for concurrent use.
 type Producer struct {

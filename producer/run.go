@@ -56,6 +56,13 @@ func (p *Producer) newRun(batch string, m queue.Manifest, first int64) *run {
 // run writes every page that supply adds to the window. The duties beside it
 // end when the writer does, and any of them can fail the whole.
 func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) error) error {
+	if r.config.OnSearch != nil {
+		sub, err := r.queue.OnSearch(r.template.Batch, r.config.OnSearch)
+		if err != nil {
+			return err
+		}
+		defer sub.Unsubscribe() //nolint:errcheck // fails only on a closed connection
+	}
 	group, failing := errgroup.WithContext(ctx)
 	duties, finish := context.WithCancel(failing)
 	defer finish()

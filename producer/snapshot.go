@@ -36,7 +36,8 @@ func (p *Producer) PartialResults(ctx context.Context, batch string, sink Sink) 
 }
 
 // Retry has the gave_up and failed rows of a submitted batch solved again, with
-// this Producer's Timeout, and returns their number. From then on they count as
+// this Producer's Timeout, and returns their number. Each goes on from its
+// LowerBound. From then on they count as
 // unanswered, so Results waits for them.
 func (p *Producer) Retry(ctx context.Context, batch string) (rows int64, err error) {
 	r, err := p.openStored(ctx, batch)
@@ -80,6 +81,7 @@ func (r *run) retryPage(ctx context.Context, pg *page, replies []queue.Reply) (r
 				kept = queue.AppendResult(kept, index, &result)
 			} else if index >= pg.first && index < pg.end() {
 				again[index-pg.first] = pg.answers[index-pg.first].status == 0
+				pg.rows[index-pg.first].lowerBound = max(pg.rows[index-pg.first].lowerBound, boundOf(result.LowerBound))
 			}
 		})
 		if len(kept) < len(reply.Body) {

@@ -1,9 +1,11 @@
 package producer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
@@ -43,6 +45,8 @@ type BatchStatus struct {
 	SecondsLeft *float64 `json:"seconds_left"`
 	// Threads counts those that are searching for the batch. Only Status fills it in.
 	Threads int `json:"threads"`
+	// Searches lists its long searches by index. Only Status fills it in.
+	Searches []Search `json:"searches,omitempty"`
 }
 
 // A WorkerStatus describes one live worker.
@@ -121,10 +125,20 @@ func (p *Producer) describeFleet(ctx context.Context, status *Status) error {
 	for _, w := range workers {
 		status.Workers = append(status.Workers, WorkerStatus{w.Name, w.Kinds, w.Threads, w.Busy, w.Refusals})
 		for i := range status.Batches {
-			status.Batches[i].Threads += w.Batches[status.Batches[i].ID]
+			status.Batches[i].addWorker(w)
 		}
 	}
 	return err
+}
+
+func (b *BatchStatus) addWorker(w queue.Presence) {
+	b.Threads += w.Batches[b.ID]
+	for _, search := range w.Searches {
+		if search.Batch == b.ID {
+			b.Searches = append(b.Searches, search)
+		}
+	}
+	slices.SortFunc(b.Searches, func(x, y Search) int { return cmp.Compare(x.Index, y.Index) })
 }
 
 func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }

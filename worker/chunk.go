@@ -2,10 +2,10 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -18,48 +18,70 @@ import (
 // A chunk is a thread's work on one job. One goroutine solves, and another talks to the server.
 type chunk struct {
 	*runner
-	thread *thread
-	job    queue.Job
-	lease  *lease
+	thread   *thread
+	delivery *queue.Delivery
+	job      queue.Job
+	lease    *lease
+	vacate   func() // see runner.occupy
 
 	mu sync.Mutex
-	// The job is in three parts: answered tasks, whose results are stored or
-	// in the thread's reply; the current task; and the unstarted ones.
+	// Each task of the job is answered, with its result stored or in the thread's
+	// reply; or it is the current one, the long search, or unstarted.
 	current   []byte
+	long      *search
 	unstarted queue.Decoder
 	counts    [solver.Failed + 1]int64
 }
 
-// solve returns nil once every task of a job is answered, handed back or no longer wanted.
-func (r *runner) solve(running context.Context, t *thread, job queue.Job, lease *lease) error {
-	ctx, leave := r.roster.enter(running, job.Batch)
+// solve returns nil once every task of the job is answered, handed back or no longer wanted.
+func (c *chunk) solve(running context.Context) error {
+	wanted, leave := c.roster.enter(running, c.job.Batch, 0)
 	defer leave()
-	if t.spare && job.Lane == queue.Brief {
+	defer c.unstored.Delete(c)
+	c.thread.reply, c.unstarted = c.thread.reply[:0], queue.NewDecoder(c.job.Chunk)
+
+	switch err := c.solveAll(wanted); {
+	case running.Err() != nil || errors.Is(err, context.DeadlineExceeded):
+		return c.giveWay(running)
+	case wanted.Err() != nil:
+		return nil
+	case err != nil || c.long == nil:
+		return err
+	}
+	return c.lead(running, wanted)
+}
+
+// solveAll uses the thread until no task is left but a long search.
+func (c *chunk) solveAll(ctx context.Context) error {
+	ctx, leave := c.roster.enter(ctx, c.job.Batch, 1)
+	defer leave()
+	if c.thread.spare && c.job.Lane == queue.Brief {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, queue.DefaultPatience)
 		defer cancel()
 	}
-	t.reply = t.reply[:0]
-	c := &chunk{runner: r, thread: t, job: job, lease: lease, unstarted: queue.NewDecoder(job.Chunk)}
-	defer r.unstored.Delete(c)
-
 	for c.unstarted.More() && ctx.Err() == nil {
 		c.supervise(ctx)
-		// The worker keeps its results for as long as the server refuses them, and says so in roll calls.
-		for ctx.Err() == nil && c.flush(ctx) != nil {
-			if err := r.queue.Err(); err != nil {
-				return err
-			}
-			_ = queue.Pause(ctx, faultPause)
+		if err := c.storeReply(ctx); err != nil {
+			return err
+		}
+		if c.long != nil && ctx.Err() == nil {
+			c.shed(ctx)
 		}
 	}
-	switch {
-	case running.Err() != nil || errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return c.giveWay(running)
-	case ctx.Err() != nil:
-		return nil
+	return cmp.Or(ctx.Err(), c.unstarted.Err())
+}
+
+// storeReply keeps the results for as long as the server refuses them, or until
+// ctx ends. The worker says so in roll calls.
+func (c *chunk) storeReply(ctx context.Context) error {
+	for ctx.Err() == nil && c.flush(ctx) != nil {
+		if err := c.queue.Err(); err != nil {
+			return err
+		}
+		_ = queue.Pause(ctx, faultPause)
 	}
-	return c.unstarted.Err()
+	return nil
 }
 
 // supervise runs solveSome, and shares the job out while that is slow.
@@ -83,7 +105,7 @@ func (c *chunk) supervise(ctx context.Context) {
 	}
 }
 
-// solveSome solves until the job is done, the reply is full or ctx ends.
+// solveSome solves until the job is done, the reply is full, a search proves long or ctx ends.
 func (c *chunk) solveSome(ctx context.Context, full int) {
 	var task queue.Task
 	c.mu.Lock()
@@ -96,44 +118,49 @@ func (c *chunk) solveSome(ctx context.Context, full int) {
 		c.current = rest[:len(rest)-len(c.unstarted.Rest())]
 
 		c.mu.Unlock()
-		result := c.search(ctx, &task)
+		result, proof := c.search(ctx, &task)
 		c.mu.Lock()
 
 		// Quick searches do not look at ctx, so this is also where a job stops.
 		if ctx.Err() != nil {
 			return
 		}
-		c.current = nil
-		c.thread.reply = queue.AppendResult(c.thread.reply, task.Index, &result)
-		c.counts[min(result.Status, solver.Failed)]++
-		if c.config.LogResults {
-			c.lease.unless(func() {
-				resultlog.Event{
-					Batch: c.job.Batch, Index: task.Index, ID: task.ID, Kind: task.Kind, Result: result, Worker: c.config.Name,
-				}.Log(&c.config.Log)
-			})
+		if proof != nil {
+			c.long, c.current = newSearch(c.job, &task, c.current, proof), nil
+			return
 		}
+		c.current = nil
+		c.answer(task.Index, task.ID, task.Kind, &result)
 	}
 }
 
-// search turns a panic into the instance's result, since it would only recur.
-func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Result) {
+// answer adds a result to the reply.
+func (c *chunk) answer(index int64, id []byte, kind solver.Kind, result *solver.Result) {
+	c.thread.reply = queue.AppendResult(c.thread.reply, index, result)
+	c.counts[min(result.Status, solver.Failed)]++
+	if c.config.LogResults {
+		c.lease.unless(func() {
+			resultlog.Event{Batch: c.job.Batch, Index: index, ID: id, Kind: kind, Result: *result, Worker: c.config.Name}.Log(&c.config.Log)
+		})
+	}
+}
+
+// search returns a task's result, or its proof if the search has proved long.
+func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Result, _ *solver.Proof) {
 	if task.Kind != c.job.Kind {
-		return solver.Result{Status: solver.Invalid, Error: fmt.Sprintf("kind %d was sent as a %s job", task.Kind, c.job.Kind)}
+		return solver.Result{Status: solver.Invalid, Error: fmt.Sprintf("kind %d was sent as a %s job", task.Kind, c.job.Kind)}, nil
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.config.Log.Error().Str("batch", c.job.Batch).Int64("index", task.Index).
-				Bytes("stack", debug.Stack()).Msgf("the solver crashed: %v", cause)
-			c.thread.solver = nil
-			result = solver.Result{Status: solver.Failed, Error: fmt.Sprintf("the solver crashed: %.200s", fmt.Sprint(cause))}
+			result = crashed(c.thread, c.config.Log.With().Str("batch", c.job.Batch).Int64("index", task.Index).Logger(), cause).result()
 		}
 	}()
-	if c.thread.solver == nil {
-		c.thread.solver = c.config.NewSolver()
+	task.LengthOnly, task.LowerBound = c.job.LengthOnly, c.job.LowerBound
+	// A job has one long search at most. It has tasks after that only if the server would not take them back.
+	if splitter, splits := c.solverOf(c.thread).(Splitter); splits && c.long == nil && !c.thread.spare {
+		return splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
 	}
-	task.LengthOnly = c.job.LengthOnly
-	return c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout)
+	return c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout), nil
 }
 
 // flush stores the results so far.
@@ -180,7 +207,11 @@ func (c *chunk) giveWay(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handBackTimeout)
 	defer cancel()
 	err := errors.Join(c.flush(ctx), c.unstarted.Err())
-	if rest := slices.Concat(c.current, c.unstarted.Rest()); err == nil && len(rest) > 0 {
+	rest := slices.Concat(c.current, c.unstarted.Rest())
+	if c.long != nil {
+		rest = slices.Concat(c.long.task, rest)
+	}
+	if err == nil && len(rest) > 0 {
 		return c.handBack(ctx, c.job, rest)
 	}
 	return err

@@ -12,13 +12,15 @@ import (
 // closedCheck is how often an idle dispatcher sees whether its connection is closed for good.
 const closedCheck = 250 * time.Millisecond
 
-// A dispatcher gives jobs to free threads. It gets a job only when a thread is
+// A dispatcher gives jobs and parts to free threads. It gets a job only when a thread is
 // free, so nothing waits here that another worker could start. Its goroutine
 // owns the threads, the shares and the outlook.
 type dispatcher struct {
 	picker
 	// serve does a job on a thread.
 	serve func(context.Context, *thread, *queue.Delivery)
+	// join does a part of a long search on one.
+	join func(context.Context, *thread, opening)
 
 	free       []*thread
 	spare      *thread // nil while it is busy
@@ -27,21 +29,20 @@ type dispatcher struct {
 	serving    sync.WaitGroup
 }
 
-// An ending is a thread that has done its job.
+// An ending is a thread that has had its turn or, with no thread, a suspect's job that is done.
 type ending struct {
 	thread *thread
 	turn   *turn
-	class  class
 	at     time.Time
 }
 
 func newDispatcher(f *fetcher, o *outlook, threads int, serve func(context.Context, *thread, *queue.Delivery)) *dispatcher {
 	d := &dispatcher{
 		picker: picker{
-			queue: f.queue, fetcher: f, outlook: o, shares: new(shares),
+			queue: f.queue, fetcher: f, outlook: o, shares: new(shares), searches: new(searches),
 			heads: map[queue.Route]head{}, served: map[queue.Route]uint64{},
 		},
-		serve: serve, spare: &thread{spare: true}, ended: make(chan ending, threads+1),
+		serve: serve, spare: &thread{spare: true}, ended: make(chan ending, threads+2),
 	}
 	for range threads {
 		d.free = append(d.free, new(thread))
@@ -81,6 +82,7 @@ func (d *dispatcher) run(ctx context.Context) error {
 			d.release(e)
 		case <-d.outlook.detailed:
 			d.fetcher.addDetails()
+		case <-d.searches.news:
 		case <-check.C:
 			changed = !d.fetcher.details && time.Since(d.outlook.taken) > idleLook
 			if d.queue.Err() != nil {
@@ -107,18 +109,23 @@ func (d *dispatcher) fill(ctx context.Context) {
 		if !wanted[cheap] {
 			return
 		}
-		var job *queue.Delivery
+		var next choice
 		err := d.outlook.refresh(ctx, d.shares)
 		if err == nil {
-			job, err = d.pick(ctx, wanted)
+			next, err = d.pick(ctx, wanted)
 		}
-		if err != nil {
-			if !errors.Is(err, queue.ErrNoJob) { // the polls will find the jobs
-				d.fetcher.log.Debug().Err(err).Msg("could not choose a job")
-			}
+		if err != nil && !errors.Is(err, queue.ErrNoJob) { // the polls will find the jobs
+			d.fetcher.log.Debug().Err(err).Msg("could not choose a job")
+			next.opening = d.bestOpening(wanted) // but a long search needs no server
+		}
+		switch {
+		case next.job != nil:
+			d.start(ctx, next.job)
+		case next.opening != nil:
+			d.startPart(ctx, *next.opening)
+		default:
 			return
 		}
-		d.start(ctx, job)
 	}
 }
 
@@ -132,31 +139,54 @@ func (d *dispatcher) accept(ctx context.Context, job *queue.Delivery) {
 }
 
 func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
-	e := ending{class: ruleOf(job.Lane).class, turn: d.shares.begin(job.Batch, job.Priority, time.Now())}
-	if last := len(d.free) - 1; d.spare != nil && (last < 0 || job.Lane == queue.Quick) {
-		e.thread, d.spare = d.spare, nil
+	suspected := ruleOf(job.Lane).class == suspect
+	d.suspecting = d.suspecting || suspected
+	t := d.lend(job.Batch, job.Priority, job.Lane == queue.Quick)
+	release := t.release
+	d.serving.Go(func() {
+		d.serve(ctx, t, job)
+		if suspected {
+			d.ended <- ending{}
+		}
+		release()
+	})
+}
+
+func (d *dispatcher) startPart(ctx context.Context, o opening) {
+	t, leave := d.lend(o.batch, o.priority, false), d.searches.attend(o.search)
+	d.serving.Go(func() {
+		d.join(ctx, t, o)
+		leave()
+		t.release()
+	})
+}
+
+// lend gives a batch a turn on a thread, until the thread's release is first called.
+func (d *dispatcher) lend(batch string, priority queue.Priority, quick bool) (t *thread) {
+	if last := len(d.free) - 1; d.spare != nil && (last < 0 || quick) {
+		t, d.spare = d.spare, nil
 	} else {
-		e.thread, d.free = d.free[last], d.free[:last]
+		t, d.free = d.free[last], d.free[:last]
 	}
-	d.suspecting = d.suspecting || e.class == suspect
 	for c, wanted := range d.wanted() {
 		if !wanted {
 			d.fetcher.rest(class(c))
 		}
 	}
-	d.serving.Go(func() {
-		d.serve(ctx, e.thread, job)
-		e.at = time.Now()
-		d.ended <- e
-	})
+	turn := d.shares.begin(batch, priority, time.Now())
+	t.release = sync.OnceFunc(func() { d.ended <- ending{t, turn, time.Now()} })
+	return t
 }
 
 func (d *dispatcher) release(e ending) {
-	e.turn.end(e.at)
-	d.suspecting = d.suspecting && e.class != suspect
-	if e.thread.spare {
+	switch {
+	case e.thread == nil:
+		d.suspecting = false
+		return
+	case e.thread.spare:
 		d.spare = e.thread
-	} else {
+	default:
 		d.free = append(d.free, e.thread)
 	}
+	e.turn.end(e.at)
 }

@@ -30,6 +30,8 @@ type picker struct {
 	fetcher *fetcher
 	outlook *outlook
 	shares  *shares
+	// searches has the work that is in no lane.
+	searches *searches
 
 	heads map[queue.Route]head
 	// served orders the routes by when they last gave a job, so that a batch's lanes take turns.
@@ -43,12 +45,23 @@ type head struct {
 	seen  time.Time
 }
 
-// pick returns a job of a wanted class, or queue.ErrNoJob once the outlook has none.
-func (p *picker) pick(ctx context.Context, wanted [classes]bool) (*queue.Delivery, error) {
+// A choice is what a thread does next: a job, or else a part.
+type choice struct {
+	job     *queue.Delivery
+	opening *opening
+}
+
+// pick returns work of a wanted class, or queue.ErrNoJob once it knows of none.
+func (p *picker) pick(ctx context.Context, wanted [classes]bool) (choice, error) {
+	open := p.bestOpening(wanted)
 	for misses := 0; ; misses++ {
 		flow, found := p.choose(wanted)
+		if open != nil && (!found || p.joinsBefore(open, flow)) {
+			p.shares.advance(open.batch, time.Now())
+			return choice{opening: open}, nil
+		}
 		if !found {
-			return nil, queue.ErrNoJob
+			return choice{}, queue.ErrNoJob
 		}
 		route := flow.Route
 		if wanted[dear] && misses < mostMisses && p.mustPromote(flow) {
@@ -67,7 +80,7 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) (*queue.Deliver
 			if p.outlook.drained(route); errors.Is(err, queue.ErrNoJob) || errors.Is(err, queue.ErrLimit) {
 				continue
 			}
-			return nil, err
+			return choice{}, err
 		}
 		if wanted[dear] && flow.Lane != queue.Next {
 			p.shares.advance(flow.Batch, time.Now())
@@ -75,8 +88,33 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) (*queue.Deliver
 		p.picks++
 		p.served[flow.Route] = p.picks
 		p.saw(d)
-		return d, nil
+		return choice{job: d}, nil
 	}
+}
+
+// bestOpening returns that of the batch that is owed a thread first, or nil.
+func (p *picker) bestOpening(wanted [classes]bool) (best *opening) {
+	if !wanted[dear] {
+		return nil
+	}
+	now := time.Now()
+	for batch, o := range p.searches.openings() {
+		if p.shares.account(batch).priority = o.priority; best == nil || p.shares.before(batch, best.batch, now) {
+			best = &o
+		}
+	}
+	return best
+}
+
+// joinsBefore reports whether an opening goes before a flow. Within a batch whole boards come first.
+func (p *picker) joinsBefore(o *opening, flow queue.Flow) bool {
+	switch {
+	case flow.Lane == queue.Next: // its turn has come already
+		return false
+	case o.batch != flow.Batch:
+		return p.shares.before(o.batch, flow.Batch, time.Now())
+	}
+	return o.unattended
 }
 
 // saw learns from a delivery, whether it was picked or offered.

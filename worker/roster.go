@@ -13,12 +13,19 @@ const remembered = time.Minute
 // A roster lists the running jobs by batch, so that they can be counted and stopped.
 type roster struct {
 	mu        sync.Mutex
-	running   map[*context.CancelFunc]string
+	running   map[*entry]struct{}
 	withdrawn map[string]time.Time
 }
 
+// An entry is work for a batch, on one thread or, for a leader, on none.
+type entry struct {
+	batch   string
+	threads int
+	stop    context.CancelFunc
+}
+
 // enter returns a context that ends with ctx or when the batch is stopped.
-func (r *roster) enter(ctx context.Context, batch string) (_ context.Context, leave func()) {
+func (r *roster) enter(ctx context.Context, batch string, threads int) (_ context.Context, leave func()) {
 	ctx, stop := context.WithCancel(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -26,14 +33,15 @@ func (r *roster) enter(ctx context.Context, batch string) (_ context.Context, le
 		stop()
 	}
 	if r.running == nil {
-		r.running = map[*context.CancelFunc]string{}
+		r.running = map[*entry]struct{}{}
 	}
-	r.running[&stop] = batch
+	e := &entry{batch, threads, stop}
+	r.running[e] = struct{}{}
 	return ctx, func() {
 		stop()
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		delete(r.running, &stop)
+		delete(r.running, e)
 	}
 }
 
@@ -41,9 +49,9 @@ func (r *roster) enter(ctx context.Context, batch string) (_ context.Context, le
 func (r *roster) stop(batch string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for stop, owner := range r.running {
-		if owner == batch {
-			(*stop)()
+	for e := range r.running {
+		if e.batch == batch {
+			e.stop()
 		}
 	}
 }
@@ -66,13 +74,13 @@ func (r *roster) isWithdrawn(batch string) bool {
 	return time.Since(r.withdrawn[batch]) <= remembered
 }
 
-// threads counts the running jobs by batch.
+// threads counts the threads of each batch that has work here.
 func (r *roster) threads() map[string]int {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	counts := map[string]int{}
-	for _, batch := range r.running {
-		counts[batch]++
+	for e := range r.running {
+		counts[e.batch] += e.threads
 	}
 	return counts
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"time"
+
+	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
@@ -29,6 +32,8 @@ type thread struct {
 	reply  []byte
 	// A spare thread is kept free for cheap work, so it gives up a job that proves dear.
 	spare bool
+	// release, if set, gives the thread back to its dispatcher before its job is done.
+	release func()
 }
 
 // A runner does what delivered jobs need. It is safe for concurrent use.
@@ -36,6 +41,7 @@ type runner struct {
 	config   Config
 	queue    *queue.Queue
 	roster   roster
+	searches searches
 	counters counters
 	// handedBack is called when a job has been queued again.
 	handedBack func()
@@ -43,20 +49,27 @@ type runner struct {
 	unstored sync.Map
 }
 
-// serve does a job, and acknowledges it once its outcome is stored.
-func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
+// occupy counts a thread as busy until vacate is first called.
+func (r *runner) occupy() (vacate func()) {
 	start := time.Now()
-	r.counters.chunks.Add(1)
 	r.counters.busy.Add(1)
-	defer func() {
+	return sync.OnceFunc(func() {
 		r.counters.busy.Add(-1)
 		r.counters.busyTime.Add(int64(time.Since(start)))
-	}()
+	})
+}
+
+// serve does a job, and acknowledges it once its outcome is stored.
+func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
+	r.counters.chunks.Add(1)
+	vacate := r.occupy()
+	defer vacate()
 	if d.Losses > 0 {
 		r.counters.redelivered.Add(1)
 		r.config.Log.Warn().Str("batch", d.Batch).Int("losses", d.Losses).Msg("taking up a chunk that was lost")
 	}
 	lease := keepLease(d.Lease, d.Renew)
+	c := &chunk{runner: r, thread: t, delivery: d, job: d.Job, lease: lease, vacate: vacate}
 	var err error
 	switch {
 	case d.Unreadable != nil:
@@ -64,9 +77,10 @@ func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
 	case d.Lane != queue.Suspect && d.Losses >= lossesToSplit:
 		err = r.isolate(running, d.Job)
 	case d.Lane == queue.Suspect && d.Losses >= lossesToFail:
-		err = r.solve(running, &thread{solver: failing{}}, d.Job, lease)
+		c.thread = &thread{solver: failing{}}
+		err = c.solve(running)
 	default:
-		err = r.solve(running, t, d.Job, lease)
+		err = c.solve(running)
 	}
 	if lease.release(); d.Unreadable != nil || errors.Is(err, queue.ErrMalformed) {
 		err = r.refuse(running, d.Job, err)
@@ -79,7 +93,7 @@ func (r *runner) ack(d *queue.Delivery, err error) {
 	if err == nil {
 		err = d.Ack()
 	}
-	if err != nil && r.queue.Err() == nil {
+	if err != nil && r.queue.Err() == nil && !errors.Is(err, errTakenOver) {
 		r.config.Log.Warn().Err(err).Msg("left a chunk to be delivered again")
 	}
 }
@@ -135,6 +149,23 @@ func (r *runner) trouble() (text string) {
 		text = fmt.Sprint(err)
 	}
 	return text
+}
+
+// A crashError is what a solver panicked with.
+type crashError string
+
+func (e crashError) Error() string { return "the solver crashed: " + string(e) }
+
+// result answers the instance, since the panic would only recur.
+func (e crashError) result() solver.Result {
+	return solver.Result{Status: solver.Failed, Error: e.Error()}
+}
+
+// crashed logs a panic, and discards the solver that it has left in an unknown state.
+func crashed(t *thread, log zerolog.Logger, cause any) crashError {
+	log.Error().Bytes("stack", debug.Stack()).Msgf("the solver crashed: %v", cause)
+	t.solver = nil
+	return crashError(fmt.Sprintf("%.200s", fmt.Sprint(cause)))
 }
 
 // failing answers for an instance that must not be searched again.

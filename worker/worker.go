@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,6 +22,9 @@ import (
 
 // DefaultLease is how long a dead worker's chunk waits to be taken up again.
 const DefaultLease = 10 * time.Second
+
+// DefaultSlice is the longest that a puzzle's search keeps a thread from other batches.
+const DefaultSlice = 500 * time.Millisecond
 
 // A Solver solves one instance at a time, as *solver.Solver does.
 type Solver interface {
@@ -38,6 +42,9 @@ type Config struct {
 	Kinds []solver.Kind
 	// Lease applies only if this worker is the first on its server. The default is DefaultLease.
 	Lease time.Duration
+	// Slice is the longest that a thread works on a part of a long search, and a
+	// search is long after half of it. The default is DefaultSlice.
+	Slice time.Duration
 	// NewSolver makes each thread's Solver. The default is solver.New with
 	// the default memory for this many threads.
 	NewSolver func() Solver
@@ -84,9 +91,9 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		memory := solver.DefaultMemory(config.Threads)
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
 	}
-	config.Lease = cmp.Or(config.Lease, DefaultLease)
+	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
 	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}, detailed: make(chan struct{}, 1)}}
-	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate}
+	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate, searches: searches{news: make(chan struct{}, 1)}}
 	return w, nil
 }
 
@@ -101,10 +108,14 @@ func (w *Worker) Refusals() []string { return w.runner.queue.Refusals() }
 // It outlasts outages of the server, and fails if the connection is closed.
 func (w *Worker) Run(ctx context.Context) error {
 	r, q := &w.runner, w.runner.queue
+	if !slices.Contains(r.config.Kinds, solver.Puzzle) {
+		r.searches.ignoreCalls()
+	}
 	for _, subscribe := range []func() (*nats.Subscription, error){
 		func() (*nats.Subscription, error) { return q.OnRollCall(w.presence) },
 		func() (*nats.Subscription, error) { return q.OnNotice(queue.Queued, w.outlook.hear) },
 		func() (*nats.Subscription, error) { return q.OnNotice(queue.Detailed, w.outlook.hearDetails) },
+		func() (*nats.Subscription, error) { return q.OnNotice(queue.Wanted, r.searches.hear) },
 		func() (*nats.Subscription, error) {
 			return q.OnNotice(queue.Withdrawn, func(batch, _ string) { r.roster.withdraw(batch) })
 		},
@@ -127,7 +138,9 @@ func (w *Worker) Run(ctx context.Context) error {
 	sweeping.Go(func() { s.run(serving) })
 
 	f := &fetcher{queue: q, lease: r.config.Lease, log: r.config.Log, decline: func(d *queue.Delivery) { r.decline(ctx, d) }}
-	if err := newDispatcher(f, &w.outlook, r.config.Threads, r.serve).run(serving); ctx.Err() == nil {
+	d := newDispatcher(f, &w.outlook, r.config.Threads, r.serve)
+	d.searches, d.join = &r.searches, r.join
+	if err := d.run(serving); ctx.Err() == nil {
 		return err
 	}
 	return nil
@@ -138,6 +151,7 @@ func (w *Worker) presence() queue.Presence {
 	p := queue.Presence{
 		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
 		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(), Promotes: true, Details: true,
+		Searches: r.searches.describe(),
 	}
 	for _, kind := range r.config.Kinds {
 		p.Kinds = append(p.Kinds, kind.String())

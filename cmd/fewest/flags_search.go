@@ -58,12 +58,15 @@ func (a *app) tables(f cacheFlags, threads int) *solver.Tables {
 type searchFlags struct {
 	threads int
 	memory  byteSize
+	slice   time.Duration
 	cache   cacheFlags
 }
 
 func (f *searchFlags) register(cmd *cobra.Command, defaultThreads string) {
 	cmd.Flags().IntVar(&f.threads, "workers", 0, "threads that search in this process (default: "+defaultThreads+")")
 	cmd.Flags().Var(&f.memory, "search-memory", "the most that one search may take (default: a share of the machine's)")
+	cmd.Flags().DurationVar(&f.slice, "slice", worker.DefaultSlice, "the longest that a long puzzle search keeps a thread at a time")
+	_ = cmd.Flags().MarkHidden("slice") // it is for tests; this fails only for an unknown flag
 	f.cache.register(cmd)
 }
 
@@ -74,7 +77,7 @@ func (a *app) workerConfig(f searchFlags) (worker.Config, error) {
 	}
 	threads := cmp.Or(f.threads, runtime.GOMAXPROCS(0))
 	config := solver.Config{Tables: a.tables(f.cache, threads), Memory: cmp.Or(int64(f.memory), solver.DefaultMemory(threads))}
-	return worker.Config{Threads: threads, NewSolver: func() worker.Solver { return solver.New(config) }, Log: a.log}, nil
+	return worker.Config{Threads: threads, Slice: f.slice, NewSolver: func() worker.Solver { return solver.New(config) }, Log: a.log}, nil
 }
 
 // A timeoutFlag is --timeout.

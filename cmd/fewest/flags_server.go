@@ -122,6 +122,11 @@ func (a *app) withBatch(
 
 func (a *app) produceOn(ctx context.Context, conn *nats.Conn, f serverFlags, config producer.Config, use func(*producer.Producer) error) error {
 	config.Log, config.Namespace = a.log, string(f.streams.Namespace)
+	config.OnSearch = func(s producer.Search) {
+		if newBound := a.progress.Searching(s); newBound && !a.working {
+			s.Log(&a.log)
+		}
+	}
 	p, err := producer.New(ctx, conn, config)
 	if err != nil {
 		return err

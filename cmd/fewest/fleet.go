@@ -33,6 +33,7 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 		return err
 	}
 	workers.Namespace = string(f.server.streams.Namespace)
+	a.working = !f.server.named() || f.search.threads > 0
 	switch {
 	case !f.server.named():
 		fleet, err := local.Start(ctx, workers)

@@ -23,6 +23,8 @@ type app struct {
 	log      zerolog.Logger
 	// parsed is set once the command line has proved sound.
 	parsed bool
+	// working is set if the process has a worker, which logs its own searches.
+	working bool
 	// opened holds the tables in use, whose builds must stop before the process does.
 	opened []*solver.Tables
 

@@ -76,9 +76,15 @@ func showStatus(ctx context.Context, w io.Writer, p *producer.Producer, ids []st
 }
 
 func statusTable(status producer.Status) []string {
-	var batches, lanes, workers, refusals []string
+	var batches, searches, lanes, workers, refusals []string
 	for _, b := range status.Batches {
 		batches = append(batches, batchLine(b))
+		for _, s := range b.Searches {
+			searches = append(searches, fmt.Sprintf("%s\t%d\t%d\t%.0f%%\t%d\t%v", printable(b.ID), s.Index, s.LowerBound, 100*s.Share, s.Threads, seconds(s.Seconds)))
+		}
+	}
+	if len(searches) > 0 {
+		searches = slices.Concat([]string{"LONG SEARCH OF\tROW\tLOWER BOUND\tDONE\tTHREADS\tSEARCH TIME"}, searches, []string{""})
 	}
 	for _, lane := range slices.Sorted(maps.Keys(status.Queue)) {
 		lanes = append(lanes, fmt.Sprintf("%s\t%d", printable(lane), status.Queue[lane]))
@@ -93,7 +99,7 @@ func statusTable(status producer.Status) []string {
 		}
 	}
 	return slices.Concat(
-		section("BATCH\tSTATE\tANSWERED\tEXPIRES\tNAME\tOWNER\tPRIORITY\tTHREADS\tROWS/S\tLEFT\tSTATUSES", batches, "No batches."), []string{""},
+		section("BATCH\tSTATE\tANSWERED\tEXPIRES\tNAME\tOWNER\tPRIORITY\tTHREADS\tROWS/S\tLEFT\tSTATUSES", batches, "No batches."), []string{""}, searches,
 		section("QUEUE\tCHUNKS", lanes, "The queue is empty."), []string{""},
 		section("WORKER\tKINDS\tTHREADS\tBUSY", workers, "No live workers."), refusals)
 }

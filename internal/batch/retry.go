@@ -13,7 +13,8 @@ import (
 )
 
 // Retry is Solve beside the rows of an earlier run, whose moves are in a
-// notation. It spares the search of each puzzle that they have solved.
+// notation. It spares the search of each puzzle that they have solved, and
+// the others go on from their lower bound.
 //
 // Nothing vouches that they are of this input, so their moves are played first.
 // Moves that solve a puzzle fit no other with its goal. They can fit another
@@ -35,8 +36,13 @@ func (s retrySource) Read(row *producer.Row) error {
 		return err
 	}
 	row.Known = solver.Result{}
-	if held, in := s.earlier.Next(), row.Instance; held.Status == solver.Solved && row.Invalid == "" && in.Kind.HasGoal() && in.Validate() == nil {
-		if moves, solves := play(in, held.Moves, in.Kind.Notation(s.notation)); solves {
+	held, in := s.earlier.Next(), &row.Instance
+	if row.Invalid != "" || !in.Kind.HasGoal() || in.Validate() != nil {
+		return nil
+	}
+	in.LowerBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
+	if held.Status == solver.Solved {
+		if moves, solves := play(*in, held.Moves, in.Kind.Notation(s.notation)); solves {
 			row.Known = solver.Result{Status: solver.Solved, Moves: moves}
 		}
 	}

@@ -58,6 +58,7 @@ func (s *Server) WatchWorker(w *worker.Worker) {
 		counter("results_total", "Results found.", prometheus.Labels{"status": status.String()},
 			func(s worker.Stats) float64 { return float64(s.Results[status]) })
 	}
+	counter("parts_total", "Parts of long searches done.", nil, func(s worker.Stats) float64 { return float64(s.Parts) })
 	counter("chunks_total", "Chunks taken.", nil, func(s worker.Stats) float64 { return float64(s.Chunks) })
 	counter("chunks_redelivered_total", "Chunks taken that another worker had lost.", nil,
 		func(s worker.Stats) float64 { return float64(s.Redelivered) })

@@ -6,6 +6,7 @@ import (
 	csvfile "encoding/csv"
 	"encoding/json"
 	"os"
+	"strconv"
 
 	"github.com/fewest/fewest/solver"
 )
@@ -15,6 +16,9 @@ type HeldRow struct {
 	Status solver.Status
 	// Moves is in the earlier run's notation.
 	Moves string
+	// LowerBound and Error are those of a row that gave up.
+	LowerBound int
+	Error      string
 }
 
 // Unproved reports whether another run could give a better answer.
@@ -57,10 +61,13 @@ func (p *rowParser) parse(row []byte) (held HeldRow) {
 			fields[name] = string(bytes.Trim(value, `"`))
 		}
 	}
-	status, kept := fields[keptPrefix+"status"]
-	if held.Moves = fields[keptPrefix+"moves"]; !kept {
-		status, held.Moves = fields["status"], fields["moves"]
+	prefix := ""
+	if _, kept := fields[keptPrefix+"status"]; kept {
+		prefix = keptPrefix
 	}
+	status := fields[prefix+"status"]
+	held.Moves, held.Error = fields[prefix+"moves"], fields[prefix+"error"]
+	held.LowerBound, _ = strconv.Atoi(fields[prefix+"lower_bound"]) // most rows have none
 	for s := solver.Solved; s <= solver.Failed; s++ {
 		if s.String() == status {
 			held.Status = s

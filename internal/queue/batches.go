@@ -166,7 +166,7 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
 	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
 	unmarked := mark()
-	err := errors.Join(q.Withdraw(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.pagesOf(batch))))
+	err := errors.Join(q.Withdraw(ctx, batch), q.dropCheckpoints(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.pagesOf(batch))))
 	if err == nil && unmarked != nil { // a full store has room now
 		return mark()
 	}
@@ -201,9 +201,9 @@ func (q *Queue) purgeWork(ctx context.Context, batch string) error {
 	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
 }
 
-// Forget removes a batch's manifest and rows.
+// Forget removes a batch's manifest, rows and checkpoints.
 func (q *Queue) Forget(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.subject("batches."+batch+".*")))
+	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.subject("batches."+batch+".>")))
 }
 
 // A Receipt is the state of what a server holds for a submitted batch.

@@ -58,6 +58,8 @@ type Delivery struct {
 	Losses int
 	// Behind counts the jobs that wait on the same route.
 	Behind uint64
+	// Sequence is its place in the stream.
+	Sequence uint64
 
 	conn *nats.Conn
 	ack  string
@@ -112,7 +114,10 @@ func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.D
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", action, err)
 	}
-	d := &Delivery{Lease: c.config.AckWait, Losses: int(meta.NumDelivered) - 1, Behind: meta.NumPending, conn: q.conn, ack: msg.Reply}
+	d := &Delivery{
+		Lease: c.config.AckWait, Losses: int(meta.NumDelivered) - 1, Behind: meta.NumPending, Sequence: meta.Sequence.Stream,
+		conn: q.conn, ack: msg.Reply,
+	}
 	d.Job, d.Unreadable = q.names.parseJob(c.route, msg.Subject, msg.Header, msg.Data)
 	return d, nil
 }

@@ -16,6 +16,9 @@ import (
 // DefaultPatience is the Patience of a job that names none.
 const DefaultPatience = 250 * time.Millisecond
 
+// MostLowerBound is far beyond any that a search can prove.
+const MostLowerBound = 1<<12 - 1
+
 // Terms say how a job's tasks are to be searched. They travel as headers.
 type Terms struct {
 	Timeout time.Duration // for each task; zero means none
@@ -35,7 +38,9 @@ type Job struct {
 	// Patience is how long a worker keeps the chunk's unstarted tasks and finished
 	// results to itself. A chunk that takes longer has met a hard board.
 	Patience time.Duration
-	Chunk    []byte
+	// LowerBound is that of every task's Instance, so a job that has one has a single task.
+	LowerBound int
+	Chunk      []byte
 }
 
 // Milliseconds rounds up, so that a short timeout does not become none.
@@ -58,6 +63,9 @@ func (q *Queue) PublishJob(ctx context.Context, job Job) error {
 	}
 	if job.Priority != Normal {
 		header.Set(priorityHeader, job.Priority.String())
+	}
+	if job.LowerBound > 0 {
+		header.Set(boundHeader, strconv.Itoa(job.LowerBound))
 	}
 	if job.Patience > DefaultPatience {
 		header.Set(patienceHeader, strconv.FormatInt(Milliseconds(job.Patience), 10))
@@ -84,6 +92,11 @@ func (n Namespace) parseJob(route Route, subject string, header nats.Header, chu
 	if text := header.Get(priorityHeader); text != "" {
 		if err := job.Priority.UnmarshalText([]byte(text)); err != nil {
 			return job, fmt.Errorf("header %s: %w", priorityHeader, err)
+		}
+	}
+	if text := header.Get(boundHeader); text != "" {
+		if job.LowerBound, err = strconv.Atoi(text); err != nil || job.LowerBound < 0 || job.LowerBound > MostLowerBound {
+			return job, fmt.Errorf("header %s is %.80q, not a number of moves", boundHeader, text)
 		}
 	}
 	if job.Timeout, err = parseMilliseconds(header, timeoutHeader, time.Minute); err != nil {

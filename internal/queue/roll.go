@@ -36,6 +36,8 @@ type Presence struct {
 	Promotes bool `json:"promotes,omitempty"`
 	// Details is true if the worker serves the routes with Details, as older ones do not.
 	Details bool `json:"details,omitempty"`
+	// Searches is the long ones that the worker leads.
+	Searches []Search `json:"searches,omitempty"`
 }
 
 // OnRollCall answers each roll call with what describe returns.
@@ -109,6 +111,8 @@ const (
 	Queued Notice = "queued"
 	// Detailed says that it has jobs on routes with Details, which workers do not poll until then.
 	Detailed Notice = "details"
+	// Wanted says that a batch has a long search that threads can join. Its text is the priority.
+	Wanted Notice = "wanted"
 	// Withdrawn says that nobody will ever want the batch's results.
 	Withdrawn Notice = "cancel"
 	// Abandoned says that its producer is gone, though it may come back.

@@ -70,6 +70,9 @@ const (
 	errorHeader    = "Fewest-Error"
 	firstHeader    = "Fewest-First"
 	partsHeader    = "Fewest-Parts-Left"
+	boundHeader    = "Fewest-Lower-Bound"
+	leaderHeader   = "Fewest-Leader"
+	jobHeader      = "Fewest-Job"
 )
 
 // A Lane keeps one sort of work from waiting behind another.

@@ -44,7 +44,7 @@ func (q *Queue) Holders(ctx context.Context) (map[string]bool, error) {
 // Abandon stops the searches of a batch whose producer is gone, and removes its
 // jobs and replies. If the producer comes back, it misses them and sends them again.
 func (q *Queue) Abandon(ctx context.Context, batch string) error {
-	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch))
+	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch), q.dropCheckpoints(ctx, batch))
 }
 
 // Connected reports whether the link is up, as far as is known.

@@ -21,6 +21,7 @@ type Progress struct {
 	mu       sync.Mutex
 	building string  // the status line of the build under way
 	logged   float64 // the share of it that was last logged
+	searches map[searchKey]heardSearch
 }
 
 // A Gauge returns the rows done so far, and an estimate of all, or 0 if there is none.
@@ -59,6 +60,9 @@ func (p *Progress) line(gauge Gauge, elapsed time.Duration) string {
 	done, total := gauge()
 	rate := float64(done) / elapsed.Seconds()
 	line := fmt.Sprintf("%s rows  %s/s", humanize.Comma(done), PerSecond(rate))
+	if searches := p.searchLine(); searches != "" {
+		return fmt.Sprintf("%s rows  %s", humanize.Comma(done), searches)
+	}
 	if total == 0 {
 		return line
 	}

@@ -66,5 +66,5 @@ func roughly(seconds float64) string {
 			return fmt.Sprintf("%.0f %s", seconds/unit.seconds, unit.name)
 		}
 	}
-	return fmt.Sprintf("%.1g seconds", seconds)
+	return fmt.Sprintf("%.1f seconds", max(seconds, 0.1))
 }

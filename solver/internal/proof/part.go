@@ -123,6 +123,9 @@ func (p *Part) Validate() error {
 // Check names the first way in which a finding from elsewhere cannot be a part's.
 // It plays the solution. That a stretch has none must be taken on trust.
 func (p *Proof) Check(part Part, f Finding) error {
+	if err := part.Validate(); err != nil {
+		return err
+	}
 	switch {
 	case f.Reached < part.From || f.Reached > part.To || f.Reached != End && !isPath(f.Reached, part.Bound):
 		return fmt.Errorf("%.80q is not in the part's span", f.Reached)

@@ -37,6 +37,9 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 	t.Goal, s.shallow, s.turn = goalOf(t), false, 0
 	budget.Timeout, budget.Slice = part.Timeout, part.Slice
 	budget.Charge(part.Spent)
+	if !s.awaitTables(t, part, *budget) {
+		return proof.Finding{Reached: part.From}, budget.Context.Err()
+	}
 	// Parts are many, so their time counts from end to end. The next poll repeats an error.
 	_ = budget.Check()
 	finding, err := s.work(t, part, budget)
@@ -46,6 +49,17 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 		err = nil
 	}
 	return finding, err
+}
+
+// awaitTables reports false if a part must still wait for a build. It waits for
+// longer than the shortest slice, so that the thread does not spin meanwhile.
+func (s *Searcher) awaitTables(t game.Task, part proof.Part, waiting game.Budget) bool {
+	if len(t.Cells) > catalog.MaxCells {
+		return true
+	}
+	pending := s.setting(part.Mode.Task(t)).shelf.upgrade.Load()
+	waiting.Slice = 200 * time.Millisecond
+	return pending == nil || waiting.Check() == nil && pending.await(&waiting) == nil
 }
 
 // work does a part with the best tables at hand. The finding holds even if there is an error.

@@ -1,0 +1,109 @@
+//go:build unix
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/solver"
+	"github.com/fewest/fewest/worker"
+)
+
+// oneHardBoard gives one 5x5 to one thread and to two.
+func (b *bench) oneHardBoard() []row {
+	b.fewest("tables", "build", "--shape", "5x5")()
+	board := b.file("hard.jsonl", func(w io.Writer) {
+		_, err := w.Write(sample.Lines(sample.New(hardSeed).Solvable(5, 5)))
+		must(err)
+	})
+	c := b.compare(b.fewest("solve", "--workers", "2", board), b.fewest("solve", "--workers", "1", board),
+		b.withWorkers(board, 2), b.withWorkers(board, 1))
+	return []row{
+		faster("One random 5x5, `--workers 2` against 1", c[0].seconds, c[1].seconds),
+		faster("The same, two one-thread worker processes against one", c[2].seconds, c[3].seconds),
+	}
+}
+
+const (
+	// hardSeed makes a 5x5 of ten to twenty seconds, and simulatedSeed a 6x6 of a few.
+	hardSeed, simulatedSeed = 1, 1
+	// simulatedBoardTime is how long that 6x6 takes one simulated thread.
+	simulatedBoardTime = 10 * time.Minute
+)
+
+func simulatedBoard() solver.Instance { return sample.New(simulatedSeed).Walk(6, 6, 250) }
+
+// splitFleets gives one board to many simulated workers.
+func (b *bench) splitFleets() (rows []row) {
+	board := b.file("simulated.jsonl", func(w io.Writer) {
+		_, err := w.Write(sample.Lines(simulatedBoard()))
+		must(err)
+	})
+	for _, workers := range []int{64, 256} {
+		c := b.compare(func() cost { return b.onFleet(board, 1, self(), fmt.Sprint("split", workers)) })[0]
+		rows = append(rows, row{
+			fmt.Sprintf("One board of ten thread-minutes, %d simulated workers: efficiency", workers),
+			fmt.Sprintf("%.1f%%", 100*simulatedBoardTime.Seconds()/(float64(workers)*c.seconds)),
+			fmt.Sprintf("%.3g s; they searched for %.0f s", c.seconds, c.said),
+		})
+	}
+	return rows
+}
+
+// A sloth does the real search, and then sleeps for as long as its nodes would
+// have taken on a far slower thread. So the tree, its cuts and the work that a
+// solution makes needless are all real.
+type sloth struct {
+	*solver.Splitter
+	pace
+	slept func(time.Duration)
+}
+
+// A pace is a sloth's time for a node, and how many times as slow as a real thread that is.
+type pace struct {
+	node   float64
+	slower time.Duration
+}
+
+// simulatedPace makes the board take simulatedBoardTime on one thread.
+var simulatedPace = sync.OnceValue(func() pace {
+	s := (*solver.Splitter)(solver.New(solver.Config{}))
+	_, proof := s.Begin(context.Background(), simulatedBoard(), 0, time.Microsecond)
+	var nodes int64
+	start := time.Now()
+	for part, dealt := proof.Deal(start); dealt; part, dealt = proof.Deal(start) {
+		finding, err := s.Search(context.Background(), proof.Instance(), part)
+		must(err)
+		must(proof.Record(part, finding))
+		nodes += finding.Nodes
+	}
+	return pace{float64(simulatedBoardTime) / float64(nodes), simulatedBoardTime / time.Since(start)}
+})
+
+func newSloth(slept func(time.Duration)) worker.Solver {
+	return &sloth{(*solver.Splitter)(solver.New(solver.Config{})), simulatedPace(), slept}
+}
+
+func (s *sloth) Begin(ctx context.Context, in solver.Instance, _, slice time.Duration) (solver.Result, *solver.Proof) {
+	defer s.sleep(time.Now(), slice)
+	return s.Splitter.Begin(ctx, in, 0, slice/s.slower)
+}
+
+func (s *sloth) Search(ctx context.Context, in solver.Instance, part solver.Part) (solver.Finding, error) {
+	start := time.Now()
+	part.Slice /= s.slower
+	finding, err := s.Splitter.Search(ctx, in, part)
+	finding.Spent = time.Duration(float64(finding.Nodes) * s.node)
+	s.sleep(start, finding.Spent)
+	return finding, err
+}
+
+func (s *sloth) sleep(start time.Time, length time.Duration) {
+	s.slept(length)
+	time.Sleep(length - time.Since(start))
+}

@@ -1,0 +1,126 @@
+package worker
+
+import (
+	"context"
+	"errors"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
+)
+
+// A search is a long one that this worker leads: a proof that many threads,
+// here and elsewhere, may use at once.
+type search struct {
+	batch    string
+	priority queue.Priority
+	index    int64
+	id       []byte
+	task     []byte // as in its chunk
+	instance solver.Instance
+
+	// dealable is signalled when a part may be waiting, and proved when the bound has risen.
+	dealable, proved chan struct{}
+	// ended is closed once result is set.
+	ended  chan struct{}
+	result solver.Result
+
+	mu    sync.Mutex
+	proof *solver.Proof
+}
+
+func newSearch(job queue.Job, task *queue.Task, encoded []byte, proof *solver.Proof) *search {
+	return &search{
+		batch: job.Batch, priority: job.Priority, index: task.Index, id: task.ID, task: encoded, instance: proof.Instance(),
+		dealable: make(chan struct{}, 1), proved: make(chan struct{}, 1), ended: make(chan struct{}), proof: proof,
+	}
+}
+
+// deal waits for a part until ctx or the search ends.
+func (s *search) deal(ctx context.Context) (solver.Part, bool) {
+	for {
+		s.mu.Lock()
+		part, dealt := s.proof.Deal(time.Now())
+		s.mu.Unlock()
+		if dealt {
+			signal(s.dealable) // so waiting threads wake one after another, and not all at once
+			return part, true
+		}
+		select {
+		case <-s.dealable:
+		case <-s.ended:
+			return part, false
+		case <-ctx.Done():
+			return part, false
+		}
+	}
+}
+
+// record enters a report, or says why it has no finding to enter.
+func (s *search) record(report queue.Report) error {
+	return s.change(func(p *solver.Proof) error {
+		if report.Error != "" {
+			p.Release(report.Part)
+			return errors.New(report.Error)
+		}
+		return p.Record(report.Part, report.Finding)
+	})
+}
+
+// change alters the proof, and tells those who wait on it.
+func (s *search) change(alter func(*solver.Proof) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := time.Now()
+	before := s.proof.Progress(now).Bound
+	err := alter(s.proof)
+	if s.proof.Progress(now).Bound != before {
+		signal(s.proved)
+	}
+	if result, done := s.proof.Result(); done {
+		s.end(result)
+	}
+	signal(s.dealable)
+	return err
+}
+
+// fail ends the search with a result that is not its proof's.
+func (s *search) fail(result solver.Result) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.end(result)
+}
+
+func (s *search) end(result solver.Result) {
+	if !s.hasEnded() {
+		s.result = result
+		close(s.ended)
+	}
+}
+
+func (s *search) hasEnded() bool {
+	select {
+	case <-s.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+func (s *search) checkpoint() ([]byte, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.proof.Checkpoint()
+}
+
+func (s *search) describe() queue.Search {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	p := s.proof.Progress(time.Now())
+	return queue.Search{
+		Batch: s.batch, Index: s.index, LowerBound: p.Bound, Threads: p.Threads,
+		Share: math.Round(p.Share*1000) / 1000, Seconds: p.Spent.Round(time.Millisecond).Seconds(),
+	}
+}
