@@ -31,7 +31,7 @@ func (b *bench) oneHardBoard() []row {
 
 const (
 	// hardSeed makes a 5x5 of ten to twenty seconds, and simulatedSeed a 6x6 of a few.
-	hardSeed, simulatedSeed = 1, 1
+	hardSeed, simulatedSeed = 1, 12
 	// simulatedBoardTime is how long that 6x6 takes one simulated thread.
 	simulatedBoardTime = 10 * time.Minute
 )

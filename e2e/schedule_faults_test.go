@@ -22,6 +22,8 @@ type schedule struct {
 	random  sample.Source
 	clients [3]*process // the producer, then the workers
 	links   [3]*link
+
+	workerFlags []string
 }
 
 // A seed fixes the faults' order, victims and lengths, but not the timing.
@@ -43,7 +45,7 @@ func (s *schedule) startClient(i int) {
 	if server := s.links[i].address; i == 0 {
 		s.clients[i] = s.start("solve", "--server", server)
 	} else {
-		s.clients[i] = s.worker("--server", server, "--log-results=false")
+		s.clients[i] = s.worker(append(s.workerFlags, "--server", server, "--log-results=false")...)
 	}
 }
 
@@ -61,7 +63,7 @@ func (s *schedule) run() {
 			s.open()
 		}
 		p.feed(piece)
-		s.fault(faults[i])
+		s.fault(faults[i], s.random.IntN(3), 1+s.random.IntN(2))
 	}
 	check(s.t, p.stdin.Close())
 	p.exits(0, "summary")
@@ -73,8 +75,8 @@ func (s *schedule) run() {
 	}
 }
 
-func (s *schedule) fault(kind string) {
-	client, worker := s.random.IntN(3), 1+s.random.IntN(2)
+// fault strikes the client or, if it can strike only a worker, the worker.
+func (s *schedule) fault(kind string, client, worker int) {
 	length := []time.Duration{50, 500, 2500}[s.random.IntN(3)] * time.Millisecond // the last outlasts a lease
 	s.t.Logf("%s (client %d, worker %d, %v)", kind, client, worker, length)
 	freeze := func(p *process) {

@@ -201,13 +201,25 @@ restart_nats() {
 	$landed
 }
 
+# searching_on COUNT says whether that many workers have a thread on the board at hand.
+searching_on() {
+	(($(./fewest status --server "$published" --json | grep -oE '"busy":[1-9]' | wc -l) == $1))
+}
+
+# scale_up does so in the middle of one board, which no search can finish.
 scale_up() {
-	local line
+	local line long published
+	published=$(docker port "$nats" 4222)
 	line=$(documented 'up .*--scale worker=4')
+	long=$({ seq 35 -1 3 && echo 1 2 0; } | xargs | ./fewest submit --shape 6x6 --timeout 0 --server "$published" 2>/dev/null)
+	await "both workers to share one board" searching_on 2
 	quietly eval "$line"
 	newcomer=$(containers worker | grep -vxF "$(printf '%s\n' "${workers[@]}")" | tail -n 1)
 	mapfile -t workers < <(containers worker)
 	((${#workers[@]} == 4)) || fail "scaling gave ${#workers[@]} workers, want 4"
+	await "the new workers to join that board" searching_on 4
+	quietly ./fewest cancel "$long" --server "$published"
+	await "its parts to stop" searching_on 0
 }
 
 (cd "$root" && static_go build -o "$work/fewest" ./cmd/fewest)
@@ -220,7 +232,7 @@ check_up
 check_set_up
 start_batch
 scale_up
-say "scaled to four workers"
+say "scaled to four workers in the middle of one board"
 midway "$newcomer" kill_worker
 say "killed a new worker that held a chunk"
 midway "$newcomer" cut_off_worker

@@ -34,12 +34,6 @@ type effort struct {
 	Shortened time.Duration `json:"shortened_ns,omitempty"`
 }
 
-// A pace is the nodes that the proof has searched on its present tables, and their time.
-type pace struct {
-	nodes float64
-	spent time.Duration
-}
-
 // allowance returns the time that shortening is to have in all, as things stand,
 // and whether that is still its trial.
 func (p *Proof) allowance() (_ time.Duration, trial bool) {
@@ -74,7 +68,7 @@ func (p *Proof) timeToProve(length int) float64 {
 	bounds := (min(length, p.task.MaxMoves) - p.Bound) / 2
 	size := max(p.Forecast.expected(), p.Forecast.Nodes, 1)
 	nodes := size*(math.Pow(Growth, float64(bounds+1))-1)/(Growth-1) - p.Forecast.Nodes
-	return nodes * p.pace.spent.Seconds() / max(p.pace.nodes, 1)
+	return nodes * p.Forecast.AllSpent.Seconds() / max(p.Forecast.AllNodes, 1)
 }
 
 // shorteningIsDue reports whether the next slice should go to shortening.

@@ -13,9 +13,11 @@ const Growth = 7
 
 // A forecast follows the bounds of one search, to say how large the one at hand is.
 type forecast struct {
-	// Nodes and Spent are what the pass at hand has taken so far.
-	Nodes float64       `json:"nodes"`
-	Spent time.Duration `json:"spent_ns"`
+	// Nodes is what the pass at hand has taken so far.
+	Nodes float64 `json:"nodes"`
+	// AllNodes and AllSpent are what all passes have, and give the speed.
+	AllNodes float64       `json:"all_nodes"`
+	AllSpent time.Duration `json:"all_spent_ns"`
 	// Last and Before are the nodes of the two bounds under it.
 	Last   float64 `json:"last"`
 	Before float64 `json:"before"`
@@ -23,7 +25,11 @@ type forecast struct {
 	Sampled float64 `json:"sampled"`
 }
 
-func (f *forecast) nextBound() { *f = forecast{Last: f.Nodes, Before: f.Last} }
+func (f *forecast) add(nodes int64, spent time.Duration) {
+	f.Nodes, f.AllNodes, f.AllSpent = f.Nodes+float64(nodes), f.AllNodes+float64(nodes), f.AllSpent+spent
+}
+
+func (f *forecast) nextBound() { f.Nodes, f.Last, f.Before, f.Sampled = 0, f.Nodes, f.Last, 0 }
 
 // expected returns the likely size of the bound, or 0 if nothing shows it.
 func (f *forecast) expected() float64 {
@@ -46,12 +52,15 @@ func (f *forecast) share() float64 {
 }
 
 // explain adds to the error of a search that ran out of time how long its bound would take.
-func (f *forecast) explain(cause error, bound int) error {
-	if !errors.Is(cause, game.ErrTimedOut) || f.Spent <= 0 || f.Nodes <= 0 {
+func (f *forecast) explain(cause error, bound int, spent time.Duration) error {
+	if !errors.Is(cause, game.ErrTimedOut) {
 		return cause
 	}
-	// To be on the safe side, at most two thirds count as done.
-	seconds := f.Spent.Seconds() * max(f.expected()/f.Nodes, 1.5)
+	seconds := Growth * spent.Seconds()
+	if f.expected() > 0 && f.AllNodes > 0 {
+		// To be on the safe side, at most two thirds count as done.
+		seconds = max(f.expected(), 1.5*f.Nodes) * f.AllSpent.Seconds() / f.AllNodes
+	}
 	return fmt.Errorf("%w; trying every path of %d moves takes about %s of search", cause, bound, roughly(seconds))
 }
 

@@ -31,7 +31,6 @@ type Proof struct {
 
 	books
 	effort
-	pace pace
 	// shortener is nil until a best effort needs it, and while a part has it.
 	shortener     *shorten.Shortener
 	shortenerSlot slot
@@ -106,7 +105,7 @@ func (p *Proof) planned() Mode {
 
 func (p *Proof) startPass(mode Mode, from string) {
 	p.Mode, p.Found, p.open = mode, Tally{}, p.open[:0]
-	p.Forecast.Nodes, p.Forecast.Spent = 0, 0
+	p.Forecast.Nodes = 0
 	p.threads, p.before = 0, p.threads
 	if from != End {
 		p.open = append(p.open, slot{Span: Span{from, End}})
@@ -150,7 +149,6 @@ func (p *Proof) Record(part Part, f Finding) {
 func (p *Proof) noteTier(tier int) {
 	if tier > p.Tier {
 		p.Tier, p.Forecast, p.wanted, p.tuning = tier, forecast{}, true, slot{}
-		p.pace = pace{}
 	}
 }
 
@@ -163,9 +161,7 @@ func (p *Proof) find(part Part) int {
 }
 
 func (p *Proof) recordSearch(at int, f Finding) {
-	p.Forecast.Nodes += float64(f.Nodes)
-	p.Forecast.Spent += f.Spent
-	p.pace = pace{p.pace.nodes + float64(f.Nodes), p.pace.spent + f.Spent}
+	p.Forecast.add(f.Nodes, f.Spent)
 	switch {
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
@@ -219,7 +215,7 @@ func (p *Proof) endPass() {
 // GiveUp ends the search for a cause, unless it has ended.
 func (p *Proof) GiveUp(cause error) {
 	if !p.done {
-		p.done, p.err = true, &game.GaveUpError{LowerBound: p.Bound, Cause: p.Forecast.explain(cause, p.Bound)}
+		p.done, p.err = true, &game.GaveUpError{LowerBound: p.Bound, Cause: p.Forecast.explain(cause, p.Bound, p.Spent)}
 	}
 }
 

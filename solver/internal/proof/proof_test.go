@@ -76,13 +76,13 @@ func TestTalliesAddUpInAnyOrder(t *testing.T) {
 }
 
 func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
-	// Bounds of 1e6 and 8e6 nodes make the next 64e6, of which 1e6 took 30 seconds.
+	// Bounds of 1e6 and 8e6 nodes make the next 64e6, and 1e6 take 30 seconds.
 	var f forecast
 	for _, nodes := range []float64{1e6, 8e6, 1e6} {
 		f.nextBound()
-		f.Nodes, f.Spent = nodes, 30*time.Second
+		f.add(int64(nodes), time.Duration(nodes)*30*time.Microsecond)
 	}
-	if got := f.explain(game.ErrTimedOut, 94).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") || f.share() != 1.0/64 {
+	if got := f.explain(game.ErrTimedOut, 94, time.Hour).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") || f.share() != 1.0/64 {
 		t.Errorf("got %s, and a share of %g", got, f.share())
 	}
 }

@@ -1,0 +1,209 @@
+//go:build unix
+
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/producer"
+)
+
+// These are 6x6, so that they need no tables. The first takes a few tenths of a second.
+var (
+	splitBoard   = string(sample.Lines(sample.New(9).Walk(6, 6, 250)))
+	endlessBoard = string(sample.Lines(sample.New(1).Solvable(6, 6)))
+)
+
+const (
+	newBound = `"lower_bound":(\d+),.*no solution is shorter`
+	wentOn   = `"search_time":"([^"]+)".*going on from a checkpoint`
+)
+
+func TestOneBoardOnSeveralThreadsGivesTheSameBytes(t *testing.T) {
+	t.Parallel()
+	boards := splitBoard
+	for random := sample.New(1); strings.Count(boards, "\n") < 300; {
+		boards += string(sample.Lines(random.Walk(2+random.IntN(4), 4+random.IntN(4), 80)))
+	}
+	got := run(t, boards, "solve", "--workers", "3", "--slice", "20us")
+	if whole := output(t, boards, "solve", "--workers", "1", "--slice", "1h"); got.stdout != whole || got.status != 0 {
+		sameLines(t, got.stdout, whole)
+		t.Fatal(got.status, got.stderr)
+	}
+	if bounds := strings.Count(got.stderr, "no solution is shorter"); bounds < 10 {
+		t.Errorf("only %d bounds were logged", bounds)
+	}
+}
+
+// Each fault comes once a worker has logged a bound, and so in the middle of a split search.
+func TestSplitSearchUnderEachFault(t *testing.T) {
+	t.Parallel()
+	for helper, faults := range [][]string{
+		{"kill", "freeze", "cut", "stop", "freeze the broker"}, // of the leader
+		{"kill", "freeze", "cut", "stop", "kill the broker", "wipe the broker"},
+	} {
+		t.Run([]string{"leader", "helper"}[helper], func(t *testing.T) {
+			s := &schedule{fleet: newFleet(t).startBroker(), random: sample.New(uint64(helper)), workerFlags: []string{"--slice", "4ms"}}
+			for i := range s.clients {
+				s.links[i] = newLink(t, s.address, i%2 == 0)
+				s.startClient(i)
+			}
+			p := s.clients[0]
+			for i, fault := range faults {
+				p.feed([]byte(splitBoard))
+				var leader int
+				eventually(t, "the search is under way", func() bool {
+					leader = slices.IndexFunc(s.clients[1:], func(w *process) bool {
+						return strings.Contains(w.stderr.String(), fmt.Sprintf(`"index":%d,"lower_bound"`, i))
+					})
+					return leader >= 0
+				})
+				victim := 1 + (leader+helper)%2
+				s.fault(fault, victim, victim)
+				p.await(&p.stdout, i+1, `\n`)
+			}
+			check(t, p.stdin.Close())
+			p.exits(0, newBound)
+			want := output(t, splitBoard, "solve", "--workers", "1", "--slice", "1h")
+			for i, line := range strings.SplitAfter(p.stdout.String(), "\n")[:len(faults)] {
+				if line != strings.Replace(want, `"index":0`, fmt.Sprint(`"index":`, i), 1) {
+					t.Errorf("row %d is %s", i, line)
+				}
+			}
+		})
+	}
+}
+
+// search waits until a batch's one long search has had this much time on this many threads.
+func (f *fleet) search(batch string, seconds float64, threads int) (search producer.Search) {
+	f.t.Helper()
+	eventually(f.t, fmt.Sprintf("the search has had %g seconds, and has %d threads", seconds, threads), func() bool {
+		searches := f.status(batch).Batches[0].Searches
+		if len(searches) != 1 {
+			return false
+		}
+		search = searches[0]
+		return search.Seconds >= seconds && search.Threads == threads
+	})
+	return search
+}
+
+// checkpoints returns the search time in each of a batch's checkpoints.
+func (f *fleet) checkpoints(batch string) (spent []time.Duration) {
+	f.t.Helper()
+	stream, err := f.jetStream().Stream(f.t.Context(), "FEWEST_BATCHES")
+	check(f.t, err)
+	if msg, err := stream.GetLastMsgForSubject(f.t.Context(), "fewest.batches."+batch+".search.*"); err == nil {
+		var stored struct {
+			Spent time.Duration `json:"spent_ns"`
+		}
+		check(f.t, json.Unmarshal(msg.Data, &stored))
+		spent = append(spent, stored.Spent)
+	}
+	return spent
+}
+
+// checkpointPast waits for a checkpoint with more search time than this.
+func (f *fleet) checkpointPast(batch string, least time.Duration) (spent time.Duration) {
+	f.t.Helper()
+	eventually(f.t, "there is a new checkpoint", func() bool {
+		for _, spent = range f.checkpoints(batch) {
+			return spent > least
+		}
+		return false
+	})
+	return spent
+}
+
+// goesOnFrom checks that a worker takes up a search with at least this much time behind it.
+func (p *process) goesOnFrom(least time.Duration) {
+	p.t.Helper()
+	if spent, err := time.ParseDuration(p.logs(wentOn)[1]); err != nil || spent < least-time.Millisecond {
+		p.t.Errorf("the search went on from %v, not from %v (%v)", spent, least, err)
+	}
+}
+
+func TestLongSearchOutlivesItsLeaders(t *testing.T) {
+	f := newFleet(t).startBroker()
+	leader := f.worker()
+	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "0").stdout)
+	leader.logs(newBound)
+	var spent time.Duration
+	// Two deaths make the board a suspect, and five would fail one that made no progress.
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP, syscall.SIGTERM} {
+		heir := f.worker()
+		f.search(batch, 0, 2)
+		spent = f.checkpointPast(batch, spent)
+		leader.signal(signal)
+		heir.goesOnFrom(spent)
+		if signal == syscall.SIGSTOP { // the thawed leader gives way, and helps
+			f.checkpointPast(batch, spent+time.Second)
+			leader.signal(syscall.SIGCONT)
+			f.search(batch, 0, 2)
+			leader.kill()
+		}
+		leader = heir
+	}
+
+	f.broker.kill()
+	f.startBroker()
+	before := f.search(batch, spent.Seconds(), 1)
+	if table := f.run("", "status").stdout; !strings.Contains(table, "LOWER BOUND") || before.LowerBound < 100 {
+		t.Errorf("the search is %+v, and status prints\n%s", before, table)
+	}
+
+	// A batch of its own priority gets the one thread, and a cancelled search leaves nothing.
+	if got := f.run(splitBoard, "solve"); got.status != 0 {
+		t.Error(got.stderr)
+	}
+	f.run("", "cancel", batch)
+	eventually(t, "the search is gone", func() bool {
+		status := f.status()
+		return len(status.Workers) == 1 && status.Workers[0].Busy == 0 && len(status.Queue) == 0 && len(f.checkpoints(batch)) == 0
+	})
+}
+
+// lowerBound returns that of the one row in some output.
+func lowerBound(t *testing.T, output string) int {
+	t.Helper()
+	var row struct {
+		LowerBound int `json:"lower_bound"`
+	}
+	check(t, json.Unmarshal([]byte(output), &row))
+	return row.LowerBound
+}
+
+func TestRetriesGoOnFromTheLowerBound(t *testing.T) {
+	f := newFleet(t).startBroker()
+	w := f.worker("--slice", "2ms")
+	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "700ms").stdout)
+	first := lowerBound(t, f.run("", "results", batch).stdout)
+	eventually(t, "the answered row has no checkpoint", func() bool { return len(f.checkpoints(batch)) == 0 })
+	w.logs(`"lower_bound":` + strconv.Itoa(first))
+	f.run("", "retry", batch, "--timeout", "1us")
+	if again := lowerBound(t, f.run("", "results", batch).stdout); again != first {
+		t.Errorf("the bound was %d, and after a retry is %d", first, again)
+	}
+
+	// A file's bound counts only for the board that it is of. This one has the same shape and a solution.
+	out := filepath.Join(t.TempDir(), "out.jsonl")
+	run(t, "", "solve", writeFile(t, endlessBoard), "-o", out, "--timeout", "300ms")
+	first = lowerBound(t, readFile(t, out))
+	run(t, "", "solve", writeFile(t, endlessBoard), "-o", out, "--timeout", "1us", "--resume", "--retry")
+	if again := lowerBound(t, readFile(t, out)); again != first {
+		t.Errorf("the file's bound was %d, and after a retry is %d", first, again)
+	}
+	run(t, "", "solve", writeFile(t, splitBoard), "-o", out, "--resume", "--retry")
+	if got := readFile(t, out); !strings.Contains(got, `"length":62,`) {
+		t.Errorf("another board in its place gets %s", got)
+	}
+}

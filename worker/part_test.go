@@ -1,0 +1,138 @@
+package worker
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/rs/zerolog"
+
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/solver"
+)
+
+// endless returns a search that never ends, and the delivery of its job.
+func (r *rig) endless() (*search, *queue.Delivery) {
+	r.t.Helper()
+	task := queue.Task{Instance: sample.New(1).Solvable(6, 6)}
+	encoded := queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &task.Instance)
+	check(r.t, r.queue.PublishJob(r.t.Context(), queue.Job{Route: puzzles(queue.Returned), Batch: "a", Tag: "0", Chunk: encoded}))
+	d := r.take(queue.Returned)
+	_, proof := (*solver.Splitter)(solver.New(solver.Config{})).Begin(r.t.Context(), task.Instance, 0, time.Microsecond)
+	return newSearch(d.Job, &task, encoded, proof), d
+}
+
+func TestAHelperChecksItsParts(t *testing.T) {
+	r := newRig(t)
+	s, _ := r.endless()
+	run := &runner{queue: r.queue, config: Config{Slice: time.Millisecond, NewSolver: func() Solver { return solver.New(solver.Config{}) }}}
+	bodies, reports := make(chan string, 1), r.watch("fewest.reports.x")
+	_, err := r.conn.Subscribe("fewest.parts.a", func(msg *nats.Msg) { _ = msg.Respond([]byte(<-bodies)) })
+	check(t, err)
+	part, _ := s.deal(t.Context())
+	part.Slice = time.Second
+	good, err := json.Marshal(queue.Assignment{Version: queue.Version, Task: s.task, Part: part, ReportTo: "fewest.reports.x"})
+	check(t, err)
+
+	for _, c := range []struct{ old, spoiled, want string }{
+		{"", "", ""},
+		{`{`, `[`, "malformed"},
+		{`"version":"1"`, `"version":"2"`, "version"},
+		{`fewest.reports.x`, `fewest.results.a`, "report_to"},
+		{`"task":"`, `"task":"AAAA`, "kind"},
+		{`"mode":"`, `"mode":"x`, "mode"},
+		{`"bound":`, `"bound":-`, "bound"},
+		{`"to":"`, `"to":"?`, "span"},
+	} {
+		bodies <- strings.Replace(string(good), c.old, c.spoiled, 1)
+		if err := run.joinOther(t.Context(), new(thread), "a"); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("with %s: %v", c.spoiled, err)
+		}
+	}
+	// The leader hears of each that it can be told of, so that it deals the part again at once.
+	if got := r.seen(reports); got != 5 {
+		t.Errorf("%d reports", got)
+	}
+}
+
+func TestARefusedPartIsDealtAgainAndProvesNothing(t *testing.T) {
+	s, _ := newRig(t).endless()
+	part, _ := s.deal(t.Context())
+	if s.record(queue.Report{Part: part, Finding: solver.Finding{Reached: part.To}, Error: "no"}) == nil {
+		t.Error("the refusal was not reported")
+	}
+	if again, _ := s.deal(t.Context()); again.Span != part.Span || again.Bound != part.Bound {
+		t.Errorf("%+v follows %+v", again, part)
+	}
+}
+
+func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
+	r := newRig(t)
+	keep := func(k *keeper) error {
+		k.due = time.Time{}
+		return k.keep(t.Context())
+	}
+	s, job := r.endless()
+	twin, twinJob := r.endless()
+	first, second, third := newKeeper(r.queue, job, s, zerolog.Nop()), newKeeper(r.queue, job, twin, zerolog.Nop()), newKeeper(r.queue, twinJob, s, zerolog.Nop())
+	for i, step := range []struct {
+		keeper *keeper
+		want   error
+	}{
+		{&first, nil}, {&first, nil},
+		{&second, nil}, {&first, errTakenOver}, // the same job, delivered again
+		{&third, nil}, {&second, errSuperseded}, // another job for the row
+	} {
+		if err := keep(step.keeper); err != step.want { //nolint:errorlint // nil is among them
+			t.Fatalf("step %d: %v", i, err)
+		}
+	}
+
+	// A checkpoint that the server has lost is stored again, unless the job is gone too.
+	third.drop(t.Context())
+	check(t, keep(&third))
+	third.drop(t.Context())
+	check(t, r.queue.Withdraw(t.Context(), "a"))
+	if err := keep(&third); err != errSuperseded { //nolint:errorlint // as above
+		t.Errorf("with no job: %v", err)
+	}
+}
+
+func TestWholeBoardsComeFirstButNotBeforeOneThatIsBegun(t *testing.T) {
+	r := newRig(t)
+	s, _ := r.endless()
+	r.publish("a", queue.Slow, 1)
+	started, finish := make(chan string), make(chan struct{})
+	hold := func(ctx context.Context, what string) {
+		select {
+		case started <- what:
+			select {
+			case <-finish:
+			case <-ctx.Done():
+			}
+		case <-ctx.Done():
+		}
+	}
+	o := &outlook{queue: r.queue, routes: routesOf([]solver.Kind{solver.Puzzle}), flows: map[queue.Flow]struct{}{}}
+	d := newDispatcher(&fetcher{queue: r.queue, lease: time.Hour}, o, 1, func(ctx context.Context, _ *thread, _ *queue.Delivery) { hold(ctx, "job") })
+	d.join = func(ctx context.Context, _ *thread, o opening) {
+		hold(ctx, map[bool]string{true: "own", false: "other"}[o.search != nil])
+	}
+	remove := d.searches.add(s)
+	d.searches.calls = map[string]call{"a": {heard: time.Now().Add(time.Hour)}}
+	r.background(func(ctx context.Context) { _ = d.run(ctx) })
+
+	for i, want := range []string{"own", "own", "job", "other"} {
+		if got := receive(t, started); got != want {
+			t.Fatalf("turn %d went to %s, not %s", i, got, want)
+		}
+		if i == 1 {
+			remove()
+		}
+		finish <- struct{}{}
+	}
+}
