@@ -138,15 +138,15 @@ func TestLongSearchOutlivesItsLeaders(t *testing.T) {
 	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "0").stdout)
 	leader.logs(newBound)
 	var spent time.Duration
-	// Two deaths make the board a suspect, and five would fail one that made no progress.
+	// Two deaths make the board a suspect, which goes on from the checkpoint all the same.
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP, syscall.SIGTERM} {
+		spent = f.checkpointPast(batch, spent)
 		heir := f.worker()
 		f.search(batch, 0, 2)
-		spent = f.checkpointPast(batch, spent)
 		leader.signal(signal)
 		heir.goesOnFrom(spent)
 		if signal == syscall.SIGSTOP { // the thawed leader gives way, and helps
-			f.checkpointPast(batch, spent+time.Second)
+			spent = f.checkpointPast(batch, spent+time.Second)
 			leader.signal(syscall.SIGCONT)
 			f.search(batch, 0, 2)
 			leader.kill()

@@ -70,7 +70,11 @@ func (k *keeper) keep(ctx context.Context) error {
 }
 
 func (k *keeper) store(ctx context.Context) error {
-	if err := k.claim(ctx); err != nil || k.search.hasEnded() {
+	found, err := k.queue.Checkpoint(ctx, k.search.batch, k.search.index)
+	if err == nil {
+		err = k.claim(ctx, found)
+	}
+	if err != nil || k.search.hasEnded() {
 		return err
 	}
 	spent := k.spent()
@@ -79,7 +83,9 @@ func (k *keeper) store(ctx context.Context) error {
 		return err
 	}
 	k.tried = true
-	err = k.queue.PutCheckpoint(ctx, k.search.batch, k.search.index, queue.Checkpoint{Leader: k.name, Job: k.job.Sequence, Proof: proof})
+	err = k.queue.PutCheckpoint(ctx, k.search.batch, k.search.index, queue.Checkpoint{
+		Leader: k.name, Job: k.job.Sequence, Proof: proof, Sequence: found.Sequence,
+	})
 	if err == nil {
 		k.stored, k.gained = true, spent-k.inherited
 	}
@@ -87,23 +93,20 @@ func (k *keeper) store(ctx context.Context) error {
 }
 
 func (k *keeper) spent() time.Duration {
-	return time.Duration(k.search.describe().Seconds * float64(time.Second))
+	return k.search.progress().Spent
 }
 
 // claim returns nil if the checkpoint is this leader's to replace.
-func (k *keeper) claim(ctx context.Context) error {
-	found, err := k.queue.Checkpoint(ctx, k.search.batch, k.search.index)
-	switch missing := errors.Is(err, queue.ErrNoCheckpoint); {
+func (k *keeper) claim(ctx context.Context, found queue.Checkpoint) error {
+	switch missing := found.Sequence == 0; {
 	case missing && k.stored: // either the server has lost it, or the row is done with
 		held, err := k.queue.Holds(ctx, k.job)
 		if err == nil && !held {
 			return errSuperseded
 		}
 		return err
-	case missing:
+	case missing || found.Leader == k.name:
 		return nil
-	case err != nil || found.Leader == k.name:
-		return err
 	case k.stored && found.Job == k.job.Sequence:
 		return errTakenOver
 	case k.stored:
@@ -114,7 +117,7 @@ func (k *keeper) claim(ctx context.Context) error {
 		k.log.Warn().Err(err).Msg("could not go on from a checkpoint")
 	} else {
 		k.inherited = k.spent()
-		k.log.Info().Stringer("search_time", k.inherited).Msg("going on from a checkpoint")
+		k.log.Info().Stringer("search_time", k.inherited.Round(time.Millisecond)).Msg("going on from a checkpoint")
 	}
 	return nil
 }

@@ -92,6 +92,10 @@ func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
 		}
 	}
 
+	if r.queue.PutCheckpoint(t.Context(), "a", 0, queue.Checkpoint{Sequence: 1}) == nil || len(r.queue.Refusals()) > 0 {
+		t.Errorf("a leader that was frozen on its way replaced a newer checkpoint, or was refused: %v", r.queue.Refusals())
+	}
+
 	// A checkpoint that the server has lost is stored again, unless the job is gone too.
 	third.drop(t.Context())
 	check(t, keep(&third))

@@ -115,12 +115,16 @@ func (s *search) checkpoint() ([]byte, error) {
 	return s.proof.Checkpoint()
 }
 
-func (s *search) describe() queue.Search {
+func (s *search) progress() solver.Progress {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	p := s.proof.Progress(time.Now())
+	return s.proof.Progress(time.Now())
+}
+
+func (s *search) describe() queue.Search {
+	p := s.progress()
 	return queue.Search{
 		Batch: s.batch, Index: s.index, LowerBound: p.Bound, Threads: p.Threads,
-		Share: math.Round(p.Share*1000) / 1000, Seconds: p.Spent.Round(time.Millisecond).Seconds(),
+		Share: math.Round(p.Share*1000) / 1000, Seconds: float64(p.Spent.Milliseconds()) / 1000,
 	}
 }

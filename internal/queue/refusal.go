@@ -111,7 +111,8 @@ func asRefusal(action string, err error) *RefusalError {
 func isFinal(api *jetstream.APIError) bool {
 	// These come of a race with another client, or of a cluster that lacks a node.
 	passing := []jetstream.ErrorCode{
-		10005, 10043, 10158, jetstream.JSErrCodeStreamNameInUse, jetstream.JSErrCodeConsumerExists,
+		10005, 10043, 10158, 10164, jetstream.JSErrCodeStreamWrongLastSequence,
+		jetstream.JSErrCodeStreamNameInUse, jetstream.JSErrCodeConsumerExists,
 		jetstream.JSErrCodeConsumerNameExists, jetstream.JSErrCodeConsumerAlreadyExists,
 	}
 	const invalidStreamConfig = 10052
