@@ -52,7 +52,7 @@ func (r *runner) join(running context.Context, t *thread, o opening) {
 func (r *runner) joinOwn(ctx context.Context, t *thread, s *search) {
 	waiting, cancel := context.WithTimeout(ctx, queue.PartWait)
 	defer cancel()
-	part, dealt := s.deal(waiting)
+	part, dealt := s.dealHere(waiting)
 	if !dealt {
 		return
 	}

@@ -38,11 +38,18 @@ func newSearch(job queue.Job, task *queue.Task, encoded []byte, proof *solver.Pr
 	}
 }
 
-// deal waits for a part until ctx or the search ends.
-func (s *search) deal(ctx context.Context) (solver.Part, bool) {
+// deal waits for a part for another worker, until ctx or the search ends.
+func (s *search) deal(ctx context.Context) (solver.Part, bool) { return s.await(ctx, s.proof.Deal) }
+
+// dealHere is deal for a thread of this worker.
+func (s *search) dealHere(ctx context.Context) (solver.Part, bool) {
+	return s.await(ctx, s.proof.DealHere)
+}
+
+func (s *search) await(ctx context.Context, deal func(time.Time) (solver.Part, bool)) (solver.Part, bool) {
 	for {
 		s.mu.Lock()
-		part, dealt := s.proof.Deal(time.Now())
+		part, dealt := deal(time.Now())
 		s.mu.Unlock()
 		if dealt {
 			signal(s.dealable) // so waiting threads wake one after another, and not all at once

@@ -54,7 +54,7 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 // awaitTables reports false if a part must still wait for a build. It waits for
 // longer than the shortest slice, so that the thread does not spin meanwhile.
 func (s *Searcher) awaitTables(t game.Task, part proof.Part, waiting game.Budget) bool {
-	if len(t.Cells) > catalog.MaxCells {
+	if len(t.Cells) > catalog.MaxCells || part.Mode == proof.Shorten {
 		return true
 	}
 	pending := s.setting(part.Mode.Task(t)).shelf.upgrade.Load()
