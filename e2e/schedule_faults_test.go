@@ -77,7 +77,7 @@ func (s *schedule) run() {
 
 // fault strikes the client or, if it can strike only a worker, the worker.
 func (s *schedule) fault(kind string, client, worker int) {
-	length := []time.Duration{50, 500, 2500}[s.random.IntN(3)] * time.Millisecond // the last outlasts a lease
+	length := time.Duration([]int{50, 500, 2500}[s.random.IntN(3)]) * time.Millisecond // the last outlasts a lease
 	s.t.Logf("%s (client %d, worker %d, %v)", kind, client, worker, length)
 	freeze := func(p *process) {
 		p.signal(syscall.SIGSTOP)

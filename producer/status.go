@@ -114,7 +114,7 @@ func (p *Producer) describeFleet(ctx context.Context, status *Status) error {
 		return err
 	}
 	for flow, jobs := range flows {
-		status.Queue[flow.Route.String()] += jobs
+		status.Queue[flow.String()] += jobs
 	}
 	backlog, err := p.queue.Backlog(ctx)
 	if err != nil {

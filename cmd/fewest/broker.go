@@ -75,10 +75,10 @@ func (a *app) runBroker(ctx context.Context, f brokerFlags) error {
 			a.log.Warn().Msg("the disk has room again; restarting the server")
 		}
 	})
-	if ctx.Err() != nil {
-		return nil
+	if ctx.Err() == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // serveBroker runs a server, and returns nil when it should be started again.

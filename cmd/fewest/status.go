@@ -34,10 +34,10 @@ func (a *app) statusCommand() *cobra.Command {
 			err := a.withProducer(ctx, server, producer.Config{ReadOnly: true}, func(p *producer.Producer) error {
 				return showStatus(ctx, cmd.OutOrStdout(), p, ids, asJSON, watch)
 			})
-			if watch && ctx.Err() != nil { // that is how it ends
-				return nil
+			if !watch || ctx.Err() == nil {
+				return err
 			}
-			return err
+			return nil // an interrupt is how --watch ends
 		},
 	}
 	cmd.Flags().SortFlags = false

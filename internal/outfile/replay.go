@@ -133,8 +133,8 @@ func (r *replay) choose(held, made []byte) (winner []byte, same bool) {
 		return made, true
 	}
 	before, now := r.parser.parse(held), r.parser.parse(made)
-	if !r.parser.format.whole(held) || before.Status == 0 ||
-		!(before.Unproved() && agreeUpTo(held, made, before.Status) || now.Unproved() && agreeUpTo(made, held, now.Status)) {
+	sameRow := before.Unproved() && agreeUpTo(held, made, before.Status) || now.Unproved() && agreeUpTo(made, held, now.Status)
+	if !r.parser.format.whole(held) || before.Status == 0 || !sameRow {
 		return nil, false
 	}
 	if r.retry && before.Unproved() {
