@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oldest test-oracle test-install test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-oracle test-parquet test-install test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -45,6 +45,9 @@ test-oldest: $(OLDEST_SERVER) ## Run the fault tests on the oldest nats-server t
 
 test-oracle: build ## Check bin/fewest against the oracle and data in ../shared
 	scripts/test-oracle.sh bin/fewest ../shared
+
+test-parquet: build ## Check bin/fewest's Parquet with Apache Arrow; PARQUET_DIR adds a folder of files
+	go -C e2e/arrow test -count 1 . -folder "$(abspath $(PARQUET_DIR))"
 
 test-install: ## Check the archive, go install, completion and use as a library
 	scripts/test-install.sh

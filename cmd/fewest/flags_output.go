@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -22,7 +24,9 @@ type runFlags struct {
 	run.Description
 	file       outfile.Config
 	logResults bool
-	details    report.Details // for the summary; may be nil
+	// unaskedLines is set if a file that is named .json gets JSON Lines by default.
+	unaskedLines bool
+	details      report.Details // for the summary; may be nil
 }
 
 // registerFile adds the flags of every command that writes rows.
@@ -74,6 +78,7 @@ func (f *runFlags) registerSearch(cmd *cobra.Command) {
 // settle fills in what the flags leave open, and checks them.
 func (f *runFlags) settle() error {
 	if f.Output.Judge == 0 {
+		f.unaskedLines = f.Output.Format == "" && strings.EqualFold(filepath.Ext(f.file.Path), ".json")
 		f.Output.Format = cmp.Or(f.Output.Format, encode.FormatOf(f.file.Path))
 		f.file.Format = f.Output.Format
 	}
@@ -88,6 +93,9 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Record
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {
 		return nil, err
+	}
+	if f.unaskedLines {
+		a.log.Info().Msg("writing JSON Lines; --output-format json writes one array, as a JSON reader expects")
 	}
 	out := &batch.Output{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Started

@@ -51,6 +51,10 @@ func execute() int {
 	})
 
 	a := newApp()
+	if err := host.Check(); err != nil {
+		a.log.Error().Msg(err.Error())
+		return exitUnfinished
+	}
 	err := a.rootCommand().ExecuteContext(ctx)
 	for _, tables := range a.opened {
 		tables.Close()

@@ -210,7 +210,8 @@ func (f *file) read(rec *Record, row *source.Row) error {
 	}
 	if f.given++; f.parquet != nil { // its bytes are not read in order
 		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(max(f.parquet.NumRows(), 1))))
-	} else if !f.pairing.refuted {
+	}
+	if !f.pairing.refuted {
 		f.pairing.add(f, rec, row)
 	}
 	if rec.File = f.path; rec.ID == nil {

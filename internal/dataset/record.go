@@ -106,16 +106,17 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 	goal := d.ownGoal.Pick(row)
 	err := d.readInstance(&rec.Instance, row, goal)
 	if err != nil {
+		board := rec.Instance.Board
 		rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
-		return d.countUnshaped(err)
+		return d.countUnshaped(board, err)
 	}
 	d.unshaped = math.MinInt
 	return d.guard.Check(row, !goal.Blank())
 }
 
 // countUnshaped ends a file in which no board has the shape that is expected.
-func (d *decoder) countUnshaped(fault error) error {
-	if grid.IsShapeError(fault) {
+func (d *decoder) countUnshaped(board solver.Board, fault error) error {
+	if grid.IsShapeError(fault) && len(board.Cells) >= field.MinCells && grid.IsValid(board) {
 		if d.unshaped++; d.unshaped == sampleSize {
 			return fmt.Errorf("none of the first %d boards has the shape that is expected (%w); --shape gives it", sampleSize, fault)
 		}

@@ -4,4 +4,4 @@ package host
 
 import "math"
 
-func resourceLimit() uint64 { return math.MaxUint64 }
+func tightestLimit() ulimit { return ulimit{bytes: math.MaxUint64} }

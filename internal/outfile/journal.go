@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 
-	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/outfile/internal/lock"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
@@ -35,7 +34,7 @@ type header struct {
 // no digest, three bytes of the record's. A CSV header has the status 0.
 type journal struct {
 	file    *os.File
-	lock    *flock.Flock
+	lock    io.Closer
 	format  format
 	hashed  bool
 	pending []byte // entries whose rows are yet to come
@@ -78,16 +77,12 @@ func openJournal(config Config, h header) (*journal, error) {
 	return j, nil
 }
 
-func lockState(output string) (*flock.Flock, error) {
-	lock := flock.New(statePath(output))
-	if runtime.GOOS == "windows" { // there a lock would bar our own writes
-		return lock, nil
-	}
-	// A file system without locks still serves one run at a time.
-	if locked, err := lock.TryLock(); err == nil && !locked {
+func lockState(output string) (io.Closer, error) {
+	held, ok := lock.Try(statePath(output))
+	if !ok {
 		return nil, refuse("another run is writing %s", output)
 	}
-	return lock, nil
+	return held, nil
 }
 
 // start empties the journal but for its header.

@@ -106,11 +106,11 @@ func (c Config) guard() error {
 	if !exists(statePath(c.Path)) {
 		return nil
 	}
-	lock, err := lockState(c.Path)
+	held, err := lockState(c.Path)
 	if err != nil {
 		return err
 	}
-	if _ = lock.Close(); hasBytes(statePath(c.Path)) && exists(c.Path) && !c.Resume && !c.Force {
+	if _ = held.Close(); hasBytes(statePath(c.Path)) && exists(c.Path) && !c.Resume && !c.Force {
 		return refuse("%s holds an unfinished run; give --resume to go on with it, or --force to start again", c.Path)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/gofrs/flock"
+	"github.com/fewest/fewest/internal/outfile/internal/lock"
 
 	"github.com/fewest/fewest/solver"
 )
@@ -61,11 +61,11 @@ func openRetry(config Config, want header) (_ *File, err error) {
 		}
 	}()
 	if runtime.GOOS != "windows" { // there an open file cannot be replaced anyway
-		lock := flock.New(config.Path)
-		if locked, err := lock.TryLock(); err == nil && !locked {
+		held, ok := lock.Try(config.Path)
+		if !ok {
 			return nil, refuse("another run is writing %s", config.Path)
 		}
-		opened = append(opened, lock)
+		opened = append(opened, held)
 	}
 	old, err := os.Open(config.Path)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/dataset/encode"
+	"github.com/fewest/fewest/internal/host"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -58,6 +59,7 @@ func (d *Description) Producer() producer.Config {
 		Timeout: cmp.Or(d.Timeout, producer.NoTimeout), LengthOnly: d.Output.LengthOnly,
 		Analyze: d.Output.Analyze, BestEffort: d.Output.BestEffort,
 		Name: d.Name, Owner: d.Owner, Priority: d.Priority,
+		Window: min(producer.DefaultWindow, host.Memory()/8),
 	}
 }
 

@@ -16,6 +16,8 @@ type cursor struct {
 	values []parquet.Value // unread, and valid as long as the page
 	buffer [64]parquet.Value
 	err    error
+	// widened is set if the pages are from the wide view of the file.
+	widened bool
 	// started is set once a value of the row in hand has been passed.
 	started bool
 }
@@ -44,7 +46,10 @@ func (c *cursor) fill() bool {
 			c.err = err
 			break
 		}
-		if c.values = c.buffer[:n]; n > 0 {
+		if c.values = c.buffer[:n]; c.widened {
+			narrow(c.values)
+		}
+		if n > 0 {
 			return true
 		}
 		parquet.Release(c.page)

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -36,6 +38,7 @@ var (
 type File struct {
 	file *parquet.File
 	root *node
+	wide func() (*parquet.File, error) // see widen
 }
 
 // Open reads a file's footer.
@@ -44,16 +47,34 @@ func Open(r io.ReaderAt, size int64) (_ *File, err error) {
 		return nil, err
 	}
 	defer blame(&err)
-	file, err := parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+	file, err := openFile(r, size)
 	if err != nil {
 		return nil, err
 	}
-	var p planter
+	var p treeBuilder
 	root := &node{form: object, children: p.fields(file.Root().Fields(), 0, 0)}
 	if root.end = p.columns; root.end == 0 {
 		return nil, errors.New("it has no columns")
 	}
-	return &File{file, root}, nil
+	return &File{file, root, sync.OnceValues(func() (*parquet.File, error) { return widen(file) })}, nil
+}
+
+func openFile(r io.ReaderAt, size int64) (*parquet.File, error) {
+	var codecs []compress.Codec
+	for codec := format.Snappy; codec <= format.Lz4Raw; codec++ {
+		codecs = append(codecs, emptyOr{parquet.LookupCompressionCodec(codec)})
+	}
+	return parquet.OpenFile(r, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true), parquet.FileCompressionCodecs(codecs...))
+}
+
+// emptyOr takes no bytes for no values, as some writers store a page of nulls.
+type emptyOr struct{ compress.Codec }
+
+func (c emptyOr) Decode(dst, src []byte) ([]byte, error) {
+	if len(src) == 0 {
+		return dst[:0], nil
+	}
+	return c.Codec.Decode(dst, src)
 }
 
 // checkFooter looks at a file's end: the length of its footer, and Magic.
@@ -95,47 +116,57 @@ func (f *File) Names() []string {
 // NumRows returns the number of rows that the footer states.
 func (f *File) NumRows() int64 { return f.file.NumRows() }
 
-// checkPages refuses a row group that is too large to open. The library would
-// allocate whatever a page's header asks for.
-func (f *File) checkPages(group *format.RowGroup) error {
+// openGroup returns a cursor on each column of a row group. It refuses one that is too
+// large to open, since the library would allocate whatever a page's header asks for.
+func (f *File) openGroup(group int) ([]cursor, error) {
 	var total int64
-	in := bufio.NewReaderSize(nil, 512)
-	for i := range group.Columns {
-		size, err := f.peakOfChunk(in, &group.Columns[i].MetaData)
+	in, cursors := bufio.NewReaderSize(nil, 512), make([]cursor, f.root.end)
+	for i := range cursors {
+		file, chunk := f.file, &f.file.Metadata().RowGroups[group].Columns[i].MetaData
+		peak, deltas, err := f.scanChunk(in, chunk)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if total += size; total > maxPages {
-			return errHugePages
+		if total += peak; total > maxPages {
+			return nil, errHugePages
 		}
+		if cursors[i].widened = deltas && chunk.Type == format.Int32; cursors[i].widened {
+			if file, err = f.wide(); err != nil {
+				return nil, err
+			}
+		}
+		cursors[i].pages = file.RowGroups()[group].ColumnChunks()[i].Pages()
 	}
-	return nil
+	return cursors, nil
 }
 
-// peakOfChunk returns the size of a chunk's dictionary and its largest page.
-func (f *File) peakOfChunk(in *bufio.Reader, chunk *format.ColumnMetaData) (int64, error) {
+// scanChunk returns the size of a chunk's dictionary and its largest page, and
+// whether all its pages hold differences.
+func (f *File) scanChunk(in *bufio.Reader, chunk *format.ColumnMetaData) (peak int64, deltas bool, err error) {
 	start := chunk.DataPageOffset
 	if chunk.DictionaryPageOffset != 0 {
 		start = chunk.DictionaryPageOffset
 	}
 	var dictionary, largest int64
+	deltas = true
 	section := io.NewSectionReader(f.file, start, chunk.TotalCompressedSize)
 	for offset := int64(0); offset < section.Size(); {
 		rest := io.NewSectionReader(section, offset, maxMetadata)
 		in.Reset(rest)
 		var header format.PageHeader
 		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in)).Decode(&header); err != nil {
-			return 0, fmt.Errorf("a page's header is damaged or too large: %w", err)
+			return 0, false, fmt.Errorf("a page's header is damaged or too large: %w", err)
 		}
 		read, _ := rest.Seek(0, io.SeekCurrent) // it cannot fail
 		offset += read - int64(in.Buffered()) + int64(uint32(header.CompressedPageSize))
+		deltas = deltas && max(header.DataPageHeader.V.Encoding, header.DataPageHeaderV2.V.Encoding) == format.DeltaBinaryPacked
 		if header.Type == format.DictionaryPage {
 			dictionary = max(dictionary, sizeOfPage(&header))
 		} else {
 			largest = max(largest, sizeOfPage(&header))
 		}
 	}
-	return dictionary + largest, nil
+	return dictionary + largest, deltas, nil
 }
 
 func sizeOfPage(header *format.PageHeader) int64 {

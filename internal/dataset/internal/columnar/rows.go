@@ -77,19 +77,11 @@ func (r *rows) nextGroup() (more bool, err error) {
 		}
 		return false, nil
 	}
-	group, metadata := r.file.RowGroups()[r.groups], &r.file.Metadata().RowGroups[r.groups]
+	if r.left = r.file.RowGroups()[r.groups].NumRows(); r.left > 0 {
+		r.cursors, err = r.openGroup(r.groups)
+	}
 	r.groups++
-	if r.left = group.NumRows(); r.left <= 0 {
-		return true, nil
-	}
-	if err := r.checkPages(metadata); err != nil {
-		return false, err
-	}
-	r.cursors = make([]cursor, r.root.end)
-	for i, chunk := range group.ColumnChunks() {
-		r.cursors[i].pages = chunk.Pages()
-	}
-	return true, nil
+	return err == nil, err
 }
 
 func (r *rows) assemble() error {

@@ -3,6 +3,7 @@ package columnar
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/hex"
 	"math"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
+	"github.com/x448/float16"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -36,6 +38,8 @@ func scalarOf(t parquet.Type) scalar {
 		return embedded{}
 	case *format.UUIDType:
 		return uuid{}
+	case *format.Float16Type:
+		return half{}
 	case *format.DecimalType:
 		if 0 <= logical.Scale && logical.Scale <= maxScale {
 			return decimal{int(logical.Scale), t.Kind(), t.Length()}
@@ -152,6 +156,19 @@ func (t float) parse(json []byte) (parquet.Value, bool) {
 		return parquet.FloatValue(float32(f)), err == nil
 	}
 	return parquet.DoubleValue(f), err == nil
+}
+
+// A half is a float of 16 bits, which one of 32 holds exactly.
+type half struct{}
+
+func (half) appendJSON(dst []byte, v parquet.Value) []byte {
+	f := float16.Frombits(binary.LittleEndian.Uint16(v.ByteArray()))
+	return float{32}.appendJSON(dst, parquet.FloatValue(f.Float32()))
+}
+
+func (half) parse(json []byte) (parquet.Value, bool) {
+	v, ok := float{32}.parse(json)
+	return parquet.FixedLenByteArrayValue(binary.LittleEndian.AppendUint16(nil, float16.Fromfloat32(v.Float()).Bits())), ok
 }
 
 type text struct{}

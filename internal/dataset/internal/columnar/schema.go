@@ -12,6 +12,10 @@ import (
 // maxFields bounds the memory of a Writer, which has buffers for each column.
 const maxFields = 2000
 
+// maxBounded is the longest value of a field whose least and greatest values are noted.
+// They are held whole, for every page in memory and for every row group in the footer.
+const maxBounded = 1 << 10
+
 var errTooWide = fmt.Errorf("the rows have more than %d different fields; write JSON Lines instead of Parquet", maxFields)
 
 // A Field is one that a Writer's file has even if no row does.
@@ -44,13 +48,14 @@ type draft struct {
 	trial    shredder
 	inferred inference
 	seen     bool // in the row in hand
+	long     bool // set once a value is over maxBounded
 }
 
 func newDraft(f Field) *draft {
 	d := &draft{name: f.Name}
 	if f.Type.field != nil {
-		d.declared = retype(f.Type.field, f.Name)
-		d.tree = new(planter).field(d.declared, 0, 0)
+		d.declared = retype(f.Type.field, f.Name, writable)
+		d.tree = new(treeBuilder).field(d.declared, 0, 0)
 		d.trial = shredder{columns: make([][]parquet.Value, d.tree.end), exact: true}
 	}
 	return d
@@ -101,7 +106,7 @@ func (s *schema) observe(line []byte) error {
 		}
 		d.try(member.Value)
 		d.inferred.observe(member.Value, &s.spare)
-		d.seen = true
+		d.seen, d.long = true, d.long || len(member.Value) > maxBounded
 	}
 	for _, d := range s.drafts {
 		if !d.seen && d.declared != nil && !d.tree.nullable {
@@ -117,6 +122,9 @@ func (s *schema) fields() []parquet.Field {
 	for i, d := range s.drafts {
 		if fields[i] = d.declared; d.declared == nil {
 			fields[i] = &named{d.inferred.node(), d.name}
+		}
+		if d.long {
+			fields[i] = retype(fields[i], d.name, withoutIndex)
 		}
 	}
 	return fields

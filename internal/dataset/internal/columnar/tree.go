@@ -4,7 +4,6 @@
 package columnar
 
 import (
-	"reflect"
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
@@ -46,10 +45,10 @@ type node struct {
 	members rawjson.Object // memory for shredding an object
 }
 
-// A planter makes nodes, and numbers their columns.
-type planter struct{ columns int }
+// A treeBuilder makes nodes, and numbers their columns.
+type treeBuilder struct{ columns int }
 
-func (p *planter) fields(fields []parquet.Field, defined, repeats int) (nodes []*node) {
+func (p *treeBuilder) fields(fields []parquet.Field, defined, repeats int) (nodes []*node) {
 	for _, f := range fields {
 		if n := p.field(f, defined, repeats); n.first < n.end { // an empty group stores nothing
 			nodes = append(nodes, n)
@@ -58,7 +57,7 @@ func (p *planter) fields(fields []parquet.Field, defined, repeats int) (nodes []
 	return nodes
 }
 
-func (p *planter) field(f parquet.Field, defined, repeats int) *node {
+func (p *treeBuilder) field(f parquet.Field, defined, repeats int) *node {
 	n := &node{name: stream.UTF8([]byte(f.Name())), origin: f, nullable: f.Optional(), defined: defined, first: p.columns}
 	if n.nullable {
 		n.defined++
@@ -73,14 +72,14 @@ func (p *planter) field(f parquet.Field, defined, repeats int) *node {
 }
 
 // repeat makes n a list whose elements are the repeated field itself.
-func (p *planter) repeat(n *node, f parquet.Field, repeats int) {
+func (p *treeBuilder) repeat(n *node, f parquet.Field, repeats int) {
 	element := &node{defined: n.defined + 1, first: p.columns}
 	p.fill(element, f, repeats+1)
 	element.end = p.columns
 	n.form, n.repeats, n.children = list, repeats+1, []*node{element}
 }
 
-func (p *planter) fill(n *node, f parquet.Field, repeats int) {
+func (p *treeBuilder) fill(n *node, f parquet.Field, repeats int) {
 	if f.Leaf() {
 		n.scalar = scalarOf(f.Type())
 		p.columns++
@@ -132,45 +131,4 @@ func annotation(t parquet.Type) format.LogicalTypeValue {
 func isAnnotated[T format.LogicalTypeValue](t parquet.Type) bool {
 	_, is := annotation(t).(T)
 	return is
-}
-
-// A group keeps its fields in order, where a parquet.Group sorts them.
-type group struct {
-	parquet.Node
-	fields []parquet.Field
-}
-
-func (g *group) Fields() []parquet.Field { return g.fields }
-
-// A named node is a field.
-type named struct {
-	parquet.Node
-	name string
-}
-
-func (n *named) Name() string { return n.name }
-
-// Value is needed only for rows that are Go values, which these never are.
-func (*named) Value(reflect.Value) reflect.Value { return reflect.Value{} }
-
-// retype returns a file's field without the file's encoding and compression,
-// which the library can read but not always write.
-func retype(f parquet.Field, name string) parquet.Field {
-	var n parquet.Node
-	if f.Leaf() {
-		n = parquet.Leaf(f.Type())
-	} else {
-		g := &group{Node: f}
-		for _, child := range f.Fields() {
-			g.fields = append(g.fields, retype(child, child.Name()))
-		}
-		n = g
-	}
-	switch {
-	case f.Optional():
-		n = parquet.Optional(n)
-	case f.Repeated():
-		n = parquet.Repeated(n)
-	}
-	return &named{parquet.FieldID(n, f.ID()), name}
 }

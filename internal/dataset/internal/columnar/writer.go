@@ -57,8 +57,9 @@ func (w *Writer) Write(lines []byte) (int, error) {
 func (w *Writer) Close() (err error) {
 	defer func() { err = errors.Join(err, w.spool.Close()) }()
 	fields := w.schema.fields()
-	file := parquet.NewWriter(w.out,
-		parquet.NewSchema("schema", &group{parquet.Group{}, fields}),
+	schema := parquet.NewSchema("schema", &group{parquet.Group{}, fields})
+	options := []parquet.WriterOption{
+		schema,
 		// Every reader knows this compression, these pages and this encoding.
 		parquet.Compression(&parquet.Snappy),
 		parquet.DataPageVersion(1),
@@ -66,7 +67,13 @@ func (w *Writer) Close() (err error) {
 		parquet.PageBufferSize(batchSize),
 		parquet.DataPageStatistics(false),              // they would copy long strings into page headers
 		parquet.CreatedBy("fewest", "1", "parquet-go"), // no real version, so that releases write the same bytes
-	)
+	}
+	for _, path := range schema.Columns() {
+		if w.schema.byName[path[0]].long {
+			options = append(options, parquet.SkipPageBounds(path...))
+		}
+	}
+	file := parquet.NewWriter(w.out, options...)
 	w.passOnNotes(file)
 	if err := w.copyRows(file, fields); err != nil {
 		return err
@@ -88,7 +95,7 @@ func (w *Writer) passOnNotes(file *fileWriter) {
 }
 
 func (w *Writer) copyRows(file *fileWriter, fields []parquet.Field) error {
-	var p planter
+	var p treeBuilder
 	root := &node{form: object, children: p.fields(fields, 0, 0)}
 	s := shredder{columns: make([][]parquet.Value, p.columns)}
 	batches := bufio.NewScanner(w.spool.Content())
