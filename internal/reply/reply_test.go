@@ -1,0 +1,138 @@
+package reply
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func reading(text string) string {
+	answer := Read(text)
+	switch {
+	case answer.Kind == Nothing:
+		return nothing
+	case answer.Within > 0:
+		return fmt.Sprint(denial, " within ", answer.Within)
+	case answer.Kind == Denial:
+		return denial
+	}
+	var words []string
+	for _, s := range answer.Steps {
+		var word string
+		if s.Tile > 0 {
+			word = fmt.Sprint(s.Tile)
+		}
+		if s.Direction > 0 {
+			word += string(s.Direction)
+		}
+		if s.Times > 1 {
+			word += fmt.Sprint(s.Times)
+		}
+		words = append(words, word)
+	}
+	return strings.Join(words, " ")
+}
+
+func TestReadings(t *testing.T) {
+	for _, test := range readings {
+		if got := reading(test.text); got != test.want {
+			t.Errorf("%q reads as %q, want %q", test.text, got, test.want)
+		}
+	}
+}
+
+func TestEverySpellingReadsBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	names := map[byte]string{'D': "down", 'L': "Left", 'R': "RIGHT", 'U': "up"}
+	for range 5000 {
+		var want []Step
+		var words []string
+		tiles := random.IntN(4) == 0
+		for range 1 + random.IntN(30) {
+			s := Step{Direction: "DLRU"[random.IntN(4)], Times: 1 + random.Int32N(3)}
+			word := pick(string(s.Direction), strings.ToLower(string(s.Direction)), names[s.Direction])
+			if tiles {
+				s = Step{Tile: uint16(1 + random.IntN(99)), Times: 1}
+				word = strconv.Itoa(int(s.Tile))
+			} else if s.Times > 1 {
+				word += fmt.Sprint(pick("", "x", " × "), s.Times)
+			}
+			want, words = append(want, s), append(words, word)
+		}
+		frame := pick("%s", "[%s]", "Hmm, up?\n```\n%s\n```\nDone.", "```text\n%s```", "I see.\nAnswer: %s")
+		text := fmt.Sprintf(frame, strings.Join(words, pick(" ", ",", ", ", "\n", " -> ")))
+		if got := Read(text).Steps; !slices.Equal(got, want) {
+			t.Fatalf("%q reads as %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestSamples(t *testing.T) {
+	for field, want := range map[string][]string{
+		`"UL"`:                      {"U L"},
+		`["U", "left", "R2"]`:       {"U L R2"},
+		`[5, 6]`:                    {"5 6"},
+		`[]`:                        {""},
+		`[{"move":"up"}]`:           {"U"},
+		`["UL", "D"]`:               {"U L", "D"},
+		`["Answer: U", "Moves: D"]`: {"U", "D"},
+		`[["U", "L"], [5], null]`:   {"U L", "5", nothing},
+		`[{"role":"user","content":"Answer: D"}, {"role":"assistant","content":"U"}]`:        {"U"},
+		`[{"role":"user","content":"Answer: D"}]`:                                            {nothing},
+		`[[{"role":"assistant","content":[{"type":"text","text":"UL"}]}], {"moves": ["D"]}]`: {"U L", "D"},
+	} {
+		got, _ := Samples(field)
+		for i := range got {
+			got[i] = reading(got[i])
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s has the samples %q, want %q", field, got, want)
+		}
+	}
+}
+
+// FuzzRead checks that every step can be played, and that a last line in the
+// form that prompts ask for is read whatever comes before it.
+func FuzzRead(f *testing.F) {
+	for _, test := range readings {
+		f.Add(test.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		Samples(text)
+		for _, s := range Read(text).Steps {
+			if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
+				t.Fatalf("%q has the step %+v", text, s)
+			}
+		}
+		if spoken(text) != text || strings.Contains(strings.ToLower(text), "or") {
+			return // its turn is over, or the last line is a rival
+		}
+		for answer, want := range map[string]string{"R U U": "R U U", "D": "D", "[5, 12]": "5 12", "[7]": "7", "unsolvable": denial, "none": ""} {
+			if got := reading(text + "\nAnswer: " + answer); got != want {
+				t.Fatalf("after %q, the answer %s reads as %q", text, answer, got)
+			}
+		}
+	})
+}
+
+// BenchmarkRead shows that the time for a byte does not grow with the reply, whatever it repeats.
+func BenchmarkRead(b *testing.B) {
+	for _, piece := range []string{
+		"U", "U, ", "up\n", "1. up\n", "5 ", "1 2\n", "(", "U (", "{\n", "{\"a\":\n", "[\n", "```", "<", "no ", "no valid ", "\n", " ", "-", "5 - ", "U or ",
+		"not solvable, ", "Answer: ", "The blank goes up and that is not wrong. ", "{}", "none; ", "U,,,", "U then ", "5 the ", "| ",
+	} {
+		for _, size := range []int{1 << 20, 16 << 20} {
+			text := strings.Repeat(piece, size/len(piece))
+			b.Run(fmt.Sprintf("%q/%dMiB", piece, size>>20), func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					Read(text)
+				}
+			})
+		}
+	}
+}
