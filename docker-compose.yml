@@ -55,6 +55,27 @@ services:
       worker:
         condition: service_started
 
+  # It starts only when named: docker compose up -d serve
+  serve:
+    build: *build
+    profiles: [serve]
+    command: ["serve", "--listen", ":8080", "--allow-open"]
+    environment:
+      FEWEST_SERVER: nats://nats:4222
+      FEWEST_AUTH_TOKEN: ${FEWEST_AUTH_TOKEN:-}
+    # Without a token anyone may make it search, so other machines must not reach it.
+    ports:
+      - "127.0.0.1:${SERVE_PORT:-8080}:8080"
+    healthcheck:
+      test: ["CMD", "wget", "-Y", "off", "-qO", "/dev/null", "http://127.0.0.1:8080/healthz"]
+      interval: 5s
+    depends_on:
+      nats:
+        condition: service_healthy
+      worker:
+        condition: service_started
+    restart: unless-stopped
+
 volumes:
   queue:
   tables:

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// linger is how long a row waits for company. A file fills a page sooner, and
-// a person typing does not notice it.
+// linger is how long a row waits for company, if its source does not say that
+// none is coming. A file fills a page sooner.
 const linger = 10 * time.Millisecond
 
 // lastReadTicks is how many times linger a Read may take, once a run is over,
@@ -77,12 +77,14 @@ func (p *pager) read(ctx context.Context, source Source) error {
 			return err
 		}
 		p.mu.Lock()
-		if p.open == nil {
+		opening := p.open == nil
+		if opening {
 			p.open = newPage(p.next)
-			timer.Reset(linger)
 		}
-		if p.open.add(row); p.open.full() {
+		if p.open.add(row); row.Pause || p.open.full() {
 			p.seal()
+		} else if opening {
+			timer.Reset(linger)
 		}
 		p.mu.Unlock()
 	}

@@ -73,6 +73,9 @@ type Row struct {
 	Note []byte
 	// Known, if it has a Status, is Run's answer for the row, with no search. Submit ignores it.
 	Known solver.Result
+	// Pause says that the next row may be long in coming, so this one leaves at once.
+	// Otherwise it waits for company, a hundredth of a second at most.
+	Pause bool
 }
 
 // An Answer is a row and its result.

@@ -14,7 +14,7 @@ import (
 type statusCounts [solver.Failed + 1]int64
 
 func (c *statusCounts) add(status solver.Status) {
-	if status != 0 {
+	if status != 0 && status != solver.Unsearched {
 		c[min(status, solver.Failed)]++
 	}
 }

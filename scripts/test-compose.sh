@@ -12,7 +12,7 @@ $COMPOSE version >/dev/null 2>&1 || fail "Docker Compose is missing"
 
 # A name of its own and any free port keep the test clear of the user's fleet.
 project=fewest-test-$$-$RANDOM
-export COMPOSE_PROJECT_NAME=$project COMPOSE_FILE=$root/docker-compose.yml:$work/proxy.yml NATS_PORT=0
+export COMPOSE_PROJECT_NAME=$project COMPOSE_FILE=$root/docker-compose.yml:$work/proxy.yml NATS_PORT=0 SERVE_PORT=0
 export GO_IMAGE=$project-go BASE_IMAGE=$project-base NATS_IMAGE=$project-nats
 cd "$work"
 
@@ -35,7 +35,7 @@ clean_up() {
 	fi >&2
 	# The label also finds the containers of `compose run`, which `down` may leave.
 	docker ps -aq --filter "label=fewest.stand-in=$project" | xargs -r docker rm -fv >/dev/null
-	compose down --volumes >/dev/null 2>&1
+	compose --profile serve down --volumes >/dev/null 2>&1
 	docker image prune -af --filter "label=fewest.stand-in=$project" >/dev/null
 	wait
 	remove_work
@@ -98,6 +98,21 @@ check_set_up() {
 	quietly docker exec "${workers[0]}" fewest tables build --shape 3x4
 	[[ $(docker exec "${workers[1]}" ls -R /cache) != "$tables" ]] || fail "the workers do not share their tables"
 	say "set-up: not root, one port on loopback, shared tables"
+}
+
+check_serve() {
+	local line serve
+	[[ -z $(containers serve) ]] || fail "serve started unasked"
+	line=$(documented 'up -d serve')
+	quietly eval "$line"
+	serve=$(containers serve)
+	await "serve's health" healthy "$serve"
+	[[ $(docker port "$serve") =~ ^8080/tcp\ -\>\ (127\.0\.0\.1:[0-9]+)$ ]] || fail "serve's ports: $(docker port "$serve")"
+	busybox wget -Y off -qO - --post-data "$(<"$root/examples/boards.jsonl")" "http://${BASH_REMATCH[1]}/solve" | cmp - example.jsonl ||
+		fail "serve gives wrong results"
+	quietly docker stop "$serve"
+	[[ $(docker wait "$serve") == 0 ]] || fail "serve did not stop cleanly"
+	say "serve: answered on loopback, and stopped"
 }
 
 # feed COUNT sends the producer more boards. Each takes milliseconds, and with
@@ -230,6 +245,7 @@ say "built the Dockerfile"
 
 check_up
 check_set_up
+check_serve
 start_batch
 scale_up
 say "scaled to four workers in the middle of one board"

@@ -19,11 +19,12 @@ const (
 	GaveUp                       // time or memory ran out
 	Invalid                      // not a board, or past a limit
 	Failed                       // it crashed the solver
+	Unsearched                   // no search was asked for; a Solver never says so
 )
 
 var statusNames = [...]string{
 	Solved: "solved", Unsolvable: "unsolvable", OverLimit: "over_limit",
-	GaveUp: "gave_up", Invalid: "invalid", Failed: "failed",
+	GaveUp: "gave_up", Invalid: "invalid", Failed: "failed", Unsearched: "unsearched",
 }
 
 // String returns the status as results spell it, or "" if there is no such status.

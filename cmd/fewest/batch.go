@@ -18,6 +18,8 @@ import (
 type batchFlags struct {
 	runFlags
 	fleet fleetFlags
+	// join, if set, adds to the records what other files have for them.
+	join func(dataset.Records) dataset.Records
 }
 
 func (f *batchFlags) register(cmd *cobra.Command) {
@@ -44,9 +46,13 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 		return err
 	}
 	// The reader is left to the end of the process: a Read may still be blocked on it.
-	f.file.Inputs, f.file.Options = reader.Files(), f.ResumeOptions(reader)
-	records := &countedRecords{Reader: reader}
-	out, err := a.openOutput(ctx, f.runFlags, reader)
+	f.file.Inputs, f.file.Options = append(f.file.Inputs, reader.Files()...), f.ResumeOptions(reader)
+	var joined dataset.Records = reader
+	if f.join != nil {
+		joined = f.join(reader)
+	}
+	records := &countedRecords{Records: joined, progress: reader.Progress}
+	out, err := a.openOutput(ctx, f.runFlags, joined)
 	if err != nil {
 		return err
 	}
@@ -65,13 +71,14 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 
 // countedRecords lets the progress bar estimate the rows still to come.
 type countedRecords struct {
-	*dataset.Reader
-	read  atomic.Int64
-	ended atomic.Bool
+	dataset.Records
+	progress func() (fraction float64, known bool)
+	read     atomic.Int64
+	ended    atomic.Bool
 }
 
 func (c *countedRecords) Read(record *dataset.Record) error {
-	if err := c.Reader.Read(record); err != nil {
+	if err := c.Records.Read(record); err != nil {
 		c.ended.Store(true)
 		return err
 	}
@@ -81,7 +88,7 @@ func (c *countedRecords) Read(record *dataset.Record) error {
 
 func (c *countedRecords) gauge(summary *report.Summary) report.Gauge {
 	return func() (done, total int64) {
-		fraction, known := c.Progress()
+		fraction, known := c.progress()
 		switch read, before := c.read.Load(), summary.Resumed(); {
 		case c.ended.Load():
 			total = read

@@ -61,6 +61,10 @@ func (f *runFlags) registerDetails(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.Output.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
 }
 
+func (f *runFlags) registerPrompt(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.Prompt, "prompt", false, "add the rules, board, goal and answer format in plain English")
+}
+
 func (f *runFlags) registerJudge(cmd *cobra.Command) {
 	cmd.Flags().IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
 	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")
@@ -103,9 +107,9 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Record
 	if f.logResults {
 		out.ResultLog = &a.log
 	}
-	if out.Writer, err = encode.NewWriter(file, f.Output); err != nil {
+	if out.Writer, err = f.NewWriter(file); err != nil {
 		file.Abandon()
-		return nil, usageError{err}
+		return nil, err
 	}
 	return out, nil
 }

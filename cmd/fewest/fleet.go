@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 
+	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
@@ -25,6 +26,11 @@ func (f *fleetFlags) register(cmd *cobra.Command) {
 
 // withFleet calls use with a producer that has workers behind it.
 func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Config, use func(*producer.Producer) error) error {
+	return a.withWorkers(ctx, f, func(conn *nats.Conn) error { return a.produceOn(ctx, conn, f.server, config, use) })
+}
+
+// withWorkers calls use with a connection that has workers behind it. Those of this process run until use returns.
+func (a *app) withWorkers(ctx context.Context, f fleetFlags, use func(*nats.Conn) error) error {
 	workers, err := a.workerConfig(f.search)
 	if err != nil {
 		return err
@@ -34,16 +40,13 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 	}
 	workers.Namespace = string(f.server.streams.Namespace)
 	a.working = !f.server.named() || f.search.threads > 0
-	switch {
-	case !f.server.named():
+	if !f.server.named() {
 		fleet, err := local.Start(ctx, workers)
 		if err != nil {
 			return err
 		}
 		defer fleet.Close()
-		return a.produceOn(ctx, fleet.Conn(), f.server, config, use)
-	case f.search.threads == 0:
-		return a.withProducer(ctx, f.server, config, use)
+		return use(fleet.Conn())
 	}
 
 	conn, err := a.connect(ctx, f.server)
@@ -51,16 +54,19 @@ func (a *app) withFleet(ctx context.Context, f fleetFlags, config producer.Confi
 		return err
 	}
 	defer conn.Close()
+	if f.search.threads == 0 {
+		return use(conn)
+	}
 	w, err := worker.New(ctx, conn, workers)
 	if err != nil {
 		return err
 	}
-	working, stop := context.WithCancel(ctx)
+	working, stop := context.WithCancel(context.WithoutCancel(ctx))
 	var group errgroup.Group
 	group.Go(func() error { return w.Run(working) })
 	group.Go(func() error {
 		defer stop()
-		return a.produceOn(ctx, conn, f.server, config, use)
+		return use(conn)
 	})
 	return group.Wait()
 }

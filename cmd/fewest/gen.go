@@ -34,20 +34,23 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "puzzle",
 		Short: "Make sliding puzzles",
-		Long:  "Without --length, the boards are uniform over the solvable ones.",
+		Long:  "Without --length or --scramble, the boards are uniform over the solvable ones.",
 		Example: `  fewest gen puzzle --count 1000
   fewest gen puzzle --shape 4x4 --length 20-40 --count 10000 -o train.jsonl
-  fewest gen puzzle --shape 4x4 --length 20-40 --count 1000 --exclude train.jsonl -o test.jsonl`,
+  fewest gen puzzle --shape 4x4 --length 20-40 --count 1000 --exclude train.jsonl -o test.jsonl
+  fewest gen puzzle --shape 7x7 --unlabelled --scramble 20-200 --prompt`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			goal, err := flags.goalTiles()
 			if err != nil {
 				return err
 			}
-			return a.generate(cmd.Context(), flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal})
+			return a.generate(cmd.Context(), flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal, Scramble: flags.scramble.Range})
 		},
 	}
 	cmd.Flags().StringVar(&flags.goal, "goal", string(solver.Last), "the `goal`: last, first, snail or a board")
+	cmd.Flags().BoolVar(&flags.run.Output.Unlabelled, "unlabelled", false, "make solvable boards without a search, and so without length and moves")
+	cmd.Flags().Var(&flags.scramble, "scramble", "make each board by N, or `N-M`, random moves from the goal")
 	complete(cmd, "goal", "last", "first", "snail")
 	flags.register(cmd)
 	return cmd
@@ -87,7 +90,8 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 		return err
 	}
 	order := generate.Order{
-		Game: game, Count: f.count, Lengths: f.length.Range, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
+		Game: game, Count: f.count, Lengths: f.length.Lengths, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
+		Unlabelled: f.run.Output.Unlabelled,
 	}
 	if f.run.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
 		return err
@@ -98,11 +102,16 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	}
 	out.Summary.Goal = f.goal
 	var shortfalls []generate.Shortfall
-	err = a.withFleet(ctx, f.fleet, f.run.Producer(), func(p *producer.Producer) (err error) {
+	makeBoards := func(p *producer.Producer) (err error) {
 		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
 		shortfalls, err = generate.Make(ctx, p, order, out)
 		return err
-	})
+	}
+	if order.Unlabelled {
+		err = makeBoards(nil)
+	} else {
+		err = a.withFleet(ctx, f.fleet, f.run.Producer(), makeBoards)
+	}
 	if err = a.finish(out, err); err != nil || len(shortfalls) == 0 {
 		return err
 	}

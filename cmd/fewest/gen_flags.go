@@ -16,7 +16,8 @@ type genFlags struct {
 	shape      shapeFlag
 	goal       string // of puzzles
 	count      int
-	length     rangeFlag
+	length     lengthsFlag
+	scramble   rangeFlag // of puzzles
 	seed       uint64
 	patience   int
 	exclude    []string
@@ -30,7 +31,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.SortFlags = false
 	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
 	flags.IntVar(&f.count, "count", 10, "boards to make")
-	flags.Var(&f.length, "length", "moves in the shortest solution: N, or `N-M` to spread the boards evenly (default: any)")
+	flags.Var(&f.length, "length", "moves in the shortest solution: N, or a `list` such as 5,10,20-22 to spread the boards evenly (default: any)")
 	flags.Uint64Var(&f.seed, "seed", 0, "another seed gives other boards")
 	flags.IntVar(&f.patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
@@ -38,6 +39,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	f.run.registerFile(cmd)
 	f.run.registerFormat(cmd)
 	f.run.registerMoves(cmd)
+	f.run.registerPrompt(cmd)
 	f.fleet.register(cmd)
 	f.run.registerSearch(cmd)
 }
@@ -47,6 +49,10 @@ func (f *genFlags) settle() error {
 	switch {
 	case f.count < 1:
 		return usagef("--count is 1 or more, not %d", f.count)
+	case f.length.Lengths != nil && (f.run.Output.Unlabelled || f.scramble.Range != nil):
+		return usagef("--length chooses boards by their proved length, so it does not go with --unlabelled or --scramble")
+	case f.run.Output.Unlabelled && f.run.Output.States:
+		return usagef("--states needs the moves, which --unlabelled leaves out")
 	case f.patience < 0:
 		return usagef("--patience cannot be negative")
 	}
@@ -82,7 +88,22 @@ func (f *shapeFlag) Set(text string) error {
 	return err
 }
 
-// A rangeFlag is --length. Its Range is nil until it is set.
+// A lengthsFlag is --length. Its Lengths are nil until it is set.
+type lengthsFlag struct {
+	generate.Lengths
+	text string
+}
+
+func (*lengthsFlag) Type() string     { return "range" }
+func (f *lengthsFlag) String() string { return f.text }
+
+func (f *lengthsFlag) Set(text string) (err error) {
+	f.text = text
+	f.Lengths, err = generate.ParseLengths(text)
+	return err
+}
+
+// A rangeFlag is --scramble. Its Range is nil until it is set.
 type rangeFlag struct{ *generate.Range }
 
 func (*rangeFlag) Type() string { return "range" }

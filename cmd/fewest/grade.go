@@ -1,42 +1,119 @@
 package main
 
 import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/internal/batch"
+	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/grade"
+	"github.com/fewest/fewest/internal/outfile"
 )
 
+type gradeFlags struct {
+	batchFlags
+	summary string
+	strict  bool
+}
+
 func (a *app) gradeCommand() *cobra.Command {
-	var flags batchFlags
+	var f gradeFlags
 	cmd := &cobra.Command{
 		Use:   "grade [INPUT...]",
 		Short: "Judge the solutions or length labels in a data set",
 		Long: "Grade solves every board, as solve does, and judges one field of its record.\n\n" +
 			"--moves-field adds a verdict: optimal, longer (with excess), unsolved (with\n" +
-			"remaining), illegal (with position) or unreadable. --length-field adds a label:\n" +
-			"right or wrong. In either field, -1 or \"unsolvable\" claims there is no solution.\n\n" +
-			"The exit status is that of solve, whatever the verdicts.",
-		Example: `  fewest grade answers.jsonl --moves-field output
+			"remaining), illegal (with position) or unreadable. It may hold a model's whole\n" +
+			"reply, or a list of them. --length-field adds a label: right or wrong. In either\n" +
+			"field, -1 or \"unsolvable\" claims there is no solution.\n\n" +
+			"The exit status is that of solve, whatever the verdicts, unless --strict is given.",
+		Example: `  fewest grade answers.jsonl --moves-field output --score
   fewest grade answers.parquet --moves-field output --notation tile --keep -o graded.parquet
-  fewest grade levels.csv --length-field optimal_moves`,
-		RunE: func(cmd *cobra.Command, paths []string) error {
-			var grader *grade.Grader
-			switch {
-			case (flags.MovesField == "") == (flags.LengthField == ""):
-				return usagef("give one of --moves-field, to judge solutions, and --length-field, to judge lengths")
-			case flags.MovesField != "":
-				grader = grade.Moves(flags.MovesField, flags.Output.Notation)
-			default:
-				grader = grade.Lengths(flags.LengthField)
-			}
-			flags.Output.Extra, flags.details = grader.Columns, grader.Tally
-			return a.runBatch(cmd.Context(), paths, flags, func(*batch.Output) batch.Engine { return grader.Run })
-		},
+  fewest grade boards.jsonl --answers replies.jsonl --group-by model,length --summary table.csv
+  fewest grade levels.csv --length-field optimal_moves --strict`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return a.grade(cmd.Context(), paths, f) },
 	}
-	cmd.Flags().StringVar(&flags.MovesField, "moves-field", "", "`field` that holds each proposed solution")
-	cmd.Flags().StringVar(&flags.LengthField, "length-field", "", "`field` that holds each proposed shortest length")
-	flags.register(cmd)
-	cobra.CheckErr(cmd.Flags().MarkHidden("judge")) // its output has no room for a verdict
+	flags, o := cmd.Flags(), &f.Grade
+	flags.StringVar(&o.MovesField, "moves-field", "", "`field` that holds each proposed solution")
+	flags.StringVar(&o.LengthField, "length-field", "", "`field` that holds each proposed shortest length")
+	flags.StringVar(&o.Answers, "answers", "", "`file` that holds the answers, joined by id or else by order")
+	flags.StringVar(&o.Pattern, "answer-pattern", "", "`regex` whose last match has the answer in its first group")
+	flags.BoolVar(&o.Score, "score", false, "add the answer that was read, its length, whether it solves the board, and its score")
+	flags.BoolVar(&o.Lazy, "lazy", false, "--score, but search only the boards whose verdict depends on it")
+	flags.BoolVar(&o.NoSearch, "no-search", false, "--score, but only replay the answers")
+	flags.StringSliceVar(&o.GroupBy, "group-by", nil, "`fields` by whose values the summary is split")
+	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to: CSV by its ending, or else JSON")
+	flags.BoolVar(&f.strict, "strict", false, "exit with status 4 if any row is not optimal or right")
+	f.register(cmd)
+	cobra.CheckErr(flags.MarkHidden("judge")) // its output has no room for a verdict
 	return cmd
+}
+
+func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
+	if _, err := os.Stat(f.file.Path + dataset.StateEnding); err == nil && f.file.Resume && !f.file.Retry && (f.strict || f.summary != "") {
+		return usagef("--strict and --summary need the verdicts of the rows that are already there; add --retry, which grades them again")
+	}
+	if err := f.settle(); err != nil { // the columns depend on the format
+		return err
+	}
+	grader, err := interruptibly(ctx, f.Grader)
+	if err != nil {
+		return err
+	}
+	if f.details, f.join = grader.Tally, grader.Join; f.Grade.Answers != "" {
+		f.file.Inputs = []string{f.Grade.Answers}
+	}
+	summary, err := f.openSummary(paths)
+	if err != nil {
+		return err
+	}
+	err = a.runBatch(ctx, paths, f.batchFlags, func(*batch.Output) batch.Engine { return grader.Run })
+	finished := err == nil || errors.Is(err, errUnanswered)
+	switch {
+	case summary == nil:
+	case !finished:
+		summary.Abandon()
+	default:
+		if err := f.writeSummary(summary, grader.Tally); err != nil {
+			return err
+		}
+	}
+	if finished && f.strict && grader.Tally.Flawed() > 0 {
+		return errFlawed
+	}
+	return err
+}
+
+// openSummary opens the file of --summary, if there is one, before the work that a wrong path would waste.
+func (f *gradeFlags) openSummary(paths []string) (*outfile.File, error) {
+	if f.summary == "" {
+		return nil, nil //nolint:nilnil // there is none
+	}
+	own, _ := filepath.Abs(f.summary)
+	if rows, _ := filepath.Abs(f.file.Path); own == rows {
+		return nil, usagef("--summary and -o name the same file")
+	}
+	if len(paths) == 0 {
+		paths = []string{"-"}
+	}
+	return outfile.Open(outfile.Config{Path: f.summary, Stdout: os.Stdout, Stdin: os.Stdin, Inputs: slices.Concat(f.file.Inputs, paths)}, nil)
+}
+
+func (f *gradeFlags) writeSummary(file *outfile.File, tally *grade.Tally) (err error) {
+	if encode.FormatOf(f.summary) == encode.CSV {
+		err = tally.WriteCSV(file, f.Output)
+	} else {
+		err = tally.WriteJSON(file)
+	}
+	if err != nil {
+		file.Abandon()
+		return err
+	}
+	return file.Commit()
 }

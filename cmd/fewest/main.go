@@ -22,6 +22,7 @@ const (
 	exitUnfinished  = 1
 	exitUsage       = 2
 	exitUnanswered  = 3
+	exitFlawed      = 4
 	exitInterrupted = 130
 )
 
@@ -32,6 +33,9 @@ const shutdownGrace = 8 * time.Second
 // errUnanswered ends a run that finished, but with a row that has no answer.
 // The summary has said so already.
 var errUnanswered = errors.New("some rows have no answer")
+
+// errFlawed ends a run under --strict in which a row is not optimal or right.
+var errFlawed = errors.New("some rows are not optimal or right")
 
 // A usageError is the user's to mend.
 type usageError struct{ error }
@@ -55,6 +59,7 @@ func execute() int {
 		a.log.Error().Msg(err.Error())
 		return exitUnfinished
 	}
+	a.interrupt = stop
 	err := a.rootCommand().ExecuteContext(ctx)
 	for _, tables := range a.opened {
 		tables.Close()
@@ -62,6 +67,8 @@ func execute() int {
 	switch {
 	case err == nil:
 		return 0
+	case errors.Is(err, errFlawed):
+		return exitFlawed
 	case errors.Is(err, errUnanswered):
 		return exitUnanswered
 	case ctx.Err() != nil:

@@ -28,7 +28,11 @@ type app struct {
 	// opened holds the tables in use, whose builds must stop before the process does.
 	opened []*solver.Tables
 
+	// interrupt does what a signal does.
+	interrupt func()
+
 	logLevel, logFormat string
+	exitWithParent      bool
 }
 
 func newApp() *app {
@@ -51,7 +55,9 @@ func (a *app) rootCommand() *cobra.Command {
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(readEnvironment(cmd.Flags()), a.startLog(), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			a.parsed = err == nil
+			if a.parsed = err == nil; a.exitWithParent {
+				go watchParent(cmd.Context(), a.interrupt)
+			}
 			return err
 		},
 	}
@@ -60,12 +66,13 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	root.PersistentFlags().StringVar(&a.logLevel, "log-level", a.logLevel, "the least `level` to log: debug, info, warn, error or disabled")
 	root.PersistentFlags().StringVar(&a.logFormat, "log-format", "", "`format` of the log: json or console (default console on a terminal, else json)")
+	root.PersistentFlags().BoolVar(&a.exitWithParent, "exit-with-parent", false, "stop when the process that started this one has gone")
 	complete(root, "log-level", "debug", "info", "warn", "error", "disabled")
 	complete(root, "log-format", "json", "console")
 	root.AddCommand(
 		a.solveCommand(), a.workerCommand(), a.brokerCommand(),
 		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.retryCommand(), a.cancelCommand(),
-		a.inspectCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(),
+		a.inspectCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(), a.serveCommand(),
 		a.tablesCommand(), versionCommand(),
 	)
 	return root

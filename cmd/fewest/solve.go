@@ -33,5 +33,6 @@ func (a *app) solveCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	flags.registerDetails(cmd)
+	flags.registerPrompt(cmd)
 	return cmd
 }

@@ -48,7 +48,7 @@ func (s *source) Read(row *producer.Row) error {
 // FillRow sets a row to a record, with the record's Kept as its Note.
 func FillRow(row *producer.Row, r *dataset.Record) {
 	row.Instance, row.ID, row.Note = r.Instance, r.ID, r.Kept
-	row.Invalid, row.File, row.Line = r.Invalid, r.File, r.Line
+	row.Invalid, row.File, row.Line, row.Pause = r.Invalid, r.File, r.Line, r.Pause
 }
 
 // Sink makes an Outcome of each answer.

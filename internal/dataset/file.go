@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"os"
@@ -214,6 +215,7 @@ func (f *file) read(rec *Record, row *source.Row) error {
 	if !f.pairing.refuted {
 		f.pairing.add(f, rec, row)
 	}
+	rec.Pause = f.pipe && f.text != nil && f.rows.Held() == 0 && len(bytes.TrimLeft(f.text.Unread(), " \t\r\n")) == 0
 	if rec.File = f.path; rec.ID == nil {
 		rec.ID = f.id
 	}

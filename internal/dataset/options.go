@@ -46,6 +46,8 @@ type Options struct {
 	Columns bool
 	// Field names the field for Record.Field. It is never taken for a board or goal.
 	Field string
+	// Groups names the fields for Record.Groups.
+	Groups []string
 	// Stdin is read if there are no paths, and for the path "-".
 	Stdin io.Reader
 	// Log hears how each file is read.

@@ -1,12 +1,15 @@
 package dataset
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"sync/atomic"
 
+	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
+	"github.com/fewest/fewest/internal/dataset/internal/stream"
 )
 
 // Records yields an input's records, as a *Reader does.
@@ -50,6 +53,16 @@ func Open(paths []string, o Options) (*Reader, error) {
 	}
 	r.schema, r.goal = r.file.schema(), r.file.goal
 	return r, nil
+}
+
+// IsPacked reports whether content is compressed or Parquet, so that its size says little of its records'.
+func IsPacked(content []byte) bool {
+	opened, err := stream.Open(bytes.NewReader(content))
+	if err != nil {
+		return true // only an archive fails to open
+	}
+	defer opened.Close()
+	return opened.Compressed || opened.HasPrefix(columnar.Magic)
 }
 
 func totalSize(inputs []input) (total int64) {

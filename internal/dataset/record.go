@@ -32,6 +32,10 @@ type Record struct {
 	Kept []byte
 	// Field is the JSON text of the value of Options.Field, or nil.
 	Field []byte
+	// Groups has the JSON text of each field of Options.Groups, or "". It is the caller's to keep.
+	Groups []string
+	// Pause is set if the next record has not arrived yet, as on a pipe whose writer awaits this one's result.
+	Pause bool
 }
 
 // A decoder makes a Record of the fields that a plan names. It owns their memory.
@@ -40,8 +44,9 @@ type decoder struct {
 	plan                                Plan
 	board, ownGoal, id, ownLimit, other field.Selector
 	// rests names the columns in which earlier runs put fields that had no column.
-	rests []string
-	guard *detect.Guard
+	rests    []string
+	guard    *detect.Guard
+	grouping grouping
 
 	boards, goals           field.Boards
 	lastGoal                cachedGoal
@@ -81,6 +86,7 @@ func newDecoder(s *settings, found detect.Found) *decoder {
 	}
 	d.board, d.ownGoal = selector(d.plan.BoardField, plan.Board), selector(goalField, plan.Goal)
 	d.id, d.ownLimit, d.other = selector(d.plan.IDField, plan.ID), selector("", plan.Limit), selector(s.Field, "")
+	d.grouping = newGrouping(s.Groups, func(name string) field.Selector { return selector(name, "") })
 	return d
 }
 
@@ -103,6 +109,7 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 	if d.other.Path != "" {
 		rec.Field = d.other.Pick(row).JSON(&d.fieldText)
 	}
+	rec.Groups = d.grouping.pick(row)
 	goal := d.ownGoal.Pick(row)
 	err := d.readInstance(&rec.Instance, row, goal)
 	if err != nil {

@@ -64,7 +64,7 @@ func TestWriter(t *testing.T) {
 	t.Parallel()
 	const rows = `{"id":"x,y","board":"103425786"}` + "\n" + `{"board":"013425786","goal":"first","max_moves":9}` + "\n" + `{"id":7}`
 	const result = "index,id,kind,status,length,moves,"
-	extra := []encode.Column{{Name: "none"}, {Name: "n", Number: true}, {Name: "note"}}
+	extra := []encode.Column{{Name: "none"}, {Name: "n", Type: encode.Integer}, {Name: "note"}}
 	for name, test := range map[string]struct {
 		options encode.Options
 		want    []string

@@ -18,6 +18,8 @@ type Frame struct {
 	// Last is the move that led here, and Before the cells that it began with. Both are zero at the start.
 	Last   byte
 	Before []byte
+	// Plain asks for the board alone, with no hint of how near its goal it is.
+	Plain bool
 
 	caption string
 }

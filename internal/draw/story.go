@@ -1,4 +1,4 @@
-// Package draw pictures a board and each step of its solution, as text or SVG.
+// Package draw pictures a board and each step of its solution, as text, SVG or PNG.
 package draw
 
 import (
@@ -17,6 +17,11 @@ type Story struct {
 }
 
 var directionNames = map[byte]string{'D': "down", 'L': "left", 'R': "right", 'U': "up"}
+
+// Start returns the story that is only the board of a valid instance, without a word.
+func Start(in solver.Instance, picture Picture) *Story {
+	return &Story{picture: picture, frames: []Frame{{Instance: in.Copy(), Plain: true}}}
+}
 
 // Tell replays the result of a valid instance, in its game's picture and one of its notations.
 func Tell(in solver.Instance, result solver.Result, picture Picture, notation solver.Notation) (*Story, error) {

@@ -1,112 +1,48 @@
 package draw
 
 import (
+	"cmp"
 	"fmt"
 	"html"
-	"slices"
 	"strings"
 )
 
-// The measures of a picture, in pixels.
-const (
-	pageWidth  = 880 // about that of a README
-	margin     = 20
-	frameGap   = 18
-	rim        = 4 // of the tray around the cells
-	lineHeight = 22
-	// letterWidth is enough for the average letter of a heading or a caption.
-	letterWidth = 10
-)
-
-// The palette. The picture has its own background, so it suits any page.
-const (
-	ink      = "#1f2933"
-	faintInk = "#616e7c"
-	paper    = "#ffffff"
-	tray     = "#3e4c59"
-	hairline = "#d9dfe7"
-)
-
-// A canvas implements Canvas. It gathers the SVG elements of boards of one size.
-type canvas struct {
-	strings.Builder
-	side, cols int
-}
-
-func (c *canvas) add(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
-
-// centre returns the middle of a cell.
-func (c *canvas) centre(cell int) (x, y int) {
-	return cell%c.cols*c.side + c.side/2, cell/c.cols*c.side + c.side/2
-}
-
 // SVG draws the frames in a grid.
 func (s *Story) SVG() string {
-	first := &s.frames[0]
-	c := &canvas{side: s.picture.CellSide(), cols: first.Cols}
-	const captionWidth = 7 * letterWidth
-	pitchX := max(first.Cols*c.side+2*rim, captionWidth) + frameGap
-	pitchY := lineHeight + first.Rows*c.side + 2*rim + frameGap
-	rows, cols := grid(len(s.frames), (pageWidth-2*margin+frameGap)/pitchX)
-	inner := max(cols*pitchX-frameGap, min(max(len(s.title), len(s.subtitle))*letterWidth, pageWidth/2))
-
-	top := c.heading(s, inner)
-	for i := range s.frames {
-		c.frame(s.picture, &s.frames[i], margin+i%cols*pitchX, top+i/cols*pitchY)
-	}
-	return page(s.title, inner+2*margin, top+rows*pitchY-frameGap+margin, c.String())
-}
-
-// grid lays out frames in as few rows as will do, and fills those evenly.
-func grid(frames, mostCols int) (rows, cols int) {
-	rows = (frames-1)/max(mostCols, 1) + 1
-	return rows, (frames-1)/rows + 1
-}
-
-func page(title string, width, height int, elements string) string {
+	p := s.page()
+	c := &canvas{cells: p.cells}
+	p.draw(c)
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img"`+
 		` font-family="system-ui, Helvetica, Arial, sans-serif" font-size="13" fill="%[3]s">
 <title>%[4]s</title>
 <rect width="%[1]d" height="%[2]d" rx="10" fill="%[5]s"/>
 %[6]s</svg>
-`, width, height, ink, html.EscapeString(title), paper, elements)
+`, p.width, p.height, ink, html.EscapeString(cmp.Or(s.title, "Board")), paper, c.String())
 }
 
-// heading draws the title and subtitle within a width, and returns where they end.
-func (c *canvas) heading(s *Story, width int) (y int) {
-	const baseline = 14
-	y = margin
-	for _, line := range wrap(s.title, width/letterWidth) {
-		c.add(`<text x="%d" y="%d" font-family="Menlo, Consolas, monospace" font-size="16" font-weight="bold">%s</text>`,
-			margin, y+baseline, html.EscapeString(line))
-		y += lineHeight
-	}
-	if s.subtitle != "" {
-		c.add(`<text x="%d" y="%d" fill="%s">%s</text>`, margin, y+baseline, faintInk, s.subtitle)
-		y += lineHeight
-	}
-	return y + frameGap/2
+// A canvas is the surface of an SVG. It gathers the elements.
+type canvas struct {
+	strings.Builder
+	cells
 }
 
-// wrap breaks a text into lines of at most width letters, between words where it can.
-func wrap(text string, width int) (lines []string) {
-	for word := range strings.FieldsSeq(text) {
-		for piece := range slices.Chunk([]rune(word), width) {
-			if last := len(lines) - 1; last >= 0 && len(lines[last])+1+len(piece) <= width {
-				lines[last] += " " + string(piece)
-			} else {
-				lines = append(lines, string(piece))
-			}
-		}
-	}
-	return lines
+func (c *canvas) add(format string, args ...any) { fmt.Fprintf(c, format+"\n", args...) }
+
+func (c *canvas) heading(x, y int, text string) {
+	c.add(`<text x="%d" y="%d" font-family="Menlo, Consolas, monospace" font-size="16" font-weight="bold">%s</text>`, x, y, html.EscapeString(text))
 }
 
-func (c *canvas) frame(picture Picture, f *Frame, x, y int) {
-	c.add(`<g transform="translate(%d %d)">`, x+rim, y+lineHeight+rim)
-	c.add(`<text x="%d" y="%d" fill="%s">%s</text>`, -rim, -rim-7, faintInk, f.caption)
-	c.add(`<rect x="%[1]d" y="%[1]d" width="%d" height="%d" rx="7" fill="%s"/>`, -rim, f.Cols*c.side+2*rim, f.Rows*c.side+2*rim, tray)
-	picture.Paint(c, f)
+func (c *canvas) note(x, y int, text string) {
+	if text != "" {
+		c.add(`<text x="%d" y="%d" fill="%s">%s</text>`, x, y, faintInk, html.EscapeString(text))
+	}
+}
+
+func (c *canvas) board(x, y int, caption string, paint func()) {
+	c.add(`<g transform="translate(%d %d)">`, x, y)
+	c.note(-rim, -rim-7, caption)
+	c.add(`<rect x="%[1]d" y="%[1]d" width="%d" height="%d" rx="7" fill="%s"/>`, -rim, c.cols*c.side+2*rim, c.rows*c.side+2*rim, tray)
+	paint()
 	c.add(`</g>`)
 }
 

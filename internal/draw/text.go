@@ -16,6 +16,9 @@ type Terminal struct {
 // Text draws the frames side by side, as many to a row as the terminal has room for.
 func (s *Story) Text(t Terminal) string {
 	const gap = 2
+	if f := &s.frames[0]; f.Plain {
+		return strings.Join(s.box(t, f, s.innerWidth(t)), "\n") + "\n"
+	}
 	var text strings.Builder
 	fmt.Fprintln(&text, t.paint("1", s.title))
 	if s.subtitle != "" {

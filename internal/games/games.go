@@ -13,11 +13,13 @@ import (
 // it: each has flags, and so a gen command, of its own.
 type Game struct {
 	Picture draw.Picture
+	// Describe states the rules, the board and the goal, and what a move is in a notation.
+	Describe func(solver.Instance, solver.Notation) string
 }
 
 var all = map[solver.Kind]Game{
-	solver.Puzzle: {Picture: puzzle.Picture{}},
-	solver.Marble: {Picture: marble.Picture{}},
+	solver.Puzzle: {Picture: puzzle.Picture{}, Describe: puzzle.Describe},
+	solver.Marble: {Picture: marble.Picture{}, Describe: marble.Describe},
 }
 
 // Of returns the game of a valid board.

@@ -31,9 +31,12 @@ type Game interface {
 type Order struct {
 	Game  Game
 	Count int
-	// Lengths, if set, is the range over which the boards are spread evenly.
-	Lengths *Range
-	Seed    uint64
+	// Lengths, if set, are those over which the boards are spread evenly.
+	Lengths Lengths
+	// Unlabelled asks for the candidates as they are, with no search. It needs a
+	// Game whose candidates all have a solution, and no Lengths.
+	Unlabelled bool
+	Seed       uint64
 	// Patience is the number of candidates in a row that may bring nothing before
 	// a rare length is given up. The default suits the Game.
 	Patience int
@@ -56,7 +59,7 @@ func (s Shortfall) String() string {
 	return fmt.Sprintf("made %d of %d boards%s: %s", s.Made, s.Wanted, which, s.Reason)
 }
 
-// Make writes the boards of a valid Order, and returns what it could not make.
+// Make writes the boards of a valid Order, and returns what it could not make. An Unlabelled one needs no producer.
 func Make(ctx context.Context, p *producer.Producer, order Order, out batch.Outcomes) ([]Shortfall, error) {
 	r := &Run{Order: order, producer: p, out: out, quotas: newQuotas(order.Count, order.Lengths), salt: order.Excluded.digest}
 	err := order.Game.Generate(ctx, r)

@@ -98,7 +98,7 @@ func TestRangeIsSpreadEvenly(t *testing.T) {
 		10: "map[2:2 3:2 4:2 5:2 6:2]",
 		13: "map[2:3 3:2 4:3 5:2 6:3]",
 	} {
-		got := grow(t, generate.Order{Game: game, Count: count, Lengths: &generate.Range{Min: 2, Max: 6}}, "")
+		got := grow(t, generate.Order{Game: game, Count: count, Lengths: generate.Lengths{2, 3, 4, 5, 6}}, "")
 		if fmt.Sprint(got.byLength) != want || got.shortfalls != "[]" {
 			t.Errorf("%d boards have the lengths %v and %s, want %s", count, got.byLength, got.shortfalls, want)
 		}
@@ -148,7 +148,7 @@ func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 }
 
 func TestGivingUpLeavesAPrefix(t *testing.T) {
-	order := generate.Order{Game: puzzle.Sampler{Rows: 2, Cols: 3}, Count: 30, Lengths: &generate.Range{Min: 10, Max: 12}}
+	order := generate.Order{Game: puzzle.Sampler{Rows: 2, Cols: 3}, Count: 30, Lengths: generate.Lengths{10, 11, 12}}
 	whole := grow(t, order, "")
 	cut := grow(t, order, whole.boards[14])
 	if !slices.Equal(cut.boards, whole.boards[:14]) {

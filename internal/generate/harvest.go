@@ -72,12 +72,26 @@ func (r *Run) Harvest(ctx context.Context, s Sampler, lengths Range, patience in
 			r.quotas.abandon(lengths, NoMore)
 			break
 		}
-		if err := r.producer.Run(ctx, h, h); err != nil && !errors.Is(err, errEnough) {
+		if err := h.round(ctx); err != nil && !errors.Is(err, errEnough) {
 			return err
 		}
 	}
 	r.quotas.abandon(lengths, fmt.Sprintf("no new one among %s candidates in a row (see --patience)", humanize.Comma(int64(patience))))
 	return nil
+}
+
+// round passes a round's candidates through the workers, or straight on if they need no label.
+func (h *harvest) round(ctx context.Context) error {
+	if !h.Unlabelled {
+		return h.producer.Run(ctx, h, h)
+	}
+	answer := producer.Answer{Result: solver.Result{Status: solver.Unsearched}}
+	for ctx.Err() == nil && h.Read(&answer.Row) == nil {
+		if err := h.Write(&answer); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
 }
 
 // NoMore is the reason for a shortfall that is proved.
@@ -95,7 +109,7 @@ func (h *harvest) Read(row *producer.Row) error {
 }
 
 func (h *harvest) Write(answer *producer.Answer) error {
-	if !answer.Result.Status.Answered() {
+	if !answer.Result.Status.Answered() && !h.Unlabelled {
 		return &unprovedError{answer.Result}
 	}
 	h.sampler.Observe(h.observed, answer.Row.Instance.Board, answer.Result)
@@ -117,6 +131,9 @@ func (h *harvest) Write(answer *producer.Answer) error {
 
 // quotaFor returns the quota that has room for a board of this length, if any has.
 func (h *harvest) quotaFor(length int) *quota {
+	if h.Unlabelled {
+		length = h.lengths.Min // any, as one quota takes them all
+	}
 	if length < h.lengths.Min || length > h.lengths.Max {
 		return nil
 	}

@@ -49,24 +49,25 @@ func (q *quota) missing() int {
 	return q.wanted - q.made
 }
 
-// quotas shares a count among the lengths of a range.
+// quotas shares a count among some lengths. Those between them want no board.
 type quotas struct {
 	lengths *Range // if nil, one quota takes every length
 	each    []quota
 }
 
-func newQuotas(count int, lengths *Range) quotas {
+func newQuotas(count int, lengths Lengths) quotas {
 	if lengths == nil {
 		return quotas{each: []quota{{wanted: count}}}
 	}
-	each := make([]quota, lengths.Max-lengths.Min+1)
-	// Rounding the running total spreads the remainder over the range.
-	n := len(each)
+	span := lengths.Span()
+	each := make([]quota, span.Max-span.Min+1)
+	// Rounding the running total spreads the remainder over the lengths.
+	n := len(lengths)
 	upTo := func(i int) int { return (2*i*(count%n) + n) / (2 * n) }
-	for i := range each {
-		each[i].wanted = count/n + upTo(i+1) - upTo(i)
+	for i, length := range lengths {
+		each[length-span.Min].wanted = count/n + upTo(i+1) - upTo(i)
 	}
-	return quotas{lengths, each}
+	return quotas{&span, each}
 }
 
 // within returns the quotas that take boards of these lengths.

@@ -1,105 +1,95 @@
-// Package grade judges the solutions or length labels that a data set proposes.
+// Package grade takes a data set's records through package grading and a producer.
 //
-// A record's field is first boiled down to a claim, which needs no search. The
-// claim travels beside the board through the producer, and meets the workers'
-// results on the way out.
+// A record's replies are replayed as it is read. Their attempts wait in a queue
+// while its searches are with the workers, and meet the results on the way out.
 package grade
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"regexp"
 
+	"github.com/fewest/fewest/grading"
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/producer"
-	"github.com/fewest/fewest/solver"
 )
 
-// A rubric is one way to grade.
-type rubric interface {
-	// examine returns the claim of a valid record. If the claim is fallsShort,
-	// the board is where its moves end, and is good until the next call.
-	examine(*dataset.Record) (claim, solver.Board)
-	// mark weighs a claim against the results.
-	mark(claim, *evidence) (mark, error)
-	// fill appends a value for each of the Grader's Columns.
-	fill(values []string, m mark) []string
+// Options say what is graded, and how.
+type Options struct {
+	// MovesField or LengthField names the field, in the record or in the file of Answers.
+	MovesField, LengthField string
+	Answers                 string
+	Pattern                 string
+	// Score adds what was read and its score. NoSearch and Lazy imply it.
+	Score bool
+	// NoSearch searches nothing, and Lazy only what a verdict depends on.
+	NoSearch, Lazy bool
+	// GroupBy lists the fields by whose values the summary is split.
+	GroupBy []string
 }
 
-// A Grader grades one run's records by their Field.
+// Field returns the name of the graded field in the input, if it is there.
+func (o Options) Field() string {
+	if o.Answers != "" {
+		return ""
+	}
+	return cmp.Or(o.MovesField, o.LengthField)
+}
+
+// A Grader grades one run's records.
 type Grader struct {
-	// Columns names the values in each outcome's Extra.
-	Columns []encode.Column
 	// Tally counts the grades so far.
 	Tally *Tally
 
-	rubric rubric
+	options Options
+	reading grading.Options
+	columns []column
+	answers *answers // nil if they are in the records
 }
 
-// Run is a batch.Engine.
+// New checks the options, and adds the Grader's columns to the output's.
+func New(o Options, output *encode.Options) (g *Grader, err error) {
+	o.Score = o.Score || o.NoSearch || o.Lazy
+	g = &Grader{options: o, reading: grading.Options{Notation: output.Notation}}
+	switch {
+	case o.MovesField != "" && o.LengthField != "", o.MovesField+o.LengthField+o.Answers == "":
+		return nil, errors.New("give one of --moves-field, to judge solutions, and --length-field, to judge lengths")
+	case o.LengthField != "" && o.Score:
+		return nil, errors.New("--score, --lazy and --no-search are for solutions, not for --length-field")
+	case o.Pattern != "":
+		if g.reading.Pattern, err = regexp.Compile(o.Pattern); err != nil {
+			return nil, fmt.Errorf("--answer-pattern: %w", err)
+		} else if g.reading.Pattern.NumSubexp() == 0 {
+			return nil, errors.New("--answer-pattern needs a group in parentheses, which holds the answer")
+		}
+	}
+	g.Tally, g.columns = newTally(o, output.Notation), columnsOf(o, *output)
+	if o.Answers != "" {
+		if g.answers, err = readAnswers(o); err != nil {
+			return nil, err
+		}
+		g.Tally.answers = g.answers
+	}
+	for _, c := range g.columns {
+		output.Extra = append(output.Extra, c.Column)
+	}
+	return g, nil
+}
+
+// Join returns the records with their answers, if those are in a file of their own.
+func (g *Grader) Join(in dataset.Records) dataset.Records {
+	if g.answers == nil {
+		return in
+	}
+	return joined{in, g.answers}
+}
+
+// Run is a batch.Engine, for records that have passed Join.
 func (g *Grader) Run(ctx context.Context, p *producer.Producer, in dataset.Records, out batch.Outcomes) error {
-	return p.Run(ctx, &source{rubric: g.rubric, in: in}, &sink{Grader: g, Outcomes: out})
-}
-
-// A source makes a row of each record, with the claim in its Note.
-// A claim that needs a second search gets a row without a Note just before that.
-type source struct {
-	rubric rubric
-	in     dataset.Records
-	record dataset.Record
-	note   []byte
-	held   bool // the record's own row is still to come
-}
-
-func (s *source) Read(row *producer.Row) error {
-	if !s.held {
-		if err := s.in.Read(&s.record); err != nil {
-			return err
-		}
-		var c claim
-		var end solver.Board
-		if s.record.Invalid == "" {
-			c, end = s.rubric.examine(&s.record)
-		}
-		s.note = appendNote(s.note[:0], c, &s.record)
-		if followUp, needed := c.followUp(s.record.Instance, end); needed {
-			followUp.LengthOnly = true // its moves are never shown
-			*row, s.held = producer.Row{Instance: followUp, ID: s.record.ID}, true
-			return nil
-		}
-	}
-	batch.FillRow(row, &s.record)
-	row.Note, s.held = s.note, false
-	return nil
-}
-
-// A sink makes one graded outcome of the rows that a source made of a record.
-type sink struct {
-	*Grader
-	batch.Outcomes
-	evidence evidence
-	outcome  batch.Outcome
-}
-
-func (s *sink) Write(answer *producer.Answer) error {
-	if len(answer.Row.Note) == 0 {
-		s.evidence.followUp = answer.Result
-		return nil
-	}
-	out := &s.outcome
-	out.Fill(answer)
-	c := readNote(answer.Row.Note, &out.Record)
-	out.Extra = out.Extra[:0]
-	if answer.Result.Status != solver.Invalid {
-		s.evidence.instance, s.evidence.own = answer.Row.Instance, answer.Result
-		m, err := s.rubric.mark(c, &s.evidence)
-		if err != nil {
-			return fmt.Errorf("board %v: %w", answer.Row.Instance.Cells, err)
-		}
-		out.Extra = s.rubric.fill(out.Extra, m)
-		s.Tally.add(c, &s.evidence, m.grade)
-	}
-	s.evidence.followUp = solver.Result{}
-	return s.Outcomes.Write(out)
+	waiting := new(queue)
+	return p.Run(ctx, &source{Grader: g, in: in, waiting: waiting}, &sink{Grader: g, Outcomes: out, waiting: waiting})
 }

@@ -7,121 +7,188 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 
+	"github.com/fewest/fewest/grading"
+	"github.com/fewest/fewest/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 
-// counts holds the number of rows with each grade.
-type counts [grades]int64
-
-func (c *counts) rows() (sum int64) {
-	for _, count := range c {
-		sum += count
-	}
-	return sum
-}
-
-func (c *counts) share(g grade) float64 { return float64(c[g]) / float64(c.rows()) }
-
-// A Tally counts grades by shortest length. It implements report.Details.
+// A Tally counts grades, by shortest length and by group. It implements report.Details.
 type Tally struct {
-	field, noun   string
-	scale         []grade // those that the rubric gives
+	options       Options
+	noun          string
+	scale         []grading.Verdict // those that can be given
 	otherNotation string
+	answers       *answers // may be nil
 
-	all      counts
+	all      total
+	invalid  int64
 	byLength []counts
-	byStatus [solver.Failed + 1]counts // of rows that are not solved
+	byStatus [solver.Unsearched + 1]counts // of rows that are not solved
+	groups   map[string]*group
 	repeats  repeats
 	// These count the rows that Hints tells of.
 	absent, mirrored, unfollowed int64
+	otherGoals                   map[solver.Layout]int64
 }
 
-func newTally(field, noun string, scale ...grade) *Tally {
-	return &Tally{field: field, noun: noun, scale: scale}
+func newTally(o Options, notation string) *Tally {
+	t := &Tally{
+		options: o, noun: "verdicts", otherNotation: "tile", groups: map[string]*group{}, otherGoals: map[solver.Layout]int64{},
+		scale: []grading.Verdict{grading.Optimal, grading.Longer, grading.Unsolved, grading.Illegal, grading.Unreadable},
+	}
+	if o.LengthField != "" {
+		t.noun, t.scale = "labels", []grading.Verdict{grading.Right, grading.Wrong, grading.Unreadable}
+	}
+	if notation == t.otherNotation {
+		t.otherNotation = "blank"
+	}
+	return t
 }
 
-func (t *Tally) add(c claim, e *evidence, g grade) {
-	t.all[g]++
-	if length := e.own.Length(); length < 0 {
-		t.byStatus[e.own.Status][g]++
+func (t *Tally) add(g *graded) {
+	if len(g.marks) == 0 {
+		t.invalid++
+		return
+	}
+	m := &g.marks[0]
+	if t.all.add(g); len(t.options.GroupBy) > 0 {
+		t.groupOf(g).add(g)
+	}
+	if length := g.own.Length(); length < 0 {
+		t.byStatus[g.own.Status][m.Verdict]++
 	} else {
 		t.byLength = append(t.byLength, make([]counts, max(0, length+1-len(t.byLength)))...)
-		t.byLength[length][g]++
+		t.byLength[length][m.Verdict]++
 	}
-	t.repeats.add(&e.instance)
-	if c.kind == absent {
+	t.repeats.add(g.instance)
+	if g.absent {
 		t.absent++
 	}
-	if c.mirrored {
+	if m.Mirrored {
 		t.mirrored++
 	}
-	if status := e.followUp.Status; status != 0 && !status.Answered() {
+	if m.OtherGoal != "" {
+		t.otherGoals[m.OtherGoal]++
+	}
+	if g.unfollowed {
 		t.unfollowed++
 	}
 }
 
-// A group is the rows that share a status and, if solved, a length.
-type group struct {
+// Flawed counts the rows that are not optimal or right.
+func (t *Tally) Flawed() int64 {
+	return t.invalid + t.all.rows() - t.all.counts[grading.Optimal] - t.all.counts[grading.Right]
+}
+
+// A stratum is the rows that share a status and, if solved, a length.
+type stratum struct {
 	status solver.Status
 	length int
 }
 
-func (t *Tally) groups() iter.Seq2[group, *counts] {
-	return func(yield func(group, *counts) bool) {
+func (t *Tally) strata() iter.Seq2[stratum, *counts] {
+	return func(yield func(stratum, *counts) bool) {
 		for length := range t.byLength {
-			if c := &t.byLength[length]; c.rows() > 0 && !yield(group{solver.Solved, length}, c) {
+			if c := &t.byLength[length]; c.rows() > 0 && !yield(stratum{solver.Solved, length}, c) {
 				return
 			}
 		}
 		for status := range t.byStatus {
-			if c := &t.byStatus[status]; c.rows() > 0 && !yield(group{status: solver.Status(status)}, c) {
+			if c := &t.byStatus[status]; c.rows() > 0 && !yield(stratum{status: solver.Status(status)}, c) {
 				return
 			}
 		}
 	}
 }
 
-// shown lists the grades of the rubric, and unknown if any row has it.
-func (t *Tally) shown() []grade {
-	if t.all[unknown] == 0 {
+// shown lists the verdicts of the scale, and unknown if any row has it.
+func (t *Tally) shown() []grading.Verdict {
+	if t.all.counts[grading.Unknown] == 0 {
 		return t.scale
 	}
-	return append(slices.Clip(t.scale), unknown)
+	return append(slices.Clip(t.scale), grading.Unknown)
 }
 
-// Print writes a table of each grade's share, by shortest length.
+// figures returns the means and rates that the run has.
+func (t *Tally) figures() (figures []figure) {
+	if t.options.Score {
+		figures = t.all.means()
+	}
+	figures = append(figures, t.all.passRates(t.all.mostSamples)...)
+	return slices.DeleteFunc(figures, func(f figure) bool { return math.IsNaN(f.value) })
+}
+
+// Print writes tables of each verdict's share, by shortest length and by group.
 func (t *Tally) Print(w io.Writer) {
 	if t.all.rows() == 0 {
 		return
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprint(table, "\nshortest\trows\t")
-	for _, g := range t.shown() {
-		fmt.Fprintf(table, "%s\t", g)
-	}
-	for group, c := range t.groups() {
-		name := group.status.String()
-		if group.status == solver.Solved {
-			name = strconv.Itoa(group.length)
+	table := t.newTable(w, "shortest")
+	for s, c := range t.strata() {
+		name := s.status.String()
+		if s.status == solver.Solved {
+			name = strconv.Itoa(s.length)
 		}
 		t.printRow(table, name, c)
 	}
-	t.printRow(table, "all", &t.all)
+	t.printRow(table, "all", &t.all.counts)
 	fmt.Fprintln(table)
 	_ = table.Flush()
+	if len(t.options.GroupBy) > 0 {
+		t.printGroups(w)
+	}
+	if figures := t.figures(); len(figures) > 0 {
+		var parts []string
+		for _, f := range figures {
+			parts = append(parts, strings.ReplaceAll(f.name, "_", " ")+" "+humanize.FtoaWithDigits(f.value, 3))
+		}
+		fmt.Fprintf(w, "\nAnswers: %s.", strings.Join(parts, ", "))
+	}
 	fmt.Fprintf(w, "\nUnsolvable boards: %s. Repeated boards: %s.\n",
 		humanize.Comma(t.byStatus[solver.Unsolvable].rows()), humanize.Comma(t.repeats.count))
 }
 
+// mostShown is the number of groups that standard error has room for.
+const mostShown = 100
+
+func (t *Tally) printGroups(w io.Writer) {
+	table, groups := t.newTable(w, plain(strings.Join(t.options.GroupBy, ", "))), t.sortedGroups()
+	for _, g := range groups[:min(len(groups), mostShown)] {
+		var values []string
+		for _, value := range g.values {
+			values = append(values, reply.Text(value))
+		}
+		t.printRow(table, plain(strings.Join(values, ", ")), &g.counts)
+	}
+	fmt.Fprintln(table)
+	_ = table.Flush()
+}
+
+// plain shortens a user's text and escapes what a terminal would act on.
+func plain(text string) string {
+	quoted := fmt.Sprintf("%.40q", text)
+	return quoted[1 : len(quoted)-1]
+}
+
+func (t *Tally) newTable(w io.Writer, title string) *tabwriter.Writer {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintf(table, "\n%s\trows\t", title)
+	for _, v := range t.shown() {
+		fmt.Fprintf(table, "%s\t", v)
+	}
+	return table
+}
+
 func (t *Tally) printRow(table io.Writer, name string, c *counts) {
 	fmt.Fprintf(table, "\n%s\t%s\t", name, humanize.Comma(c.rows()))
-	for _, g := range t.shown() {
-		fmt.Fprintf(table, "%s\t", percent(c.share(g)))
+	for _, v := range t.shown() {
+		fmt.Fprintf(table, "%s\t", percent(c.share(v)))
 	}
 }
 
@@ -138,39 +205,54 @@ func percent(share float64) string {
 
 // Log adds the counts and shares to the summary's event.
 func (t *Tally) Log(event *zerolog.Event) {
-	totals, groups := zerolog.Dict(), zerolog.Arr()
-	for _, g := range t.shown() {
-		totals.Int64(g.String(), t.all[g])
+	totals, strata := zerolog.Dict(), zerolog.Arr()
+	for _, v := range t.shown() {
+		totals.Int64(v.String(), t.all.counts[v])
 	}
-	for group, c := range t.groups() {
-		entry := zerolog.Dict().Stringer("status", group.status)
-		if group.status == solver.Solved {
-			entry.Int("length", group.length)
+	for s, c := range t.strata() {
+		entry := zerolog.Dict().Stringer("status", s.status)
+		if s.status == solver.Solved {
+			entry.Int("length", s.length)
 		}
 		entry.Int64("rows", c.rows())
-		for _, g := range t.shown() {
-			entry.Float64(g.String(), math.Round(1e6*c.share(g))/1e6)
+		for _, v := range t.shown() {
+			entry.Float64(v.String(), math.Round(1e6*c.share(v))/1e6)
 		}
-		groups.Dict(entry)
+		strata.Dict(entry)
 	}
-	event.Dict(t.noun, totals).Int64("repeated", t.repeats.count).Array("shares", groups)
+	event.Dict(t.noun, totals).Int64("repeated", t.repeats.count).Array("shares", strata)
+	for _, f := range t.figures() {
+		event.Float64(f.name, f.value)
+	}
+	if 0 < len(t.groups) && len(t.groups) <= mostShown {
+		event.RawJSON("groups", t.json(""))
+	}
 }
 
 // Hints tells what may have skewed the grades.
 func (t *Tally) Hints() (hints []string) {
-	if t.absent > 0 {
-		hints = append(hints, fmt.Sprintf("%d of %d rows have no field %q", t.absent, t.all.rows(), t.field))
+	hint := func(applies bool, format string, args ...any) {
+		if applies {
+			hints = append(hints, fmt.Sprintf(format, args...))
+		}
 	}
-	if t.mirrored > 0 {
-		hints = append(hints, fmt.Sprintf("%d of %d failed answers would solve their puzzle with --notation %s",
-			t.mirrored, t.all[unsolved]+t.all[illegal], t.otherNotation))
+	rows, failed := t.all.rows(), t.all.counts[grading.Unsolved]+t.all.counts[grading.Illegal]
+	if t.answers == nil {
+		hint(t.absent > 0, "%d of %d rows have no field %q", t.absent, rows, t.options.Field())
+	} else {
+		hint(t.absent > 0, "%d of %d rows have no answer in --answers", t.absent, rows)
+		hint(t.answers.unused() > 0, "%d of the %d answers belong to no row", t.answers.unused(), len(t.answers.rows))
 	}
-	if t.unfollowed > 0 {
-		hints = append(hints, fmt.Sprintf("the second search gave up on %d of %d rows; a longer --timeout may complete them",
-			t.unfollowed, t.all.rows()))
+	hint(t.mirrored > 0, "%d of %d failed answers would solve their puzzle with --notation %s", t.mirrored, failed, t.otherNotation)
+	for _, layout := range solver.Layouts() {
+		hint(t.otherGoals[layout] > 0, "%d of %d failed answers would solve their puzzle with --goal %s", t.otherGoals[layout], failed, layout)
 	}
-	if t.repeats.full() {
-		hints = append(hints, fmt.Sprintf("only repeats of the first %s different boards are counted", humanize.Comma(mostRemembered)))
+	hint(t.unfollowed > 0, "the second search gave up on %d of %d rows; a longer --timeout may complete them", t.unfollowed, rows)
+	for i, name := range t.options.GroupBy {
+		has := func(g *group) bool { return g.values[i] != "" }
+		hint(rows > 0 && !slices.ContainsFunc(t.sortedGroups(), has), "no row has the field %q of --group-by", name)
 	}
+	hint(len(t.groups) > mostShown, "there are %s groups, which only --summary has room for", humanize.Comma(int64(len(t.groups))))
+	hint(t.repeats.full(), "only repeats of the first %s different boards are counted", humanize.Comma(mostRemembered))
 	return hints
 }

@@ -19,10 +19,10 @@ var (
 )
 
 // WatchQueue adds the metrics of a fleet's backlog, in place of any other's.
-func (s *Server) WatchQueue(q *queue.Queue) {
-	s.backlog.mu.Lock()
-	defer s.backlog.mu.Unlock()
-	s.backlog.queue = q
+func (m *Monitor) WatchQueue(q *queue.Queue) {
+	m.backlog.mu.Lock()
+	defer m.backlog.mu.Unlock()
+	m.backlog.queue = q
 }
 
 // A backlog asks the server at each scrape, and so costs nothing between them.

@@ -1,4 +1,4 @@
-// Package metrics serves the Prometheus metrics and the health check of a worker or a broker.
+// Package metrics serves the Prometheus metrics and the health check of a long-running command.
 package metrics
 
 import (
@@ -21,12 +21,33 @@ import (
 // ErrNotConnected is the health of a process that has no server.
 var ErrNotConnected = errors.New("not connected to the server")
 
-// A Server serves /metrics and /healthz. It is unhealthy until SetHealth is called.
-type Server struct {
-	listener net.Listener
+// A Monitor answers /metrics and /healthz. It is unhealthy until SetHealth is called.
+type Monitor struct {
 	registry *prometheus.Registry
 	backlog  backlog
 	check    atomic.Pointer[func() error]
+}
+
+// NewMonitor returns a Monitor with the metrics of the process.
+func NewMonitor() *Monitor {
+	m := &Monitor{registry: prometheus.NewRegistry()}
+	m.Register(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), &m.backlog)
+	return m
+}
+
+// Register adds metrics whose names are new.
+func (m *Monitor) Register(metrics ...prometheus.Collector) { m.registry.MustRegister(metrics...) }
+
+// Route adds the Monitor's two routes.
+func (m *Monitor) Route(mux *http.ServeMux) {
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /healthz", m.health)
+}
+
+// A Server serves a Monitor on an address of its own.
+type Server struct {
+	*Monitor
+	listener net.Listener
 }
 
 // Listen opens the address.
@@ -35,17 +56,14 @@ func Listen(ctx context.Context, address string) (*Server, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--metrics: %w", err)
 	}
-	s := &Server{listener: listener, registry: prometheus.NewRegistry()}
-	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	s.registry.MustRegister(&s.backlog)
-	return s, nil
+	return &Server{NewMonitor(), listener}, nil
 }
 
 // Address returns the host and port that the server listens on.
 func (s *Server) Address() string { return s.listener.Addr().String() }
 
 // SetHealth makes /healthz fail whenever check does, and give its reason.
-func (s *Server) SetHealth(check func() error) { s.check.Store(&check) }
+func (m *Monitor) SetHealth(check func() error) { m.check.Store(&check) }
 
 // WatchWorker adds a worker's metrics.
 func (s *Server) WatchWorker(w *worker.Worker) {
@@ -74,8 +92,7 @@ func (s *Server) WatchWorker(w *worker.Worker) {
 // Run serves until ctx ends.
 func (s *Server) Run(ctx context.Context) error {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{}))
-	mux.HandleFunc("GET /healthz", s.health)
+	s.Route(mux)
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
@@ -84,9 +101,9 @@ func (s *Server) Run(ctx context.Context) error {
 	return nil
 }
 
-func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
+func (m *Monitor) health(w http.ResponseWriter, _ *http.Request) {
 	err := ErrNotConnected
-	if check := s.check.Load(); check != nil {
+	if check := m.check.Load(); check != nil {
 		err = (*check)()
 	}
 	if err != nil {

@@ -68,7 +68,7 @@ func (p *rowParser) parse(row []byte) (held HeldRow) {
 	status := fields[prefix+"status"]
 	held.Moves, held.Error = fields[prefix+"moves"], fields[prefix+"error"]
 	held.LowerBound, _ = strconv.Atoi(fields[prefix+"lower_bound"]) // most rows have none
-	for s := solver.Solved; s <= solver.Failed; s++ {
+	for s := solver.Solved; s <= solver.Unsearched; s++ {
 		if s.String() == status {
 			held.Status = s
 		}

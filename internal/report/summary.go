@@ -34,7 +34,7 @@ type Summary struct {
 	start    time.Time
 	rows     atomic.Int64 // of this run; the progress bar reads it
 	resumed  int64
-	statuses [solver.Failed + 1]int64
+	statuses [solver.Unsearched + 1]int64
 	lengths  []int64
 	bounds   bounds
 	goals    goalCheck
@@ -45,7 +45,7 @@ type Summary struct {
 func NewSummary(held map[solver.Status]int64) *Summary {
 	s := &Summary{start: time.Now()}
 	for status, count := range held {
-		s.statuses[min(status, solver.Failed)] += count
+		s.statuses[min(status, solver.Unsearched)] += count
 		s.resumed += count
 	}
 	return s
@@ -70,7 +70,7 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 // Correct adds to the counts by status, where the output has kept an earlier run's rows.
 func (s *Summary) Correct(counts map[solver.Status]int64) {
 	for status, count := range counts {
-		s.statuses[min(status, solver.Failed)] += count
+		s.statuses[min(status, solver.Unsearched)] += count
 	}
 	s.outdated = counts[solver.GaveUp]+counts[solver.Failed] > 0
 }
@@ -92,6 +92,9 @@ func (s *Summary) Log(log zerolog.Logger) {
 	event := log.Info().Int64("rows", s.resumed+s.Rows())
 	for status := solver.Solved; status <= solver.Failed; status++ {
 		event.Int64(status.String(), s.statuses[status])
+	}
+	if unsearched := s.statuses[solver.Unsearched]; unsearched > 0 {
+		event.Int64(solver.Unsearched.String(), unsearched)
 	}
 	if s.resumed > 0 {
 		event.Int64("resumed", s.resumed)

@@ -7,13 +7,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/dataset/encode"
+	"github.com/fewest/fewest/internal/games"
+	"github.com/fewest/fewest/internal/grade"
 	"github.com/fewest/fewest/internal/host"
 	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
 )
 
 // A Description holds every option of a run. A new one that shapes the answers
@@ -21,8 +25,9 @@ import (
 type Description struct {
 	Input  dataset.Options
 	Output encode.Options
-	// MovesField and LengthField name what is graded.
-	MovesField, LengthField string
+	Grade  grade.Options
+	// Prompt adds each board's prompt to its row.
+	Prompt bool
 
 	// Timeout is each board's search time; zero is no limit.
 	Timeout time.Duration
@@ -39,10 +44,12 @@ const mostLabel = 200
 
 // Validate checks the options, and fills in those that follow from others.
 func (d *Description) Validate() error {
-	d.Input.Judge, d.Input.Field = d.Output.Judge, cmp.Or(d.MovesField, d.LengthField)
+	d.Input.Judge, d.Input.Field, d.Input.Groups = d.Output.Judge, d.Grade.Field(), d.Grade.GroupBy
 	d.Input.Columns = d.Input.Keep && d.Output.HasColumns()
 	err := d.Output.Validate()
 	switch {
+	case d.Prompt && d.Output.Judge != 0:
+		err = errors.New("--judge prints only the problem's answers; it does not go with --prompt")
 	case d.Timeout < 0:
 		err = errors.New("--timeout cannot be negative")
 	case max(len(d.Name), len(d.Owner)) > mostLabel:
@@ -51,6 +58,28 @@ func (d *Description) Validate() error {
 		return nil
 	}
 	return OptionError{err}
+}
+
+// Grader returns the run's Grader, and adds its columns to the output.
+func (d *Description) Grader() (*grade.Grader, error) {
+	grader, err := grade.New(d.Grade, &d.Output)
+	if err != nil {
+		return nil, OptionError{err}
+	}
+	return grader, nil
+}
+
+// NewWriter returns the writer of the run's rows.
+func (d *Description) NewWriter(w io.Writer) (*encode.Writer, error) {
+	output := d.Output
+	if d.Prompt {
+		output.Prompt = func(in solver.Instance) string { return games.Prompt(in, output.Notation) }
+	}
+	writer, err := encode.NewWriter(w, output)
+	if err != nil {
+		return nil, OptionError{err}
+	}
+	return writer, nil
 }
 
 // Producer returns the configuration of the run's producer.

@@ -35,26 +35,26 @@ const (
 )
 
 var slotColumns = [slotExtra]Column{
-	slotIndex:      {"index", true},
+	slotIndex:      {"index", Integer},
 	slotID:         {Name: plan.ID},
 	slotBoard:      {Name: plan.Board},
 	slotGoal:       {Name: plan.Goal},
-	slotLimit:      {plan.Limit, true},
+	slotLimit:      {plan.Limit, Integer},
 	slotKind:       {Name: "kind"},
 	slotStatus:     {Name: "status"},
-	slotLength:     {"length", true},
+	slotLength:     {"length", Integer},
 	slotMoves:      {Name: "moves"},
 	slotStates:     {Name: "states"},
-	slotLowerBound: {"lower_bound", true},
+	slotLowerBound: {"lower_bound", Integer},
 	slotFile:       {Name: "file"},
-	slotLine:       {"line", true},
+	slotLine:       {"line", Integer},
 	slotError:      {Name: "error"},
 
 	slotBestMoves:      {Name: "best_moves"},
-	slotSolutions:      {"solutions", true},
+	slotSolutions:      {"solutions", Integer},
 	slotStateBestMoves: {Name: "state_best_moves"},
 	slotFoundMoves:     {Name: "found_moves"},
-	slotUpperBound:     {"upper_bound", true},
+	slotUpperBound:     {"upper_bound", Integer},
 }
 
 func (o *Options) uses(s slot) bool {
@@ -63,8 +63,10 @@ func (o *Options) uses(s slot) bool {
 		return o.Instances
 	case slotIndex, slotKind, slotStatus, slotLowerBound, slotFile, slotLine, slotError:
 		return !o.Instances
+	case slotLength:
+		return !o.Unlabelled
 	case slotMoves:
-		return !o.LengthOnly
+		return !o.LengthOnly && !o.Unlabelled
 	case slotStates:
 		return o.States
 	case slotBestMoves, slotSolutions:
@@ -88,7 +90,11 @@ type outputField struct {
 
 func outputFields(o Options) (fields []outputField) {
 	column := 0
-	for s, c := range slices.Concat(slotColumns[:], o.Extra) {
+	columns := slices.Concat(slotColumns[:], o.Extra)
+	if o.Prompt != nil {
+		columns = append(columns, Column{Name: "prompt"})
+	}
+	for s, c := range columns {
 		if o.Keep != nil {
 			c.Name = field.ResultPrefix + c.Name
 		}

@@ -61,6 +61,15 @@ func (c *csvEncoder) end(dst []byte, filled int) []byte {
 	return append(c.appendCell(dst, c.kept.rest), '\n')
 }
 
+// AppendCSV appends a row of one or more cells, which are quoted and guarded as those of results are.
+func AppendCSV(dst []byte, cells []string, o Options) []byte {
+	c := csvEncoder{protect: !o.RawCSV}
+	for _, cell := range cells {
+		dst = append(c.appendCell(dst, []byte(cell)), ',')
+	}
+	return append(dst[:len(dst)-1], '\n')
+}
+
 func appendCommas(dst []byte, n int) []byte {
 	for range n {
 		dst = append(dst, ',')

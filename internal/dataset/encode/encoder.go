@@ -91,7 +91,10 @@ func (e *encoder) appendRow(dst []byte, index int64, rec *dataset.Record, result
 	if err != nil {
 		return dst, fmt.Errorf("row %d: %w", index, err)
 	}
-	return e.end(e.appendExtra(row, extra)), nil
+	if row = e.appendExtra(row, extra); e.Prompt != nil && result.Status != solver.Invalid {
+		row = e.text(row, slotExtra+slot(len(e.Extra)), e.Prompt(rec.Instance))
+	}
+	return e.end(row), nil
 }
 
 // begin starts a row with the fields of the input record, if those are wanted.
@@ -131,7 +134,7 @@ func (e *encoder) appendStatus(dst []byte, rec *dataset.Record, result *solver.R
 		dst = e.word(dst, slotKind, rec.Instance.Kind.String())
 	}
 	dst = e.word(dst, slotStatus, result.Status.String())
-	if result.Status.Answered() {
+	if result.Status.Answered() || result.Status == solver.Unsearched {
 		return dst
 	}
 	if result.Status == solver.GaveUp {
@@ -211,10 +214,13 @@ func (e *encoder) appendExtra(dst []byte, values []string) []byte {
 	for i, text := range values[:min(len(values), len(e.Extra))] {
 		switch at := slotExtra + slot(i); {
 		case text == "":
-		case e.Extra[i].Number:
-			dst = append(append(e.key(dst, at), text...), ',')
-		default:
+		case e.Extra[i].Type == Text:
 			dst = e.text(dst, at, text)
+		case e.Extra[i].Type == Value:
+			e.array = append(e.array[:0], text...)
+			dst = e.json(dst, at, e.array)
+		default:
+			dst = append(append(e.key(dst, at), text...), ',')
 		}
 	}
 	return dst

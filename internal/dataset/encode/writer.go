@@ -57,9 +57,20 @@ func FormatOf(path string) string {
 // A Column is a field that follows those of the result.
 type Column struct {
 	Name string
-	// Number is set if the values are whole numbers, and not text.
-	Number bool
+	Type Type
 }
+
+// A Type is that of a Column's values. All but Text are given as JSON.
+type Type uint8
+
+// The types.
+const (
+	Text Type = iota
+	Integer
+	Fraction
+	Boolean
+	Value // any
+)
 
 // Options say what a Writer writes. The zero Options are valid.
 type Options struct {
@@ -86,8 +97,12 @@ type Options struct {
 	// Continue leaves out the header, which a resumed file has.
 	Continue bool
 	Extra    []Column
+	// Prompt, if set, gives each valid row a last field of that name.
+	Prompt func(solver.Instance) string
 	// Instances asks for rows of input, labelled with length and moves.
 	Instances bool
+	// Unlabelled leaves those labels out.
+	Unlabelled bool
 }
 
 // HasColumns reports whether the format needs its columns ahead of the rows.
@@ -232,8 +247,13 @@ func newParquetWriter(out io.Writer, o Options) (*columnar.Writer, error) {
 	}
 	for _, c := range resultColumns(o) {
 		added := columnar.Field{Name: c.Name}
-		if c.Number {
+		switch c.Type {
+		case Integer:
 			added.Type = columnar.Integers()
+		case Fraction:
+			added.Type = columnar.Fractions()
+		case Boolean:
+			added.Type = columnar.Booleans()
 		}
 		columns.After = append(columns.After, added)
 	}

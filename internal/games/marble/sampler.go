@@ -64,7 +64,8 @@ func (m Sampler) Generate(ctx context.Context, r *generate.Run) error {
 	s.Board = solver.Board{Kind: solver.Marble, Rows: m.Rows, Cols: m.Cols, Cells: several(solver.Wall, m.Rows*m.Cols)}
 	lengths := generate.EveryLength
 	if r.Lengths != nil {
-		lengths, s.Limit = *r.Lengths, solver.AtMost(r.Lengths.Max)
+		lengths = r.Lengths.Span()
+		s.Limit = solver.AtMost(lengths.Max)
 		r.Abandon(generate.Range{Min: 0, Max: 0}, generate.NoMore) // a board starts with a red on it
 	}
 	return r.Harvest(ctx, s, lengths, cmp.Or(r.Patience, patience(s)))

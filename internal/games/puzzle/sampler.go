@@ -25,6 +25,8 @@ const (
 type Sampler struct {
 	Rows, Cols int
 	Goal       []byte // nil for solver.Last
+	// Scramble, if set, is how many random moves from the goal make a board. It needs an order without lengths.
+	Scramble *generate.Range
 }
 
 // Validate implements generate.Game.
@@ -45,12 +47,16 @@ func (p Sampler) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.
 
 // Generate implements generate.Game.
 func (p Sampler) Generate(ctx context.Context, r *generate.Run) error {
+	if p.Scramble != nil {
+		walks := &scrambler{Instance: p.goal(), goal: p.goal().Cells, moves: *p.Scramble, random: r.Random(0)}
+		return r.Harvest(ctx, walks, generate.EveryLength, cmp.Or(r.Patience, scramblePatience))
+	}
 	if r.Lengths == nil {
 		return r.Harvest(ctx, p.uniform(r), generate.EveryLength, endless)
 	}
 	r.Abandon(generate.Range{Min: p.farthest() + 1, Max: generate.Longest}, generate.NoMore)
 	near := newRings(p.goal())
-	for length := r.Lengths.Min; length <= r.Lengths.Max; length++ {
+	for _, length := range r.Lengths {
 		if err := p.generateLength(ctx, r, near, length); err != nil {
 			return err
 		}

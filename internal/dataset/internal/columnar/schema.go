@@ -32,6 +32,12 @@ type Type struct{ field parquet.Field }
 // Integers is the type of whole numbers.
 func Integers() Type { return Type{&named{Node: parquet.Optional(parquet.Int(64))}} }
 
+// Fractions is the type of any numbers.
+func Fractions() Type { return Type{&named{Node: parquet.Optional(parquet.Leaf(parquet.DoubleType))}} }
+
+// Booleans is the type of true and false.
+func Booleans() Type { return Type{&named{Node: parquet.Optional(parquet.Leaf(parquet.BooleanType))}} }
+
 // Type returns the type of field i of Names. A nil File has only zero Types.
 func (f *File) Type(i int) Type {
 	if f == nil {

@@ -116,6 +116,9 @@ func (b *Buffer) Peek(n int) []Row {
 	return b.held[:min(n, len(b.held))]
 }
 
+// Held returns the number of rows that Peek has seen and Next has not.
+func (b *Buffer) Held() int { return len(b.held) }
+
 // End returns the error that follows the rows which Peek has seen, if one does.
 func (b *Buffer) End() error { return b.end }
 

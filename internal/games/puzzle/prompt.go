@@ -1,0 +1,35 @@
+package puzzle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fewest/fewest/solver"
+)
+
+// Describe is the games.Game's.
+func Describe(in solver.Instance, notation solver.Notation) string {
+	goal := in.Goal
+	if goal == nil {
+		goal = solver.Last.Tiles(in.Rows, in.Cols)
+	}
+	move := "Name each move by the direction in which the blank goes: U (up), D (down), L (left) or R (right)."
+	switch {
+	case notation.Numbered:
+		move = "Name each move by the number of the tile that slides."
+	case notation.Reversed:
+		move = "Name each move by the direction in which the tile goes: U (up), D (down), L (left) or R (right)."
+	}
+	return fmt.Sprintf("This is a sliding puzzle on a grid of %d by %d cells (rows by columns). The tiles are numbered, and 0 is the blank. "+
+		"A move slides a tile that is directly above, below, left or right of the blank into the blank.\n\n"+
+		"Board:\n%s\nGoal:\n%s\n%s", in.Rows, in.Cols, spell(in.Cells, in.Cols), spell(goal, in.Cols), move)
+}
+
+func spell(tiles []byte, cols int) string {
+	var text strings.Builder
+	for row := range slices.Chunk(tiles, cols) {
+		fmt.Fprintln(&text, strings.Trim(fmt.Sprint(row), "[]"))
+	}
+	return text.String()
+}

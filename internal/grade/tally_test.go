@@ -1,0 +1,61 @@
+package grade
+
+import (
+	"math"
+	"math/bits"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/grading"
+	"github.com/fewest/fewest/solver"
+)
+
+func TestTableNeverRoundsAwayARow(t *testing.T) {
+	tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, "")
+	add := func(own solver.Result, verdict grading.Verdict, model string) {
+		in := &solver.Instance{Board: solver.Board{Cells: []byte(own.Moves)}}
+		tally.add(&graded{entry: entry{groups: []string{model}}, instance: in, own: own, marks: []grading.Mark{{Verdict: verdict}}})
+	}
+	solved := solver.Result{Status: solver.Solved, Moves: "DRD"}
+	for range 9999 {
+		add(solved, grading.Right, `"a"`)
+	}
+	add(solved, grading.Wrong, `"a"`)
+	add(solver.Result{Status: solver.GaveUp}, grading.Unknown, `"\u001b[2J"`)
+	var got strings.Builder
+	tally.Print(&got)
+	const want = `
+  shortest    rows  right  wrong  unreadable  unknown
+         3  10,000  99.9%   0.1%           -        -
+   gave_up       1      -      -           -     100%
+       all  10,001  99.9%   0.1%           -     0.1%
+
+    model    rows  right  wrong  unreadable  unknown
+  \x1b[2J       1      -      -           -     100%
+        a  10,000  99.9%   0.1%           -        -
+
+Unsolvable boards: 0. Repeated boards: 9,999.
+`
+	if got.String() != want {
+		t.Errorf("the table is%s\nwant%s", &got, want)
+	}
+}
+
+func TestPassAtCountsEveryDraw(t *testing.T) {
+	for n := 1; n <= 8; n++ {
+		for good := range n + 1 {
+			for k := 1; k <= n; k++ {
+				var draws, passing float64
+				for drawn := range uint(1 << n) {
+					if bits.OnesCount(drawn) == k {
+						draws++
+						passing += float64(min(drawn&(1<<good-1), 1))
+					}
+				}
+				if got := passAt(k, n, good); math.Abs(got-passing/draws) > 1e-12 {
+					t.Errorf("pass@%d with %d good of %d is %v, want %v", k, good, n, got, passing/draws)
+				}
+			}
+		}
+	}
+}

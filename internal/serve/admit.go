@@ -1,0 +1,45 @@
+package serve
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// admit checks who is calling, and takes a slot if it returns nil.
+func (s *server) admit(r *http.Request) error {
+	// A page can make its own name point at this machine, and is then of the same origin.
+	mayBeRebound := s.Token == "" && (!s.Open || r.Header.Get("Origin") != "")
+	switch {
+	case new(http.CrossOriginProtection).Check(r) != nil:
+		return refuse(http.StatusForbidden, "a web page on another origin may not call this server")
+	case mayBeRebound && !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
+		return refuse(http.StatusForbidden, "without --auth-token this server answers only to localhost or a loopback address")
+	case s.Token != "" && !s.hasToken(r):
+		return refuse(http.StatusUnauthorized, "the header Authorization: Bearer must give the server's --auth-token")
+	case r.ContentLength > s.MaxBody:
+		return s.tooLarge()
+	}
+	select {
+	case s.slots <- struct{}{}:
+		return nil
+	default:
+		return refuse(http.StatusServiceUnavailable, "%d requests are running, which is the server's --max-requests", s.MaxRequests)
+	}
+}
+
+// hasToken compares digests, so that the time does not show even the token's length.
+func (s *server) hasToken(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	given, wanted := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(s.Token))
+	return subtle.ConstantTimeCompare(given[:], wanted[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+}
+
+// IsLoopback reports whether a host can only be this machine.
+func IsLoopback(host string) bool {
+	address, _ := netip.ParseAddr(host) // the zero address is no loopback
+	return address.IsLoopback() || strings.EqualFold(host, "localhost")
+}
