@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oldest test-oracle test-parquet test-install test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-oracle test-parquet test-install test-python test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -51,6 +51,9 @@ test-parquet: build ## Check bin/fewest's Parquet with Apache Arrow; PARQUET_DIR
 
 test-install: ## Check the archive, go install, completion and use as a library
 	scripts/test-install.sh
+
+test-python: build ## Lint, type-check, install and test clients/python; needs flake8, mypy, pip, setuptools and wheel
+	scripts/test-python.sh bin/fewest
 
 test-compose: ## Check the Compose fleet under faults; needs Docker but pulls no image
 	scripts/test-compose.sh

@@ -28,6 +28,8 @@ var cases = []struct {
 	{"tables5", (*bench).largeTables},
 	{"formats", (*bench).formats},
 	{"grade", (*bench).gradeAndGen},
+	{"python", (*bench).python},
+	{"unlabelled", (*bench).unlabelled},
 	{"processes", (*bench).twoProcesses},
 	{"hard", (*bench).oneHardBoard},
 	{"split", (*bench).splitFleets},
