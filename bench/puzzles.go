@@ -45,14 +45,14 @@ func (b *bench) proofs() []row {
 		return unmeasured(what)
 	}
 	b.fewest("tables", "build", "--shape", "5x5")()
-	c := b.compare(b.fewest("solve", "--workers", "1", "--timeout", "0", b.twoShort(0, 10)), classic)
+	c := b.compare(b.fewest("solve", "--workers", "1", "--timeout", "0", b.korfFelner(0, 10, -2)), classic)
 	return []row{faster(what, c[0].seconds, peerFactor*c[1].said)}
 }
 
-// twoShort returns a file of Korf and Felner's boards, counted from the
-// easiest, each limited to two moves under its length.
-func (b *bench) twoShort(from, to int) string {
-	return b.file(fmt.Sprintf("korf-felner-%d-%d.jsonl", from, to), func(w io.Writer) {
+// korfFelner returns a file of Korf and Felner's boards, counted from the
+// easiest, each limited to this many moves beyond its length.
+func (b *bench) korfFelner(from, to, beyond int) string {
+	return b.file(fmt.Sprintf("korf-felner-%d-%d%+d.jsonl", from, to, beyond), func(w io.Writer) {
 		file, err := os.Open(filepath.Join(b.shared, "data", "korf-felner.jsonl"))
 		must(err)
 		defer file.Close()
@@ -64,7 +64,7 @@ func (b *bench) twoShort(from, to int) string {
 			}
 			must(decoder.Decode(&published))
 			if i >= from {
-				fmt.Fprintf(w, `{"board":%s,"goal":"first","max_moves":%d}`+"\n", published.Board, published.Expected-2)
+				fmt.Fprintf(w, `{"board":%s,"goal":"first","max_moves":%d}`+"\n", published.Board, published.Expected+beyond)
 			}
 		}
 	})

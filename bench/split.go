@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -16,27 +17,24 @@ import (
 
 // oneHardBoard gives one 5x5 to one thread and to two.
 func (b *bench) oneHardBoard() []row {
+	const what = "Korf and Felner's twelfth easiest 5x5, `--workers 2` against 1"
+	if !exists(filepath.Join(b.shared, "data")) {
+		return unmeasured(what)
+	}
 	b.fewest("tables", "build", "--shape", "5x5")()
-	board := b.file("hard.jsonl", func(w io.Writer) {
-		_, err := w.Write(sample.Lines(sample.New(hardSeed).Solvable(5, 5)))
-		must(err)
-	})
+	board := b.korfFelner(11, 12, 100)
 	c := b.compare(b.fewest("solve", "--workers", "2", board), b.fewest("solve", "--workers", "1", board),
 		b.withWorkers(board, 2), b.withWorkers(board, 1))
 	return []row{
-		faster("One random 5x5, `--workers 2` against 1", c[0].seconds, c[1].seconds),
+		faster(what, c[0].seconds, c[1].seconds),
 		faster("The same, two one-thread worker processes against one", c[2].seconds, c[3].seconds),
 	}
 }
 
-const (
-	// hardSeed makes a 5x5 of ten to twenty seconds, and simulatedSeed a 6x6 of a few.
-	hardSeed, simulatedSeed = 1, 12
-	// simulatedBoardTime is how long that 6x6 takes one simulated thread.
-	simulatedBoardTime = 10 * time.Minute
-)
+// simulatedBoardTime is how long the simulatedBoard takes one simulated thread. A real one takes a few seconds.
+const simulatedBoardTime = 10 * time.Minute
 
-func simulatedBoard() solver.Instance { return sample.New(simulatedSeed).Walk(6, 6, 250) }
+func simulatedBoard() solver.Instance { return sample.New(12).Walk(6, 6, 250) }
 
 // splitFleets gives one board to many simulated workers.
 func (b *bench) splitFleets() (rows []row) {

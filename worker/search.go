@@ -29,6 +29,7 @@ type search struct {
 
 	mu    sync.Mutex
 	proof *solver.Proof
+	bound int // as last signalled
 }
 
 func newSearch(job queue.Job, task *queue.Task, encoded []byte, proof *solver.Proof) *search {
@@ -80,10 +81,9 @@ func (s *search) record(report queue.Report) error {
 func (s *search) change(alter func(*solver.Proof) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	now := time.Now()
-	before := s.proof.Progress(now).Bound
 	err := alter(s.proof)
-	if s.proof.Progress(now).Bound != before {
+	if bound := s.proof.Progress(time.Now()).Bound; bound != s.bound {
+		s.bound = bound
 		signal(s.proved)
 	}
 	if result, done := s.proof.Result(); done {

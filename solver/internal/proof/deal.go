@@ -12,7 +12,7 @@ const (
 	longestSlice  = 500 * time.Millisecond
 	// slicesSoFar makes a slice this fraction of each thread's time so far. The end
 	// of a pass wastes a few slices of every thread, and so stays a small share.
-	slicesSoFar = 64
+	slicesSoFar = 32
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
 	// pieces is how many spans one that has outlasted a slice is cut into.
@@ -78,18 +78,24 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 		return Part{}, false
 	}
 	p.threads = max(p.threads, out+1)
-	next := &p.open[slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })]
+	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
+	next := &p.open[at]
 	part := p.part(p.Mode, next.Span)
-	// While threads may lack spans, a part comes back soon so that it can be cut.
+	// A part comes back soon, so that it can be cut, if threads may lack spans or
+	// most have had to go past it.
 	if part.Slice = shortestSlice; waiting > p.width()/2 {
-		part.Slice = min(max(p.Spent/time.Duration(slicesSoFar*p.width()), shortestSlice), longestSlice)
+		part.Slice = max(p.slice()*time.Duration(min(at+1, p.width()))/time.Duration(p.width()), shortestSlice)
 	}
 	next.due = now.Add(part.Slice + grace)
 	return part, true
 }
 
+func (p *Proof) slice() time.Duration {
+	return min(max(p.Spent/time.Duration(slicesSoFar*p.width()), shortestSlice), longestSlice)
+}
+
 // width is about how many threads work on the search.
-func (p *Proof) width() int { return max(p.threads, p.before) }
+func (p *Proof) width() int { return max(p.threads, p.before, 1) }
 
 // Release lets another thread have a part that one could not do.
 func (p *Proof) Release(part Part) {

@@ -41,6 +41,8 @@ type Proof struct {
 	wanted bool
 	// threads is the most that have worked at once in this pass, and before in the last.
 	threads, before int
+	// profile is of the last pass that was searched to its end, and growing of this one.
+	profile, growing profile
 
 	done bool
 	err  error // why it has ended without a solution
@@ -107,7 +109,12 @@ func (p *Proof) startPass(mode Mode, from string) {
 	p.Mode, p.Found, p.open = mode, Tally{}, p.open[:0]
 	p.Forecast.Nodes = 0
 	p.threads, p.before = 0, p.threads
-	if from != End {
+	p.growing = profile{backward: mode == Backward}
+	switch {
+	case from == End:
+	case p.profile.backward == p.growing.backward:
+		p.open = p.profile.cut(p.open, from, p.slice()/2)
+	default:
 		p.open = append(p.open, slot{Span: Span{from, End}})
 	}
 }
@@ -162,6 +169,9 @@ func (p *Proof) find(part Part) int {
 
 func (p *Proof) recordSearch(at int, f Finding) {
 	p.Forecast.add(f.Nodes, f.Spent)
+	if p.threads > 0 && f.Reached != p.open[at].From { // a thread that works alone needs no cuts
+		p.growing.add(p.open[at].From, f.Spent)
+	}
 	switch {
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
@@ -198,6 +208,7 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 func (p *Proof) endPass() {
 	switch found := p.Found; {
 	case found.Count == 0:
+		p.profile = p.growing
 		p.reach(p.Bound + 2)
 	case p.Mode == Backward && p.task.AnyShortest():
 		p.Found, p.done = One(reversed(found.First)), true

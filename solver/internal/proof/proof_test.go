@@ -86,3 +86,20 @@ func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
 		t.Errorf("got %s, and a share of %g", got, f.share())
 	}
 }
+
+func TestProfileCutsWhereTheTimeWent(t *testing.T) {
+	var p profile
+	all := paths(Tree{4, 4, 5}, 11)
+	for i := len(all) - 1; i >= 0; i-- {
+		p.add(all[i], map[bool]time.Duration{true: time.Second, false: time.Microsecond}[all[i] >= "U"])
+	}
+	open := p.cut(nil, "DD", time.Second)
+	if len(open) > mostMarks+1 || len(open) < mostMarks/4 || open[0].From != "DD" || open[2].From < "U" || open[len(open)-1].To != End {
+		t.Fatalf("%d spans, from %v and %v to %v", len(open), open[0], open[1], open[len(open)-1])
+	}
+	for i, s := range open[1:] {
+		if s.From != open[i].To || s.From >= s.To {
+			t.Fatalf("%v follows %v", s, open[i])
+		}
+	}
+}
