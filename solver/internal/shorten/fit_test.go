@@ -1,12 +1,15 @@
 package shorten
 
 import (
+	"bytes"
 	"encoding/binary"
 	"flag"
 	"math"
 	"math/rand/v2"
 	"os"
 	"testing"
+
+	"github.com/fewest/fewest/solver/internal/game"
 )
 
 var (
@@ -27,6 +30,7 @@ func TestFit(t *testing.T) {
 		// The first boards only settle the constants, which are not stored.
 		if round == 0 {
 			f.learn(len(f.courses)*20, 1, 0)
+			f.learn(len(f.courses)*40, decay, 0)
 		}
 		length, miss := f.learn(*fitBoards, decay, 25)
 		t.Logf("mean length %.2f, off by %.2f", length, miss)
@@ -152,9 +156,12 @@ func (f *fit) solve(course int, decay float64) (moves int) {
 		return termsOf(b.terrain, f.terms, at).sum(&f.weights[b.phase]) + c.constants[b.phase]
 	}
 	from, to := randomTask(f.random, b.grid, c.blankHome)
+	if f.random.IntN(3) > 0 {
+		from = f.leadAway(b.grid, to)
+	}
 	at := newBoard(b.grid, from, to)
 	var legs []leg
-	for nearest, idle := math.MaxInt, 0; idle < 4 && at.distance() > 0; idle++ {
+	for nearest, idle := math.MaxInt, 0; idle < 3 && at.distance() > 0; idle++ {
 		b.start(at, *fitWidth, math.MaxInt32)
 		next := leg{phase: b.phase, terms: termsOf(b.terrain, f.terms, at), first: forecast(at)}
 		for !b.over() && (b.depth() < legMoves || !b.between()) {
@@ -181,6 +188,24 @@ func (f *fit) solve(course int, decay float64) (moves int) {
 		f.samples[legs[i].phase] = append(f.samples[legs[i].phase], sample{course, legs[i].terms, length})
 	}
 	return moves
+}
+
+// leadAway returns tiles some way from a goal, by moves that mostly add to the
+// distance. A wide beam holds such boards, where a narrow one has only got into hard ones.
+func (f *fit) leadAway(g grid, goal []byte) []byte {
+	tiles, last := goal, game.Direction(f.random.IntN(4))
+	stray := 0.02 + 0.2*f.random.Float64()
+	for moves, distance := legMoves+f.random.IntN(4*g.cells()), 0; moves > 0; {
+		d := game.Direction(f.random.IntN(4))
+		if _, ok := d.Step(bytes.IndexByte(tiles, 0), g.rows, g.cols); !ok || d == last.Opposite() {
+			continue
+		}
+		next := g.after(tiles, []game.Direction{d})
+		if now := newBoard(g, next, goal).distance(); now > distance || f.random.Float64() < stray {
+			tiles, last, distance, moves = next, d, now, moves-1
+		}
+	}
+	return tiles
 }
 
 func (b *beam) bestNode() (best int) {
