@@ -22,6 +22,8 @@ var cases = []struct {
 	{"ceiling", (*bench).ceiling},
 	{"fifteen", (*bench).fifteen},
 	{"proof", (*bench).proofs},
+	{"analyze", (*bench).analysis},
+	{"effort", (*bench).bestEffort},
 	{"length", (*bench).longBatch},
 	{"start", (*bench).oneBoard},
 	{"tables", (*bench).tables},

@@ -66,6 +66,22 @@ func TestBestEffortGivesBothBounds(t *testing.T) {
 	}
 }
 
+func TestARetryKeepsDetailsThatItCannotBetter(t *testing.T) {
+	t.Parallel()
+	input, out := writeFile(t, twoWays+string(sample.Lines(beyondProof))), filepath.Join(t.TempDir(), "out.jsonl")
+	solve := func(flags ...string) (upperBound int) {
+		run(t, "", append([]string{"solve", input, "-o", out, "--analyze", "--best-effort"}, flags...)...)
+		second, kept := strings.CutPrefix(readFile(t, out), twoAnalyzed)
+		if !kept {
+			t.Fatalf("with %v the file has %s", flags, second)
+		}
+		return foundLength(t, second)
+	}
+	if first, again := solve("--timeout", "500ms"), solve("--timeout", "1ms", "--resume", "--retry"); again > first {
+		t.Errorf("a retry went from %d moves to %d", first, again)
+	}
+}
+
 func TestAFleetGivesDetails(t *testing.T) {
 	f := newFleet(t).startBroker()
 	analyzed, plain := f.submit(twoWays, "--analyze"), f.submit(twoWays)

@@ -9,9 +9,9 @@ go build -C "$shared/oracle" -buildvcs=false -o "$work/oracle" .
 
 # Without a time limit, a busy machine cannot turn an answer into gave_up.
 check() {
-	"$fewest" solve --timeout 0 "$1" >"$work/results.jsonl"
-	verdict=$("$work/oracle" check "$1" "$work/results.jsonl") || fail "${1##*/}: $verdict"
-	say "${1##*/}: $verdict"
+	"$fewest" solve --timeout 0 "${@:2}" "$1" >"$work/results.jsonl"
+	verdict=$("$work/oracle" "${@:2}" check "$1" "$work/results.jsonl") || fail "${1##*/}: $verdict"
+	say "${1##*/}${2:+ $2}: $verdict"
 }
 
 for name in contest korf100 tilt princeton; do
@@ -23,6 +23,19 @@ for workload in mixed:100000 shapes:100000 walks:2000 tilt:2000; do
 	"$work/oracle" gen "${workload%:*}" "${workload#*:}" >"$input"
 	check "$input"
 done
+
+check "$shared/data/contest.jsonl" --analyze
+for workload in mixed:20000 shapes:20000 walks:2000 tilt:2000; do
+	input=$work/generated-${workload%:*}.jsonl
+	"$work/oracle" gen "${workload%:*}" "${workload#*:}" >"$input"
+	check "$input" --analyze
+done
+
+# Most of these rows give up, which is exit status 3.
+input=$shared/data/deepcubea.jsonl
+"$fewest" solve --best-effort --timeout 50ms "$input" >"$work/results.jsonl" || (($? == 3))
+verdict=$("$work/oracle" --best-effort check "$input" "$work/results.jsonl") || fail "deepcubea.jsonl: $verdict"
+say "deepcubea.jsonl --best-effort: $verdict"
 
 forms=0
 while IFS=$'\t' read -r file want flags; do

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
 	"time"
 
 	"github.com/fewest/fewest/solver"
@@ -36,4 +37,27 @@ func ExampleSolver_Solve() {
 	// Output:
 	// over_limit ""
 	// solved "LD"
+}
+
+func ExampleSolve_analyze() {
+	board, err := solver.NewPuzzle([]byte{0, 3}, []byte{2, 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result := solver.Solve(context.Background(), solver.Instance{Board: board, Analyze: true})
+	fmt.Println(result.Solutions, result.Best.At(0), result.Best.At(1))
+	// Output: 2 DR R
+}
+
+// A board beyond proof still gets a solution.
+func ExampleSolve_bestEffort() {
+	tiles := solver.Last.Tiles(7, 7)
+	slices.Reverse(tiles)
+	in := solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: 7, Cols: 7, Cells: tiles}, BestEffort: true}
+	ctx, cancel := context.WithTimeout(context.Background(), 50*time.Millisecond)
+	defer cancel()
+	result := solver.Solve(ctx, in)
+	end, err := in.After(result.FoundMoves)
+	fmt.Println(result.Status, end.Solved(), err, result.LowerBound <= len(result.FoundMoves))
+	// Output: gave_up true <nil> true
 }

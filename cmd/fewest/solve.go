@@ -24,8 +24,8 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve --judge 13460 < board.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return a.runBatch(cmd.Context(), paths, flags, func(out *batch.Output) batch.Engine {
-				if out.File.Earlier != nil && !flags.Output.Analyze { // no replay vouches for an analysis
-					return batch.Retry(out.File.Earlier, flags.Output.Notation)
+				if out.File.Earlier != nil {
+					return batch.Retry(out.File.Earlier, flags.Output)
 				}
 				return batch.Solve
 			})

@@ -4,52 +4,85 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/encode"
 	"github.com/fewest/fewest/internal/outfile"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// Retry is Solve beside the rows of an earlier run, whose moves are in a
-// notation. It spares the search of each puzzle that they have solved, and
-// the others go on from their lower bound.
+// Retry is Solve beside the rows that an earlier run wrote with these options.
+// It spares the search of each puzzle that they have solved, and the others go
+// on from their lower bound. A solution that they have found is kept unless a shorter one turns up.
 //
 // Nothing vouches that they are of this input, so their moves are played first.
 // Moves that solve a puzzle fit no other with its goal. They can fit another
-// marble board and not be its shortest, so those are searched again.
-func Retry(earlier *outfile.HeldRows, notation string) Engine {
+// marble board and not be its shortest, so those are searched again. So is a
+// row with an analysis, which no replay vouches for.
+func Retry(earlier *outfile.HeldRows, written encode.Options) Engine {
 	return func(ctx context.Context, p *producer.Producer, in dataset.Records, out Outcomes) error {
-		return p.Run(ctx, retrySource{Source(in), earlier, notation}, Sink(out))
+		found := new(sync.Map)
+		return p.Run(ctx, &retrySource{Source: Source(in), earlier: earlier, written: written, found: found}, &retrySink{Sink: Sink(out), found: found})
 	}
 }
 
 type retrySource struct {
 	producer.Source
-	earlier  *outfile.HeldRows
-	notation string
+	earlier *outfile.HeldRows
+	written encode.Options
+	rows    int64
+	found   *sync.Map // the earlier FoundMoves of the rows on their way, by their number
 }
 
-func (s retrySource) Read(row *producer.Row) error {
+func (s *retrySource) Read(row *producer.Row) error {
 	if err := s.Source.Read(row); err != nil {
 		return err
 	}
+	s.rows++
 	row.Known = solver.Result{}
 	held, in := s.earlier.Next(), &row.Instance
-	if row.Invalid != "" || !in.Kind.HasGoal() || in.Validate() != nil {
+	if row.Invalid != "" || in.Validate() != nil {
+		return nil
+	}
+	notation := in.Kind.Notation(s.written.Notation)
+	if held.FoundMoves != "" {
+		if moves, solves := play(*in, held.FoundMoves, notation); solves {
+			s.found.Store(s.rows, moves)
+		}
+	}
+	if !in.Kind.HasGoal() {
 		return nil
 	}
 	in.LowerBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
-	if held.Status == solver.Solved {
-		if moves, solves := play(*in, held.Moves, in.Kind.Notation(s.notation)); solves {
+	if held.Status == solver.Solved && !s.written.Analyze {
+		most, limited := in.Limit.Moves()
+		if moves, solves := play(*in, held.Moves, notation); solves && (!limited || len(moves) <= most) {
 			row.Known = solver.Result{Status: solver.Solved, Moves: moves}
 		}
 	}
 	return nil
 }
 
-// play returns the moves that a notation spells, and whether they solve the instance within its limit.
+type retrySink struct {
+	producer.Sink
+	rows  int64
+	found *sync.Map
+}
+
+func (s *retrySink) Write(answer *producer.Answer) error {
+	s.rows++
+	value, _ := s.found.LoadAndDelete(s.rows)
+	result := &answer.Result
+	if earlier, ok := value.(string); ok && result.Status == solver.GaveUp && (result.FoundMoves == "" || len(earlier) < len(result.FoundMoves)) {
+		result.FoundMoves = earlier
+	}
+	return s.Sink.Write(answer)
+}
+
+// play returns the moves that a notation spells, and whether they solve the instance.
 func play(in solver.Instance, spelled string, notation solver.Notation) (moves string, solves bool) {
 	in = in.Copy()
 	words := strings.Split(spelled, "")
@@ -70,6 +103,5 @@ func play(in solver.Instance, spelled string, notation solver.Notation) (moves s
 		}
 		played = append(played, move)
 	}
-	most, limited := in.Limit.Moves()
-	return string(played), in.Solved() && (!limited || len(played) <= most)
+	return string(played), in.Solved()
 }

@@ -14,8 +14,8 @@ import (
 // A HeldRow is what a row of an earlier run says. It is zero if the row says nothing that can be read.
 type HeldRow struct {
 	Status solver.Status
-	// Moves is in the earlier run's notation.
-	Moves string
+	// Moves and FoundMoves are in the earlier run's notation.
+	Moves, FoundMoves string
 	// LowerBound and Error are those of a row that gave up.
 	LowerBound int
 	Error      string
@@ -66,7 +66,7 @@ func (p *rowParser) parse(row []byte) (held HeldRow) {
 		prefix = keptPrefix
 	}
 	status := fields[prefix+"status"]
-	held.Moves, held.Error = fields[prefix+"moves"], fields[prefix+"error"]
+	held.Moves, held.FoundMoves, held.Error = fields[prefix+"moves"], fields[prefix+"found_moves"], fields[prefix+"error"]
 	held.LowerBound, _ = strconv.Atoi(fields[prefix+"lower_bound"]) // most rows have none
 	for s := solver.Solved; s <= solver.Unsearched; s++ {
 		if s.String() == status {
