@@ -94,7 +94,7 @@ func (b *beam) descend() {
 	b.to.blocks, b.to.size = b.to.blocks[:0], 0
 	b.cut = b.from.moves.cut(b.width)
 	b.trail.extend(b.from.size)
-	phase := phaseOf(b.record.distance, b.cells())
+	phase := min(b.phase, phaseOf(b.from.distances/b.from.size, b.cells()))
 	b.rescore = phase != b.phase
 	if b.rescore {
 		b.phase, b.ranking = phase, b.rankings(phase, b.ranking.blankHome)
@@ -152,8 +152,9 @@ func (b *beam) rate(n *node, s *squares, back uint8) {
 	l := b.to
 	if l.size == 1 {
 		l.moves.reset(n.score)
-		l.nearest.distance = math.MaxInt
+		l.nearest.distance, l.distances = math.MaxInt, 0
 	}
+	l.distances += int(n.distance)
 	if int(n.distance) < l.nearest.distance {
 		l.nearest.index, l.nearest.distance = l.size-1, int(n.distance)
 	}

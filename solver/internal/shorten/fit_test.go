@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"flag"
+	"hash/crc32"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -14,8 +15,8 @@ import (
 
 var (
 	fitRounds = flag.Int("fit", 0, "fit weights.bin further, for this many rounds")
-	fitBoards = flag.Int("fit-boards", 3000, "the random boards of a round")
-	fitWidth  = flag.Int("fit-width", 32, "the width of the beams that the fit learns from")
+	fitBoards = flag.Int("fit-boards", 8000, "the random boards of a round")
+	fitWidth  = flag.Int("fit-width", 48, "the width of the beams that the fit learns from")
 )
 
 // TestFit improves the weights by policy iteration. Each round solves random
@@ -26,13 +27,11 @@ func TestFit(t *testing.T) {
 		t.Skip("-fit is not given")
 	}
 	f := newFit()
-	for round := range *fitRounds {
-		// The first boards only settle the constants, which are not stored.
-		if round == 0 {
-			f.learn(len(f.courses)*20, 1, 0)
-			f.learn(len(f.courses)*40, decay, 0)
-		}
-		length, miss := f.learn(*fitBoards, decay, 25)
+	// The first boards only settle the constants, which are not stored.
+	f.learn(len(f.courses)*20, 1, 0)
+	f.learn(len(f.courses)*40, decay, 0)
+	for range *fitRounds {
+		length, miss := f.learn(*fitBoards, decay, gradientSteps)
 		t.Logf("mean length %.2f, off by %.2f", length, miss)
 	}
 	var file []byte
@@ -51,6 +50,9 @@ const (
 	legMoves = 24
 	// decay is the λ of TD(λ): how much a later leg's luck counts, against its forecast.
 	decay = 0.3
+	// damping is the share of a round's change that is made. All of it would swing to and fro.
+	damping       = 0.6
+	gradientSteps = 25
 	// maxMiss caps an error, in moves. A beam that gets stuck says little about its board.
 	maxMiss = 16
 )
@@ -74,7 +76,7 @@ type fit struct {
 }
 
 func newFit() *fit {
-	f := &fit{random: rand.New(rand.NewPCG(rand.Uint64(), 0)), terms: newPairTerms(), ties: ties()}
+	f := &fit{random: rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE(weightsFile)), 0)), terms: newPairTerms(), ties: ties()}
 	for phase := range phases {
 		f.weights[phase][stepWeight] = 1
 		for steps := range far {
@@ -128,7 +130,7 @@ func (f *fit) learn(boards int, decay float64, iterations int) (length, miss flo
 			miss, count = miss+math.Abs(misses[i]), count+1
 		}
 		for i, change := range regress(samples, misses, f.ties, iterations) {
-			f.weights[phase][i] += change * 0.6
+			f.weights[phase][i] += damping * change
 		}
 		for i, s := range samples {
 			misses[i] = s.length - s.terms.sum(&f.weights[phase])
@@ -156,7 +158,7 @@ func (f *fit) solve(course int, decay float64) (moves int) {
 		return termsOf(b.terrain, f.terms, at).sum(&f.weights[b.phase]) + c.constants[b.phase]
 	}
 	from, to := randomTask(f.random, b.grid, c.blankHome)
-	if f.random.IntN(3) > 0 {
+	if f.random.IntN(4) > 0 {
 		from = f.leadAway(b.grid, to)
 	}
 	at := newBoard(b.grid, from, to)

@@ -45,10 +45,11 @@ func (b *block) board(i int) *squares { return (*squares)(b.squares[i*b.stride:]
 
 // A level is the nodes at one depth.
 type level struct {
-	blocks  []*block
-	size    int
-	nearest struct{ index, distance int } // the node of least Manhattan distance
-	moves   histogram
+	blocks    []*block
+	size      int
+	distances int                           // the sum of the nodes' Manhattan distances
+	nearest   struct{ index, distance int } // the node of least Manhattan distance
+	moves     histogram
 }
 
 // A histogram counts the moves from a level by their scores, so that the best

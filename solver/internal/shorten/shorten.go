@@ -15,9 +15,11 @@ import (
 
 const (
 	firstWidth = 16
-	// growth is how much wider each beam is than the last. Most of the time then
-	// goes to the last beam, which is what decides the length.
+	// growth is how much wider each beam is than the last.
 	growth = 6
+	// finals is the number of beams that share most of the time. The better of two
+	// saves about half as much again as one that is twice as wide.
+	finals = 4
 	// maxWidth bounds the memory of a search that may use any amount.
 	maxWidth = 1 << 22
 	// margin is the share of the time left that a beam plans to use.
@@ -34,7 +36,8 @@ type Shortener struct {
 
 	attempt  *attempt // nil between two
 	attempts int
-	width    int // of the widest attempt
+	width    int // of the attempts now
+	repeats  int // attempts at that width
 	random   *rand.Rand
 	beam     beam
 	rankings [phases]*ranking
@@ -49,7 +52,6 @@ type attempt struct {
 	before, after []game.Direction // the moves that stay
 	from, to      []byte
 	backwards     bool // from is the later position
-	width         int
 
 	// Once the beam is over, its path is read from the end.
 	tracing bool
@@ -126,7 +128,7 @@ func (s *Shortener) Run(limits Limits, stop func() bool) {
 		case s.beam.over():
 			s.end(a)
 		default:
-			s.beam.width = min(a.width, s.affordable(left, s.beam.under-s.beam.depth()))
+			s.beam.width = min(s.width, s.affordable(left, s.beam.under-s.beam.depth()))
 			s.nodes += s.beam.step()
 		}
 	}
@@ -147,29 +149,41 @@ func (s *Shortener) widest(memory int64) int {
 	return int(min(max((memory-tables)/int64(2*nodeBytes(s.cells())+len(s.best)), firstWidth), maxWidth))
 }
 
+// nextWidth returns the width of the next attempt. It grows until the time left
+// is just enough for the finals, or the memory is full.
+func (s *Shortener) nextWidth(left time.Duration, memory int64) int {
+	affordable := s.affordable(left, len(s.best))
+	width := max(growth*s.width, firstWidth)
+	if 2*width > affordable/finals {
+		width = affordable / finals
+	}
+	if width = min(width, s.widest(memory)); width < 2*s.width {
+		return s.width
+	}
+	return max(width, firstWidth)
+}
+
 // begin starts the next attempt. They go each way in turn, since a board and
 // its inverse have the same length but mislead a beam differently.
 func (s *Shortener) begin(left time.Duration, memory int64) {
-	width, affordable := max(growth*s.width, firstWidth), s.affordable(left, len(s.best))
-	if growth*width > affordable {
-		width = affordable // there is time for only one more
+	if width := s.nextWidth(left, memory); width > s.width {
+		s.width, s.repeats = width, 0
 	}
-	width = min(width, affordable, s.widest(memory))
 	first, last := 0, len(s.best)
-	if width <= s.width {
-		// The same search would find the same, so one for a part of the way follows.
-		first, last = s.random.IntN(last/3+1), last-s.random.IntN(last/3+1)
+	if s.repeats >= 2 {
+		// Both ways have been tried, and would find the same again.
+		first, last = s.random.IntN(last/4+1), last-s.random.IntN(last/4+1)
 	}
 	a := &attempt{
 		before: s.best[:first], after: s.best[last:],
 		from: s.after(s.tiles, s.best[:first]), to: s.after(s.tiles, s.best[:last]),
-		backwards: s.attempts%2 == 1, width: width,
+		backwards: s.attempts%2 == 1,
 	}
 	if a.backwards {
 		a.from, a.to = a.to, a.from
 	}
-	s.attempt, s.attempts, s.width = a, s.attempts+1, max(s.width, width)
-	s.beam.start(newBoard(s.grid, a.from, a.to), width, last-first)
+	s.attempt, s.attempts, s.repeats = a, s.attempts+1, s.repeats+1
+	s.beam.start(newBoard(s.grid, a.from, a.to), s.width, last-first)
 }
 
 // end turns to the path of the node nearest the goal, if the beam has any left.

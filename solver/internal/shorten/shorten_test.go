@@ -135,7 +135,7 @@ func TestMemoryBoundsTheWidth(t *testing.T) {
 	tiles, goal := randomTask(rand.New(rand.NewPCG(5, 0)), g, 0)
 	fitted()
 	s, before := New(g.rows, g.cols, tiles, goal), live()
-	for s.attempts < 7 {
+	for s.repeats < 2 {
 		if s.Run(Limits{Memory: memory}, after(200)); live()-before > memory {
 			t.Fatalf("a beam of %d holds %d bytes", s.beam.width, live()-before)
 		}
