@@ -38,6 +38,9 @@ type Shortener struct {
 	attempts int
 	width    int // of the attempts now
 	repeats  int // attempts at that width
+	// stuck is the length of the last way that such a beam got stuck on, or 0.
+	// They do on long thin boards, where only short stretches can be bettered.
+	stuck    int
 	random   *rand.Rand
 	beam     beam
 	rankings [phases]*ranking
@@ -167,11 +170,16 @@ func (s *Shortener) nextWidth(left time.Duration, memory int64) int {
 // its inverse have the same length but mislead a beam differently.
 func (s *Shortener) begin(left time.Duration, memory int64) {
 	if width := s.nextWidth(left, memory); width > s.width {
-		s.width, s.repeats = width, 0
+		s.width, s.repeats, s.stuck = width, 0, 0
 	}
 	first, last := 0, len(s.best)
-	if s.repeats >= 2 {
-		// Both ways have been tried, and would find the same again.
+	switch {
+	case s.repeats < 2: // a third search of the whole way would find the same again
+	case s.stuck > 0:
+		span := min(s.stuck/2, last)
+		first = s.random.IntN(last - span + 1)
+		last = first + span
+	default:
 		first, last = s.random.IntN(last/4+1), last-s.random.IntN(last/4+1)
 	}
 	a := &attempt{
@@ -191,6 +199,9 @@ func (s *Shortener) end(a *attempt) {
 	if s.beam.to.size == 0 {
 		s.attempt = nil
 		return
+	}
+	if s.beam.to.nearest.distance > 0 {
+		s.stuck = s.beam.under
 	}
 	a.tracing, a.node = true, s.beam.to.nearest.index
 }
