@@ -66,6 +66,31 @@ func TestBestEffortGivesBothBounds(t *testing.T) {
 	}
 }
 
+func TestUniqueBoardsHaveOneSolution(t *testing.T) {
+	t.Parallel()
+	for _, order := range []string{"puzzle", "puzzle --shape 4x4 --length 24", "marble --reds 2"} {
+		unique := func(flags string) int {
+			boards := output(t, "", strings.Fields("gen "+order+" --count 40 "+flags)...)
+			return strings.Count(output(t, boards, "solve", "--analyze"), `"solutions":1}`)
+		}
+		if with, without := unique("--unique"), unique(""); with != 40 || without == 40 {
+			t.Errorf("of 40 from gen %s, %d have one solution with --unique and %d without", order, with, without)
+		}
+	}
+	got := run(t, "", "gen", "puzzle", "--shape", "2x2", "--count", "12", "--unique", "--analyze")
+	if strings.Count(got.stdout, `"solutions":1}`) != 11 || !strings.Contains(got.stderr, "no more exist") {
+		t.Errorf("all 2x2 boards but the farthest are unique, yet got %+v", got)
+	}
+}
+
+func TestShowSaysThatABestEffortIsNotProved(t *testing.T) {
+	t.Parallel()
+	got := run(t, string(sample.Lines(beyondProof)), "show", "--best-effort", "--timeout", "20ms")
+	if got.status != 3 || !strings.HasPrefix(got.stdout, "Not proved shortest") || !strings.Contains(got.stdout, "200. ") {
+		t.Errorf("got status %d and %.300s", got.status, got.stdout)
+	}
+}
+
 func TestARetryKeepsDetailsThatItCannotBetter(t *testing.T) {
 	t.Parallel()
 	input, out := writeFile(t, twoWays+string(sample.Lines(beyondProof))), filepath.Join(t.TempDir(), "out.jsonl")

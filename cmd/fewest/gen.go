@@ -91,7 +91,7 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	}
 	order := generate.Order{
 		Game: game, Count: f.count, Lengths: f.length.Lengths, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
-		Unlabelled: f.run.Output.Unlabelled,
+		Unlabelled: f.run.Output.Unlabelled, Unique: f.unique,
 	}
 	if f.run.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
 		return err

@@ -18,6 +18,7 @@ type genFlags struct {
 	count      int
 	length     lengthsFlag
 	scramble   rangeFlag // of puzzles
+	unique     bool
 	seed       uint64
 	patience   int
 	exclude    []string
@@ -32,6 +33,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
 	flags.IntVar(&f.count, "count", 10, "boards to make")
 	flags.Var(&f.length, "length", "moves in the shortest solution: N, or a `list` such as 5,10,20-22 to spread the boards evenly (default: any)")
+	flags.BoolVar(&f.unique, "unique", false, "make only boards that have exactly one shortest solution")
 	flags.Uint64Var(&f.seed, "seed", 0, "another seed gives other boards")
 	flags.IntVar(&f.patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
@@ -39,6 +41,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	f.run.registerFile(cmd)
 	f.run.registerFormat(cmd)
 	f.run.registerMoves(cmd)
+	f.run.registerAnalyze(cmd)
 	f.run.registerPrompt(cmd)
 	f.fleet.register(cmd)
 	f.run.registerSearch(cmd)
@@ -53,6 +56,8 @@ func (f *genFlags) settle() error {
 		return usagef("--length chooses boards by their proved length, so it does not go with --unlabelled or --scramble")
 	case f.run.Output.Unlabelled && f.run.Output.States:
 		return usagef("--states needs the moves, which --unlabelled leaves out")
+	case f.run.Output.Unlabelled && (f.unique || f.run.Output.Analyze):
+		return usagef("--unique and --analyze need a search, which --unlabelled leaves out")
 	case f.patience < 0:
 		return usagef("--patience cannot be negative")
 	}

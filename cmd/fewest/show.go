@@ -25,7 +25,7 @@ import (
 type showFlags struct {
 	choice
 	path, image, notation, colour string
-	startOnly, all                bool
+	startOnly, all, bestEffort    bool
 	cache                         cacheFlags
 	timeout                       timeoutFlag
 }
@@ -48,6 +48,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags.StringVarP(&f.path, "output", "o", "", "SVG or PNG `file` to write, or the folder for --all (default: draw in the terminal)")
 	flags.StringVar(&f.image, "image", "", "`format` of the picture: svg or png (default: by the ending of -o, and svg for --all)")
 	flags.BoolVar(&f.startOnly, "start-only", false, "draw only the board, and search nothing")
+	flags.BoolVar(&f.bestEffort, "best-effort", false, "if there is no proof in the time, draw the shortest solution that was found")
 	flags.BoolVar(&f.all, "all", false, "draw every record, each to a file in -o that is named by its index")
 	flags.UintVar(&f.index, "index", 0, "the record to draw, counted from 0")
 	flags.StringVar(&f.id, "id", "", "the `id` of the record to draw")
@@ -178,6 +179,7 @@ func (d *drawing) tell(ctx context.Context, in solver.Instance) (*draw.Story, er
 	if d.startOnly {
 		return draw.Start(in, picture), nil
 	}
+	in.BestEffort = d.bestEffort
 	stop := d.progress.Watch(nil)
 	result := d.solver.Solve(ctx, in, d.limit)
 	stop()

@@ -3,6 +3,8 @@ package draw
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -27,15 +29,19 @@ func Start(in solver.Instance, picture Picture) *Story {
 func Tell(in solver.Instance, result solver.Result, picture Picture, notation solver.Notation) (*Story, error) {
 	s := &Story{picture: picture, frames: []Frame{{Instance: in.Copy(), caption: "start"}}}
 	var spelled []byte
-	for i := range len(result.Moves) {
+	solution := cmp.Or(result.Moves, result.FoundMoves)
+	for i := range len(solution) {
 		before := s.frames[i].Instance
-		f := Frame{Instance: before.Copy(), Last: result.Moves[i], Before: before.Cells}
+		f := Frame{Instance: before.Copy(), Last: solution[i], Before: before.Cells}
 		if err := f.Move(f.Last); err != nil {
 			return nil, fmt.Errorf("move %d of the solution: %w", i+1, err)
 		}
 		short, long := spell(before, f.Last, notation)
 		f.caption = fmt.Sprintf("%d. %s", i+1, long)
 		s.frames, spelled = append(s.frames, f), append(spelled, short...)
+	}
+	if solution != "" && !s.frames[len(solution)].Solved() {
+		return nil, errors.New("the moves do not solve the board")
 	}
 	if s.title = headline(in.Limit, result); len(spelled) > 0 {
 		s.title += ": " + string(bytes.TrimSpace(spelled))
@@ -65,6 +71,8 @@ func headline(limit solver.Limit, result solver.Result) string {
 		return "No solution"
 	case result.Status == solver.OverLimit:
 		return "No solution within " + moves(most)
+	case result.FoundMoves != "":
+		return fmt.Sprintf("Not proved shortest (none has fewer than %d), but solved in %s", result.LowerBound, moves(len(result.FoundMoves)))
 	}
 	return fmt.Sprintf("Gave up (%s): no solution has fewer than %s", result.Error, moves(result.LowerBound))
 }

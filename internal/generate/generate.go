@@ -36,7 +36,9 @@ type Order struct {
 	// Unlabelled asks for the candidates as they are, with no search. It needs a
 	// Game whose candidates all have a solution, and no Lengths.
 	Unlabelled bool
-	Seed       uint64
+	// Unique keeps only the boards that have exactly one shortest solution.
+	Unique bool
+	Seed   uint64
 	// Patience is the number of candidates in a row that may bring nothing before
 	// a rare length is given up. The default suits the Game.
 	Patience int

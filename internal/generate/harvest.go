@@ -104,6 +104,7 @@ func (h *harvest) Read(row *producer.Row) error {
 		return io.EOF
 	}
 	row.Instance = h.sampler.Propose(h.proposed)
+	row.Instance.Analyze = h.Unique
 	h.proposed++
 	return nil
 }
@@ -116,7 +117,7 @@ func (h *harvest) Write(answer *producer.Answer) error {
 	h.observed++
 	h.Tried++
 	h.barren++
-	if q := h.quotaFor(answer.Result.Length()); q != nil && h.Excluded.Add(answer.Row.Instance.Board) {
+	if q := h.quotaFor(answer.Result.Length()); q != nil && h.admits(&answer.Result) && h.Excluded.Add(answer.Row.Instance.Board) {
 		q.made++
 		h.Kept, h.Missing, h.barren = h.Kept+1, h.Missing-1, 0
 		if err := h.write(answer); err != nil {
@@ -128,6 +129,8 @@ func (h *harvest) Write(answer *producer.Answer) error {
 	}
 	return nil
 }
+
+func (h *harvest) admits(result *solver.Result) bool { return !h.Unique || result.Solutions == 1 }
 
 // quotaFor returns the quota that has room for a board of this length, if any has.
 func (h *harvest) quotaFor(length int) *quota {

@@ -62,6 +62,9 @@ func (d *Description) Validate() error {
 
 // Grader returns the run's Grader, and adds its columns to the output.
 func (d *Description) Grader() (*grade.Grader, error) {
+	if d.Output.Analyze || d.Output.BestEffort {
+		return nil, OptionError{errors.New("analyze and best-effort are for solving, and do not go with grading")}
+	}
 	grader, err := grade.New(d.Grade, &d.Output)
 	if err != nil {
 		return nil, OptionError{err}
