@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,9 @@ const (
 	otherDelimiters = "!:~^@$%&"
 )
 
+// bareGap matches spaces that are not just the padding of another delimiter.
+var bareGap = regexp.MustCompile(`[^\s,;|]\s+[^\s,;|]`)
+
 var errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; " +
 	"say which with --header yes or no, or --format " + plan.Header + " or " + plan.NoHeader)
 
@@ -38,7 +42,14 @@ func (at *place) delimiters(some string) (found []byte) {
 	}
 	goesOn := bytes.Count(at.line, []byte(`"`))%2 == 1
 	for _, delimiter := range []byte(some) {
-		if (goesOn || bytes.IndexByte(at.line, delimiter) >= 0) && (delimiter != ' ' || at.Format == "") || delimiter == ',' { // which also makes one column
+		parts := goesOn || bytes.IndexByte(at.line, delimiter) >= 0
+		switch delimiter {
+		case ',': // which also makes one column
+			parts = true
+		case ' ':
+			parts = parts && at.Format == "" && bareGap.Match(at.line)
+		}
+		if parts {
 			found = append(found, delimiter)
 		}
 	}
@@ -272,9 +283,9 @@ func (at *place) numberedHeader(p plan.Plan, row source.Row) plan.Plan {
 
 // countingRun finds the longest run of cells that counts up from 0 or 1.
 func countingRun(cells rawjson.Object) (first, length int) {
-	start, next := 0, -1
+	start, next := 0, -1.0
 	for i, cell := range cells {
-		n, err := strconv.Atoi(string(bytes.TrimSpace(cell.Value)))
+		n, err := strconv.ParseFloat(string(bytes.TrimSpace(cell.Value)), 64)
 		switch {
 		case err == nil && n == next:
 		case err == nil && (n == 0 || n == 1):
