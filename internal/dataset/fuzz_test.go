@@ -2,8 +2,11 @@ package dataset_test
 
 import (
 	"encoding/json"
+	"io"
+	"slices"
 	"strings"
 	"testing"
+	"testing/iotest"
 	"unicode/utf8"
 
 	"github.com/fewest/fewest/internal/dataset"
@@ -11,9 +14,15 @@ import (
 )
 
 // checkAnyInput reads whatever it is given. Each record must be a valid instance
-// or say why not, and be written back as one line of JSON.
+// or say why not, be the same at any timing, and be written back as one line of JSON.
 func checkAnyInput(t *testing.T, content, format string) {
 	t.Helper()
+	through := func(pipe io.Reader) []string {
+		return read(dataset.Options{Stdin: pipe, Plan: dataset.Plan{Format: format}})
+	}
+	if whole, cut := through(io.MultiReader(strings.NewReader(content))), through(iotest.OneByteReader(strings.NewReader(content))); !slices.Equal(whole, cut) {
+		t.Errorf("in one piece it gives %q, and byte by byte %q", whole, cut)
+	}
 	records := 0
 	_ = each(nil, dataset.Options{Stdin: strings.NewReader(content), Plan: dataset.Plan{Format: format}}, func(_ *dataset.Reader, rec *dataset.Record) {
 		if records++; (rec.Instance.Validate() == nil) == (rec.Invalid != "") {

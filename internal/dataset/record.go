@@ -63,7 +63,7 @@ type cachedGoal struct {
 }
 
 func newDecoder(s *settings, found detect.Found) *decoder {
-	d := &decoder{settings: s, plan: found.Plan, guard: detect.NewGuard(s.request, found)}
+	d := &decoder{settings: s, plan: found.Plan}
 	d.boards.Blank, d.boards.Flat = s.Blank, s.request.Flat
 	d.goals = d.boards
 	for _, name := range found.Names {
@@ -73,6 +73,7 @@ func newDecoder(s *settings, found detect.Found) *decoder {
 	}
 	// A header lists every field, which spares each row the search for the others.
 	closed := len(d.rests) == 0 && (d.plan.Header == plan.Yes || d.plan.Format == plan.Parquet)
+	d.guard = detect.NewGuard(s.request, found, closed)
 	selector := func(given, usual string) field.Selector {
 		sel, has := found.Names.Select(cmp.Or(given, usual))
 		if !has && given == "" && usual != plan.Board && (closed || d.plan.Header == plan.No) {
@@ -135,12 +136,15 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.
 	if row.Broken != nil {
 		return row.Broken
 	}
+	valid := row.Valid
 	if row.Board.Kind != 0 && d.board.Path == plan.Board && d.Blank == "" {
 		in.Board = row.Board
 	} else if in.Board, err = d.boards.Read(&d.board, row); err != nil {
 		return err
+	} else {
+		valid = d.boards.Proved()
 	}
-	if !row.Shape.Holds(in.Board) {
+	if row.Shape.Rows != 0 && !row.Shape.Holds(in.Board) {
 		return fmt.Errorf("the size line says %s, but the board is %dx%d", row.Shape, in.Rows, in.Cols)
 	}
 	in.Goal, in.Limit = nil, d.problem.Limit
@@ -154,7 +158,7 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.
 			return err
 		}
 	}
-	if in.Limit, err = d.readLimit(row); err != nil {
+	if in.Limit, err = d.readLimit(row); err != nil || valid && in.Goal == nil {
 		return err
 	}
 	return in.Validate()
@@ -162,6 +166,9 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.
 
 func (d *decoder) readGoal(shape grid.Shape, own field.Value) (tiles []byte, err error) {
 	goal := &d.goal
+	if own.Data == nil && d.Goal == "" && d.plan.GoalField == "" {
+		return nil, nil
+	}
 	if !own.Blank() {
 		parsed, err := d.goals.Goal(own.Text(&d.text))
 		if goal = &parsed; err != nil {

@@ -76,6 +76,8 @@ type Parser struct {
 	// stated is set if the brackets leave no doubt that even a single row or
 	// column is meant as one.
 	stated bool
+	// proved is set if a shortcut has read the last board, and met each of its tiles once.
+	proved bool
 }
 
 // Parse reads a board, which takes the shape flat unless it has rows of its own.
@@ -106,7 +108,8 @@ func (p *Parser) parseTidy(text []byte, flat Shape) (solver.Board, error) {
 	if board, n := p.Native(text); n > 0 && n == len(text) {
 		return board, nil
 	}
-	if board, ok := p.plain(text, flat); ok {
+	board, ok := p.plain(text, flat)
+	if p.proved = ok && board.Kind == solver.Puzzle; ok {
 		return board, nil
 	}
 	return p.parse(text, flat)
@@ -115,8 +118,11 @@ func (p *Parser) parseTidy(text []byte, flat Shape) (solver.Board, error) {
 // Valid returns the board that text spells as it stands, if it keeps the rules of its game.
 func (p *Parser) Valid(text []byte, flat Shape) (solver.Board, bool) {
 	board, err := p.parseTidy(text, flat)
-	return board, err == nil && IsValid(board)
+	return board, err == nil && (p.proved || IsValid(board))
 }
+
+// Proved reports whether the last board is known to be valid, which spares most rows the check.
+func (p *Parser) Proved() bool { return p.proved }
 
 // IsValid reports whether a board keeps the rules of its game.
 func IsValid(board solver.Board) bool { return solver.Instance{Board: board}.Validate() == nil }

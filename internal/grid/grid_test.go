@@ -18,7 +18,8 @@ func FuzzShortcuts(f *testing.F) {
 	f.Add([]byte("1 0 3 4 2 5"), uint8(2), uint8(3))
 	f.Fuzz(func(t *testing.T, text []byte, rows, cols uint8) {
 		flat := Shape{int(rows), int(cols)}
-		if board, err := new(Parser).Parse(text, flat); err == nil && (board.Rows*board.Cols != len(board.Cells) || len(board.Cells) == 0) {
+		var p Parser
+		if board, err := p.Parse(text, flat); err == nil && (board.Rows*board.Cols != len(board.Cells) || len(board.Cells) == 0) || p.Proved() && !IsValid(board) {
 			t.Errorf("Parse gave %+v", board)
 		}
 		if quick, ok := new(Parser).plain(text, flat); ok {

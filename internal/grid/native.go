@@ -13,7 +13,7 @@ import (
 // string of marble cells. It returns the length of that array, or 0. It is a
 // shortcut: Parse gives the same board, and what it accepts is valid JSON.
 func (p *Parser) Native(text []byte) (solver.Board, int) {
-	if len(text) < 2 || text[0] != '[' {
+	if p.proved = false; len(text) < 2 || text[0] != '[' {
 		return solver.Board{}, 0
 	}
 	if text[1] == '"' {
@@ -37,7 +37,13 @@ func (p *Parser) nativePuzzle(text []byte) (solver.Board, int) {
 			break
 		}
 		if text[i] == ']' {
-			lowerBlank(tiles[:n])
+			var seen uint64
+			for _, tile := range tiles[:n] {
+				seen |= 1 << tile
+			}
+			if p.proved = n < 64 && seen == 1<<n-1; !p.proved {
+				lowerBlank(tiles[:n])
+			}
 			return solver.Board{Kind: solver.Puzzle, Rows: rows, Cols: cols, Cells: tiles[:n]}, i + 1
 		}
 		i = afterComma(text, i)

@@ -30,6 +30,21 @@ func (p *Parser) plain(text []byte, flat Shape) (board solver.Board, ok bool) {
 	return solver.Board{Kind: solver.Puzzle, Rows: shape.Rows, Cols: shape.Cols, Cells: p.cells}, ok
 }
 
+// Paragraph reads lines that are nothing but a flawless square of tiles from 3x3 up,
+// or a marble board that has a row of walls at its top and bottom and nowhere else.
+func (p *Parser) Paragraph(text []byte) (solver.Board, bool) {
+	board, ok := p.plain(text, AnyFlat)
+	if p.proved = ok && board.Kind == solver.Puzzle; !ok || board.Rows < 3 || p.proved {
+		return board, p.proved && board.Rows > 2 && board.Rows == board.Cols && isDigit(text[0])
+	}
+	for i := range board.Rows {
+		if walls := len(bytes.TrimLeft(board.Row(i), "#")) == 0; walls != (i == 0 || i == board.Rows-1) {
+			return board, false
+		}
+	}
+	return board, text[board.Cols] == '\n'
+}
+
 // plainTiles reads the tiles from 0 up, with a space, a comma or both between
 // them, or else rowBreak. It returns the number of rows, or 0.
 func (p *Parser) plainTiles(text []byte, rowBreak byte) (rows int) {

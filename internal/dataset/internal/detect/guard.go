@@ -28,6 +28,7 @@ type Guard struct {
 	taken       []string
 	hasGoal     bool
 	needsSquare bool
+	idle        bool // set if every field has a role
 
 	names   []string // of the last record's fields
 	watches []*watch // for those of them that were not cleared
@@ -43,18 +44,23 @@ type watch struct {
 	copies                           int // records in which it held the record's own board
 }
 
-// NewGuard returns the guard of a file whose fields are found.
-func NewGuard(r Request, found Found) *Guard {
+// NewGuard returns the guard of a file whose fields are found. It is closed if no record
+// can have other fields than those.
+func NewGuard(r Request, found Found, closed bool) *Guard {
 	r.Plan = found.Plan
 	g := &Guard{boards: r.boards(), taken: r.roles(found.Names), byName: map[string]*watch{}}
 	g.board, _ = found.Names.Select(r.boardName())
 	g.hasGoal, g.needsSquare = r.HasGoal || r.GoalField != "" || r.IsText(), r.Shape == "" && !r.IsText()
+	g.idle = closed && !slices.ContainsFunc(found.Names, func(name string) bool {
+		w := g.watch([]byte(name))
+		return !w.cleared || w.isSize
+	})
 	return g
 }
 
 // Check takes the next record, and whether it has a goal of its own.
 func (g *Guard) Check(row *source.Row, ownGoal bool) error {
-	if g.hasGoal = g.hasGoal || ownGoal; g.hasGoal && !g.needsSquare {
+	if g.hasGoal = g.hasGoal || ownGoal; g.idle || g.hasGoal && !g.needsSquare {
 		return nil
 	}
 	if !slices.EqualFunc(g.names, row.Fields, func(name string, member rawjson.Member) bool { return name == string(member.Name) }) {

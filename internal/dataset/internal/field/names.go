@@ -34,13 +34,14 @@ func Key(name string) string { return strings.ToLower(wordGaps.Replace(name)) }
 var wordGaps = strings.NewReplacer(" ", "", "_", "", "-", "")
 
 // hasKey is Key(name) == key, without the cost for the many names that differ at once.
-func hasKey(name []byte, key string) bool {
-	if len(name) < len(key) || key == "" {
-		return false
-	}
-	if first := name[0] | 0x20; 'a' <= first && first <= 'z' && first != key[0] {
-		return false
-	}
+func hasKey(name []byte, key string) bool { return mayHaveKey(name, key) && spellsKey(name, key) }
+
+// mayHaveKey is small enough to be inlined.
+func mayHaveKey(name []byte, key string) bool {
+	return len(name) >= len(key) && key != "" && (name[0]|0x20 == key[0] || name[0]|0x20-'a' > 'z'-'a')
+}
+
+func spellsKey(name []byte, key string) bool {
 	matched := 0
 	for _, c := range name {
 		switch {

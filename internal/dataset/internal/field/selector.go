@@ -77,10 +77,13 @@ func (s *Selector) Pick(row *source.Row) Value {
 	if s.Count != 0 {
 		return s.join(row)
 	}
+	if s.Path == "" {
+		return Value{}
+	}
 	found := -1
 	for i := range row.Fields {
 		// The last of equal names counts, as in most parsers; another spelling is second best.
-		if name := row.Fields[i].Name; string(name) == s.Path && s.Path != "" || found < 0 && hasKey(name, s.key) {
+		if name := row.Fields[i].Name; string(name) == s.Path || found < 0 && mayHaveKey(name, s.key) && spellsKey(name, s.key) {
 			found = i
 		}
 	}

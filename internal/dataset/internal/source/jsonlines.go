@@ -36,7 +36,7 @@ func (d *Decoder) object(row *Row, text []byte) error {
 	d.board.Kind = 0
 	err := row.Fields.ParseLoosely(text, d)
 	if err == nil && d.board.Kind != 0 {
-		row.Board = d.board
+		row.Board, row.Valid = d.board, d.parser.Proved()
 	}
 	return err
 }

@@ -42,6 +42,8 @@ type Row struct {
 	Shape grid.Shape
 	// Board is the value of the field plan.Board, if the source had it at hand.
 	Board solver.Board
+	// Valid is set if Board is known to be.
+	Valid bool
 }
 
 func (r *Row) reset(line int64, plain bool) {

@@ -90,19 +90,6 @@ func (t *text) afterPair(row *Row, size grid.Shape) int {
 	return t.takeSized(row, at, size)
 }
 
-// contestMarble is a shortcut for takeSized, for a flawless board that is all at hand.
-func (t *text) contestMarble(row *Row, size grid.Shape) bool {
-	rest := t.in.Unread()
-	board, length := t.parser.MarbleRows(rest, size, '\n')
-	if length == 0 || length == len(rest) || rest[length] != '\n' || len(t.ahead) > 1 {
-		return false
-	}
-	t.in.SkipLines(length+1, size.Rows)
-	row.add(boardName, rest[:length])
-	row.Board, row.Shape = board, size
-	return true
-}
-
 // gather lists the rows that a size announces, and reads not a line more. It
 // reports whether all are there, or all their cells in one line.
 func (t *text) gather(at int, size grid.Shape) bool {

@@ -29,6 +29,7 @@ type text struct {
 	spelled []byte       // the text of the last rows that spell joined
 	board   solver.Board // and their board, if it is valid
 
+	parted   bool        // set if the last line was empty
 	packed   bool        // set once marble boards have followed each other wall to wall
 	wide     bool        // set once a grid has had rows that could be boards
 	lastSize grid.Shape  // that two numbers gave; when they come again, they are no row
@@ -59,11 +60,15 @@ func (t *text) Next(row *Row) error {
 
 // next leaves row empty if the lines that it takes are no record.
 func (t *text) next(row *Row) error {
+	if t.paragraph(row) {
+		return nil
+	}
 	l := t.at(0)
 	if row.reset(l.number, true); l.Script != t.overflow {
 		t.overflow = grid.Prose
 	}
 	taken := 1
+	t.parted = len(l.raw) == 0
 	switch a, b, numbers := l.numbers(); {
 	case l.role == end && !errors.Is(l.err, grid.ErrTooLarge) && row.overlong(l.err) != nil:
 		return l.err
@@ -119,15 +124,15 @@ func (t *text) spell(rows []int, flat grid.Shape) (valid bool) {
 // spellLine is spell for a board on one line, which may bring its own size.
 func (t *text) spellLine(at int) bool {
 	t.spelled = append(t.spelled[:0], t.at(at).text...)
-	board, err := t.parser.Parse(t.spelled, t.Flat)
-	t.board = board
-	return err == nil && grid.IsValid(board)
+	var err error
+	t.board, err = t.parser.Parse(t.spelled, t.Flat)
+	return err == nil && (t.parser.Proved() || grid.IsValid(t.board))
 }
 
 // take makes a record of what was last spelled.
 func (t *text) take(row *Row, valid bool) {
 	if row.add(boardName, t.spelled); valid {
-		row.Board = t.board
+		row.Board, row.Valid = t.board, true
 	}
 }
 
