@@ -19,7 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(board.Kind, board.Cells, goal)
+	fmt.Printf("%s %d %d\n", board.Kind, board.Cells, goal)
 	// Output: puzzle [1 2 3 0 4 5] [1 2 3 0 5 4]
 }
 

@@ -137,11 +137,10 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.
 		return row.Broken
 	}
 	valid := row.Valid
-	if row.Board.Kind != 0 && d.board.Path == plan.Board && d.Blank == "" {
-		in.Board = row.Board
-	} else if in.Board, err = d.boards.Read(&d.board, row); err != nil {
-		return err
-	} else {
+	if in.Board = row.Board; in.Kind == 0 || d.board.Path != plan.Board || d.Blank != "" {
+		if in.Board, err = d.boards.Read(&d.board, row); err != nil {
+			return err
+		}
 		valid = d.boards.Proved()
 	}
 	if row.Shape.Rows != 0 && !row.Shape.Holds(in.Board) {

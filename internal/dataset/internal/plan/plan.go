@@ -51,7 +51,10 @@ func Formats() []string {
 }
 
 // The values of Plan.Header.
-const Yes, No = "yes", "no"
+const (
+	Yes = "yes"
+	No  = "no"
+)
 
 // A Plan has each value as its flag spells it. An empty one is left to detection.
 type Plan struct {
@@ -76,9 +79,17 @@ type Plan struct {
 func (p Plan) Flags() []string {
 	flags := []string{}
 	for _, flag := range [...][2]string{
-		{"--format", p.Format}, {"--delimiter", p.Delimiter}, {"--header", p.Header}, {"--skip", p.Skip},
-		{"--blank", p.Blank}, {"--shape", p.Shape}, {"--board-field", p.BoardField}, {"--goal-field", p.GoalField},
-		{"--id-field", p.IDField}, {"--goal", p.Goal}, {"--goal-file", p.GoalFile},
+		{"--format", p.Format},
+		{"--delimiter", p.Delimiter},
+		{"--header", p.Header},
+		{"--skip", p.Skip},
+		{"--blank", p.Blank},
+		{"--shape", p.Shape},
+		{"--board-field", p.BoardField},
+		{"--goal-field", p.GoalField},
+		{"--id-field", p.IDField},
+		{"--goal", p.Goal},
+		{"--goal-file", p.GoalFile},
 	} {
 		if flag[1] != "" {
 			flags = append(flags, flag[:]...)

@@ -82,8 +82,8 @@ func (p *pairs) Next(row *Row) error {
 		err = p.Source.Next(&p.goal)
 	}
 	switch {
-	case errors.Is(err, io.EOF), row.Broken != nil:
-	case err != nil:
+	case errors.Is(err, io.EOF): // decoding says that the goal is missing
+	case err != nil, row.Broken != nil:
 		return err
 	case p.goal.Broken != nil:
 		row.fail(fmt.Errorf("goal: %w", p.goal.Broken), p.goal.Raw)

@@ -41,7 +41,7 @@ func (t *text) afterNumber(row *Row, n int) int {
 	}
 	fits := next.Script != grid.Prose && n > 1 && (next.Width == n || next.Width == n*n && n > 2 || next.Script == grid.Numbers && next.Width == n-1 && t.isSized(at, square))
 	switch {
-	case fits && !(t.isAtStart() && t.startsOtherBoard(at, square)):
+	case fits && (!t.isAtStart() || !t.startsOtherBoard(at, square)):
 		return t.takeSized(row, at, square)
 	case t.isAtStart() && (next.role != end || n == 0):
 		t.promised.boards, t.promised.line = int64(n), row.Line
