@@ -154,3 +154,19 @@ func TestLongValuesStayOutOfTheFooter(t *testing.T) {
 	}
 	expect(t, lines(convert(t, output, true, encode.Options{}))[4:], `{"text":"`+long+`","list":["`+long+`"],"board":"103425786",…`)
 }
+
+func TestParquetNoteWithoutAValue(t *testing.T) {
+	t.Parallel()
+	type row struct {
+		Board string `parquet:"board"`
+	}
+	file := parquetOf(t, []row{{"103425786"}}, parquet.KeyValueMetadata("key", "value"))
+	// In the footer's encoding the value is a field of its own, which some writers leave out.
+	const field = "\x18\x05value"
+	length := binary.LittleEndian.Uint32([]byte(file[len(file)-8:])) - uint32(len(field))
+	before, after, found := strings.Cut(file[:len(file)-8], field)
+	if !found {
+		t.Fatal("the footer has no such field")
+	}
+	expect(t, read(dataset.Options{}, save(t, before+after+string(binary.LittleEndian.AppendUint32(nil, length))+"PAR1")), a)
+}
