@@ -114,7 +114,7 @@ func (ts tokens) isGeneral() bool {
 		if t.is("this") {
 			return false
 		}
-		general = general || t.has(sweeping) && i < len(ts)-1 ||
+		general = general || t.has(sweeping) && (i < len(ts)-1 || t.is("always")) ||
 			t.is("a", "an", "any") && ts[i+1:min(len(ts), i+5)].roles()&boardNoun != 0 && (i == 0 || ts[i-1].is("makes", "for"))
 	}
 	return general
@@ -142,8 +142,10 @@ func (ts tokens) deniesAt(i int) bool {
 			return ts.isOfSolving(i, i+2)
 		case next.is("reachable"), next.is("be") && verb.is("reached"), next.is("reach") && ts.at(i-1).is("can"):
 			return ts.phraseNear(i, "goal", "target", "hole", "solved") && !ts.phraseNear(i, "i", "blue")
+		case next.is("a", "any") && ts.at(i-2).is("there"):
+			return verb.is("solution", "solutions")
 		case next.is("exist", "have"):
-			return ts.phraseNear(i, "solution") && !ts.phraseNear(i, "i")
+			return ts.phraseNear(i, "solution", "sequence") && !ts.phraseNear(i, "i")
 		default:
 			return next.is("solvable") || next.is("be") && verb.is("solved")
 		}
@@ -200,7 +202,11 @@ func (r *reader) readDenial(s *sentence, clause tokens, i int) {
 	for phrase > 0 && !clause[phrase-1].isSign(",:") {
 		phrase--
 	}
-	negated := slices.ContainsFunc(clause[phrase:i], func(t token) bool { return t.is("not", "doubt", "thought") })
+	negated := slices.ContainsFunc(clause[phrase:i], func(t token) bool { return t.is("not", "doubt", "thought", "could", "either") })
+	rest := clause[i:]
+	if comma := slices.IndexFunc(rest, func(t token) bool { return t.isSign(",:(-") }); comma >= 0 {
+		rest = rest[:comma]
+	}
 	rival := clause[:i].roles()&alternative != 0 && clause.phraseNear(i, "or", "either", "alternatively") && !slices.ContainsFunc(clause[i:], token.isMove)
 	bound, bounded := clause[i:].bound()
 	if before, limited := clause[:i].bound(); limited && clause[:i].roles()&bounding != 0 && !bounded {
@@ -209,7 +215,7 @@ func (r *reader) readDenial(s *sentence, clause tokens, i int) {
 	switch {
 	case all&unsure != 0 && r.choice.Kind == Moves && s.runs > 0, rival && r.choice.Kind == Moves && (s.runs > 0 || clause[0].has(alternative)):
 		r.consider(offer{rank: mentioned, rival: true})
-	case negated, all&(supposing|unsure) != 0, clause[i:].roles()&(personal|comparing) != 0, clause.isGeneral():
+	case negated, all&(supposing|unsure) != 0, rest.roles()&personal != 0, clause[i:].roles()&comparing != 0, clause[:min(i+2, len(clause))].isGeneral():
 	case clause[0].is("either"), clause.at(i + 1).is("or"), clause.at(i+1).isSign(",") && clause.at(i+2).is("or"):
 		r.consider(offer{rank: setApart})
 	case bounded && bound > 0:

@@ -44,6 +44,9 @@ func (l *lead) add(ts tokens, i int) {
 	if t.has(answerNoun) && (next.class == number && next.n > 1 || next.is("b")) && ts.at(i+2).isSign(":") {
 		t.role |= alternative // "Solution 2:"
 	}
+	if t.is("could") {
+		t.role |= unsure
+	}
 	if !next.is("move", "moves", "directions", "actions", "tilts") {
 		t.role &^= menu
 	}
@@ -89,12 +92,12 @@ func (l lead) under(heading lead) lead {
 func (l lead) offer(usual rank) offer {
 	o := offer{Answer: Answer{Kind: Moves}, rank: usual, rival: l.has(alternative) && !l.has(doubt)}
 	switch {
+	case l.has(unsure) && (l.has(besides) || !l.has(answerNoun)), l.has(supposing) && l.has(failure|success) && l.has(pronoun):
+		o.rival = true // "it could also be", "if that is wrong"
 	case l.has(besides) && !o.rival:
 		o.rank = min(usual, mentioned)
 	case l.has(trial | supposing), l.has(partial) && l.has(movesNoun) && !l.has(answerNoun):
 		o.rank = tried
-	case l.has(unsure) && !l.has(answerNoun):
-		o.rival = true
 	case l.labels(), l.enclosed && !l.has(review):
 		o.rank, o.labelled = declared, true
 	case l.has(review):

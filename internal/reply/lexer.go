@@ -10,6 +10,8 @@ import (
 // mostTokens bounds the memory of a line. A longer one is read as several.
 const mostTokens = 1 << 17
 
+var asciiArrows = strings.NewReplacer("^", "↑", "v", "↓", "<", "←", ">", "→")
+
 // A lexer splits a line into tokens, and drops emphasis and other markup.
 type lexer struct {
 	rest   string
@@ -21,6 +23,11 @@ type lexer struct {
 // what is left of a very long one.
 func (l *lexer) lex(line string) (tokens, string) {
 	*l = lexer{rest: line, tokens: l.tokens[:0]}
+	// Signs that elsewhere are tags, quotes or powers are arrows if a line ends in nothing else.
+	words := strings.TrimRight(line, "^v<> ,`*\r")
+	if drawn := line[len(words):]; strings.ContainsAny(drawn, "^v") && (words == "" || strings.HasSuffix(words, ":")) {
+		l.rest = words + asciiArrows.Replace(drawn)
+	}
 	for l.rest != "" && len(l.tokens) < mostTokens {
 		switch c, size := utf8.DecodeRuneInString(l.rest); {
 		case isDigit(l.rest[0]):
@@ -167,7 +174,7 @@ func (l *lexer) symbol(c rune, size int) {
 	case arrows[c] != 0:
 		l.emit(token{class: arrow, sign: arrows[c]})
 	case (c == '-' || c == '=') && l.skip(">"):
-		l.emitSign('/')
+		l.emitSign('>')
 	case c == '-' || c == '−':
 		l.dash()
 	case c == '.':

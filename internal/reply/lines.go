@@ -1,6 +1,9 @@
 package reply
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A reader holds what one reply has said so far.
 type reader struct {
@@ -91,7 +94,8 @@ func (r *reader) readTokens(ts tokens, indented bool) {
 		return
 	}
 	row := ts[0].isSign("|")
-	r.table = row && (r.table || ts.roles()&motion != 0 || ts.at(1).is("step"))
+	header := (ts.roles()&motion != 0 || ts.at(1).is("step")) && !slices.ContainsFunc(ts, func(t token) bool { return t.class == number || t.isMove() })
+	r.table = row && (r.table || header)
 	if !indented && r.numbered.spaced {
 		r.numbered.leave()
 	}

@@ -49,7 +49,7 @@ func (l *numberedList) leave() { l.inItem = l.inItem && !l.filled }
 // continuesAt reports whether the next item starts in the middle of a line, at token i.
 func (l *numberedList) continuesAt(ts tokens, i int) bool {
 	n, size := ts[i:].numeral()
-	afterMove := ts[i-1].isMove() || ts[i-1].isSign(",;/")
+	afterMove := ts[i-1].isMove() || ts[i-1].isSign(",;>/")
 	return l.inItem && size > 0 && n == l.next() && afterMove && i+size < len(ts)
 }
 
@@ -70,17 +70,37 @@ func (ts tokens) numeral() (n int32, size int) {
 	return 0, 0
 }
 
+// bullet returns the marker, other than a number, that a line starts with, and its size.
+func (ts tokens) bullet(table bool) (marker, int) {
+	switch first, second := ts[0], ts.at(1); {
+	case first.isSign("-"), first.isSign("|") && table:
+		return bullet, 1
+	case first.isSign("|"):
+		return unmarked, 1
+	case len(first.text) == 1 && first.small && second.isSign(")"):
+		return bullet, 2
+	case (first.class == name || first.class == letters && len(first.text) == 1) && second.isSign(":->") && len(ts) > 2 && !ts[2].isMove():
+		return bullet, 0 // "Up: 4 slides down"
+	}
+	return unmarked, 0
+}
+
 // readMarker notes the marker that a sentence starts with, and returns its size.
 func (r *reader) readMarker(ts tokens, s *sentence) (size int) {
-	if s.startsLine && ts[0].isSign("-|") {
-		s.marker, s.cells, size = bullet, ts[0].isSign("|") && r.table, 1
-		if !s.cells && ts[0].isSign("|") {
-			s.marker = unmarked
-		}
+	if s.startsLine {
+		s.marker, size = ts.bullet(r.table)
+		s.cells = r.table
 	}
 	n, width := ts[size:].numeral()
-	if ts[0].isSign("|") && ts.at(1).class == number && ts.at(2).isSign("|") && (r.table || ts.at(3).isMove()) {
-		n, width, s.cells = ts[1].n, 2, true
+	if count, next := ts.at(size), ts.at(size+1); s.startsLine && count.class == number {
+		// Without a stop, only the count itself shows that a number is no tile.
+		counts := count.n == 1 || count.n == r.numbered.next()
+		switch {
+		case next.isSign("|") && (r.table || ts.at(size+2).isMove() && (counts || size > 0)):
+			n, width, s.cells = count.n, 2, true
+		case counts && next.class == name && !ts.at(size+2).isSign(",;"):
+			n, width = count.n, 1
+		}
 	}
 	expected := len(r.numbered.starts) > 0 && n == r.numbered.next()
 	alone := size+width == len(ts) && ts[size].class == number // "5." is a tile
@@ -130,7 +150,7 @@ func (c *chain) takes(next run, as style, l lead) bool {
 	if c.style == closed || (next.class == number) != (c.last.class == number) && c.style != narrative && c.style != bullets {
 		return false
 	}
-	if l.has(sequel) && !l.has(opening) && !l.labels() && as != bullets {
+	if l.has(sequel) && !l.has(opening|supposing) && !l.labels() && as != bullets {
 		return !c.labelled || !c.spaced && !c.interrupted
 	}
 	switch as {

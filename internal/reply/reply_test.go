@@ -37,7 +37,7 @@ func reading(text string) string {
 }
 
 func TestReadings(t *testing.T) {
-	for _, test := range readings {
+	for _, test := range slices.Concat(readings, chats) {
 		if got := reading(test.text); got != test.want {
 			t.Errorf("%q reads as %q, want %q", test.text, got, test.want)
 		}
@@ -98,7 +98,7 @@ func TestSamples(t *testing.T) {
 // FuzzRead checks that every step can be played, and that a last line in the
 // form that prompts ask for is read whatever comes before it.
 func FuzzRead(f *testing.F) {
-	for _, test := range readings {
+	for _, test := range slices.Concat(readings, chats) {
 		f.Add(test.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

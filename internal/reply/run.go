@@ -15,6 +15,8 @@ type run struct {
 	notMoves bool
 	// paired is set if it gives tiles their directions: "5 up, 3 left".
 	paired bool
+	// everyTile is set if it names each tile once, as one who counts inversions does.
+	everyTile bool
 }
 
 // startsRun reports whether a run may start at token i.
@@ -65,7 +67,7 @@ func (ts tokens) gap(i int, cells bool, nouns role) int {
 		switch t := ts.at(i); {
 		case t.isSign(",;") || t.is("and", "followed") || t.has(sequel):
 			joined = true
-		case t.isSign("-/[()") || t.isSign("|") && !cells:
+		case t.isSign("->/[()") || t.isSign("|") && !cells:
 		case t.is("again", "once"):
 		case joined && t.has(filler|motion|nouns) && !t.is("moves", "slides", "goes", "moving", "sliding", "swapping", "swap"):
 		default:
@@ -118,6 +120,7 @@ func (ts tokens) readDirections(i int, cells bool) run {
 			before, i = ts[i].n, i+1
 		}
 		t, steps := ts[i], &r.steps
+		r.spoiled = r.spoiled || i > r.start && ts.areRivals(r.end-1, i)
 		switch t.class {
 		case arrow:
 			steps = &drawn
@@ -149,6 +152,13 @@ func (ts tokens) readDirections(i int, cells bool) run {
 	r.faint = r.faint && (classes[letters]+classes[compass] < 3)
 	r.spoiled = r.spoiled || classes[compass] > 0 && classes[letters] > 0
 	return r
+}
+
+// areRivals reports whether two tokens are whole answers side by side: "URDR / RULD".
+func (ts tokens) areRivals(i, j int) bool {
+	const shortest = 3
+	whole := func(t token) bool { return t.class == letters && len(t.text) >= shortest }
+	return whole(ts.at(i)) && whole(ts[j]) && (ts[j-1].isSign("/") || ts[j-1].is("and"))
 }
 
 // restates reports whether the move at token i is followed by itself in other words: "U = up".
@@ -189,6 +199,7 @@ func (ts tokens) readTiles(i int, cells bool) run {
 			}
 		}
 	}
+	r.everyTile = numbers.isBoard()
 	coordinates := len(r.steps) == 2 && ts.at(r.start-1).isSign("(") && r.start > 1
 	r.notMoves = numbers.hasBlank || brackets > 0 || coordinates || rows > 1 && rows < len(r.steps) && numbers.isBoard()
 	return r
@@ -200,7 +211,7 @@ func (ts tokens) wayOfTile(i int) int {
 		switch t := ts.at(i); {
 		case t.class == name, t.class == letters && len(t.text) == 1, t.class == arrow && t.sign != 'R':
 			return i
-		case t.isSign(":|-/") || t.class == arrow || t.is("to", "the") || t.has(tileNoun|motion):
+		case t.isSign(":|->/") || t.class == arrow || t.is("to", "the") || t.has(tileNoun|motion):
 			i++
 		}
 	}

@@ -138,7 +138,7 @@ func (r *reader) take(s *sentence, next run) bool {
 		next.spoiled = true
 	}
 	for i := range next.steps {
-		if step := &next.steps[i]; step.Tile == 0 && (l.mover == Blank || len(next.steps) == 1 && l.has(motion) && !l.tied) {
+		if step := &next.steps[i]; step.Tile == 0 && (l.mover == Blank || l.has(motion) && (len(next.steps) == 1) != l.tied) {
 			step.Mover = l.mover
 		}
 	}
@@ -153,7 +153,9 @@ func (r *reader) take(s *sentence, next run) bool {
 func (s *sentence) rejects(next run, l lead) bool {
 	const reach = 8 // tokens
 	before := s.at(next.start - 1)
-	if before.is("not", "than", "never") || before.is("of") && s.at(next.start-2).is("instead") {
+	earlier := s.at(next.start - 2)
+	negated := before.is("not", "than", "never", "like") || before.class == word && earlier.is("not", "never") || before.is("of") && earlier.is("instead")
+	if negated || before.is("far") || earlier.is("far") {
 		return true
 	}
 	if l.has(menu) && !l.has(answerNoun) || isAlphabet(next.steps) && l.words > 0 && !l.has(answerNoun) && !(l.labels() && l.colon) {
@@ -276,8 +278,8 @@ func (s *sentence) styleOf(next run, l lead, bare bool) (style, rank) {
 		return inline, mentioned
 	case s.lead.labels() && (several && (closes || next.class != number || !s.at(next.end).has(copula|motion)) || closes || next.paired ||
 		next.class != compass && s.at(next.end).isSign("-")):
-		if next.class == number && !l.has(answerNoun|motion|tileNoun) {
-			return closed, 0 // "the sequence is 1, 2, 3" is how inversions are counted
+		if next.class == number && !l.has(answerNoun|motion|tileNoun) && (next.everyTile || !several) {
+			return closed, 0
 		}
 		return inline, setApart
 	case s.marker == bullet && s.runs == 0 && s.isStep(next, bare):

@@ -20,7 +20,7 @@ const (
 	word                    // any that is none of the following
 	number                  // 12
 	multiplier              // x2, 2x, twice, the 2 of R2
-	sign                    // one of , ; : = ( ) [ | / - . ? and ellipsis
+	sign                    // one of , ; : = ( ) [ | / - > . ? and ellipsis
 	name                    // left, west
 	letters                 // L, LDR
 	compass                 // W, WSE

@@ -64,8 +64,8 @@ var roles = index(map[role]string{
 	knowing:   "sure certain know tell prove confirm determine",
 	comparing: "fewer shorter less better faster quicker optimal shortest minimal minimum",
 	bounding:  "within under most limit depth only just",
-	personal: "me my find found see mind aware know yet far hand mentally manually above these greedy greedily " +
-		"computer code tool tools easily directly obvious alone information",
+	personal: "me my head find found see mind aware know yet far hand mentally manually above these greedy greedily " +
+		"computer code tool tools easily directly obvious alone information details i think",
 	sweeping:  "some half many certain always sometimes boards puzzles configurations states positions permutations",
 	turn:      "but so therefore thus hence however because since although though",
 	opening:   "first firstly start begin",
