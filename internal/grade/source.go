@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"fmt"
 	"sync"
 	"time"
 
@@ -15,6 +16,9 @@ import (
 // briefSearch is the longest forecast for which --score still searches where no
 // verdict depends on it. It takes in nearly every 4x4, and no shuffled 5x5.
 const briefSearch = 50 * time.Millisecond
+
+// mostSamples bounds the memory of a row.
+const mostSamples = 10_000
 
 // An entry is a record between the source and the sink.
 type entry struct {
@@ -92,13 +96,16 @@ func (s *source) examine() entry {
 	if record.Invalid != "" {
 		return e
 	}
-	e.samples, e.isList = s.attempts(record)
+	var err error
+	if e.samples, e.isList, err = s.attempts(record); err != nil {
+		record.Invalid = err.Error()
+		return e
+	}
 	needed := false
 	for i := len(e.samples) - 1; i >= 0; i-- { // the follow-ups leave from the end
 		one := &e.samples[i]
 		needed = needed || one.NeedsSearch()
-		// Only the first sample has its remaining length shown.
-		if in, has := one.FollowUp(); has && (i == 0 || one.NeedsSearch()) && s.searches(in, one.NeedsSearch()) {
+		if in, has := one.FollowUp(); has && s.searches(in, one.NeedsSearch()) {
 			s.followUps, one.followed = append(s.followUps, in), true
 		}
 	}
@@ -106,23 +113,31 @@ func (s *source) examine() entry {
 	return e
 }
 
-func (g *Grader) attempts(record *dataset.Record) (samples []sample, isList bool) {
+func (g *Grader) attempts(record *dataset.Record) (samples []sample, isList bool, _ error) {
 	if record.Field == nil {
-		return make([]sample, 1), false
+		return make([]sample, 1), false, nil
 	}
 	if g.options.LengthField != "" {
 		text, found := g.reading.Find(reply.Text(string(record.Field)))
 		if !found {
-			return make([]sample, 1), false
+			return make([]sample, 1), false, nil
 		}
-		return []sample{{Attempt: grading.Label(record.Instance, text)}}, false
+		return []sample{{Attempt: grading.Label(record.Instance, text)}}, false, nil
 	}
 	replies, isList := reply.Samples(string(record.Field))
+	if len(replies) > mostSamples {
+		return nil, false, fmt.Errorf("the list has %d replies, and a row may have %d", len(replies), mostSamples)
+	}
 	samples = make([]sample, len(replies))
 	for i, text := range replies {
-		samples[i].Attempt = grading.Replay(record.Instance, text, g.reading)
+		a := grading.Replay(record.Instance, text, g.reading)
+		if i > 0 && a.HasMoves && !a.Solves {
+			// Only its verdict is shown, so it needs no follow-up, nor the memory of that board.
+			a = grading.Attempt{HasMoves: true, Position: a.Position}
+		}
+		samples[i].Attempt = a
 	}
-	return samples, isList
+	return samples, isList, nil
 }
 
 // searches reports whether an instance goes to the workers. Needed says that a verdict depends on it.

@@ -45,7 +45,7 @@ func (r *reader) readClause(s *sentence, clause tokens, last bool) {
 		}
 	case clause.negates(knowing) && r.choice.Kind == Denial:
 		r.choice.withdraw(Denial)
-	case clause.negates(inability) && s.runs == 0 && !(r.choice.labelled && all&(answerNoun|pronoun|boardNoun) == 0), clause.givesUp():
+	case clause.negates(inability) && s.runs == 0 && (!r.choice.labelled || all&(answerNoun|pronoun|boardNoun) != 0), clause.givesUp():
 		r.choice.withdraw(Moves)
 	}
 }

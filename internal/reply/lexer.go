@@ -96,7 +96,8 @@ func (l *lexer) number() {
 // times reads the number after a sign of multiplication, if one follows a move.
 func (l *lexer) times() bool {
 	count := strings.TrimLeft(l.rest[:min(len(l.rest), 2)], " {")
-	if !startsWithDigit(count) || !l.last().isMove() && !(l.last().isSign("(") && l.tokens.at(len(l.tokens)-2).isMove()) {
+	afterMove := l.last().isMove() || l.last().isSign("(") && l.tokens.at(len(l.tokens)-2).isMove()
+	if !afterMove || !startsWithDigit(count) {
 		return false
 	}
 	l.rest = strings.TrimLeft(l.rest, " {")

@@ -50,7 +50,7 @@ func (r *reader) readLines(text string) {
 // readLine reads up to the end of a line or past a fence, and returns how far that was.
 func (r *reader) readLine(text string) int {
 	size := 0
-	for size < len(text) && text[size] != '\n' && !(text[size] == '`' && strings.HasPrefix(text[size:], fence)) {
+	for size < len(text) && text[size] != '\n' && !strings.HasPrefix(text[size:], fence) {
 		size++
 	}
 	line, rest := text[:size], text[size:]

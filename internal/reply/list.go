@@ -103,7 +103,7 @@ func (r *reader) readMarker(ts tokens, s *sentence) (size int) {
 		}
 	}
 	expected := len(r.numbered.starts) > 0 && n == r.numbered.next()
-	alone := size+width == len(ts) && ts[size].class == number // "5." is a tile
+	alone := size+width == len(ts) && ts.at(size).class == number // "5." is a tile
 	if width == 0 || !expected && (alone || !s.startsLine && n != 1) {
 		return size
 	}

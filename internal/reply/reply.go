@@ -62,7 +62,8 @@ func read(text string, depth int) Answer {
 		}
 		return Answer{Kind: Moves}
 	}
-	r := reader{depth: depth}
+	const usualLine = 64 // tokens
+	r := reader{depth: depth, lexer: lexer{tokens: make(tokens, 0, min(len(said), usualLine))}}
 	r.readLines(said)
 	return r.choice.answer(r.cutOff)
 }

@@ -3,6 +3,7 @@ package reply
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,28 +96,51 @@ func TestSamples(t *testing.T) {
 	}
 }
 
-// FuzzRead checks that every step can be played, and that a last line in the
+// rival matches a word that can make the line after it the other of two answers.
+var rival = regexp.MustCompile(`(?i)(^|[^a-z])(or|alternatively)([^a-z]|$)`)
+
+// checkAnyText checks that every step can be played, and that a last line in the
 // form that prompts ask for is read whatever comes before it.
+func checkAnyText(t *testing.T, text string) {
+	t.Helper()
+	Samples(text)
+	for _, s := range Read(text).Steps {
+		if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
+			t.Fatalf("%q has the step %+v", text, s)
+		}
+	}
+	if spoken(text) != text || rival.MatchString(text) {
+		return
+	}
+	for answer, want := range map[string]string{"R U U": "R U U", "D": "D", "[5, 12]": "5 12", "[7]": "7", "unsolvable": denial, "none": ""} {
+		if got := reading(text + "\nAnswer: " + answer); got != want {
+			t.Fatalf("after %q, the answer %s reads as %q", text, answer, got)
+		}
+	}
+}
+
+// TestJumbledReplies splices pieces of the known replies, which reaches deeper than random bytes.
+func TestJumbledReplies(t *testing.T) {
+	var pieces []string
+	for _, test := range slices.Concat(readings, chats) {
+		pieces = append(pieces, regexp.MustCompile(`\pL+|\d+|(?s:.)`).FindAllString(test.text, -1)...)
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 10_000 {
+		var text strings.Builder
+		for range 1 + random.IntN(8) {
+			from := random.IntN(len(pieces))
+			text.WriteString(strings.Join(pieces[from:min(from+1+random.IntN(6), len(pieces))], ""))
+		}
+		checkAnyText(t, text.String())
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	for _, test := range slices.Concat(readings, chats) {
 		f.Add(test.text)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		Samples(text)
-		for _, s := range Read(text).Steps {
-			if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
-				t.Fatalf("%q has the step %+v", text, s)
-			}
-		}
-		if spoken(text) != text || strings.Contains(strings.ToLower(text), "or") {
-			return // its turn is over, or the last line is a rival
-		}
-		for answer, want := range map[string]string{"R U U": "R U U", "D": "D", "[5, 12]": "5 12", "[7]": "7", "unsolvable": denial, "none": ""} {
-			if got := reading(text + "\nAnswer: " + answer); got != want {
-				t.Fatalf("after %q, the answer %s reads as %q", text, answer, got)
-			}
-		}
-	})
+	f.Fuzz(checkAnyText)
 }
 
 // BenchmarkRead shows that the time for a byte does not grow with the reply, whatever it repeats.

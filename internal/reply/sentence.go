@@ -102,13 +102,14 @@ func (r *reader) readRuns(s *sentence) {
 			continue
 		}
 		next := s.readRun(i, s.cells)
-		if r.take(s, next) {
+		switch taken := r.take(s, next); {
+		case taken:
 			s.runs, s.end, s.lead = s.runs+1, next.end, lead{}
-		} else if next.class == number {
+		case next.class == number: // mere numbers leave a label standing
 			for j := i; j < next.end; j++ {
 				s.lead.add(s.tokens, j)
 			}
-		} else {
+		default:
 			s.lead.words, s.lead.tied = s.lead.words+1, false
 			r.choice.fresh = false
 		}
@@ -158,14 +159,18 @@ func (s *sentence) rejects(next run, l lead) bool {
 	if negated || before.is("far") || earlier.is("far") {
 		return true
 	}
-	if l.has(menu) && !l.has(answerNoun) || isAlphabet(next.steps) && l.words > 0 && !l.has(answerNoun) && !(l.labels() && l.colon) {
+	introduced := l.words == 0 || l.labels() && l.colon
+	if !l.has(answerNoun) && (l.has(menu) || isAlphabet(next.steps) && !introduced) {
 		return true
+	}
+	if l.labels() && l.has(answerNoun) {
+		return false
 	}
 	after := s.tokens[next.end:min(len(s.tokens), next.end+reach)]
 	if other := slices.IndexFunc(after, func(t token) bool { return t.has(supposing) || t.isMove() && !t.is("right") }); other >= 0 {
 		after = after[:other]
 	}
-	return !(l.labels() && l.has(answerNoun)) && after.failure() >= 0
+	return after.failure() >= 0
 }
 
 // garbles reports whether one stray word parts a run from the one before, as in "U, X, D".
@@ -296,7 +301,7 @@ func (s *sentence) styleOf(next run, l lead, bare bool) (style, rank) {
 		return inline, mentioned
 	case !several && l.has(answerNoun) && (l.tied || l.has(alternative)) && s.at(next.end).is("or"):
 		return inline, mentioned
-	case !several || next.class == number || next.faint && !(l.tied && closes):
+	case !several || next.class == number || next.faint && (!l.tied || !closes):
 		return closed, 0
 	case closes && (l.tied || l.has(answerNoun) || s.roles&(doubt|turn) != 0), s.at(next.start - 1).has(answerNoun):
 		return inline, setApart

@@ -1,6 +1,9 @@
 package reply
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A token is a word, a number, a move or a sign.
 type token struct {
@@ -39,14 +42,7 @@ func (t token) isSign(signs string) bool {
 }
 
 // is reports whether the token is one of these words.
-func (t token) is(words ...string) bool {
-	for _, w := range words {
-		if t.text == w {
-			return true
-		}
-	}
-	return false
-}
+func (t token) is(words ...string) bool { return slices.Contains(words, t.text) }
 
 type tokens []token
 

@@ -125,15 +125,13 @@ func (s *server) batchHandler(grading bool) http.HandlerFunc {
 		}
 		code := reply.finish(err, r.Context().Err() != nil)
 		s.requests.WithLabelValues(r.URL.Path, strconv.Itoa(code)).Inc()
-		event := s.Log.Debug()
+		level, cause := zerolog.DebugLevel, err
 		if code >= http.StatusInternalServerError {
-			event = s.Log.Warn()
+			level = zerolog.WarnLevel
+		} else if code == http.StatusBadRequest {
+			cause = nil // it may quote the query, where a caller may have put a token
 		}
-		// Neither the query nor a refusal of it is logged, in case a caller has put a token there.
-		if code != http.StatusBadRequest {
-			event.Err(err)
-		}
-		event.Str("route", r.URL.Path).Int("code", code).Int64("rows", reply.rows).Dur("ms", time.Since(start)).Msg("request")
+		s.Log.WithLevel(level).Err(cause).Str("route", r.URL.Path).Int("code", code).Int64("rows", reply.rows).Dur("ms", time.Since(start)).Msg("request")
 		if err != nil && reply.begun {
 			panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
 		}

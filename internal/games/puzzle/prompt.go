@@ -29,7 +29,7 @@ func Describe(in solver.Instance, notation solver.Notation) string {
 func spell(tiles []byte, cols int) string {
 	var text strings.Builder
 	for row := range slices.Chunk(tiles, cols) {
-		fmt.Fprintln(&text, strings.Trim(fmt.Sprint(row), "[]"))
+		fmt.Fprintln(&text, strings.Trim(fmt.Sprintf("%d", row), "[]"))
 	}
 	return text.String()
 }
