@@ -24,6 +24,8 @@ const (
 	maxWidth = 1 << 22
 	// margin is the share of the time left that a beam plans to use.
 	margin = 0.95
+	// longestStep is the most that a step counts for. A longer one means that the process was frozen.
+	longestStep = 250 * time.Millisecond
 )
 
 // A Shortener holds the best solution of one puzzle, and the search for a
@@ -116,9 +118,10 @@ func (s *Shortener) Run(limits Limits, stop func() bool) {
 	if s.beam.terrain == nil {
 		s.beam = beam{terrain: newTerrain(s.grid), rankings: s.ranking}
 	}
-	began, before := time.Now(), s.spent
+	last, before := time.Now(), s.spent
 	for len(s.best) > max(s.least, limits.Least) && !stop() {
-		s.spent = before + time.Since(began)
+		now := time.Now()
+		s.spent, last = s.spent+min(now.Sub(last), longestStep), now
 		left := time.Duration(1 << 62)
 		if limits.Time > 0 {
 			left = limits.Time - (s.spent - before)
