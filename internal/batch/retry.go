@@ -43,10 +43,15 @@ func (s *retrySource) Read(row *producer.Row) error {
 	}
 	s.rows++
 	row.Known = solver.Result{}
-	held, in := s.earlier.Next(), &row.Instance
-	if row.Invalid != "" || in.Validate() != nil {
-		return nil
+	if held := s.earlier.Next(); row.Invalid == "" && row.Instance.Validate() == nil {
+		s.recall(held, row)
 	}
+	return nil
+}
+
+// recall takes from an earlier row what holds for a valid one.
+func (s *retrySource) recall(held outfile.HeldRow, row *producer.Row) {
+	in := &row.Instance
 	notation := in.Kind.Notation(s.written.Notation)
 	if held.FoundMoves != "" {
 		if moves, solves := play(*in, held.FoundMoves, notation); solves {
@@ -54,7 +59,7 @@ func (s *retrySource) Read(row *producer.Row) error {
 		}
 	}
 	if !in.Kind.HasGoal() {
-		return nil
+		return
 	}
 	in.LowerBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
 	if held.Status == solver.Solved && !s.written.Analyze {
@@ -63,7 +68,6 @@ func (s *retrySource) Read(row *producer.Row) error {
 			row.Known = solver.Result{Status: solver.Solved, Moves: moves}
 		}
 	}
-	return nil
 }
 
 type retrySink struct {

@@ -42,7 +42,7 @@ func (s *Search[S]) beam(p Guided[S], start S, width, maxDepth int, budget *game
 	s.begin(p, start)
 	ranks, counts := []uint16{0}, [Ranks]int{1}
 	for level, depth := uint32(0), 1; level < s.met && depth <= maxDepth; depth++ {
-		worst, ties := threshold(&counts, width)
+		best := newQuota(&counts, width)
 		end := s.met
 		cut, counts = cut || int(end-level) > width, [Ranks]int{}
 		for head := level; head < end; head++ {
@@ -51,11 +51,10 @@ func (s *Search[S]) beam(p Guided[S], start S, width, maxDepth int, budget *game
 					return 0, 0, cut, err
 				}
 			}
-			if rank := ranks[head]; rank > worst || rank == worst && ties == 0 {
+			if !best.has(ranks[head]) {
 				continue
-			} else if rank == worst {
-				ties--
 			}
+			best.take(ranks[head])
 			if move, wins := s.branch(p, head); wins {
 				return head, move, cut, nil
 			}
@@ -75,12 +74,26 @@ func (s *Search[S]) beam(p Guided[S], start S, width, maxDepth int, budget *game
 	return 0, 0, cut, game.ErrOverLimit
 }
 
-// threshold returns the worst rank among the best width nodes, and how many of those have it.
-func threshold(counts *[Ranks]int, width int) (worst uint16, ties int) {
-	for ; worst < Ranks-1 && counts[worst] < width; worst++ {
-		width -= counts[worst]
+// A quota has room for the best nodes of a level: all under the worst rank, and some ties of it.
+type quota struct {
+	worst uint16
+	ties  int
+}
+
+func newQuota(counts *[Ranks]int, width int) quota {
+	q := quota{ties: width}
+	for ; q.worst < Ranks-1 && counts[q.worst] < q.ties; q.worst++ {
+		q.ties -= counts[q.worst]
 	}
-	return worst, width
+	return q
+}
+
+func (q *quota) has(rank uint16) bool { return rank < q.worst || rank == q.worst && q.ties > 0 }
+
+func (q *quota) take(rank uint16) {
+	if rank == q.worst {
+		q.ties--
+	}
 }
 
 // branch adds the new states next to a node, or returns a move from it that wins.

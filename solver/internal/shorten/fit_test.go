@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/fewest/fewest/solver/internal/game"
@@ -88,9 +89,23 @@ func newFit() *fit {
 			}
 		}
 	}
+	// Rows, columns and the blank's home. The usual boards count more than once.
 	for _, c := range [][3]int{
-		{5, 5, 24}, {6, 6, 35}, {7, 7, 48}, {5, 5, 24}, {6, 6, 35}, {7, 7, 48}, {7, 7, 48}, {7, 7, 48},
-		{5, 5, 11}, {6, 6, 2}, {7, 7, 24}, {6, 6, 14}, {8, 8, 63}, {4, 9, 14}, {3, 10, 29},
+		{5, 5, 24},
+		{6, 6, 35},
+		{7, 7, 48},
+		{5, 5, 24},
+		{6, 6, 35},
+		{7, 7, 48},
+		{7, 7, 48},
+		{7, 7, 48},
+		{5, 5, 11},
+		{6, 6, 2},
+		{7, 7, 24},
+		{6, 6, 14},
+		{8, 8, 63},
+		{4, 9, 14},
+		{3, 10, 29},
 	} {
 		next := &course{blankHome: c[2]}
 		next.beam = beam{terrain: newTerrain(grid{c[0], c[1]}), rankings: func(phase int, _ uint8) *ranking { return next.rankings[phase] }}
@@ -184,10 +199,10 @@ func (f *fit) solve(course int, decay float64) (moves int) {
 		legs = append(legs, next)
 	}
 	var surprise float64
-	for i := len(legs) - 1; i >= 0; i-- {
-		length := float64(legs[i].moves) + legs[i].best + decay*surprise
-		surprise = length - legs[i].first
-		f.samples[legs[i].phase] = append(f.samples[legs[i].phase], sample{course, legs[i].terms, length})
+	for _, leg := range slices.Backward(legs) {
+		length := float64(leg.moves) + leg.best + decay*surprise
+		surprise = length - leg.first
+		f.samples[leg.phase] = append(f.samples[leg.phase], sample{course, leg.terms, length})
 	}
 	return moves
 }
