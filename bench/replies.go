@@ -69,7 +69,7 @@ func (b *bench) unlabelled() []row {
 	c := b.compare(b.fewest(append([]string{"gen", "puzzle", "--count", strconv.Itoa(replyRows)}, large...)...),
 		b.fewest("grade", replies, "--moves-field", "reply", "--no-search"))
 	return []row{
-		absolute("Generating 100,000 unlabelled 7x7 boards", c[0]),
-		absolute("Grading a reply of 250 moves to each, with `--no-search`", c[1]),
+		{"Generating 100,000 unlabelled 7x7 boards", fmt.Sprintf("%.3g s", c[0].seconds), ""},
+		{"Grading a reply of 250 moves to each, with `--no-search`", fmt.Sprintf("%.3g s", c[1].seconds), ""},
 	}
 }
