@@ -18,7 +18,10 @@ Row = Dict[str, Any]
 # These would take the results off the pipe, or break the rule of one line for each row.
 _REFUSED = frozenset({"output", "output_format", "format", "judge", "resume", "retry", "answers", "summary", "keep"})
 # A client's own options apply to the commands that have them.
-_ONLY_FOR = {"prompt": "solve", "answer_pattern": "grade", "no_search": "grade", "lazy": "grade"}
+_ONLY_FOR = {
+    **dict.fromkeys(("prompt", "analyze", "best_effort"), "solve"),
+    **dict.fromkeys(("answer_pattern", "no_search", "lazy"), "grade"),
+}
 # The most rows that are sent at a time. Twice as many may await their results.
 _LARGEST_CHUNK = 4096
 

@@ -137,7 +137,7 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(self.client.solve(EASY)["moves"], "DRD")
 
     def test_a_pickled_client_keeps_its_options(self) -> None:
-        with fewest.Client(notation="tile") as client, pickle.loads(pickle.dumps(client)) as copy:
+        with fewest.Client(notation="tile", analyze=True) as client, pickle.loads(pickle.dumps(client)) as copy:
             self.assertEqual(copy.reward(completions=["ULU"], board=[EASY]), [1.0])
 
     def test_a_death_is_an_exception_and_the_next_call_starts_afresh(self) -> None:
