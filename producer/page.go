@@ -94,7 +94,7 @@ func (pg *page) size() int64 {
 
 func (pg *page) add(row *Row) {
 	invalid, in := row.Invalid, &row.Instance
-	if invalid == "" {
+	if invalid == "" && !row.Checked {
 		if err := in.Validate(); err != nil {
 			invalid = err.Error()
 		}

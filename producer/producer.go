@@ -69,6 +69,8 @@ type Row struct {
 	Invalid string
 	File    string
 	Line    int64
+	// Checked vouches that Instance has passed Validate, which spares doing so again.
+	Checked bool
 	// Note is the caller's own, and comes back with the answer.
 	Note []byte
 	// Known, if it has a Status, is Run's answer for the row, with no search. Submit ignores it.

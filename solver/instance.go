@@ -44,6 +44,11 @@ func (l Limit) Moves() (int, bool) { return int(l.movesPlusOne) - 1, l.movesPlus
 // Validate names the first rule that the instance breaks. The other methods
 // of Instance need one that passed, or that Move made from one that passed.
 func (in Instance) Validate() error {
+	task := in.task()
+	return in.check(&task)
+}
+
+func (in *Instance) check(task *game.Task) error {
 	switch {
 	case !in.Kind.known():
 		return fmt.Errorf("unknown kind of board %d", in.Kind)
@@ -52,7 +57,7 @@ func (in Instance) Validate() error {
 	case in.Rows < 1 || in.Cols < 1 || max(in.Rows, in.Cols) > len(in.Cells) || in.Rows*in.Cols != len(in.Cells):
 		return fmt.Errorf("%d cells do not fill a %dx%d board", len(in.Cells), in.Rows, in.Cols)
 	}
-	return games[in.Kind].rules.Check(in.task())
+	return games[in.Kind].rules.Check(*task)
 }
 
 // Solved reports whether a puzzle is at its goal, or a marble board has no red left.

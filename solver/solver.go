@@ -59,7 +59,7 @@ func Solve(ctx context.Context, in Instance) Result {
 // Solve solves an instance. It gives up when ctx ends, or after searching for
 // timeout if that is positive. Time spent building tables does not count.
 func (s *Solver) Solve(ctx context.Context, in Instance, timeout time.Duration) Result {
-	result, _ := (*Splitter)(s).Begin(ctx, in, timeout, 0)
+	result, _ := (*Splitter)(s).begin(ctx, &in, timeout, 0)
 	return result
 }
 

@@ -26,13 +26,19 @@ type (
 
 // Solve is Solver.Solve.
 func (s *Splitter) Solve(ctx context.Context, in Instance, timeout time.Duration) Result {
-	return (*Solver)(s).Solve(ctx, in, timeout)
+	result, _ := s.begin(ctx, &in, timeout, 0)
+	return result
 }
 
 // Begin is Solve, except that a puzzle search that lasts longer than slice is
 // returned unfinished, as a Proof.
 func (s *Splitter) Begin(ctx context.Context, in Instance, timeout, slice time.Duration) (Result, *Proof) {
-	if err := in.Validate(); err != nil {
+	return s.begin(ctx, &in, timeout, slice)
+}
+
+func (s *Splitter) begin(ctx context.Context, in *Instance, timeout, slice time.Duration) (Result, *Proof) {
+	task := in.task()
+	if err := in.check(&task); err != nil {
 		return Result{Status: Invalid, Error: err.Error()}, nil
 	}
 	s.budget = game.Budget{Context: ctx, Timeout: timeout, Memory: s.memory}
@@ -40,7 +46,7 @@ func (s *Splitter) Begin(ctx context.Context, in Instance, timeout, slice time.D
 		s.budget.Slice = slice
 	}
 	s.answer = game.Answer{Moves: s.answer.Moves[:0], Best: s.answer.Best[:0]}
-	err := (*Solver)(s).searcher(in.Kind).Search(in.task(), &s.budget, &s.answer)
+	err := (*Solver)(s).searcher(in.Kind).Search(task, &s.budget, &s.answer)
 	if err != nil {
 		if unfinished, ok := errors.AsType[*puzzle.UnfinishedError](err); ok {
 			return Result{}, &Proof{unfinished.Proof, in.Copy()}

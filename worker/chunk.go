@@ -156,9 +156,10 @@ func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Res
 		}
 	}()
 	task.LengthOnly, task.LowerBound = c.job.LengthOnly, c.job.LowerBound
+	c.equip(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
-	if splitter, splits := c.solverOf(c.thread).(Splitter); splits && c.long == nil && !c.thread.spare {
-		return splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
+	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {
+		return c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
 	}
 	return c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout), nil
 }

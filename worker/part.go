@@ -18,15 +18,16 @@ type Splitter interface {
 	Search(ctx context.Context, in solver.Instance, part solver.Part) (solver.Finding, error)
 }
 
-// solverOf returns a thread's Solver, which it makes when first needed.
-func (r *runner) solverOf(t *thread) Solver {
-	if t.solver == nil {
-		t.solver = r.config.NewSolver()
-		if plain, ok := t.solver.(*solver.Solver); ok {
-			t.solver = (*solver.Splitter)(plain)
-		}
+// equip gives a thread its Solver, unless it has one.
+func (r *runner) equip(t *thread) {
+	if t.solver != nil {
+		return
 	}
-	return t.solver
+	t.solver = r.config.NewSolver()
+	if plain, ok := t.solver.(*solver.Solver); ok {
+		t.solver = (*solver.Splitter)(plain)
+	}
+	t.splitter, _ = t.solver.(Splitter)
 }
 
 // join does one part of a long search on a thread.
@@ -71,7 +72,8 @@ func (r *runner) joinOwn(ctx context.Context, t *thread, s *search) {
 }
 
 func (r *runner) joinOther(ctx context.Context, t *thread, batch string) error {
-	if _, splits := r.solverOf(t).(Splitter); !splits {
+	r.equip(t)
+	if t.splitter == nil {
 		r.searches.ignoreCalls()
 		return nil
 	}
@@ -97,13 +99,13 @@ func (r *runner) searchPart(ctx context.Context, t *thread, in solver.Instance, 
 			err = crashed(t, r.config.Log, cause)
 		}
 	}()
-	splitter, splits := r.solverOf(t).(Splitter)
-	if !splits {
+	r.equip(t)
+	if t.splitter == nil {
 		return finding, errors.New("this thread's solver cannot do parts")
 	}
 	part.Slice = min(part.Slice, r.config.Slice)
 	r.counters.parts.Add(1)
-	if finding, err = splitter.Search(ctx, in, part); err != nil && errors.Is(err, ctx.Err()) {
+	if finding, err = t.splitter.Search(ctx, in, part); err != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
 	return finding, err

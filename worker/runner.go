@@ -29,7 +29,9 @@ const (
 // A thread is what one search at a time reuses from job to job.
 type thread struct {
 	solver Solver // nil until needed, and after a panic
-	reply  []byte
+	// splitter is the same, if it is one.
+	splitter Splitter
+	reply    []byte
 	// A spare thread is kept free for cheap work, so it gives up a job that proves dear.
 	spare bool
 	// release, if set, gives the thread back to its dispatcher before its job is done.

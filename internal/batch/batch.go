@@ -42,6 +42,7 @@ type source struct {
 func (s *source) Read(row *producer.Row) error {
 	err := s.in.Read(&s.record)
 	FillRow(row, &s.record)
+	row.Checked = true // a record that is not Invalid
 	return err
 }
 

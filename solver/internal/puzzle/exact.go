@@ -3,6 +3,8 @@ package puzzle
 import (
 	"math/bits"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/fewest/fewest/solver/internal/bfs"
 	"github.com/fewest/fewest/solver/internal/game"
@@ -22,7 +24,16 @@ type exact struct {
 	slides  [maxPackedCells][4]exactSlide // by blank and direction
 	passing [16][16]int32                 // how the order changes when t moves down past u
 	weights [16]int32
+	// chains remembers, for each frame's symmetry, the solutions that have been walked.
+	chains [symmetries]func() []atomic.Uint32
 }
+
+// longestExact is the longest solution on any such grid, that of 2x5.
+const longestExact = 55
+
+// A chain's entry is the next board's index above three bits: the move, and a 1
+// that tells it from the zero of a board that no solution has passed yet.
+const chainShift = 3
 
 type exactSlide struct {
 	legal bool
@@ -66,6 +77,9 @@ func buildExact(g pdb.Grid, budget *game.Budget) (*exact, error) {
 
 func newExact(g pdb.Grid) *exact {
 	e := &exact{grid: g, orders: states(g) / g.Cells(), best: make([]uint8, states(g))}
+	for i := range e.chains {
+		e.chains[i] = sync.OnceValue(func() []atomic.Uint32 { return make([]atomic.Uint32, len(e.best)) })
+	}
 	for tile, weight := 1, int32(1); tile < g.Cells(); tile, weight = tile+1, weight*int32(tile) {
 		e.weights[tile] = weight
 		for smaller := 1; smaller < tile; smaller++ {
@@ -102,18 +116,30 @@ func (e *exact) reorder(order int32, board pdb.Board, s *exactSlide) int32 {
 }
 
 // solve appends the alphabetically first shortest solution of a solvable board.
+//
+// Solutions merge on their way to the goal. So it works moves out only until it
+// meets an earlier one's chain, and from there each move is a single load.
 func (e *exact) solve(board pdb.Board, f *frame, moves []byte) []byte {
-	blank, order := board.Blank(), e.order(board)
-	for {
-		best := e.best[e.index(blank, order)] & 15
-		if best == 0 {
-			return moves
-		}
-		move := f.first[best] & 3
+	chain, blank, order := e.chains[f.symmetry](), board.Blank(), e.order(board)
+	var walked [longestExact + 1]uint32 // entries, but each with its own board's index
+	at, steps := uint32(e.index(blank, order)), 0
+	for ; chain[at].Load() == 0 && e.best[at]&15 != 0; steps++ {
+		move := f.first[e.best[at]&15] & 3
 		s := &e.slides[blank&15][f.turn[move]&3]
 		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
-		moves = append(moves, game.Letters[move])
+		walked[steps], moves = at<<chainShift|uint32(move)<<1|1, append(moves, game.Letters[move])
+		at = uint32(e.index(blank, order))
 	}
+	// From the far end, so that no other thread meets a chain that stops short.
+	for next := at; steps > 0; steps-- {
+		step := walked[steps-1]
+		chain[step>>chainShift].Store(next<<chainShift | step&(1<<chainShift-1))
+		next = step >> chainShift
+	}
+	for entry := chain[at].Load(); entry != 0; entry = chain[entry>>chainShift].Load() {
+		moves = append(moves, game.Letters[entry>>1&3])
+	}
+	return moves
 }
 
 // analyze adds to the answer that solve gave its Solutions and Best.

@@ -10,7 +10,10 @@ import (
 // blank as near the first cell as can be. Together with renaming the tiles,
 // that lets every goal of a shape share one of a handful of tables.
 type frame struct {
-	grid  pdb.Grid
+	grid pdb.Grid
+	// symmetry numbers the way in which it turns and flips.
+	symmetry int
+
 	cells [catalog.MaxCells]uint8 // where each of the user's cells goes
 	tiles [catalog.MaxCells]uint8 // the grid's goal tile for each of the user's cells
 	turn  [4]game.Direction       // where each of the user's directions goes
@@ -18,12 +21,14 @@ type frame struct {
 	first [16]game.Direction
 }
 
+const symmetries = 8
+
 func newFrame(rows, cols, blank int) *frame {
 	var best *frame
-	for symmetry := range 8 {
+	for symmetry := range symmetries {
 		f := turned(rows, cols, blank, symmetry&4 != 0, symmetry&2 != 0, symmetry&1 != 0)
 		if f.grid.Cols <= f.grid.Rows && (best == nil || f.grid.Blank < best.grid.Blank) {
-			best = f
+			best, f.symmetry = f, symmetry
 		}
 	}
 	for cell := range rows * cols {
