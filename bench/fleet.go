@@ -19,6 +19,7 @@ const simulatedWorkers = 64
 type server struct {
 	url  string // of a broker
 	stop func() cost
+	kill func() cost
 }
 
 // serve starts a program and waits until it logs that it is ready.
@@ -41,6 +42,10 @@ func (b *bench) serve(program string, args ...string) server {
 		c := costOf(cmd.ProcessState)
 		c.said, _ = strconv.ParseFloat(string(last), 64)
 		return c
+	}, func() cost {
+		must(cmd.Process.Kill())
+		_ = cmd.Wait() // it says that it was killed
+		return costOf(cmd.ProcessState)
 	}}
 }
 

@@ -17,17 +17,42 @@ import (
 
 // oneHardBoard gives one 5x5 to one thread and to two.
 func (b *bench) oneHardBoard() []row {
-	const what = "Korf and Felner's twelfth easiest 5x5, `--workers 2` against 1"
+	const what = "Korf and Felner's 14th easiest 5x5, `--workers 2` against 1"
 	if !exists(filepath.Join(b.shared, "data")) {
 		return unmeasured(what)
 	}
 	b.fewest("tables", "build", "--shape", "5x5")()
-	board := b.korfFelner(11, 12, 100)
+	board := b.korfFelner(13, 14, 100)
 	c := b.compare(b.fewest("solve", "--workers", "2", board), b.fewest("solve", "--workers", "1", board),
 		b.withWorkers(board, 2), b.withWorkers(board, 1))
+	half := time.Duration(c[2].seconds / 2 * float64(time.Second))
+	killed := b.compare(b.killingTheLeader(board, half))[0]
 	return []row{
 		faster(what, c[0].seconds, c[1].seconds),
 		faster("The same, two one-thread worker processes against one", c[2].seconds, c[3].seconds),
+		{
+			"The same on two, with the leader killed half-way and replaced",
+			fmt.Sprintf("%+.1f s, %+.0f%% of search", killed.seconds-c[2].seconds, 100*(killed.workersCPU/c[2].workersCPU-1)),
+			fmt.Sprintf("%.3g s against %.3g s of the workers' processor time", killed.workersCPU, c[2].workersCPU),
+		},
+	}
+}
+
+func (b *bench) killingTheLeader(board string, after time.Duration) side {
+	return func() cost {
+		f := b.sharedFleet()
+		defer f.stop()
+		leader, solved := f.worker(), make(chan cost)
+		go func() { solved <- b.fewest("solve", "--server", f.hub.url, board)() }()
+		const lead = 200 * time.Millisecond // so that the first worker gets the job
+		time.Sleep(lead)
+		helper := f.worker()
+		time.Sleep(after - lead)
+		dead := leader.kill()
+		heir := f.worker()
+		c := <-solved
+		c.workersCPU = dead.cpu + helper.stop().cpu + heir.stop().cpu
+		return c
 	}
 }
 

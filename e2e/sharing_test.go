@@ -28,7 +28,7 @@ func TestAHighPriorityPassesALowOneThatCameFirst(t *testing.T) {
 
 func TestAWaitingRunAndStatusSayWhoHasTheThreads(t *testing.T) {
 	f := newFleet(t).startBroker()
-	f.worker()
+	f.worker("--slice", "1h") // so that the board keeps its thread, as a marble board would
 	id := f.submit(string(head), "--name", "nightly", "--owner", "ada", "--priority", "high")
 	f.awaitHeld(1)
 	f.start("solve", writeFile(t, tableBoard)).logs(`waiting behind ` + id + ` \\"nightly\\" of ada \(high priority\)`)

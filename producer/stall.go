@@ -163,8 +163,10 @@ func (s *stallDetector) explainWait(ctx context.Context, workers []queue.Presenc
 			threads[batch] += count
 		}
 	}
+	_, searching := threads[s.batch] // a long search counts between its slices too
+	maps.DeleteFunc(threads, func(_ string, count int) bool { return count == 0 })
 	behind := slices.Sorted(maps.Keys(threads))
-	if len(behind) == 0 || threads[s.batch] > 0 || s.behind != nil && slices.Contains(behind, s.behind[0]) {
+	if len(behind) == 0 || searching || s.behind != nil && slices.Contains(behind, s.behind[0]) {
 		return
 	}
 	s.behind = behind
