@@ -147,13 +147,24 @@ func (d Dir) makeRoom(name string, size int64) error {
 	}
 	_ = d.remove(func(file string) bool { return strings.HasPrefix(file, filepath.Base(d.file(name))+".part") })
 	entries, err := d.List()
-	slices.SortFunc(entries, func(a, b Entry) int { return b.Used.Compare(a.Used) })
+	if err != nil {
+		return err
+	}
 	for _, entry := range entries {
-		if size += entry.Bytes; size > d.Limit {
-			err = errors.Join(err, os.Remove(entry.path))
+		size += entry.Bytes
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return a.Used.Compare(b.Used) })
+	for i := 0; i < len(entries) && size > d.Limit; i++ {
+		// Windows keeps a file that some process has mapped. The next one goes in its place.
+		kept := os.Remove(entries[i].path)
+		if err = errors.Join(err, kept); kept == nil {
+			size -= entries[i].Bytes
 		}
 	}
-	return err
+	if size > d.Limit {
+		return err
+	}
+	return nil
 }
 
 // List describes the stored files of every version, by name.

@@ -65,3 +65,19 @@ func TestFailedBuildStoresNothing(t *testing.T) {
 		t.Errorf("got %v and %v", err, names(t, d))
 	}
 }
+
+// A folder that is not empty stands for a file that Windows will not remove.
+func TestAFileThatCannotGoIsPassedOver(t *testing.T) {
+	d := Dir{Path: t.TempDir(), Limit: 1 << 20}
+	yesterday := time.Now().Add(-24 * time.Hour)
+	if err := errors.Join(os.MkdirAll(d.file("mapped")+"/inside", 0o750), os.Chtimes(d.file("mapped"), yesterday, yesterday)); err != nil {
+		t.Fatal(err)
+	}
+	obtain(t, d, "a")
+	entries, _ := d.List()
+	d.Limit = entries[0].Bytes + entries[1].Bytes
+	obtain(t, d, "b")
+	if got := names(t, d); !slices.Equal(got, []string{"b.v1", "mapped.v1"}) {
+		t.Errorf("the cache holds %v", got)
+	}
+}
