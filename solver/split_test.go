@@ -172,7 +172,7 @@ func TestNonsenseIsRefused(t *testing.T) {
 	}
 	checkpoint, _ := proof.Checkpoint()
 	for old, spoiled := range map[string]string{
-		`"version":1`: `"version":2`, `"task":"6x6 `: `"task":"6x6 0`, `"to":"Z"`: `"to":"A"`,
+		`"version":1`: `"version":2`, `"task":"6x6`: `"task":"4x9`, `"to":"Z"`: `"to":"A"`,
 		fmt.Sprint(`"bound":`, part.Bound): fmt.Sprint(`"bound":`, part.Bound+1),
 	} {
 		if proof.Restore([]byte(strings.Replace(string(checkpoint), old, spoiled, 1))) == nil {

@@ -22,6 +22,7 @@ type watched struct {
 }
 
 func watch(t *testing.T, config solver.TablesConfig) *watched {
+	t.Helper()
 	w := new(watched)
 	config.Trouble = func(string, error) { w.troubles.Add(1) }
 	config.Progress = func(_ string, done float64) {

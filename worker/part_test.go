@@ -83,9 +83,12 @@ func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
 		keeper *keeper
 		want   error
 	}{
-		{&first, nil}, {&first, nil},
-		{&second, nil}, {&first, errTakenOver}, // the same job, delivered again
-		{&third, nil}, {&second, errSuperseded}, // another job for the row
+		{&first, nil},
+		{&first, nil},
+		{&second, nil},
+		{&first, errTakenOver}, // the same job, delivered again
+		{&third, nil},
+		{&second, errSuperseded}, // another job for the row
 	} {
 		if err := keep(step.keeper); err != step.want { //nolint:errorlint // nil is among them
 			t.Fatalf("step %d: %v", i, err)

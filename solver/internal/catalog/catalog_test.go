@@ -17,7 +17,7 @@ import (
 
 var unturned = [4]game.Direction{game.Down, game.Left, game.Right, game.Up}
 
-func build(t testing.TB, rows, cols int, size Size) *Tables {
+func build(t *testing.T, rows, cols int, size Size) *Tables {
 	t.Helper()
 	layout := NewLayout(rows, cols, size)
 	data := make([]byte, layout.Bytes())
@@ -65,8 +65,13 @@ func distances(t *Tables, blank, most int) (states []state, distance map[state]i
 
 func TestNoPartitionOverestimates(t *testing.T) {
 	for _, c := range []struct{ rows, cols, tiles, boards, stride int }{
-		{3, 2, 5, 360, 1}, {3, 2, 2, 360, 1}, {4, 2, 3, 20_160, 1}, {4, 2, 6, 20_160, 3},
-		{3, 3, 3, 181_440, 61}, {3, 3, 6, 181_440, 61}, {4, 3, 4, 30_000, 41},
+		{3, 2, 5, 360, 1},
+		{3, 2, 2, 360, 1},
+		{4, 2, 3, 20_160, 1},
+		{4, 2, 6, 20_160, 3},
+		{3, 3, 3, 181_440, 61},
+		{3, 3, 6, 181_440, 61},
+		{4, 3, 4, 30_000, 41},
 	} {
 		t.Run(fmt.Sprintf("%dx%d by %d", c.rows, c.cols, c.tiles), func(t *testing.T) {
 			t.Parallel()

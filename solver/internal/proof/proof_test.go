@@ -89,9 +89,8 @@ func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
 
 func TestProfileCutsWhereTheTimeWent(t *testing.T) {
 	var p profile
-	all := paths(Tree{4, 4, 5}, 11)
-	for i := len(all) - 1; i >= 0; i-- {
-		p.add(all[i], map[bool]time.Duration{true: time.Second, false: time.Microsecond}[all[i] >= "U"])
+	for _, path := range slices.Backward(paths(Tree{4, 4, 5}, 11)) {
+		p.add(path, map[bool]time.Duration{true: time.Second, false: time.Microsecond}[path >= "U"])
 	}
 	open := p.cut(nil, "DD", time.Second)
 	if len(open) > mostMarks+1 || len(open) < mostMarks/4 || open[0].From != "DD" || open[2].From < "U" || open[len(open)-1].To != End {
