@@ -107,7 +107,7 @@ class Client:
                 raise ValueError(f"{name} must be a list with a value for each of the {len(rows)} completions")
             for row, value in zip(rows, column):
                 row[name] = value
-        command = self._command("grade", {"lazy": True, "length_only": True, "states": None, "analyze": None, "best_effort": None})
+        command = self._command("grade", {"lazy": True, "length_only": True, "states": None})
         scores: list[float | None] = []
         for result in list(self._stream(command, iter(rows), chunk=256)):
             if result["status"] == "invalid":
