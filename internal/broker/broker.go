@@ -117,10 +117,17 @@ func (b *Broker) URL() string { return b.server.ClientURL() }
 // Address returns its host and port.
 func (b *Broker) Address() string { return b.server.Addr().String() }
 
-// Connect returns a connection that needs no socket.
+// Connect returns a connection that needs no socket. Even that can drop, as when
+// the process is frozen in the middle of a write, so it reconnects until it is closed.
 func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {
 	quiet := nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})
-	return nats.Connect("", append(options, nats.InProcessServer(b.server), nats.NoReconnect(), quiet)...)
+	dropped := nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
+		if !conn.IsClosed() {
+			b.log.Warn().Err(err).Msg("lost the embedded server; connecting again")
+		}
+	})
+	lasting := []nats.Option{nats.InProcessServer(b.server), nats.MaxReconnects(-1), nats.ReconnectWait(50 * time.Millisecond), quiet, dropped}
+	return nats.Connect("", append(lasting, options...)...)
 }
 
 // DropStore removes a temporary store at once. A server whose streams are all
