@@ -30,7 +30,7 @@ func TestWorkerKilled(t *testing.T) {
 // The thawed worker answers and acknowledges a chunk that is no longer its own.
 func TestWorkerFrozenPastItsLease(t *testing.T) {
 	f := newFleet(t).startBroker()
-	sleeper := f.worker()
+	sleeper := f.worker("--slice", "1h") // the leader of a long search would give way
 	p := f.midBatch()
 	sleeper.signal(syscall.SIGSTOP)
 	rescuer := f.worker()

@@ -111,7 +111,7 @@ func TestTerminalGetsProgressAndAHistogram(t *testing.T) {
 	p := launch(t, cmd)
 	check(t, terminal.Close())
 	go io.Copy(&p.stderr, screen) //nolint:errcheck // it ends with an error when the process exits
-	p.logs(`500 rows .*/s .* left`)
+	p.logs(`500 rows .*/s .* left  row 500: bound \d+, \d+% done, \d+ thread`)
 	f.open()
 	p.wait()
 	eventually(t, "the histogram is drawn", func() bool { return strings.Contains(p.stderr.String(), "█") })

@@ -99,7 +99,7 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly, lowerBound: boundOf(in.LowerBound)}, answer{}
+	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly, lowerBound: boundOf(in.KnownBound)}, answer{}
 	switch {
 	case invalid != "":
 		in, known = new(solver.Instance), newAnswer(solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)

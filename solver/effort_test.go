@@ -122,7 +122,7 @@ func TestBoundsThatMeetEndASearchForTheLength(t *testing.T) {
 	s, in := (*solver.Splitter)(newSolver(t)), sample.New(15).Walk(6, 6, 60)
 	in.LengthOnly = true
 	want := s.Solve(t.Context(), in, 0)
-	in.LowerBound = want.Length()
+	in.KnownBound = want.Length()
 	proof := beginEffort(t, s, in)
 	for _, done := proof.Result(); !done; _, done = proof.Result() {
 		part, _ := proof.DealHere(time.Now())

@@ -26,9 +26,9 @@ type Instance struct {
 	Analyze bool `json:",omitempty"`
 	// BestEffort asks a search that gives up for its FoundMoves.
 	BestEffort bool `json:",omitempty"`
-	// LowerBound lets a puzzle's search start at a length that no solution is
+	// KnownBound lets a puzzle's search start at a length that no solution is
 	// under. It is taken on trust: see ProvedBound.
-	LowerBound int `json:",omitempty"`
+	KnownBound int `json:",omitempty"`
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
@@ -93,6 +93,6 @@ func (in *Instance) task() game.Task {
 	}
 	return game.Task{
 		Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves,
-		LengthOnly: in.LengthOnly, Played: in.Played, Analyze: in.Analyze, BestEffort: in.BestEffort, LowerBound: in.LowerBound,
+		LengthOnly: in.LengthOnly, Played: in.Played, Analyze: in.Analyze, BestEffort: in.BestEffort, LowerBound: in.KnownBound,
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // ProvedBound returns the LowerBound of an earlier result if that was of this
-// very puzzle, and else 0. It is for Instance.LowerBound.
+// very puzzle, and else 0. It is for Instance.KnownBound.
 //
 // A bound from another board would make a longer solution pass for the
 // shortest, and a file of results may have outlived its input. So the Error of

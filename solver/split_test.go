@@ -215,8 +215,8 @@ func TestRetryTrustsOnlyItsOwnBound(t *testing.T) {
 	if in.ProvedBound(first) != first.LowerBound || other.ProvedBound(first) != 0 || in.ProvedBound(raised) != 0 {
 		t.Errorf("%+v vouches for the wrong bounds", first)
 	}
-	in.LowerBound = first.LowerBound + 20
-	if again := s.Solve(t.Context(), in, time.Millisecond); again.LowerBound != in.LowerBound {
-		t.Errorf("a search from %d ends in %+v", in.LowerBound, again)
+	in.KnownBound = first.LowerBound + 20
+	if again := s.Solve(t.Context(), in, time.Millisecond); again.LowerBound != in.KnownBound {
+		t.Errorf("a search from %d ends in %+v", in.KnownBound, again)
 	}
 }

@@ -155,7 +155,7 @@ func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Res
 			result = crashed(c.thread, c.config.Log.With().Str("batch", c.job.Batch).Int64("index", task.Index).Logger(), cause).result()
 		}
 	}()
-	task.LengthOnly, task.LowerBound = c.job.LengthOnly, c.job.LowerBound
+	task.LengthOnly, task.KnownBound = c.job.LengthOnly, c.job.LowerBound
 	c.equip(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
 	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {

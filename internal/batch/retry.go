@@ -61,7 +61,7 @@ func (s *retrySource) recall(held outfile.HeldRow, row *producer.Row) {
 	if !in.Kind.HasGoal() {
 		return
 	}
-	in.LowerBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
+	in.KnownBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
 	if held.Status == solver.Solved && !s.written.Analyze {
 		most, limited := in.Limit.Moves()
 		if moves, solves := play(*in, held.Moves, notation); solves && (!limited || len(moves) <= most) {

@@ -38,7 +38,7 @@ type Job struct {
 	// Patience is how long a worker keeps the chunk's unstarted tasks and finished
 	// results to itself. A chunk that takes longer has met a hard board.
 	Patience time.Duration
-	// LowerBound is that of every task's Instance, so a job that has one has a single task.
+	// LowerBound is the KnownBound of every task's Instance, so a job that has one has a single task.
 	LowerBound int
 	Chunk      []byte
 }

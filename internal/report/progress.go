@@ -60,15 +60,16 @@ func (p *Progress) line(gauge Gauge, elapsed time.Duration) string {
 	done, total := gauge()
 	rate := float64(done) / elapsed.Seconds()
 	line := fmt.Sprintf("%s rows  %s/s", humanize.Comma(done), PerSecond(rate))
-	if searches := p.searchLine(); searches != "" {
-		return fmt.Sprintf("%s rows  %s", humanize.Comma(done), searches)
-	}
+	searches := p.searchLine()
 	if total == 0 {
-		return line
+		return line + searches
 	}
 	left := "?"
 	if done > 0 {
 		left = (time.Duration(float64(max(total-done, 0))/rate+0.999) * time.Second).String()
+	}
+	if searches != "" { // it takes the place of the bar
+		return fmt.Sprintf("%s  %s left%s", line, left, searches)
 	}
 	return fmt.Sprintf("%s  %s  %s left", bar(float64(done)/float64(total)), line, left)
 }

@@ -50,7 +50,7 @@ func (p *Progress) searchLine() string {
 	if first.Threads == 1 {
 		threads = "thread"
 	}
-	line := fmt.Sprintf("row %d: %d+ moves, %.0f%% of that bound, %d %s", first.Index, first.LowerBound, 100*first.Share, first.Threads, threads)
+	line := fmt.Sprintf("  row %d: bound %d, %.0f%% done, %d %s", first.Index, first.LowerBound, 100*first.Share, first.Threads, threads)
 	if len(live) > 1 {
 		line += fmt.Sprintf(" (+%d more)", len(live)-1)
 	}
