@@ -109,15 +109,15 @@ func (w *window) fill(reply queue.Reply) error {
 	var pg *page
 	var freed int64
 	noted, worker := false, new(reply.Worker)
-	err := queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+	err := queue.EachItem(reply.Body, func(index int64, status solver.Status, lowerBound int, text string) {
 		if pg == nil || index < pg.first || index >= pg.end() {
 			pg = w.find(index)
 		}
 		switch {
 		case pg != nil && pg.answers[index-pg.first].status == 0:
-			pg.answers[index-pg.first] = newAnswer(result, worker)
+			pg.answers[index-pg.first] = answer{text, worker, int32(lowerBound), status}
 			pg.missing--
-			w.statuses.add(result.Status)
+			w.statuses.add(status)
 			freed += pg.share
 		case index >= w.end && !noted:
 			noted = true // a reply's rows are all of one page

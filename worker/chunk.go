@@ -107,7 +107,7 @@ func (c *chunk) supervise(ctx context.Context) {
 
 // solveSome solves until the job is done, the reply is full, a search proves long or ctx ends.
 func (c *chunk) solveSome(ctx context.Context, full int) {
-	var task queue.Task
+	task := queue.Task{Instance: solver.Instance{LengthOnly: c.job.LengthOnly, KnownBound: c.job.LowerBound}}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.unstarted.More() && len(c.thread.reply) < full {
@@ -155,7 +155,6 @@ func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Res
 			result = crashed(c.thread, c.config.Log.With().Str("batch", c.job.Batch).Int64("index", task.Index).Logger(), cause).result()
 		}
 	}()
-	task.LengthOnly, task.KnownBound = c.job.LengthOnly, c.job.LowerBound
 	c.equip(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
 	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {

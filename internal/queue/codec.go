@@ -148,18 +148,24 @@ func AppendResult(b []byte, index int64, result *solver.Result) []byte {
 
 // EachResult calls yield with each item of a reply's body.
 func EachResult(body []byte, yield func(index int64, result solver.Result)) error {
+	return EachItem(body, func(index int64, status solver.Status, lowerBound int, text string) {
+		result := solver.Result{Status: status, LowerBound: lowerBound}
+		_ = SetResultText(&result, text) // EachItem has tried that
+		yield(index, result)
+	})
+}
+
+// EachItem is EachResult for a caller that keeps each ResultText as it is.
+func EachItem(body []byte, yield func(index int64, status solver.Status, lowerBound int, text string)) error {
 	texts := string(body) // one allocation for the moves of thousands of rows
 	for d := NewDecoder(body); d.More(); {
-		index := d.Number()
-		result := solver.Result{Status: solver.Status(d.upTo(math.MaxUint8)), LowerBound: d.upTo(math.MaxInt32)}
+		index, status, lowerBound := d.Number(), solver.Status(d.upTo(math.MaxUint8)), d.upTo(math.MaxInt32)
 		size := len(d.Text())
-		if d.bad || result.Status.String() == "" {
+		text := texts[d.at-size : d.at]
+		if d.bad || status.String() == "" || hasDetails(text) && SetResultText(new(solver.Result), text) != nil {
 			return ErrMalformed
 		}
-		if err := SetResultText(&result, texts[d.at-size:d.at]); err != nil {
-			return err
-		}
-		yield(index, result)
+		yield(index, status, lowerBound, text)
 	}
 	return nil
 }

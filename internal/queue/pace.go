@@ -15,6 +15,8 @@ const (
 	// mostBody holds a page of the smallest boards. The reader's link may be
 	// slower than the writer's, so it is no more than that.
 	mostBody = 96 << 10
+	// unlinkedBody is for a server inside the process, where nothing crosses a link.
+	unlinkedBody = 256 << 10
 	// slowestLink is in bytes a second.
 	slowestLink = 16 << 10
 )

@@ -117,7 +117,13 @@ func (q *Queue) Namespace() Namespace { return q.names }
 func (q *Queue) Retention() time.Duration { return q.batches.config.MaxAge }
 
 // MaxBody returns the bytes to aim for in one message, which follow the speed of the link.
-func (q *Queue) MaxBody() int { return min(q.uplink.body(), int(q.conn.MaxPayload()/2)) }
+func (q *Queue) MaxBody() int {
+	body := unlinkedBody
+	if q.conn.Opts.InProcessServer == nil {
+		body = q.uplink.body()
+	}
+	return min(body, int(q.conn.MaxPayload()/2))
+}
 
 // MaxTask returns the most bytes that one task may have, however it is sent.
 func (q *Queue) MaxTask() int {

@@ -35,18 +35,18 @@ type line struct {
 	holes uint64
 }
 
-func (p *pair) solve(t game.Task, budget *game.Budget, answer *game.Answer) error {
+func (p *pair) solve(t *game.Task, budget *game.Budget, answer *game.Answer) error {
 	p.load(t)
 	place := func(marble byte) uint32 {
 		cell, cols := uint32(bytes.IndexByte(t.Cells, marble)), uint32(t.Cols)
 		return (cell/cols+1)<<8 | (cell%cols + 1)
 	}
-	return p.search.Solve(p, place(Blue)<<16|place(Red), &t, budget, answer)
+	return p.search.Solve(p, place(Blue)<<16|place(Red), t, budget, answer)
 }
 
 // load finds the stops in blocks of 8x8 cells. Of a valid board's letters,
 // Wall and Hole alone are odd.
-func (p *pair) load(t game.Task) {
+func (p *pair) load(t *game.Task) {
 	const (
 		lowBits = 0x0101010101010101
 		gather  = 0x0102040810204080 // moves the low bit of each byte into the top byte

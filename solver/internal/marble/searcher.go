@@ -23,7 +23,7 @@ type Searcher struct {
 
 // Search implements game.Searcher.
 func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) error {
-	err := s.search(t, budget, answer)
+	err := s.search(&t, budget, answer)
 	// With a limit, running out of states early must read the same as reaching
 	// the limit, or the status would depend on how the search prunes.
 	if err != nil && t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
@@ -32,7 +32,7 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 	return err
 }
 
-func (s *Searcher) search(t game.Task, budget *game.Budget, answer *game.Answer) error {
+func (s *Searcher) search(t *game.Task, budget *game.Budget, answer *game.Answer) error {
 	reds, blues := bytes.Count(t.Cells, []byte{Red}), bytes.Count(t.Cells, []byte{Blue})
 	if reds == 0 {
 		if t.Analyze {
@@ -43,15 +43,15 @@ func (s *Searcher) search(t game.Task, budget *game.Budget, answer *game.Answer)
 	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide && (!t.BestEffort || len(t.Cells) <= surePairCells) {
 		return s.pair.solve(t, budget, answer)
 	}
-	s.runways.load(t)
+	s.runways.load(*t)
 	switch marbles := reds + blues; {
 	case marbles <= 4:
-		return s.upTo4.solve(t, &s.runways, budget, answer)
+		return s.upTo4.solve(*t, &s.runways, budget, answer)
 	case marbles <= 8:
-		return s.upTo8.solve(t, &s.runways, budget, answer)
+		return s.upTo8.solve(*t, &s.runways, budget, answer)
 	case marbles <= 16:
-		return s.upTo16.solve(t, &s.runways, budget, answer)
+		return s.upTo16.solve(*t, &s.runways, budget, answer)
 	default:
-		return s.upTo32.solve(t, &s.runways, budget, answer)
+		return s.upTo32.solve(*t, &s.runways, budget, answer)
 	}
 }

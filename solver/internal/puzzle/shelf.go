@@ -57,6 +57,8 @@ func catalogRecipe(g pdb.Grid, name string, rank int, size catalog.Size) recipe 
 type shelf struct {
 	grid         pdb.Grid
 	small, large recipe
+	// smallDue is the nodes that justify building the small tables. Large ones that are stored fall due sooner.
+	smallDue int64
 	// largeDue returns the nodes that justify building the large tables.
 	largeDue func() int64
 
@@ -87,7 +89,8 @@ func newShelf(g pdb.Grid) *shelf {
 	default:
 		// On 5x5 it is 0.1 s of search for a build of 0.4 s, and 7 s for one of a minute.
 		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", 1, catalog.Small), catalogRecipe(g, "large", 2, catalog.Large), 0.3
-		s.due.Store(2_000_000)
+		s.smallDue = 2_000_000
+		s.due.Store(s.smallDue / 5)
 	}
 	s.largeDue = sync.OnceValue(func() int64 {
 		l, _ := s.large.layout()

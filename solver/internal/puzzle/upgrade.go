@@ -49,6 +49,9 @@ func (l *Library) startUpgrade(s *shelf) {
 	switch {
 	case s.grid.Cells() <= maxExactCells:
 		turn, step = &l.exactTurn, l.addExact
+	case s.best.Load().blob == nil && s.due.Load() > 0 && s.spent.Load() < s.smallDue && !l.config.Cache.Has(s.large.name):
+		s.due.Store(s.smallDue)
+		return
 	case s.best.Load().blob == nil:
 	case l.config.Cache.Has(s.large.name) || s.spent.Load() >= s.largeDue():
 		turn, step, next.slow = &l.largeTurn, l.addLarge, true
