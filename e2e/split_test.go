@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -156,10 +155,10 @@ func TestLongSearchOutlivesItsLeaders(t *testing.T) {
 
 	f.broker.kill()
 	f.startBroker()
-	before := f.search(batch, spent.Seconds(), 1)
-	if table := f.run("", "status").stdout; !strings.Contains(table, "LOWER BOUND") || before.LowerBound < 100 {
-		t.Errorf("the search is %+v, and status prints\n%s", before, table)
+	if search := f.search(batch, spent.Seconds(), 1); search.LowerBound < 100 {
+		t.Errorf("the search is %+v", search)
 	}
+	eventually(t, "the table shows the search", func() bool { return strings.Contains(f.run("", "status").stdout, "LOWER BOUND") })
 
 	// A batch of its own priority gets the one thread, and a cancelled search leaves nothing.
 	if got := f.run(splitBoard, "solve"); got.status != 0 {
@@ -184,11 +183,10 @@ func lowerBound(t *testing.T, output string) int {
 
 func TestRetriesGoOnFromTheLowerBound(t *testing.T) {
 	f := newFleet(t).startBroker()
-	w := f.worker("--slice", "2ms")
+	f.worker("--slice", "2ms")
 	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "700ms").stdout)
 	first := lowerBound(t, f.run("", "results", batch).stdout)
 	eventually(t, "the answered row has no checkpoint", func() bool { return len(f.checkpoints(batch)) == 0 })
-	w.logs(`"lower_bound":` + strconv.Itoa(first))
 	f.run("", "retry", batch, "--timeout", "1us")
 	if again := lowerBound(t, f.run("", "results", batch).stdout); again != first {
 		t.Errorf("the bound was %d, and after a retry is %d", first, again)

@@ -51,6 +51,7 @@ func (p *Proof) Restore(data []byte) error {
 	defer p.meet()
 	p.offer(c.Shortest)
 	if c.Bound < p.Bound {
+		p.Spent = max(p.Spent, c.Spent) // it counts towards the timeout all the same
 		return nil
 	}
 	p.Shortened = c.Shortened
