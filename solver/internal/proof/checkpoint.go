@@ -26,11 +26,14 @@ func (p *Proof) identity() string {
 }
 
 // Checkpoint returns what Restore needs to go on from here. Spans that touch
-// are joined, which leaves about as many as there are threads.
+// are joined, but for some even cuts: without them the next leader's threads
+// would start far apart, and most of their work might lie behind the solution.
 func (p *Proof) Checkpoint() ([]byte, error) {
 	c := checkpoint{Version: checkpointVersion, Task: p.identity(), books: p.books, effort: p.effort}
-	for _, s := range p.open {
-		if last := len(c.Open) - 1; last >= 0 && c.Open[last].To == s.From {
+	const keptCuts = 64
+	stride := len(p.open)/keptCuts + 1
+	for i, s := range p.open {
+		if last := len(c.Open) - 1; i%stride != 0 && c.Open[last].To == s.From {
 			c.Open[last].To = s.To
 		} else {
 			c.Open = append(c.Open, s.Span)
