@@ -40,7 +40,8 @@ func build(length int, strict bool) Automaton {
 	states := make([]State, len(walks)) // of each walk's longest such suffix
 	automaton := make(Automaton, 1)
 	for i := 1; i < len(walks); i++ {
-		if states[i] = states[walks[i].suffix]; walks[i].leadsToRedundant {
+		states[i] = states[walks[i].suffix]
+		if walks[i].leadsToRedundant {
 			states[i] = State(len(automaton))
 			automaton = append(automaton, [4]State{})
 		}

@@ -37,10 +37,12 @@ func survives(automaton Automaton, rows, cols, blank int) bool {
 			if !ok {
 				continue
 			}
-			if p.tiles[p.blank], p.tiles[to] = p.tiles[to], p.tiles[p.blank]; seen[p.tiles] {
+			p.tiles[p.blank], p.tiles[to] = p.tiles[to], p.tiles[p.blank]
+			if seen[p.tiles] {
 				continue
 			}
-			if p.blank, p.state = to, automaton[p.state][d]; p.state == Redundant {
+			p.blank, p.state = to, automaton[p.state][d]
+			if p.state == Redundant {
 				return false
 			}
 			seen[p.tiles], queue = true, append(queue, p)

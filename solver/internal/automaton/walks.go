@@ -35,11 +35,13 @@ func (b box) holds(c box) bool {
 	return b.top <= c.top && c.bottom <= b.bottom && b.left <= c.left && c.right <= b.right
 }
 
+// shift returns where the blank's cell starts in tiles. Row -1 is row 3 of the torus.
 func (w *walk) shift() int8 { return 4 * (w.y&3*4 + w.x&3) }
 
 // then returns the effect of one more move, and whether it fits the span.
 func (w *walk) then(d game.Direction) (walk, bool) {
 	next := walk{y: w.y + [...]int8{1, 0, 0, -1}[d], x: w.x + [...]int8{0, -1, 1, 0}[d], length: w.length + 1}
+	// The blank is 0, so two exclusive ors take the tile out of its cell and put it into the blank's.
 	tile := w.tiles >> next.shift() & 15
 	next.tiles = w.tiles ^ tile<<next.shift() ^ tile<<w.shift()
 	b := box{min(w.box.top, next.y), max(w.box.bottom, next.y), min(w.box.left, next.x), max(w.box.right, next.x)}
@@ -58,7 +60,8 @@ func explore(length int, strict bool) []walk {
 	for at := int32(0); int(at) < len(walks) && int(walks[at].length) < length; at++ {
 		for d := range game.Direction(4) {
 			w, fits := walks[at].then(d)
-			if w.parent, w.twin, w.next = at, unknown, nowhere; at > 0 {
+			w.parent, w.twin, w.next = at, unknown, nowhere
+			if at > 0 {
 				w.suffix = walks[walks[at].suffix].next[d]
 			}
 			if !fits || w.suffix < 0 {

@@ -71,11 +71,13 @@ func (d Dir) Obtain(ctx context.Context, name string, size int, build func(data 
 		private.Close()
 		return nil, err
 	}
-	if private.Unsaved = d.save(name, private.Data); private.Unsaved != nil {
+	private.Unsaved = d.save(name, private.Data)
+	if private.Unsaved != nil {
 		return private, nil
 	}
 	shared, err := d.Open(name, size)
-	if private.Unsaved = err; err != nil {
+	private.Unsaved = err
+	if err != nil {
 		return private, nil
 	}
 	private.Close()
@@ -93,10 +95,11 @@ func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
 		patience, cancel := context.WithTimeout(ctx, lockPatience)
 		_, err := lock.TryLockContext(patience, lockRetry)
 		cancel()
-		before := seen
-		if seen = d.touched(name); !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || seen.Equal(before) {
+		touched := d.touched(name)
+		if !errors.Is(err, context.DeadlineExceeded) || ctx.Err() != nil || touched.Equal(seen) {
 			return func() { _ = lock.Close() }
 		}
+		seen = touched
 	}
 }
 
@@ -156,8 +159,9 @@ func (d Dir) makeRoom(name string, size int64) error {
 	slices.SortFunc(entries, func(a, b Entry) int { return a.Used.Compare(b.Used) })
 	for i := 0; i < len(entries) && size > d.Limit; i++ {
 		// Windows keeps a file that some process has mapped. The next one goes in its place.
-		kept := os.Remove(entries[i].path)
-		if err = errors.Join(err, kept); kept == nil {
+		if kept := os.Remove(entries[i].path); kept != nil {
+			err = errors.Join(err, kept)
+		} else {
 			size -= entries[i].Bytes
 		}
 	}

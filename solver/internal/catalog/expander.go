@@ -98,8 +98,8 @@ func (k childKey) parent() uint32 { return uint32(k >> 7) }
 func (k childKey) move() uint32   { return uint32(k >> 5 & 3) }
 func (k childKey) tile() uint32   { return uint32(k & 31) }
 
-// orient prepares for these tables, where a move spelled d is made in direction turn[d].
-func (e *expander) orient(t *Tables, turn [4]game.Direction) {
+// orient prepares for these tables, where a move spelled d is made in directions[d].
+func (e *expander) orient(t *Tables, directions [4]game.Direction) {
 	e.data, e.rooms, e.exits = t.data, t.rooms, [32]exits{}
 	e.kernels = fastest
 	for cell := range t.shape.All.Cells() {
@@ -107,7 +107,7 @@ func (e *expander) orient(t *Tables, turn [4]game.Direction) {
 		for i := range exit.cells {
 			exit.cells[i] = 0x80
 		}
-		for move, d := range turn {
+		for move, d := range directions {
 			from, ok := d.Step(cell, t.shape.Rows, t.shape.Cols)
 			if !ok {
 				continue
@@ -150,8 +150,8 @@ func (e *expander) follow(g *goal, chosen selection) {
 	}
 }
 
-// plant leaves one node on the stack.
-func (e *expander) plant(root *node) {
+// restart leaves one node alone on the stack.
+func (e *expander) restart(root *node) {
 	e.nodes, e.stack, e.free = append(e.nodes[:0], *root), append(e.stack[:0], 0), e.free[:0]
 }
 

@@ -77,6 +77,7 @@ func fill(e *expander, positions []uint32) (solved bool) {
 		*n = *parent
 		for j := range e.layers {
 			slot := e.layers[j].slot[tile] % slots
+			// The slot's bit of risen, 1 or 0, becomes a cost of +1 or -1.
 			change := placement(c.risen[i]>>slot&1*2-1) * costUnit
 			n.placements[slot] = parent.placements[slot] + e.slotSteps[move][slot]<<(e.slotShifts[tile][slot]%32) + change
 		}

@@ -23,7 +23,7 @@ const (
 // cell returns the cell of the tile whose bits start at shift.
 func (p placement) cell(shift uint32) uint32 { return uint32(p) >> (shift % 32) % (1 << cellBits) }
 
-// padded returns a set with the cells of the missing tiles added.
+// padded returns a set with the cells of the missing tiles added: 25 and 26 to one of four cells.
 func padded(cells pattern.Set) pattern.Set {
 	return cells | (1<<(maxTiles-cells.Size())-1)<<MaxCells
 }
@@ -45,7 +45,9 @@ func (p placement) order() uint32 {
 }
 
 // rises reports, as 1 or 0, whether a move raises the cost, given the entry
-// that it leads to. See pattern.Change.
+// that it leads to. A move changes the cost by one, and the entry is bit 1 of the
+// new cost. From 5 (101) it is 6 (110) or 4 (100), so it rises if the entry equals
+// bit 1 of the cost plus one. See pattern.Change.
 func (p placement) rises(entry uint32) uint32 { return (uint32(p+costUnit)>>31 ^ entry ^ 1) & 1 }
 
 // binomials[i][n] is the number of ways to choose i+1 of n.
@@ -60,7 +62,8 @@ var binomials = func() (table [maxTiles][32]uint32) {
 }()
 
 // rank counts the sets of maxTiles cells that are lower, as numbers, than this
-// one. Those that first differ from it at its i-th cell have i+1 cells below that one.
+// one. Those that first differ from it at its i-th cell have i+1 cells below that
+// one. With sets of two, {1, 3} has rank C(1,1) + C(3,2) = 4: {0,1}, {0,2}, {1,2} and {0,3}.
 func rank(cells pattern.Set) (lower uint32) {
 	for i := range binomials {
 		lower += binomials[i][bits.TrailingZeros32(uint32(cells))%32]

@@ -22,7 +22,8 @@ func newRoomIndex(shape pattern.Shape, tiles int) (index roomIndex, rooms [maxTi
 		for taken := pattern.Set(1)<<size - 1; taken <= shape.All; taken = nextOfSize(taken) {
 			main, pockets := regions(shape, taken)
 			index[rank(padded(taken))] = setRooms{uint32(len(rooms[size])), pockets}
-			if rooms[size] = append(rooms[size], pattern.Room{Taken: taken, Region: main}); pockets != 0 {
+			rooms[size] = append(rooms[size], pattern.Room{Taken: taken, Region: main})
+			if pockets != 0 {
 				rooms[size] = append(rooms[size], pattern.Room{Taken: taken, Region: pockets})
 			}
 		}
@@ -41,7 +42,8 @@ func nextOfSize(cells pattern.Set) pattern.Set {
 func regions(shape pattern.Shape, taken pattern.Set) (main, pockets pattern.Set) {
 	for free := shape.All &^ taken; free.Size() > main.Size(); {
 		region := shape.Region(taken, free.First())
-		if free &^= region; region.Size() > main.Size() {
+		free &^= region
+		if region.Size() > main.Size() {
 			main = region
 		}
 	}

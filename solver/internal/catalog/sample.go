@@ -45,8 +45,9 @@ type partitionSet [maxPartitions / 64]uint64
 func (s *slacks) allowing(detours int) (set partitionSet) {
 	const ones, gather = 0x0101010101010101, 0x0102040810204080
 	for i, word := range s {
-		// The product moves the low bit of byte k to bit 56+k. Or-ing in the top
-		// bits first keeps the subtraction from borrowing across bytes.
+		// Or-ing in the top bits first keeps the subtraction from borrowing across
+		// bytes. The product then moves the low bit of byte k to bit 56+k. For one
+		// detour, 0x82_80_7F leaves the top bits 0x80_00_00, which gather to 100.
 		allowed := word & ((word | allowedAll) - slack(detours)*ones) & allowedAll
 		set[i/8] |= uint64(allowed>>7) * gather >> 56 << (i % 8 * 8)
 	}
@@ -128,7 +129,8 @@ func (m *sampler) thin(level []*sample, width int) []*sample {
 	due := m.random.Float64()
 	return slices.DeleteFunc(level, func(s *sample) bool {
 		chance := min(1, float64(width)*s.weight*s.promise/total)
-		if due -= chance; due >= 0 {
+		due -= chance
+		if due >= 0 {
 			m.spare = append(m.spare, s)
 			return true
 		}
@@ -144,14 +146,16 @@ func (m *sampler) expand(level []*sample) (next []*sample, err error) {
 				continue
 			}
 			child := m.slide(parent, move)
-			if child.state, child.promise = state, m.promise(&child.slacks); child.promise == 0 {
+			child.state, child.promise = state, m.promise(&child.slacks)
+			if child.promise == 0 {
 				m.spare = append(m.spare, child)
 				continue
 			}
 			next, m.votes = append(next, child), append(m.votes, vote{child.slacks.allowing(0), child.weight})
 		}
 		m.spare = append(m.spare, parent)
-		if m.Poller.Nodes += nodesPerSample; m.Poller.Due() {
+		m.Poller.Nodes += nodesPerSample
+		if m.Poller.Due() {
 			if err := m.Poller.Ask(); err != nil {
 				return nil, err
 			}
@@ -187,7 +191,8 @@ func (m *sampler) slide(parent *sample, move int) *sample {
 	}
 	for i, p := range m.patternsOf[tile] {
 		rises := child.placements[p].rises(uint32(m.entries[i]))
-		if child.placements[p] += placement(2*rises-1) * costUnit; rises == 1 {
+		child.placements[p] += placement(2*rises-1) * costUnit
+		if rises == 1 {
 			for i, in := range &m.lanes[p] {
 				child.slacks[i] -= in
 			}

@@ -14,10 +14,10 @@ import (
 type Search struct {
 	Poller *game.Poller
 
-	tables *Tables
-	goal   *goal
-	board  Board
-	turn   [4]game.Direction
+	tables     *Tables
+	goal       *goal
+	board      Board
+	directions [4]game.Direction
 
 	selection selection
 	// root is the board's node but for its slack, and estimates has its estimate by lane.
@@ -30,16 +30,16 @@ type Search struct {
 // Start prepares for a solvable board, and returns a length that no solution is
 // under. Every solution has its parity. Of the cells that are images of each
 // other, the goal's blank must be in the first. A move spelled d is made in
-// direction turn[d].
+// directions[d].
 //
 // It uses the partitions that Tune has picked, or the usual ones if there are
 // none. Any that the catalog has are sound, so it leaves out those that it lacks.
-func (s *Search) Start(tables *Tables, board Board, blank int, turn [4]game.Direction, picks []int) (int, error) {
+func (s *Search) Start(tables *Tables, board Board, blank int, directions [4]game.Direction, picks []int) (int, error) {
 	g := tables.goals[blank]()
 	chosen := g.selectionOf(picks)
-	if s.goal != g || s.board != board || s.turn != turn || !slices.Equal(s.selection.picks, chosen.picks) {
-		s.tables, s.goal, s.board, s.turn = tables, g, board, turn
-		s.orient(tables, turn)
+	if s.goal != g || s.board != board || s.directions != directions || !slices.Equal(s.selection.picks, chosen.picks) {
+		s.tables, s.goal, s.board, s.directions = tables, g, board, directions
+		s.orient(tables, directions)
 		if err := s.use(chosen); err != nil {
 			return 0, err
 		}
@@ -109,7 +109,7 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 		root.slack |= allowed << (8 * lane)
 	}
 	root.digit = 1
-	s.plant(&root)
+	s.restart(&root)
 	for _, letter := range []byte(prefix) {
 		s.expand()
 		move := uint64(strings.IndexByte(game.Letters, letter))
@@ -119,7 +119,7 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 		}
 		root = s.nodes[s.stack[child]]
 		root.path, root.digit = 0, 1
-		s.plant(&root)
+		s.restart(&root)
 	}
 	return true, nil
 }

@@ -15,7 +15,7 @@ type checkpoint struct {
 	Version int `json:"version"`
 	// Task tells it from the checkpoint of any other search.
 	Task string `json:"task"`
-	books
+	state
 	effort
 	Open []Span `json:"open"`
 }
@@ -29,7 +29,7 @@ func (p *Proof) identity() string {
 // are joined, but for some even cuts: without them the next leader's threads
 // would start far apart, and most of their work might lie behind the solution.
 func (p *Proof) Checkpoint() ([]byte, error) {
-	c := checkpoint{Version: checkpointVersion, Task: p.identity(), books: p.books, effort: p.effort}
+	c := checkpoint{Version: checkpointVersion, Task: p.identity(), state: p.state, effort: p.effort}
 	const keptCuts = 64
 	stride := len(p.open)/keptCuts + 1
 	for i, s := range p.open {
@@ -51,14 +51,14 @@ func (p *Proof) Restore(data []byte) error {
 	if err := p.checkCheckpoint(&c); err != nil {
 		return err
 	}
-	defer p.meet()
+	defer p.endIfBoundsMeet()
 	p.offer(c.Shortest)
 	if c.Bound < p.Bound {
 		p.Spent = max(p.Spent, c.Spent) // it counts towards the timeout all the same
 		return nil
 	}
 	p.Shortened = c.Shortened
-	p.books, p.open, p.tuning = c.books, nil, slot{}
+	p.state, p.open, p.tuning = c.state, nil, slot{}
 	for _, span := range c.Open {
 		p.open = append(p.open, slot{Span: span})
 	}
@@ -71,7 +71,7 @@ func (p *Proof) checkCheckpoint(c *checkpoint) error {
 		return fmt.Errorf("the checkpoint has version %d, and this release of fewest knows only version %d", c.Version, checkpointVersion)
 	case c.Task != p.identity():
 		return errors.New("the checkpoint is of another search")
-	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.fitting(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened,
+	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.nextPossible(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened,
 		!slices.Contains([]Mode{Forward, Backward, Count}, c.Mode), len(c.Open) == 0 || len(c.Open) > mostOpen,
 		c.Mode == Count && c.Found.Count == 0:
 		return errors.New("the checkpoint is malformed")

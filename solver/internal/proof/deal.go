@@ -29,7 +29,8 @@ type slot struct {
 
 func (s *slot) isOut(now time.Time) bool { return s.due.After(now) }
 
-func (p *Proof) count(now time.Time) (out, waiting int) {
+// countSpans counts those that a thread has, and those that wait for one.
+func (p *Proof) countSpans(now time.Time) (out, waiting int) {
 	for i := range p.open {
 		if p.open[i].isOut(now) {
 			out++
@@ -43,7 +44,7 @@ func (p *Proof) Next() Part {
 	switch {
 	case p.task.BestEffort && p.shorteningIsDue():
 		return p.shortening()
-	case p.wanted:
+	case p.needsPlan:
 		return p.part(Tune, Span{To: End})
 	}
 	part := p.part(p.Mode, p.open[0].Span)
@@ -68,12 +69,12 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	if p.done || p.provingMustWait() {
 		return Part{}, false
 	}
-	if p.wanted && !p.tuning.isOut(now) {
+	if p.needsPlan && !p.tuning.isOut(now) {
 		// A plan cannot be made in slices. It takes about a second at most.
 		p.tuning.due = now.Add(2*longestSlice + grace)
 		return p.part(Tune, Span{To: End}), true
 	}
-	out, waiting := p.count(now)
+	out, waiting := p.countSpans(now)
 	if waiting == 0 {
 		return Part{}, false
 	}
@@ -81,29 +82,37 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
 	next := &p.open[at]
 	part := p.part(p.Mode, next.Span)
-	// A part comes back soon, so that it can be cut, if threads may lack spans or
-	// most have had to go past it.
-	if part.Slice = shortestSlice; waiting > p.width()/2 {
-		part.Slice = max(p.slice()*time.Duration(min(at+1, p.width()))/time.Duration(p.width()), shortestSlice)
-	}
+	part.Slice = p.sliceAt(at, waiting)
 	next.due = now.Add(part.Slice + grace)
 	return part, true
 }
 
-func (p *Proof) slice() time.Duration {
-	return min(max(p.Spent/time.Duration(slicesSoFar*p.width()), shortestSlice), longestSlice)
+// sliceAt returns the time for the span at this position. A part comes back soon,
+// so that it can be cut, if threads may lack spans or most have had to go past it.
+func (p *Proof) sliceAt(at, waiting int) time.Duration {
+	threads := p.threadCount()
+	if waiting <= threads/2 {
+		return shortestSlice
+	}
+	return max(p.slice()*time.Duration(min(at+1, threads))/time.Duration(threads), shortestSlice)
 }
 
-// width is about how many threads work on the search.
-func (p *Proof) width() int { return max(p.threads, p.before, 1) }
+// slice returns the most time that a part gets.
+func (p *Proof) slice() time.Duration {
+	return min(max(p.Spent/time.Duration(slicesSoFar*p.threadCount()), shortestSlice), longestSlice)
+}
+
+// threadCount is about how many threads work on the search.
+func (p *Proof) threadCount() int { return max(p.threads, p.lastThreads, 1) }
 
 // Release lets another thread have a part that one could not do.
 func (p *Proof) Release(part Part) {
-	if at := p.find(part); at >= 0 {
+	switch at := p.find(part); {
+	case at >= 0:
 		p.open[at].due = time.Time{}
-	} else if part.Mode == Tune && part.Bound == p.Bound {
+	case part.Mode == Tune && part.Bound == p.Bound:
 		p.tuning = slot{}
-	} else if part.Mode == Shorten {
+	case part.Mode == Shorten:
 		p.shortenerSlot = slot{}
 	}
 }
@@ -114,7 +123,7 @@ func (p *Proof) replace(at int, rest Span) {
 	var slots []slot
 	switch {
 	case rest.From == rest.To:
-	case rest.From == p.open[at].From || at >= p.width() || len(p.open)+pieces > mostOpen:
+	case rest.From == p.open[at].From || at >= p.threadCount() || len(p.open)+pieces > mostOpen:
 		slots = []slot{{Span: rest}}
 	default:
 		for _, piece := range p.Mode.Tree(p.task).cut(rest, pieces) {

@@ -89,12 +89,11 @@ func (p *Proof) shorteningIsDue() bool {
 // provingMustWait reports whether other threads would use up the time that is meant for shortening.
 func (p *Proof) provingMustWait() bool {
 	allowance, trial := p.allowance()
-	if proving := p.Spent - p.Shortened; trial {
+	proving := p.Spent - p.Shortened
+	if trial {
 		return proving >= 2*allowance
-	} else if p.timeout > 0 && p.Shortened < allowance {
-		return proving >= p.timeout-allowance
 	}
-	return false
+	return p.timeout > 0 && p.Shortened < allowance && proving >= p.timeout-allowance
 }
 
 // turn returns how long a thread may prove or shorten before the choice is made again.
@@ -142,8 +141,9 @@ func (p *Proof) offer(moves string) {
 	}
 }
 
-// meet ends the search if its bounds have met and any shortest solution will do.
-func (p *Proof) meet() {
+// endIfBoundsMeet ends the search if the best solution so far is as short as the
+// lower bound, and any shortest solution will do.
+func (p *Proof) endIfBoundsMeet() {
 	switch {
 	case p.done || p.Shortest == "":
 	case len(p.Shortest) < p.Bound:

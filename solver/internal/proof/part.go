@@ -77,8 +77,8 @@ type Advice struct {
 type Plan struct {
 	Forward  Advice `json:"forward,omitzero"`
 	Backward Advice `json:"backward,omitzero"`
-	// Turn says that searching backwards promises to be quicker.
-	Turn bool `json:"turn,omitempty"`
+	// Reverse says that searching backwards promises to be quicker.
+	Reverse bool `json:"reverse,omitempty"`
 }
 
 func (p *Plan) advice(m Mode) Advice {
@@ -132,7 +132,7 @@ func (p *Proof) Check(part Part, f Finding) error {
 	case f.Estimate < 0 || f.Estimate > mostMoves || f.Nodes < 0 || f.Spent < 0:
 		return errors.New("a number is out of range")
 	case part.Mode == Shorten:
-		return errors.Join(part.Validate(), p.checkFound(f.Found.First))
+		return p.checkFound(f.Found.First)
 	case f.Found.Count != 0 && !(Span{part.From, f.Reached}).holds(f.Found.First):
 		return fmt.Errorf("the solution %.80q is not in what was searched", f.Found.First)
 	}

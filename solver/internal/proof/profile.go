@@ -24,7 +24,8 @@ type mark struct {
 }
 
 func (p *profile) add(from string, spent time.Duration) {
-	if p.marks = append(p.marks, mark{from, spent}); len(p.marks) > 4*mostMarks {
+	p.marks = append(p.marks, mark{from, spent})
+	if len(p.marks) > 4*mostMarks {
 		p.merge(0)
 	}
 }

@@ -29,28 +29,28 @@ type Proof struct {
 	task    game.Task
 	timeout time.Duration
 
-	books
+	state
 	effort
 	// shortener is nil until a best effort needs it, and while a part has it.
 	shortener     *shorten.Shortener
 	shortenerSlot slot
 	// open is what is left of the pass, in order.
 	open []slot
-	// tuning is the request for a plan, if wanted is set.
-	tuning slot
-	wanted bool
-	// threads is the most that have worked at once in this pass, and before in the last.
-	threads, before int
-	// profile is of the last pass that was searched to its end, and growing of this one.
-	profile, growing profile
+	// tuning is the request for a plan, if needsPlan is set.
+	tuning    slot
+	needsPlan bool
+	// threads is the most that have worked at once in this pass, and lastThreads in the last.
+	threads, lastThreads int
+	// profile is of the last pass that was searched to its end, and nextProfile of this one.
+	profile, nextProfile profile
 
 	done bool
 	err  error // why it has ended without a solution
 }
 
-// books is what a checkpoint keeps beside the open spans. A pass is one search
+// state is what a checkpoint keeps beside the open spans. A pass is one search
 // of a bound in one mode.
-type books struct {
+type state struct {
 	Bound int  `json:"bound"`
 	Mode  Mode `json:"mode"`
 	// Found has the solutions of this pass. Known is one of Bound moves, once any pass has met one.
@@ -64,8 +64,8 @@ type books struct {
 
 // Begin starts on a solvable task whose Goal is set, and keeps the Proof's memory.
 func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
-	*p = Proof{rules: rules, task: t, timeout: timeout, open: p.open[:0], wanted: true}
-	p.reach(t.LowerBound)
+	*p = Proof{rules: rules, task: t, timeout: timeout, open: p.open[:0], needsPlan: true}
+	p.startBound(t.LowerBound)
 }
 
 // Clone returns a Proof that shares no memory with this one or its task. It takes over the Shortener.
@@ -76,30 +76,36 @@ func (p *Proof) Clone() *Proof {
 	return &clone
 }
 
-// fitting returns the first length from this one on that a solution can have:
-// each move takes the blank to a cell of the other colour.
-func (p *Proof) fitting(length int) int {
+// nextPossible returns the first length from this one on that a solution can have.
+// On a chessboard each move takes the blank to the other colour, so a blank that
+// is 3 steps from home needs an odd number of moves: 10 becomes 11, and 11 stays.
+func (p *Proof) nextPossible(length int) int {
 	from, to, cols := bytes.IndexByte(p.task.Cells, 0), bytes.IndexByte(p.task.Goal, 0), p.task.Cols
-	return length + (length^(from/cols+from%cols+to/cols+to%cols))&1
+	steps := from/cols + from%cols + to/cols + to%cols // of the same parity as the blank's way home
+	return length + (length+steps)%2
 }
 
-// reach starts on a bound, given that no solution is shorter than this.
-func (p *Proof) reach(length int) {
+// startBound goes on to the next bound, given that no solution is shorter than this.
+func (p *Proof) startBound(length int) {
 	if p.Known != "" {
 		p.GiveUp(errors.New("the findings of two threads contradict each other"))
 		return
 	}
-	if p.Bound = p.fitting(max(length, 0)); p.Bound > p.task.MaxMoves {
+	p.Bound = p.nextPossible(max(length, 0))
+	if p.Bound > p.task.MaxMoves {
 		p.done, p.err = true, game.ErrOverLimit
 		return
 	}
 	p.Forecast.nextBound()
-	p.wanted, p.tuning = p.wanted || p.Forecast.expected() >= WorthTuning, slot{}
+	p.tuning = slot{}
+	if p.Forecast.expected() >= WorthTuning {
+		p.needsPlan = true
+	}
 	p.startPass(p.planned(), "")
 }
 
 func (p *Proof) planned() Mode {
-	if p.Plan.Turn {
+	if p.Plan.Reverse {
 		return Backward
 	}
 	return Forward
@@ -108,11 +114,11 @@ func (p *Proof) planned() Mode {
 func (p *Proof) startPass(mode Mode, from string) {
 	p.Mode, p.Found, p.open = mode, Tally{}, p.open[:0]
 	p.Forecast.Nodes = 0
-	p.threads, p.before = 0, p.threads
-	p.growing = profile{backward: mode == Backward}
+	p.threads, p.lastThreads = 0, p.threads
+	p.nextProfile = profile{backward: mode == Backward}
 	switch {
 	case from == End:
-	case p.profile.backward == p.growing.backward:
+	case p.profile.backward == p.nextProfile.backward:
 		p.open = p.profile.cut(p.open, from, p.slice()/2)
 	default:
 		p.open = append(p.open, slot{Span: Span{from, End}})
@@ -126,8 +132,8 @@ func (p *Proof) Record(part Part, f Finding) {
 	case p.done:
 		return
 	case f.Doubt:
-		p.books, p.wanted = books{Spent: p.Spent + f.Spent}, true
-		p.reach(p.task.LowerBound)
+		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent}, true
+		p.startBound(p.task.LowerBound)
 		return
 	case part.Mode == Shorten:
 		p.recordShortening(part, f)
@@ -141,12 +147,12 @@ func (p *Proof) Record(part Part, f Finding) {
 	p.Spent += f.Spent
 	p.noteTier(f.Tier)
 	if f.Estimate > p.Bound {
-		p.reach(f.Estimate)
+		p.startBound(f.Estimate)
 	}
 	for len(p.open) == 0 && !p.done {
 		p.endPass()
 	}
-	p.meet()
+	p.endIfBoundsMeet()
 	if p.timeout > 0 && p.Spent >= p.timeout {
 		p.GiveUp(game.TimedOut(p.timeout))
 	}
@@ -155,7 +161,8 @@ func (p *Proof) Record(part Part, f Finding) {
 // noteTier forgets what was learnt on lesser tables.
 func (p *Proof) noteTier(tier int) {
 	if tier > p.Tier {
-		p.Tier, p.Forecast, p.wanted, p.tuning = tier, forecast{}, true, slot{}
+		p.Tier, p.Forecast = tier, forecast{}
+		p.needsPlan, p.tuning = true, slot{}
 	}
 }
 
@@ -170,7 +177,7 @@ func (p *Proof) find(part Part) int {
 func (p *Proof) recordSearch(at int, f Finding) {
 	p.Forecast.add(f.Nodes, f.Spent)
 	if p.threads > 0 && f.Reached != p.open[at].From { // a thread that works alone needs no cuts
-		p.growing.add(p.open[at].From, f.Spent)
+		p.nextProfile.add(p.open[at].From, f.Spent)
 	}
 	switch {
 	case f.Found.Count == 0 || p.Mode == Count:
@@ -185,7 +192,8 @@ func (p *Proof) recordSearch(at int, f Finding) {
 }
 
 func (p *Proof) recordPlan(part Part, f Finding) {
-	if p.noteTier(f.Tier); part.Bound == p.Bound {
+	p.noteTier(f.Tier)
+	if part.Bound == p.Bound {
 		p.tuning = slot{}
 	}
 	if f.Reached != End {
@@ -195,7 +203,7 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 	if part.Bound != p.Bound {
 		return
 	}
-	p.wanted = false
+	p.needsPlan = false
 	// Other threads have not waited for the plan, but they have done little yet.
 	mode := p.planned()
 	if mode != p.Mode && p.Mode != Count && p.Known == "" && p.Forecast.Nodes <= p.Plan.advice(mode).Nodes/10 {
@@ -208,8 +216,8 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 func (p *Proof) endPass() {
 	switch found := p.Found; {
 	case found.Count == 0:
-		p.profile = p.growing
-		p.reach(p.Bound + 2)
+		p.profile = p.nextProfile
+		p.startBound(p.Bound + 2)
 	case p.Mode == Backward && p.task.AnyShortest():
 		p.Found, p.done = One(reversed(found.First)), true
 	case p.Mode == Backward:
@@ -257,7 +265,7 @@ type Progress struct {
 
 // Progress describes the search as it is now.
 func (p *Proof) Progress(now time.Time) Progress {
-	out, _ := p.count(now)
+	out, _ := p.countSpans(now)
 	if p.tuning.isOut(now) {
 		out++
 	}

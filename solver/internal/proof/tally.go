@@ -37,7 +37,8 @@ func (t *Tally) Add(other Tally) {
 	}
 	best := early.sets()
 	for i, moves := range late.sets() {
-		if best[i] |= moves; early.First[i] != late.First[i] {
+		best[i] |= moves
+		if early.First[i] != late.First[i] {
 			break
 		}
 	}

@@ -16,7 +16,8 @@ import (
 //
 // A board is numbered by its blank's cell and the order of its tiles: tile t
 // counts (t-1)! for each smaller tile after it. The order's lowest bit follows
-// from solvability, so the table leaves it out.
+// from solvability, so the table leaves it out. For example, in 3 1 _ 2 tile 3
+// has two smaller tiles after it, and 1 and 2 have none, so the order is 2×2! = 4.
 type exact struct {
 	grid    pdb.Grid
 	orders  int
@@ -68,7 +69,9 @@ func buildExact(g pdb.Grid, budget *game.Budget) (*exact, error) {
 		for d := range game.Direction(4) {
 			if s := &e.slides[blank][d]; s.legal {
 				next := &e.best[e.index(int(s.from), e.reorder(order, board, s))]
-				*next |= ^*next / done & 1 << d.Opposite()
+				// Without a branch, which would be a coin toss: pending is 1 unless done is set.
+				pending := ^*next / done & 1
+				*next |= pending << d.Opposite()
 			}
 		}
 	}
@@ -100,7 +103,10 @@ func newExact(g pdb.Grid) *exact {
 
 func (e *exact) index(blank int, order int32) int { return blank*e.orders + int(order>>1) }
 
+// order numbers the order of a board's tiles.
 func (e *exact) order(board pdb.Board) (order int32) {
+	// A bit for each tile that is still to come. With tiles 1, 2 and 5 left (100110),
+	// those under 4 are 100110 & 001111: two.
 	later := uint16(1<<e.grid.Cells() - 2)
 	for ; board != 0; board >>= 4 {
 		tile := board & 15
@@ -110,6 +116,8 @@ func (e *exact) order(board pdb.Board) (order int32) {
 	return order
 }
 
+// reorder returns the order after a slide. A sideways one passes no tile and
+// changes nothing; an upright one passes at most two, since no grid here is wider than 3.
 func (e *exact) reorder(order int32, board pdb.Board, s *exactSlide) int32 {
 	passed, weights := uint8(board>>(s.shift&63))&s.passed, &e.passing[board.Tile(int(s.from))]
 	return order + s.sign*(weights[passed&15]+weights[passed>>4])
@@ -125,7 +133,7 @@ func (e *exact) solve(board pdb.Board, f *frame, moves []byte) []byte {
 	at, steps := uint32(e.index(blank, order)), 0
 	for ; chain[at].Load() == 0 && e.best[at]&15 != 0; steps++ {
 		move := f.first[e.best[at]&15] & 3
-		s := &e.slides[blank&15][f.turn[move]&3]
+		s := &e.slides[blank&15][f.directions[move]&3]
 		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
 		walked[steps], moves = at<<chainShift|uint32(move)<<1|1, append(moves, game.Letters[move])
 		at = uint32(e.index(blank, order))
@@ -148,11 +156,11 @@ func (e *exact) analyze(board pdb.Board, f *frame, answer *game.Answer) {
 	answer.Solutions = e.count(board, blank, order)
 	for _, letter := range answer.Moves {
 		var moves game.DirectionSet
-		for move, d := range f.turn {
+		for move, d := range f.directions {
 			moves |= e.best[e.index(blank, order)] >> d & 1 << move
 		}
 		answer.Best = append(answer.Best, moves)
-		s := &e.slides[blank][f.turn[strings.IndexByte(game.Letters, letter)]]
+		s := &e.slides[blank][f.directions[strings.IndexByte(game.Letters, letter)]]
 		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
 	}
 }

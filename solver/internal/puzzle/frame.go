@@ -14,9 +14,9 @@ type frame struct {
 	// symmetry numbers the way in which it turns and flips.
 	symmetry int
 
-	cells [catalog.MaxCells]uint8 // where each of the user's cells goes
-	tiles [catalog.MaxCells]uint8 // the grid's goal tile for each of the user's cells
-	turn  [4]game.Direction       // where each of the user's directions goes
+	cells      [catalog.MaxCells]uint8 // where each of the user's cells goes
+	tiles      [catalog.MaxCells]uint8 // the grid's goal tile for each of the user's cells
+	directions [4]game.Direction       // where each of the user's directions goes
 	// first is the user's alphabetically first direction in a set of the grid's.
 	first [16]game.Direction
 }
@@ -26,7 +26,7 @@ const symmetries = 8
 func newFrame(rows, cols, blank int) *frame {
 	var best *frame
 	for symmetry := range symmetries {
-		f := turned(rows, cols, blank, symmetry&4 != 0, symmetry&2 != 0, symmetry&1 != 0)
+		f := transformed(rows, cols, blank, symmetry&4 != 0, symmetry&2 != 0, symmetry&1 != 0)
 		if f.grid.Cols <= f.grid.Rows && (best == nil || f.grid.Blank < best.grid.Blank) {
 			best, f.symmetry = f, symmetry
 		}
@@ -35,25 +35,25 @@ func newFrame(rows, cols, blank int) *frame {
 		best.tiles[cell] = uint8(best.grid.Tile(int(best.cells[cell])))
 	}
 	for set := 1; set < len(best.first); set++ {
-		for set>>best.turn[best.first[set]]&1 == 0 {
+		for set>>best.directions[best.first[set]]&1 == 0 {
 			best.first[set]++
 		}
 	}
 	return best
 }
 
-func turned(rows, cols, blank int, transpose, flipRows, flipCols bool) *frame {
+func transformed(rows, cols, blank int, transpose, flipRows, flipCols bool) *frame {
 	f := &frame{
-		grid: pdb.Grid{Rows: rows, Cols: cols},
-		turn: [4]game.Direction{game.Down, game.Left, game.Right, game.Up},
+		grid:       pdb.Grid{Rows: rows, Cols: cols},
+		directions: [4]game.Direction{game.Down, game.Left, game.Right, game.Up},
 	}
 	if transpose {
 		f.grid.Rows, f.grid.Cols = cols, rows
-		f.turn = [4]game.Direction{game.Right, game.Up, game.Down, game.Left}
+		f.directions = [4]game.Direction{game.Right, game.Up, game.Down, game.Left}
 	}
-	for d, to := range f.turn {
+	for d, to := range f.directions {
 		if to.Vertical() && flipRows || !to.Vertical() && flipCols {
-			f.turn[d] = to.Opposite()
+			f.directions[d] = to.Opposite()
 		}
 	}
 	for cell := range rows * cols {

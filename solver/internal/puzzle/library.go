@@ -28,10 +28,10 @@ type LibraryConfig struct {
 type Library struct {
 	config  LibraryConfig
 	private *atomic.Int64 // bytes of tables that only this process holds
-	// Builds take turns, to bound their memory. Each kind has its own turn, so
-	// that a quick build never waits for a slow one.
-	exactTurn, smallTurn, largeTurn sync.Mutex
-	upgrades                        sync.WaitGroup
+	// Builds run one at a time, to bound their memory. Each kind has its own lock,
+	// so that a quick build never waits for a slow one.
+	exactBuild, smallBuild, largeBuild sync.Mutex
+	upgrades                           sync.WaitGroup
 	// lifetime ends with Close.
 	lifetime context.Context
 	end      context.CancelFunc

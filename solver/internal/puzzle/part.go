@@ -37,7 +37,7 @@ func (s *Searcher) SearchPart(t game.Task, part proof.Part, budget *game.Budget)
 	t.Goal, s.shallow, s.turn = goalOf(t), false, 0
 	budget.Timeout, budget.Slice = part.Timeout, part.Slice
 	budget.Charge(part.Spent)
-	if !s.awaitTables(t, part, *budget) {
+	if ready := s.awaitTables(t, part, *budget); !ready {
 		return proof.Finding{Reached: part.From}, budget.Context.Err()
 	}
 	// Parts are many, so their time counts from end to end. The next poll repeats an error.
@@ -59,7 +59,14 @@ func (s *Searcher) awaitTables(t game.Task, part proof.Part, waiting game.Budget
 	}
 	pending := s.setting(part.Mode.Task(t)).shelf.upgrade.Load()
 	waiting.Slice = 200 * time.Millisecond
-	return pending == nil || waiting.Check() == nil && pending.await(&waiting) == nil
+	if pending == nil {
+		return true
+	}
+	err := waiting.Check() // starts the slice
+	if err == nil {
+		err = pending.await(&waiting)
+	}
+	return err == nil
 }
 
 // work does a part with the best tables at hand. The finding holds even if there is an error.
@@ -67,15 +74,19 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 	if part.Mode == proof.Shorten {
 		return shortenFor(part, budget)
 	}
-	s.budget, s.mode, s.shelf, s.tier, s.nodes = budget, part.Mode, nil, noTables, -int64(s.poller.Nodes)
+	s.budget, s.mode = budget, part.Mode
+	s.shelf, s.tier = nil, noTables
+	s.nodes = -int64(s.poller.Nodes) // those since the last poll belong to earlier parts
 	if len(t.Cells) <= catalog.MaxCells {
-		if s.shelf = s.setting(part.Mode.Task(t)).shelf; !s.shallow {
+		s.shelf = s.setting(part.Mode.Task(t)).shelf
+		if !s.shallow {
 			s.tier = s.shelf.best.Load()
 		}
 	}
 	// No node takes less than this, so even the shortest slice has a poll.
 	const quickestNode = 10 * time.Nanosecond
-	if s.poller.Every = game.PollEvery; budget.Slice > 0 {
+	s.poller.Every = game.PollEvery
+	if budget.Slice > 0 {
 		s.poller.Every = int(min(budget.Slice/quickestNode+1, game.PollEvery))
 	}
 	before, tier := budget.Spent(), s.tier
@@ -112,7 +123,7 @@ func (s *Searcher) start(t game.Task, advice proof.Advice) (_ engine, estimate i
 	}
 	f := s.setting(t).frame
 	if s.tier.patterns != nil {
-		estimate, err = s.patterns.Start(s.tier.patterns, f.packed(t.Cells, t.Goal), f.turn)
+		estimate, err = s.patterns.Start(s.tier.patterns, f.packed(t.Cells, t.Goal), f.directions)
 		return &s.patterns, estimate, err
 	}
 	if s.catalog == nil {
@@ -121,7 +132,7 @@ func (s *Searcher) start(t game.Task, advice proof.Advice) (_ engine, estimate i
 	if advice.Tier != s.tier.rank {
 		advice.Partitions = nil
 	}
-	estimate, err = s.catalog.Start(s.tier.catalog, f.unpacked(t), f.grid.Blank, f.turn, advice.Partitions)
+	estimate, err = s.catalog.Start(s.tier.catalog, f.unpacked(t), f.grid.Blank, f.directions, advice.Partitions)
 	return s.catalog, estimate, err
 }
 
@@ -136,7 +147,8 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 	for f.Reached < part.To {
 		var outcome game.Outcome
 		for prefix := range tree.Cover(proof.Span{From: f.Reached, To: part.To}) {
-			if outcome, err = engine.Within(prefix, part.Bound, pruner); err != nil || outcome.Found {
+			outcome, err = engine.Within(prefix, part.Bound, pruner)
+			if err != nil || outcome.Found {
 				break
 			}
 		}
@@ -144,7 +156,8 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 			f.Reached = outcome.Path
 			return f, err
 		}
-		if f.Reached = part.To; outcome.Found {
+		f.Reached = part.To
+		if outcome.Found {
 			f.Found.Add(proof.One(outcome.Path))
 			if part.Mode == proof.Count {
 				f.Reached = min(proof.After(outcome.Path), part.To)
@@ -172,7 +185,7 @@ func (s *Searcher) poll() error {
 	if err := s.budget.Check(); err != nil {
 		return err
 	}
-	if err := s.tendShelf(nodes); err != nil {
+	if err := s.checkTables(nodes); err != nil {
 		return err
 	}
 	if s.turn > 0 && s.budget.Spent()-s.began >= s.turn {
@@ -181,12 +194,13 @@ func (s *Searcher) poll() error {
 	return nil
 }
 
-// tendShelf charges the shelf with some nodes, and says if the part must change its tables.
-func (s *Searcher) tendShelf(nodes int64) error {
+// checkTables charges the shelf with some nodes, and says if the part must change its tables.
+func (s *Searcher) checkTables(nodes int64) error {
 	if s.shelf == nil {
 		return nil
 	}
-	if s.shelf.charge(nodes) {
+	s.shelf.spent.Add(nodes)
+	if s.shelf.isDue() {
 		s.library.startUpgrade(s.shelf)
 	}
 	// A plan has no slice that would end the wait.
@@ -197,7 +211,8 @@ func (s *Searcher) tendShelf(nodes int64) error {
 	}
 	// Asking the system takes as long as hundreds of nodes, and Read asks again at the end.
 	const checkEvery = 16
-	if s.polls++; s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
+	s.polls++
+	if s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
 		return cache.ErrDamaged
 	}
 	if best := s.shelf.best.Load(); *best != *s.tier {

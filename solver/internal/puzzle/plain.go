@@ -60,13 +60,18 @@ func (p *plain) Within(prefix string, bound int, pruner automaton.Automaton) (ga
 	for _, letter := range []byte(prefix) {
 		d := game.Direction(strings.IndexByte(game.Letters, letter))
 		from := int(p.neighbours[blank][d])
-		if state = pruner[state][d]; from < 0 || state == automaton.Redundant {
+		state = pruner[state][d]
+		if from < 0 || state == automaton.Redundant {
 			return game.Outcome{}, nil
 		}
 		estimate += p.slide(from, blank, d.Vertical())
 		blank = from
 	}
-	if left := bound - len(prefix); estimate > left || !p.within(blank, state, estimate, left) {
+	left := bound - len(prefix)
+	if estimate > left {
+		return game.Outcome{}, nil
+	}
+	if over := p.within(blank, state, estimate, left); !over {
 		return game.Outcome{}, nil
 	}
 	return game.Outcome{Found: p.err == nil, Path: string(p.path)}, p.err
@@ -89,7 +94,9 @@ func (p *plain) estimate() (moves int) {
 
 // detours counts the moves that conflicts add in the row or column through a point.
 func (p *plain) detours(through point, row bool) int {
-	// Bit k of ends is set if k is the lowest end of the runs of some length.
+	// Bit k of ends is set if k is the lowest end of the increasing runs of some
+	// length, so its bits count the longest run. A new place replaces the next
+	// higher end: places 0, 3, 1 give 0001, 1001, 0011, and one of the three must step out.
 	var ends uint64
 	residents := 0
 	join := func(place int8) {
@@ -120,7 +127,8 @@ func (p *plain) within(blank int, state automaton.State, estimate, left int) boo
 		return true
 	}
 	if p.poller.Due() {
-		if p.err = p.poller.Ask(); p.err != nil {
+		p.err = p.poller.Ask()
+		if p.err != nil {
 			return true
 		}
 	}
@@ -130,7 +138,8 @@ func (p *plain) within(blank int, state automaton.State, estimate, left int) boo
 		if from < 0 || next == automaton.Redundant {
 			continue
 		}
-		if after := estimate + p.slide(from, blank, game.Direction(d).Vertical()); after < left {
+		after := estimate + p.slide(from, blank, game.Direction(d).Vertical())
+		if after < left {
 			p.path = append(p.path, game.Letters[d])
 			if p.within(from, next, after, left-1) {
 				return true

@@ -58,7 +58,8 @@ func TestPublishedDepthHistograms(t *testing.T) {
 			task := game.Task{Rows: 2, Cols: cols, Cells: Last(2 * cols), MaxMoves: game.Unlimited}
 			got, answer := make([]int, len(want)), new(game.Answer)
 			permute(task.Cells, 0, func() {
-				if answer.Moves = answer.Moves[:0]; s.Search(task, budget, answer) == nil {
+				answer.Moves = answer.Moves[:0]
+				if s.Search(task, budget, answer) == nil {
 					got[len(answer.Moves)]++
 				}
 			})
@@ -137,10 +138,11 @@ func searchPlainly(task game.Task) []byte {
 
 // searchWithTables leaves out the plain search that Search may try first, and
 // can make every plan say to search backwards.
-func searchWithTables(s *Searcher, task game.Task, budget *game.Budget, turn bool) ([]byte, error) {
+func searchWithTables(s *Searcher, task game.Task, budget *game.Budget, reverse bool) ([]byte, error) {
 	var answer game.Answer
-	if s.lookUp(task, &answer) {
-		return answer.Moves, nil
+	if s.needsNoSearch(task) {
+		err := s.lookUp(task, &answer)
+		return answer.Moves, err
 	}
 	p := new(proof.Proof)
 	for p.Begin(Rules{}, task, 0); !p.Done(); {
@@ -152,7 +154,7 @@ func searchWithTables(s *Searcher, task game.Task, budget *game.Budget, turn boo
 		if err != nil && !errors.Is(err, errOutgrown) {
 			return nil, err
 		}
-		finding.Plan.Turn = turn
+		finding.Plan.Reverse = reverse
 		p.Record(part, finding)
 	}
 	err := p.Answer(&answer)
@@ -218,7 +220,8 @@ func stock(t *testing.T, s *Searcher, task game.Task) {
 	if *shelf.best.Load() == (tier{}) {
 		shelf.due.Store(0)
 		s.library.startUpgrade(shelf)
-		if s.library.upgrades.Wait(); *shelf.best.Load() == (tier{}) {
+		s.library.upgrades.Wait()
+		if *shelf.best.Load() == (tier{}) {
 			t.Fatalf("no tables for %v", shelf.grid)
 		}
 	}

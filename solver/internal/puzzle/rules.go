@@ -1,4 +1,11 @@
 // Package puzzle solves sliding-tile puzzles of up to MaxCells cells.
+//
+// Small boards are looked up in a table that a breadth-first search from the goal
+// has filled. The others get IDA*, which is exact for three reasons. No estimate
+// is above the moves left, so no path to a solution within the bound is cut. Bounds
+// rise by two, the step between possible lengths, so the first with a solution is
+// the shortest. And moves are tried in alphabetical order, so that solution is the
+// same whichever tables gave the estimate.
 package puzzle
 
 import (
@@ -45,8 +52,11 @@ func (Rules) Check(t game.Task) error {
 // A cellSet has a bit for each cell or tile. Two words stay in registers, where an array would not.
 type cellSet struct{ low, high uint64 }
 
+// with adds n to the word that holds it. The other shift is by 64 or more, and so
+// gives 0: for 3, n-64 wraps round to 195.
 func (s cellSet) with(n byte) cellSet { return cellSet{s.low | 1<<n, s.high | 1<<(n-64)} }
-func (s cellSet) size() int           { return bits.OnesCount64(s.low) + bits.OnesCount64(s.high) }
+
+func (s cellSet) size() int { return bits.OnesCount64(s.low) + bits.OnesCount64(s.high) }
 
 // below returns the numbers under n.
 func below(n byte) cellSet { return cellSet{1<<n - 1, 1<<(max(n, 64)-64) - 1} }
@@ -128,7 +138,9 @@ func Solvable(t game.Task) bool {
 }
 
 // inversionParity returns the parity of the swaps that sort the tiles: that of
-// the pairs in which a smaller tile comes later.
+// the pairs in which a smaller tile comes later. Only the parity matters, so it
+// toggles a bit for each such smaller tile and counts once. In 2 0 1, tile 2
+// toggles 0 and 1, which makes two: even.
 func inversionParity(tiles []byte) int {
 	var seen, pairs cellSet
 	for _, tile := range slices.Backward(tiles) {

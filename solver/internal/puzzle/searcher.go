@@ -2,6 +2,7 @@ package puzzle
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/catalog"
@@ -60,22 +61,24 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 		return game.ErrUnsolvable
 	}
 	t.Goal = goalOf(t)
-	if s.lookUp(t, answer) {
-		return withinLimit(t, answer)
+	if s.needsNoSearch(t) {
+		return s.lookUp(t, answer)
 	}
-	if s.shallow = len(t.Cells) > maxPackedCells; s.shallow {
+	s.shallow = len(t.Cells) > maxPackedCells
+	if s.shallow {
 		s.poller.Nodes = 0
 	}
 	p := &s.proof
-	for p.Begin(Rules{}, t, budget.Timeout); !p.Done(); {
+	p.Begin(Rules{}, t, budget.Timeout)
+	for !p.Done() {
 		part := p.Next()
 		s.turn = part.Slice
 		finding, err := s.work(t, part, budget)
 		p.Record(part, finding)
 		switch {
 		case err == nil || p.Done():
-		case s.lookUp(t, answer):
-			return withinLimit(t, answer)
+		case s.needsNoSearch(t): // its exact table has been built meanwhile
+			return s.lookUp(t, answer)
 		case errors.Is(err, game.ErrSliceOver):
 			return &UnfinishedError{p.Clone()}
 		case !errors.Is(err, errOutgrown) && !errors.Is(err, errTurnOver):
@@ -85,29 +88,24 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 	return p.Answer(answer)
 }
 
-// lookUp answers a task that needs no search, and else returns false.
-func (s *Searcher) lookUp(t game.Task, answer *game.Answer) bool {
-	if isLine(t) {
-		only := proof.One(string(slideAlong(t, nil)))
-		only.Fill(t, answer)
-		return true
-	}
-	if len(t.Cells) > maxExactCells {
-		return false
-	}
-	setting := s.setting(t)
-	table := setting.shelf.best.Load().exact
-	if table == nil {
-		return false
-	}
-	board := setting.frame.packed(t.Cells, t.Goal)
-	if answer.Moves = table.solve(board, setting.frame, answer.Moves); t.Analyze {
-		table.analyze(board, setting.frame, answer)
-	}
-	return true
+// needsNoSearch reports whether the board is a line or has an exact table, which it then keeps for good.
+func (s *Searcher) needsNoSearch(t game.Task) bool {
+	return isLine(t) || len(t.Cells) <= maxExactCells && s.setting(t).shelf.best.Load().exact != nil
 }
 
-func withinLimit(t game.Task, answer *game.Answer) error {
+// lookUp answers a task that needs no search.
+func (s *Searcher) lookUp(t game.Task, answer *game.Answer) error {
+	if isLine(t) {
+		only := proof.One(slideAlong(t))
+		only.Fill(t, answer)
+	} else {
+		setting := s.setting(t)
+		table, board := setting.shelf.best.Load().exact, setting.frame.packed(t.Cells, t.Goal)
+		answer.Moves = table.solve(board, setting.frame, answer.Moves)
+		if t.Analyze {
+			table.analyze(board, setting.frame, answer)
+		}
+	}
 	if len(answer.Moves) > t.MaxMoves {
 		return game.ErrOverLimit
 	}
@@ -115,7 +113,7 @@ func withinLimit(t game.Task, answer *game.Answer) error {
 }
 
 // slideAlong solves a single row or column, where only the blank is out of place.
-func slideAlong(t game.Task, moves []byte) []byte {
+func slideAlong(t game.Task) string {
 	distance := blankCell(goalOf(t)) - blankCell(t.Cells)
 	d := game.Down
 	if t.Rows == 1 {
@@ -124,10 +122,7 @@ func slideAlong(t game.Task, moves []byte) []byte {
 	if distance < 0 {
 		d = d.Opposite()
 	}
-	for range abs(distance) {
-		moves = append(moves, game.Letters[d])
-	}
-	return moves
+	return strings.Repeat(game.Letters[d:d+1], abs(distance))
 }
 
 func (s *Searcher) setting(t game.Task) setting {

@@ -99,8 +99,8 @@ func newShelf(g pdb.Grid) *shelf {
 	return s
 }
 
-// charge counts searched nodes and reports whether better tables may be due.
-func (s *shelf) charge(nodes int64) bool { return s.spent.Add(nodes) >= s.due.Load() }
+// isDue reports whether enough nodes are spent to look for better tables.
+func (s *shelf) isDue() bool { return s.spent.Load() >= s.due.Load() }
 
 // discard drops tables that proved damaged, so that they are built again.
 func (s *shelf) discard(damaged *tier) {

@@ -13,7 +13,7 @@ func (s *Searcher) tune(t game.Task, part proof.Part) (f proof.Finding, err erro
 	case s.tier.catalog != nil:
 		f.Plan, err = s.sampleBothWays(t, part)
 	case s.tier.patterns != nil && t.AnyShortest():
-		f.Plan.Turn, err = s.looksFurtherBackwards(t)
+		f.Plan.Reverse, err = s.looksFurtherBackwards(t)
 	}
 	if err == nil {
 		f.Reached = proof.End
@@ -37,13 +37,13 @@ func (s *Searcher) looksFurtherBackwards(t game.Task) (bool, error) {
 
 func (s *Searcher) sampleBothWays(t game.Task, part proof.Part) (plan proof.Plan, err error) {
 	// Sampling the inverse too pays only for a bound of some size.
-	const worthTurning = 5 * proof.WorthTuning
+	const worthReversing = 5 * proof.WorthTuning
 	plan.Forward, err = s.sample(t, part.Bound, part.Advice.Nodes)
-	if err != nil || plan.Forward.Nodes < worthTurning {
+	if err != nil || plan.Forward.Nodes < worthReversing {
 		return plan, err
 	}
 	plan.Backward, err = s.sample(proof.Backward.Task(t), part.Bound, plan.Forward.Nodes)
-	plan.Turn = plan.Backward.Nodes < plan.Forward.Nodes*turningShare(t, part.Bound)
+	plan.Reverse = plan.Backward.Nodes < plan.Forward.Nodes*reversingShare(t, part.Bound)
 	return plan, err
 }
 
@@ -60,13 +60,13 @@ func (s *Searcher) sample(t game.Task, bound int, likely float64) (advice proof.
 	return advice, err
 }
 
-// turningShare returns the share of a bound's nodes that the inverse must be under.
+// reversingShare returns the share of a bound's nodes that the inverse must be under.
 //
 // Only a forward search finds the alphabetically first solution, so the
 // backward search of the last bound is wasted where that is wanted. At a third,
 // what the bounds under it save pays for that. A search that has come as far as
 // its limit is most often there to show that nothing is within it.
-func turningShare(t game.Task, bound int) float64 {
+func reversingShare(t game.Task, bound int) float64 {
 	if t.AnyShortest() || bound+2 > t.MaxMoves {
 		return 1
 	}

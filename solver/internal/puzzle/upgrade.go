@@ -41,20 +41,20 @@ func (u *upgrade) await(budget *game.Budget) error {
 func (l *Library) startUpgrade(s *shelf) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if s.upgrade.Load() != nil || !s.charge(0) || l.lifetime.Err() != nil {
+	if s.upgrade.Load() != nil || !s.isDue() || l.lifetime.Err() != nil {
 		return
 	}
 	next := &upgrade{done: make(chan struct{})}
-	turn, step := &l.smallTurn, l.addFirst
+	lock, step := &l.smallBuild, l.addFirst
 	switch {
 	case s.grid.Cells() <= maxExactCells:
-		turn, step = &l.exactTurn, l.addExact
+		lock, step = &l.exactBuild, l.addExact
 	case s.best.Load().blob == nil && s.due.Load() > 0 && s.spent.Load() < s.smallDue && !l.config.Cache.Has(s.large.name):
 		s.due.Store(s.smallDue)
 		return
-	case s.best.Load().blob == nil:
+	case s.best.Load().blob == nil: // the first tables are due
 	case l.config.Cache.Has(s.large.name) || s.spent.Load() >= s.largeDue():
-		turn, step, next.slow = &l.largeTurn, l.addLarge, true
+		lock, step, next.slow = &l.largeBuild, l.addLarge, true
 	default:
 		s.due.Store(s.spent.Load() + recheck)
 		return
@@ -62,8 +62,8 @@ func (l *Library) startUpgrade(s *shelf) {
 	s.due.Store(never)
 	s.upgrade.Store(next)
 	l.upgrades.Go(func() {
-		turn.Lock()
-		defer turn.Unlock()
+		lock.Lock()
+		defer lock.Unlock()
 		// Tables that were discarded meanwhile have made the next upgrade due at once.
 		s.due.CompareAndSwap(never, step(s))
 		s.upgrade.Store(nil)
@@ -88,7 +88,7 @@ func (l *Library) addFirst(s *shelf) int64 {
 		s.best.Store(large)
 		return never
 	}
-	if !l.add(s, s.small) {
+	if added := l.add(s, s.small); !added {
 		return never
 	}
 	return s.spent.Load() + recheck

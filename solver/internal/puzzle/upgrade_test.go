@@ -23,7 +23,8 @@ func TestBuildOutlivesItsSearchAndHoldsUpNoQuickOne(t *testing.T) {
 	s.library.config.Progress = func(name string, done float64) {
 		if strings.HasSuffix(name, "large") {
 			cancel()
-			if <-resume; done == 1 {
+			<-resume
+			if done == 1 {
 				builds++
 			}
 		}
@@ -45,7 +46,8 @@ func TestBuildOutlivesItsSearchAndHoldsUpNoQuickOne(t *testing.T) {
 		}
 	}
 	release()
-	if s.library.upgrades.Wait(); shelf.best.Load() == small || builds != 1 {
+	s.library.upgrades.Wait()
+	if shelf.best.Load() == small || builds != 1 {
 		t.Errorf("%d builds ended, and the large tables are in use: %v", builds, shelf.best.Load() != small)
 	}
 }
@@ -63,7 +65,8 @@ func TestLongSearchWaitsForABuildOffTheClock(t *testing.T) {
 	}
 	spent := budget.Spent()
 	budget.Context = t.Context()
-	if _ = budget.Check(); budget.Spent() != spent {
+	_ = budget.Check()
+	if budget.Spent() != spent {
 		t.Errorf("the wait counted for %v", budget.Spent()-spent)
 	}
 }

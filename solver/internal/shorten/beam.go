@@ -74,7 +74,8 @@ func (b *beam) step() int {
 	for i := range parents.nodes {
 		parent := &parents.nodes[i]
 		for moves := b.admit(parent); moves != 0; moves &= moves - 1 {
-			if d := game.Direction(bits.TrailingZeros8(moves)); b.follow(parent, parents.board(i), d) {
+			d := game.Direction(bits.TrailingZeros8(moves))
+			if added := b.follow(parent, parents.board(i), d); added {
 				b.trail.mark(b.expanded*blockNodes+i, d)
 			}
 		}
@@ -105,7 +106,8 @@ func (b *beam) descend() {
 func (b *beam) admit(n *node) (moves uint8) {
 	for d, change := range n.changes {
 		bucket := b.from.moves.bucket(n.score + int32(change))
-		// Whether a move is under the cut is a coin toss, so take the sign and do not branch.
+		// Whether a move is under the cut is a coin toss, so take the sign and do not
+		// branch: bucket 3 under a cut at 5 gives -2, whose top bit is 1.
 		moves |= uint8(uint32(bucket-b.cut.bucket)>>31) << d
 		if bucket == b.cut.bucket && b.cut.ties > 0 && change != barred {
 			b.cut.ties--

@@ -163,7 +163,8 @@ func (s *Shortener) nextWidth(left time.Duration, memory int64) int {
 	if 2*width > affordable/finals {
 		width = affordable / finals
 	}
-	if width = min(width, s.widest(memory)); width < 2*s.width {
+	width = min(width, s.widest(memory))
+	if width < 2*s.width {
 		return s.width
 	}
 	return max(width, firstWidth)

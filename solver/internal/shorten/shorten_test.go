@@ -118,7 +118,8 @@ func TestNarrowBeamsComeNearManhattanDistance(t *testing.T) {
 func TestRunEndsAtTheLowerBound(t *testing.T) {
 	// One of the two hardest 3x3 boards.
 	s := New(3, 3, []byte{8, 6, 7, 2, 5, 4, 3, 0, 1}, []byte{1, 2, 3, 4, 5, 6, 7, 8, 0})
-	if s.Run(Limits{Memory: 1 << 30, Least: 31}, after(math.MaxInt)); s.Len() != 31 {
+	s.Run(Limits{Memory: 1 << 30, Least: 31}, after(math.MaxInt))
+	if s.Len() != 31 {
 		t.Errorf("got %d moves", s.Len())
 	}
 }
@@ -136,7 +137,8 @@ func TestMemoryBoundsTheWidth(t *testing.T) {
 	fitted()
 	s, before := New(g.rows, g.cols, tiles, goal), live()
 	for s.repeats < 2 {
-		if s.Run(Limits{Memory: memory}, after(200)); live()-before > memory {
+		s.Run(Limits{Memory: memory}, after(200))
+		if live()-before > memory {
 			t.Fatalf("a beam of %d holds %d bytes", s.beam.width, live()-before)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 // A trail remembers how a beam reached its nodes, in half a byte a node. For
 // each level it has a bit for each move of each node, set if the move was
 // followed. Children are made in the order of those bits, so the nth node of a
-// level came by the nth set bit of the level before.
+// level came by the nth set bit of the level before. If bits 1, 4 and 6 are set,
+// child 2 came by bit 6: from node 1, by its move 2.
 type trail [][]uint64
 
 const nodesPerWord = 64 / 4

@@ -160,7 +160,8 @@ func pairIndex(gap int, a, b heading) int {
 // gapOf returns the gap that a symmetry makes of a nearby place.
 func gapOf(o offset) (gap int, turn symmetry) {
 	for turn.offset(o) != gaps[gap] {
-		if gap = (gap + 1) % len(gaps); gap == 0 {
+		gap = (gap + 1) % len(gaps)
+		if gap == 0 {
 			turn++
 		}
 	}
