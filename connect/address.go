@@ -13,7 +13,8 @@ import (
 // quote them, as the parser's would.
 func hostsOf(urls string) (hosts []string, err error) {
 	for text := range strings.SplitSeq(urls, ",") {
-		if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		text = strings.TrimSpace(text)
+		if !strings.Contains(text, "://") {
 			text = "nats://" + text
 		}
 		parsed, err := url.Parse(text)

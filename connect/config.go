@@ -47,10 +47,10 @@ type Config struct {
 
 func (c Config) hasLogin() bool { return cmp.Or(c.Token, c.User, c.Password, c.Creds, c.NKey) != "" }
 
-// options returns what the fields ask for. A login replaces that of any earlier option.
+// options returns what the fields ask for.
 func (c Config) options() (options []nats.Option, err error) {
 	if c.hasLogin() {
-		options = append(options, forgetLogin, nats.Token(c.Token), nats.UserInfo(c.User, c.Password))
+		options = append(options, nats.Token(c.Token), nats.UserInfo(c.User, c.Password))
 	}
 	switch {
 	case c.Creds != "" && c.NKey != "":
@@ -77,10 +77,4 @@ func (c Config) options() (options []nats.Option, err error) {
 		options = append(options, nats.CustomInboxPrefix(c.InboxPrefix))
 	}
 	return options, nil
-}
-
-func forgetLogin(o *nats.Options) error {
-	o.Token, o.User, o.Password, o.Nkey = "", "", "", ""
-	o.TokenHandler, o.UserInfo, o.UserJWT, o.SignatureCB = nil, nil, nil, nil
-	return nil
 }

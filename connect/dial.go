@@ -47,11 +47,15 @@ func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
 			warnIfOld(conn, log)
 			return conn, nil
 		}
-		if err = fmt.Errorf("%s: %w", server, err); p.unused != "" {
+		err = fmt.Errorf("%s: %w", server, err)
+		if p.unused != "" {
 			err = fmt.Errorf("%w (the nats context %q is for another server; --context uses it)", err, p.unused)
 		}
-		if !passing(err) || config.Patience > 0 && time.Since(start) >= config.Patience ||
-			waiting.note(err) >= cmp.Or(config.Patience, loginPatience) {
+		if !transient(err) || config.Patience > 0 && time.Since(start) >= config.Patience {
+			return nil, err
+		}
+		refused := waiting.note(err)
+		if refused >= cmp.Or(config.Patience, loginPatience) {
 			return nil, err
 		}
 		select {
@@ -62,8 +66,8 @@ func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
 	}
 }
 
-// passing reports whether the next try may succeed with the same settings.
-func passing(err error) bool {
+// transient reports whether the next try may succeed with the same settings.
+func transient(err error) bool {
 	return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrFull) || errors.Is(err, ErrCredentials)
 }
 

@@ -74,7 +74,8 @@ func trickle(listener net.Listener, address string) {
 	}()
 	for buffer := make([]byte, 2000); err == nil; time.Sleep(100 * time.Millisecond) {
 		var n int
-		if n, err = server.Read(buffer); err == nil {
+		n, err = server.Read(buffer)
+		if err == nil {
 			_, err = client.Write(buffer[:n])
 		}
 	}

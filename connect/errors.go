@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"net/url"
 	"regexp"
 	"strings"
 
@@ -29,7 +28,6 @@ func Explain(err error) error {
 	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
 	plain, isPlain := errors.AsType[tls.RecordHeaderError](err)
 	network, isNetwork := errors.AsType[*net.OpError](err)
-	_, badURL := errors.AsType[*url.Error](err)
 	// The client has no error values for what a server says while connecting.
 	says := func(words string) bool { return strings.Contains(strings.ToLower(err.Error()), words) }
 	switch {
@@ -52,8 +50,6 @@ func Explain(err error) error {
 	case errors.Is(err, nats.ErrNoServers), errors.Is(err, nats.ErrStaleConnection), isNetwork,
 		errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF): // a forwarded port takes the call even if nothing is behind it
 		return fmt.Errorf("%w: %w", ErrUnreachable, err)
-	case badURL: // which it would quote, password and all
-		return errors.New("the proxy's address is not a URL such as socks5://host:1080")
 	case seed.MatchString(err.Error()):
 		return errors.New("an NKEY is given as the file that holds its seed, not as the seed itself")
 	}
