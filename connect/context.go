@@ -16,8 +16,8 @@ import (
 
 // cliSettings are those of the nats CLI: a context, as it is stored, under its variables.
 //
-// The CLI's own package for them is not used. It would make the binary two
-// fifths larger, and every command slower to start.
+// The CLI's own package for them is not used. It would make the binary a
+// quarter larger, and every command slower to start.
 type cliSettings struct {
 	URL string `json:"url"`
 	cliLogin

@@ -43,7 +43,7 @@ func flagsOf(output func(...string) string, command ...string) (lines []string) 
 			lines = append(lines, strings.Join(slices.Concat([]string{"fewest"}, command, []string{name}), " "))
 		}
 	}
-	if list := regexp.MustCompile(`(?s)Available Commands:\n(.*?)\n\n`).FindStringSubmatch(help); list != nil {
+	for _, list := range regexp.MustCompile(`(?s)Commands[ a-z]*:\n(.*?)\n\n`).FindAllStringSubmatch(help, -1) {
 		for line := range strings.Lines(list[1]) {
 			lines = append(lines, flagsOf(output, slices.Concat(command, strings.Fields(line)[:1])...)...)
 		}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
@@ -23,10 +24,11 @@ type batchFlags struct {
 }
 
 func (f *batchFlags) register(cmd *cobra.Command) {
-	cmd.Flags().SortFlags = false
 	f.registerFile(cmd)
 	cmd.Flags().BoolVar(&f.file.Resume, "resume", false, "go on with the unfinished run in -o")
-	cmd.Flags().BoolVar(&f.file.Retry, "retry", false, "with --resume, solve the file's gave_up and failed rows again and replace it")
+	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.file.Retry, "retry", false, "with --resume, solve the file's gave_up and failed rows again and replace it")
+	})
 	cmd.Flags().BoolVar(&f.Input.Keep, "keep", false, "return each input record whole, with the result's fields added")
 	f.registerFormat(cmd)
 	f.registerMoves(cmd)

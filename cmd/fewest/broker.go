@@ -34,7 +34,6 @@ func (a *app) brokerCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.runBroker(cmd.Context(), f) },
 	}
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.StringVar(&f.config.Listen, "listen", defaultAddress, "`address` to listen on")
 	flags.StringVar(&f.config.Store, "store", "", "`folder` for the queue and stored batches (default: broker-<port> in the cache folder)")
 	flags.StringVar(&f.config.Token, "token", "", "`token` that clients must give")

@@ -23,7 +23,6 @@ func (a *app) cancelCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().SortFlags = false
 	server.register(cmd, clientPatience)
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/report"
@@ -39,19 +40,20 @@ func (f limitFlag) Set(text string) error {
 
 // registerInput adds the flags that say how to read boards.
 func registerInput(cmd *cobra.Command, o *dataset.Options) {
-	flags := cmd.Flags()
-	flags.StringVar(&o.Goal, "goal", "", "puzzles' `goal`: last, first, snail or a board (default last); a row's own wins")
-	flags.StringVar(&o.GoalFile, "goal-file", "", "`file` whose one board is the goal, as with --goal")
-	flags.Var(limitFlag{&o.Limit}, "max-moves", "the most moves allowed (default: no limit); a row's own wins")
-	flags.StringVar(&o.Format, "format", "", "input `format`: "+strings.Join(dataset.Formats(), ", ")+" (default: by content)")
-	flags.StringVar(&o.Delimiter, "delimiter", "", "the `character` between a table's cells, or tab or space (default: by content)")
-	flags.StringVar(&o.Header, "header", "", "whether a table's first row names its columns: `yes` or no (default: by content)")
-	flags.StringVar(&o.Skip, "skip", "", "`lines` to pass over at the start of each file (default: its titles)")
-	flags.StringVar(&o.Blank, "blank", "", "`text` that stands for the blank, besides the usual ones; a space for a gap")
-	flags.StringVar(&o.Shape, "shape", "", "shape of flat boards, as `RxC` (default: square)")
-	flags.StringVar(&o.BoardField, "board-field", "", "`field` that holds the board, such as meta.question, or the columns t1..t9")
-	flags.StringVar(&o.GoalField, "goal-field", "", "`field` that holds each row's goal; in plain text, 2 for every second board")
-	flags.StringVar(&o.IDField, "id-field", "", "`field` that holds each row's id")
+	cmd.Flags().StringVar(&o.Goal, "goal", "", "puzzles' `goal`: last, first, snail or a board (default last); a row's own wins")
+	cmd.Flags().Var(limitFlag{&o.Limit}, "max-moves", "the most moves allowed (default: no limit); a row's own wins")
+	readingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&o.Format, "format", "", "input `format`: "+strings.Join(dataset.Formats(), ", ")+" (default: by content)")
+		flags.StringVar(&o.Delimiter, "delimiter", "", "the `character` between a table's cells, or tab or space (default: by content)")
+		flags.StringVar(&o.Header, "header", "", "`yes|no`: whether a table's first row names its columns (default: by content)")
+		flags.StringVar(&o.Skip, "skip", "", "`lines` to pass over at the start of each file (default: its titles)")
+		flags.StringVar(&o.Blank, "blank", "", "`text` that stands for the blank, besides the usual ones; a space for a gap")
+		flags.StringVar(&o.Shape, "shape", "", "shape of flat boards, as `RxC` (default: square)")
+		flags.StringVar(&o.BoardField, "board-field", "", "`field` that holds the board, such as meta.question, or the columns t1..t9")
+		flags.StringVar(&o.GoalField, "goal-field", "", "`field` that holds each row's goal; in plain text, 2 for every second board")
+		flags.StringVar(&o.IDField, "id-field", "", "`field` that holds each row's id")
+		flags.StringVar(&o.GoalFile, "goal-file", "", "`file` whose one board is the goal, as with --goal")
+	})
 	complete(cmd, "goal", "last", "first", "snail")
 	complete(cmd, "header", "yes", "no")
 	complete(cmd, "format", dataset.Formats()...)

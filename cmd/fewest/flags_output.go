@@ -9,6 +9,7 @@ import (
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/internal/batch"
 	"github.com/fewest/fewest/internal/dataset"
@@ -32,50 +33,66 @@ type runFlags struct {
 // registerFile adds the flags of every command that writes rows.
 func (f *runFlags) registerFile(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.file.Path, "output", "o", "", "`file` to write (default: standard output)")
-	cmd.Flags().BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
-	cmd.Flags().BoolVar(&f.logResults, "log-results", false, "log each result as one event")
+	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
+		flags.BoolVar(&f.logResults, "log-results", false, "log each result as one event")
+	})
 }
 
 // registerFormat adds the flags that choose a container.
 func (f *runFlags) registerFormat(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
-	cmd.Flags().BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
+	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
+		flags.BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
+	})
 	complete(cmd, "output-format", encode.Formats()...)
 }
 
 // registerMoves adds the flags that say how a solution is spelled.
 func (f *runFlags) registerMoves(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.Output.Notation, "notation", "blank", "a puzzle move is the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
-	cmd.Flags().BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
-	cmd.Flags().BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
+	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.Output.Notation, "notation", "blank", "`spelling` of a puzzle move: blank (the way the blank goes), tile (the way the tile goes) or numbers")
+		flags.BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
+		flags.BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
+	})
 	complete(cmd, "notation", encode.Notations()...)
 }
 
 func (f *runFlags) registerAnalyze(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.Output.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
+	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.Output.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
+	})
 }
 
 // registerDetails adds the flags that ask more of a search.
 func (f *runFlags) registerDetails(cmd *cobra.Command) {
 	f.registerAnalyze(cmd)
-	cmd.Flags().BoolVar(&f.Output.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
+	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.Output.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
+	})
 }
 
 func (f *runFlags) registerPrompt(cmd *cobra.Command) {
-	cmd.Flags().BoolVar(&f.Prompt, "prompt", false, "add the rules, board, goal and answer format in plain English")
+	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.BoolVar(&f.Prompt, "prompt", false, "add the rules, board, goal and answer format in plain English")
+	})
 }
 
 func (f *runFlags) registerJudge(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
+	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
+	})
 	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")
 }
 
 // registerSearch adds the flags that say how long to search, and with what share of a fleet.
 func (f *runFlags) registerSearch(cmd *cobra.Command) {
 	registerTimeout(cmd, &f.Timeout, "one instance")
-	cmd.Flags().StringVar(&f.Name, "name", "", "`text` that names the batch in status")
-	cmd.Flags().StringVar(&f.Owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
-	cmd.Flags().TextVar(&f.Priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
+	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.Name, "name", "", "`text` that names the batch in status")
+		flags.StringVar(&f.Owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
+		flags.TextVar(&f.Priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
+	})
 	complete(cmd, "priority", "low", "normal", "high")
 }
 

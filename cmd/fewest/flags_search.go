@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -39,8 +40,10 @@ type cacheFlags struct {
 
 func (f *cacheFlags) register(cmd *cobra.Command) {
 	f.limit = solver.DefaultCacheLimit
-	cmd.Flags().StringVar(&f.dir, "cache-dir", "", "`folder` for tables (default: fewest in the user's cache folder)")
-	cmd.Flags().Var(&f.limit, "cache-limit", "the most that the tables on disk may take")
+	resourceFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.dir, "cache-dir", "", "`folder` for tables (default: fewest in the user's cache folder)")
+		flags.Var(&f.limit, "cache-limit", "the most that the tables on disk may take")
+	})
 }
 
 func (a *app) tables(f cacheFlags, threads int) *solver.Tables {
@@ -64,7 +67,9 @@ type searchFlags struct {
 
 func (f *searchFlags) register(cmd *cobra.Command, defaultThreads string) {
 	cmd.Flags().IntVar(&f.threads, "workers", 0, "threads that search in this process (default: "+defaultThreads+")")
-	cmd.Flags().Var(&f.memory, "search-memory", "the most that one search may take (default: a share of the machine's)")
+	resourceFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.Var(&f.memory, "search-memory", "the most that one search may take (default: a share of the machine's)")
+	})
 	cmd.Flags().DurationVar(&f.slice, "slice", worker.DefaultSlice, "the longest that a long puzzle search keeps a thread at a time")
 	_ = cmd.Flags().MarkHidden("slice") // it is for tests; this fails only for an unknown flag
 	f.cache.register(cmd)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/connect"
 	"github.com/fewest/fewest/internal/queue"
@@ -30,34 +31,38 @@ func (f *serverFlags) register(cmd *cobra.Command, patience time.Duration) {
 }
 
 func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, serverUsage string) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.access.URL, "server", "", serverUsage)
-	flags.StringVar(&f.access.Context, "context", "", "`name` or file of a nats CLI context with the server and its credentials")
-	flags.DurationVar(&f.access.Patience, "connect-timeout", patience, "how long to wait for the server at the start; 0 waits for ever")
-	flags.StringVar(&f.access.Token, "token", "", "the server's `token`")
-	flags.StringVar(&f.access.User, "user", "", "user `name` on the server")
-	flags.StringVar(&f.access.Password, "password", "", "that user's `password`")
-	flags.StringVar(&f.access.Creds, "creds", "", "NATS credentials `file`")
-	flags.StringVar(&f.access.NKey, "nkey", "", "`file` with the seed of an NKEY user")
-	flags.StringVar(&f.access.CA, "tls-ca", "", "`file` of the authority that signed the server's certificate")
-	flags.StringVar(&f.access.Cert, "tls-cert", "", "client certificate `file`")
-	flags.StringVar(&f.access.Key, "tls-key", "", "client key `file`")
-	flags.BoolVar(&f.access.TLSFirst, "tls-first", false, "begin with the TLS handshake, for a server with handshake_first")
-	flags.StringVar(&f.access.Domain, "js-domain", "", "JetStream `domain` that holds the streams")
-	flags.StringVar(&f.access.APIPrefix, "js-api-prefix", "", "`subject` under which another account's JetStream is imported")
-	flags.StringVar(&f.access.InboxPrefix, "inbox-prefix", "", "`prefix` of reply subjects, in place of _INBOX")
-	flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are, 1 if new)")
+	cmd.Flags().StringVar(&f.access.URL, "server", "", serverUsage)
+	connectionFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar(&f.access.Context, "context", "", "`name` or file of a nats CLI context with the server and its credentials")
+		flags.DurationVar(&f.access.Patience, "connect-timeout", patience, "how long to wait for the server at the start; 0 waits for ever")
+		flags.StringVar(&f.access.Token, "token", "", "the server's `token`")
+		flags.StringVar(&f.access.User, "user", "", "user `name` on the server")
+		flags.StringVar(&f.access.Password, "password", "", "that user's `password`")
+		flags.StringVar(&f.access.Creds, "creds", "", "NATS credentials `file`")
+		flags.StringVar(&f.access.NKey, "nkey", "", "`file` with the seed of an NKEY user")
+		flags.StringVar(&f.access.CA, "tls-ca", "", "`file` of the authority that signed the server's certificate")
+		flags.StringVar(&f.access.Cert, "tls-cert", "", "client certificate `file`")
+		flags.StringVar(&f.access.Key, "tls-key", "", "client key `file`")
+		flags.BoolVar(&f.access.TLSFirst, "tls-first", false, "begin with the TLS handshake, for a server with handshake_first")
+		flags.StringVar(&f.access.Domain, "js-domain", "", "JetStream `domain` that holds the streams")
+		flags.StringVar(&f.access.APIPrefix, "js-api-prefix", "", "`subject` under which another account's JetStream is imported")
+		flags.StringVar(&f.access.InboxPrefix, "inbox-prefix", "", "`prefix` of reply subjects, in place of _INBOX")
+	})
 	registerStreams(cmd, &f.streams)
+	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are, 1 if new)")
+	})
 }
 
 // named reports whether the flags name a server.
 func (f *serverFlags) named() bool { return f.access.URL != "" || f.access.Context != "" }
 
 func registerStreams(cmd *cobra.Command, streams *queue.Config) {
-	flags := cmd.Flags()
-	flags.StringVar((*string)(&streams.Namespace), "namespace", "", "`name` of a separate fleet on the same server")
-	flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
-	flags.Var((*byteSize)(&streams.MaxBytes), "max-stream-bytes", "the most that each stream may hold (default: as it is, no limit if new)")
+	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
+		flags.StringVar((*string)(&streams.Namespace), "namespace", "", "`name` of a separate fleet on the same server")
+		flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
+		flags.Var((*byteSize)(&streams.MaxBytes), "max-stream-bytes", "the most that each stream may hold (default: as it is, no limit if new)")
+	})
 }
 
 func checkStreams(streams queue.Config) error {

@@ -112,7 +112,8 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	} else {
 		err = a.withFleet(ctx, f.fleet, f.run.Producer(), makeBoards)
 	}
-	if err = a.finish(out, err); err != nil || len(shortfalls) == 0 {
+	err = a.finish(out, err)
+	if err != nil || len(shortfalls) == 0 {
 		return err
 	}
 	for _, shortfall := range shortfalls {
@@ -150,7 +151,8 @@ func scanRecords(ctx context.Context, reader *dataset.Reader, visit func(*datase
 	_, err := interruptibly(ctx, func() (record *dataset.Record, err error) {
 		defer reader.Close()
 		for record = new(dataset.Record); err == nil; {
-			if err = reader.Read(record); err == nil {
+			err = reader.Read(record)
+			if err == nil {
 				err = visit(record)
 			}
 		}

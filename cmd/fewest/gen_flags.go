@@ -29,7 +29,6 @@ type genFlags struct {
 
 func (f *genFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.SortFlags = false
 	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
 	flags.IntVar(&f.count, "count", 10, "boards to make")
 	flags.Var(&f.length, "length", "moves in the shortest solution: N, or a `list` such as 5,10,20-22 to spread the boards evenly (default: any)")

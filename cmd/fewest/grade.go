@@ -66,7 +66,8 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	if f.details, f.join = grader.Tally, grader.Join; f.Grade.Answers != "" {
+	f.details, f.join = grader.Tally, grader.Join
+	if f.Grade.Answers != "" {
 		f.file.Inputs = []string{f.Grade.Answers}
 	}
 	summary, err := f.openSummary(paths)

@@ -29,7 +29,6 @@ func (a *app) retryCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().SortFlags = false
 	timeout.register(cmd, "one instance")
 	server.register(cmd, clientPatience)
 	return cmd

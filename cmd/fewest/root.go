@@ -55,7 +55,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Version: version(), SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
 			err := errors.Join(readEnvironment(cmd.Flags()), a.startLog(), cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			if a.parsed = err == nil; a.exitWithParent {
+			a.parsed = err == nil
+			if a.exitWithParent {
 				go watchParent(cmd.Context(), a.interrupt)
 			}
 			return err
@@ -69,12 +70,12 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.exitWithParent, "exit-with-parent", false, "stop when the process that started this one has gone")
 	complete(root, "log-level", "debug", "info", "warn", "error", "disabled")
 	complete(root, "log-format", "json", "console")
-	root.AddCommand(
-		a.solveCommand(), a.workerCommand(), a.brokerCommand(),
-		a.submitCommand(), a.resultsCommand(), a.statusCommand(), a.retryCommand(), a.cancelCommand(),
-		a.inspectCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(), a.serveCommand(),
-		a.tablesCommand(), versionCommand(),
-	)
+	root.SetUsageFunc(printUsage)
+	cobra.EnableCommandSorting = false
+	addCommands(root, "Commands for boards", a.solveCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(), a.inspectCommand(), a.serveCommand())
+	addCommands(root, "Commands for a fleet",
+		a.brokerCommand(), a.workerCommand(), a.submitCommand(), a.statusCommand(), a.resultsCommand(), a.retryCommand(), a.cancelCommand())
+	root.AddCommand(a.tablesCommand(), versionCommand())
 	return root
 }
 
@@ -102,7 +103,7 @@ func (a *app) startLog() error {
 	a.log = zerolog.New(a.console)
 	if a.logFormat == "console" || a.forPerson() {
 		a.log = zerolog.New(zerolog.ConsoleWriter{
-			Out: a.console, TimeFormat: time.TimeOnly, NoColor: !report.WantsColour(os.Stderr), FormatPrepare: defuse,
+			Out: a.console, TimeFormat: time.TimeOnly, NoColor: !report.WantsColour(os.Stderr), FormatPrepare: sanitize,
 		})
 	}
 	a.log = a.log.Level(level).With().Timestamp().Logger()
@@ -113,8 +114,8 @@ func (a *app) startLog() error {
 // forPerson reports whether standard error is read by a person, not a program.
 func (a *app) forPerson() bool { return a.console.Terminal() && a.logFormat != "json" }
 
-// defuse keeps control characters in users' text from reaching a terminal.
-func defuse(event map[string]any) error {
+// sanitize keeps control characters in users' text from reaching a terminal.
+func sanitize(event map[string]any) error {
 	for key, value := range event {
 		if text, ok := value.(string); ok {
 			event[key] = printable(text)

@@ -40,7 +40,6 @@ func (a *app) statusCommand() *cobra.Command {
 			return nil // an interrupt is how --watch ends
 		},
 	}
-	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	cmd.Flags().BoolVar(&watch, "watch", false, "show it again each second, until interrupted")
 	server.register(cmd, clientPatience)

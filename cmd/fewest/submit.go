@@ -24,7 +24,6 @@ func (a *app) submitCommand() *cobra.Command {
 		Example: "  id=$(fewest submit boards.jsonl)\n  fewest results \"$id\" -o results.jsonl",
 		RunE:    func(cmd *cobra.Command, paths []string) error { return a.runSubmit(cmd, paths, f) },
 	}
-	cmd.Flags().SortFlags = false
 	registerInput(cmd, &f.Input)
 	f.registerSearch(cmd)
 	f.registerFormat(cmd)

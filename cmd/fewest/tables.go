@@ -24,7 +24,8 @@ func (a *app) tablesCommand() *cobra.Command {
 
 func (a *app) buildTablesCommand() *cobra.Command {
 	var cache cacheFlags
-	var shape, goal string
+	var goal string
+	shape := shapeFlag{4, 4}
 	var threads int
 	cmd := &cobra.Command{
 		Use:     "build",
@@ -45,7 +46,7 @@ func (a *app) buildTablesCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().StringVar(&shape, "shape", "4x4", "the puzzles' shape, as `RxC`")
+	cmd.Flags().Var(&shape, "shape", "the puzzles' shape, as `RxC`")
 	cmd.Flags().StringVar(&goal, "goal", "last", "their `goal`: last, first, snail or a board")
 	cmd.Flags().IntVar(&threads, "workers", 0, "threads that build (default: all cores)")
 	complete(cmd, "goal", "last", "first", "snail")
@@ -53,14 +54,12 @@ func (a *app) buildTablesCommand() *cobra.Command {
 	return cmd
 }
 
-func goalBoard(shape, goal string) (solver.Board, error) {
-	board := solver.Board{Kind: solver.Puzzle}
-	_, err := fmt.Sscanf(shape, "%dx%d", &board.Rows, &board.Cols)
-	if cells := board.Rows * board.Cols; err != nil || min(board.Rows, board.Cols) < 2 || cells < 12 || cells > 25 {
-		return board, usagef("--shape %q has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", shape)
+func goalBoard(shape shapeFlag, goal string) (solver.Board, error) {
+	if cells := shape.rows * shape.cols; min(shape.rows, shape.cols) < 2 || cells < 12 || cells > 25 {
+		return solver.Board{}, usagef("--shape %s has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", &shape)
 	}
-	board.Cells, err = goalTiles(goal, shapeFlag{board.Rows, board.Cols})
-	return board, err
+	tiles, err := goalTiles(goal, shape)
+	return solver.Board{Kind: solver.Puzzle, Rows: shape.rows, Cols: shape.cols, Cells: tiles}, err
 }
 
 func (a *app) listTablesCommand() *cobra.Command {

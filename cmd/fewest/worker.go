@@ -43,7 +43,6 @@ func (a *app) workerCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().SortFlags = false
 	f.search.register(cmd, "all cores")
 	cmd.Flags().StringSliceVar(&f.kinds, "kinds", kindNames(), "the `games` to serve")
 	cmd.Flags().BoolVar(&f.logResults, "log-results", true, "log each result as one event")
