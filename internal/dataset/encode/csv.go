@@ -5,137 +5,125 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fewest/fewest/internal/dataset"
 	"github.com/fewest/fewest/internal/dataset/internal/field"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 )
 
-// A csvEncoder writes RFC 4180 with LF line ends.
-type csvEncoder struct {
-	protect  bool // against formulas
-	terminal bool
-	results  []Column
-	kept     *keptColumns // nil if there are none
-	scratch  []byte
+// A table fits JSON objects into columns, and writes them as RFC 4180 with LF line ends.
+type table struct {
+	options       Options
+	names, titles []string
+	index         map[string]int // of names
+
+	object        []byte // the row in hand
+	members       rawjson.Object
+	cells         [][]byte // the JSON of each column's value
+	rest, scratch []byte
 }
 
-func newCSVEncoder(o Options) *csvEncoder {
-	c := &csvEncoder{protect: !o.RawCSV, terminal: o.Terminal, results: resultColumns(o)}
+func newTable(o Options, kept *dataset.Schema, results rawjson.Object) *table {
+	t := &table{options: o, names: slices.Clone(kept.Names), titles: slices.Clone(kept.Titles), index: map[string]int{}}
+	for _, result := range results {
+		t.names, t.titles = append(t.names, string(result.Name)), append(t.titles, string(result.Name))
+	}
 	if o.Keep != nil {
-		c.kept = newKeptColumns(o.Keep)
+		t.titles = append(t.titles, field.Rest)
 	}
-	return c
+	for i, name := range t.names {
+		t.index[name] = i
+	}
+	t.cells = make([][]byte, len(t.names))
+	return t
 }
 
-func (c *csvEncoder) header() (row []byte) {
-	var titles []string
-	for _, column := range c.results {
-		titles = append(titles, column.Name)
+// appendRow appends the row in hand. Kept fields that have no column go into a last cell, as an object.
+func (t *table) appendRow(dst []byte) ([]byte, error) {
+	if err := t.members.Parse(t.object, nil); err != nil {
+		return dst, err
 	}
-	if c.kept != nil {
-		titles = slices.Concat(c.kept.Titles, titles, []string{field.Rest})
+	clear(t.cells)
+	rest := t.rest[:0]
+	for i, member := range t.members {
+		column, found := i, i < len(t.names) && t.names[i] == string(member.Name)
+		if !found {
+			column, found = t.index[string(member.Name)]
+		}
+		switch {
+		case found && t.cells[column] == nil:
+			t.cells[column] = member.Value
+		case string(member.Name) == field.Rest:
+			rest = append(rest, t.text(member.Value)...)
+		case len(rest) == 0:
+			rest = appendLastMember(append(rest, '{'), member)
+		default:
+			rest = appendLastMember(append(rest[:len(rest)-1], ','), member)
+		}
 	}
-	for _, title := range titles {
-		row = append(c.appendCell(row, []byte(title)), ',')
+	for _, cell := range t.cells {
+		dst = appendCell(dst, t.text(cell), &t.options)
 	}
-	return append(row[:len(row)-1], '\n')
+	if t.options.Keep != nil {
+		dst, t.rest = appendCell(dst, rest, &t.options), rest
+	}
+	return append(dst[:len(dst)-1], '\n'), nil
 }
 
-// begin appends the cells of a kept record, each with a comma.
-func (c *csvEncoder) begin(dst, record []byte) ([]byte, error) {
-	if c.kept == nil {
-		return dst, nil
-	}
-	err := c.kept.fit(record)
-	for _, cell := range c.kept.cells {
-		dst = append(c.appendJSON(dst, cell), ',')
-	}
-	return dst, err
+func appendLastMember(dst []byte, member rawjson.Member) []byte {
+	return append(append(append(rawjson.AppendString(dst, member.Name), ':'), member.Value...), '}')
 }
 
-// end completes a row that has this many of the result's cells.
-func (c *csvEncoder) end(dst []byte, filled int) []byte {
-	dst = appendCommas(dst, len(c.results)-filled)
-	if c.kept == nil {
-		return append(dst[:len(dst)-1], '\n')
+// text returns a string without its quotes, null as nothing, and the rest as it is.
+func (t *table) text(json []byte) []byte {
+	if string(json) == "null" {
+		return nil
 	}
-	return append(c.appendCell(dst, c.kept.rest), '\n')
+	return field.Value{Data: json}.Text(&t.scratch)
 }
 
 // AppendCSV appends a row of one or more cells, which are quoted and guarded as those of results are.
 func AppendCSV(dst []byte, cells []string, o Options) []byte {
-	c := csvEncoder{protect: !o.RawCSV}
 	for _, cell := range cells {
-		dst = append(c.appendCell(dst, []byte(cell)), ',')
+		dst = appendCell(dst, []byte(cell), &o)
 	}
 	return append(dst[:len(dst)-1], '\n')
 }
 
-func appendCommas(dst []byte, n int) []byte {
-	for range n {
-		dst = append(dst, ',')
-	}
-	return dst
-}
-
-// appendJSON writes a string as its text, null as nothing, and the rest as it is.
-func (c *csvEncoder) appendJSON(dst, json []byte) []byte {
-	if string(json) == "null" {
-		return dst
-	}
-	return c.appendCell(dst, field.Value{Data: json}.Text(&c.scratch))
-}
-
-func (c *csvEncoder) appendCell(dst, text []byte) []byte {
+// appendCell appends a cell and a comma.
+func appendCell(dst, text []byte, o *Options) []byte {
 	guard := ""
-	if c.protect && isFormula(text) {
+	if !o.RawCSV && isFormula(text) {
 		guard = "'"
 	}
-	if c.terminal {
+	if o.Terminal {
 		text = rawjson.EscapeControls(text, "")
 	}
-	if !needsQuotes(text) {
-		return append(append(dst, guard...), text...)
+	// In other locales a spreadsheet would start a cell, and so perhaps a formula, at a semicolon or a tab.
+	if !slices.ContainsFunc(text, func(c byte) bool { return c == ',' || c == '"' || c == ';' || c < ' ' }) {
+		return append(append(append(dst, guard...), text...), ',')
 	}
 	dst = append(append(dst, '"'), guard...)
-	for _, b := range text {
-		if dst = append(dst, b); b == '"' {
-			dst = append(dst, b)
-		}
-	}
-	return append(dst, '"')
-}
-
-// needsQuotes covers the delimiters of other locales too, where a spreadsheet
-// would start a cell, and so perhaps a formula, in the middle of this one.
-func needsQuotes(text []byte) bool {
 	for _, c := range text {
-		if c == ',' || c == '"' || c == ';' || c < ' ' {
-			return true
+		if c == '"' {
+			dst = append(dst, c)
 		}
+		dst = append(dst, c)
 	}
-	return false
+	return append(dst, `",`...)
 }
 
 // isFormula reports whether a spreadsheet would run the cell. Signed numbers,
 // and boards that start with a blank of -1, can run nothing.
 func isFormula(text []byte) bool {
-	if len(text) > 0 && text[0] >= '0' && text[0] != '=' && text[0] != '@' {
-		return false
-	}
-	trimmed := bytes.TrimLeft(text, " ")
-	if len(trimmed) == 0 {
-		return false
-	}
-	switch trimmed[0] {
-	case '=', '@', '\t', '\r':
-		return true
-	case '+', '-':
-		return !isNumber(trimmed) && len(bytes.Trim(trimmed[1:], "0123456789 ,;/_.\r\n")) > 0
+	for i, c := range text {
+		switch c {
+		case ' ':
+		case '+', '-':
+			_, err := strconv.ParseFloat(string(text[i:]), 64)
+			return err != nil && len(bytes.Trim(text[i+1:], "0123456789 ,;/_.\r\n")) > 0
+		default:
+			return c == '=' || c == '@' || c == '\t' || c == '\r'
+		}
 	}
 	return false
-}
-
-func isNumber(text []byte) bool {
-	_, err := strconv.ParseFloat(string(text), 64)
-	return err == nil
 }

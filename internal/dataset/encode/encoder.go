@@ -3,225 +3,224 @@ package encode
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/internal/dataset/internal/field"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
 	"github.com/fewest/fewest/solver"
 )
 
-// An encoder makes a JSON line or a CSV row of each result. Its methods append
-// a field and a comma, and the row's end replaces the last comma.
+// An encoder makes a JSON object of each result.
 type encoder struct {
 	Options
-	fields []outputField // by slot
-	csv    *csvEncoder   // nil for JSON Lines
-	filled int           // CSV columns of the result so far
+	fields  []resultField
+	columns rawjson.Object // the fields' names, each with an example of its type
 
-	cells, array []byte // the board on which moves are replayed, and what that yields
+	// The row in hand.
+	index  int64
+	record *dataset.Record
+	result solver.Result
+	extra  []string
+	err    error
+	state  solver.Instance // on which moves are replayed
 }
 
-func newEncoder(o Options) encoder {
-	e := encoder{Options: o, fields: outputFields(o)}
-	if o.Format == CSV {
-		e.csv = newCSVEncoder(o)
+type resultField struct {
+	statuses int                   // of the rows that have it, a bit each
+	key      []byte                // the name in quotes, and a colon
+	value    func(b []byte) []byte // appends nothing if the row has none
+}
+
+// newEncoder lists the fields in the order in which they are written.
+func newEncoder(o Options) *encoder {
+	e := &encoder{Options: o}
+	r, results := &e.result, !o.Instances
+	const ( // sets of statuses
+		solved, gaveUp, invalid = 1 << solver.Solved, 1 << solver.GaveUp, 1 << solver.Invalid
+		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
+	)
+	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
+	e.add(true, all, "id", Value, func(b []byte) []byte { return append(b, e.record.ID...) })
+	e.add(o.Instances, all, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
+	e.add(o.Instances, all, "goal", Value, e.goal)
+	e.add(o.Instances, all, "max_moves", Integer, e.limit)
+	e.add(results, valid, "kind", Text, func(b []byte) []byte { return appendWord(b, e.record.Instance.Kind.String()) })
+	e.add(results, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
+	e.add(!o.Unlabelled, solved, "length", Integer, func(b []byte) []byte { return appendInt(b, len(r.Moves)) })
+	e.add(!o.Unlabelled && !o.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
+	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
+	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
+	e.add(results, invalid, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
+	e.add(results, invalid, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
+	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, r.Error) })
+	e.add(o.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
+	e.add(o.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
+	e.add(o.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
+	e.add(o.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
+	e.add(o.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
+	for i, c := range o.Extra {
+		e.add(true, all, c.Name, c.Type, func(b []byte) []byte { return e.extraValue(b, i) })
 	}
+	e.add(o.Prompt != nil, valid, "prompt", Text, func(b []byte) []byte { return appendString(b, o.Prompt(e.record.Instance)) })
 	return e
 }
 
-// key appends what comes before a field's value.
-func (e *encoder) key(dst []byte, at slot) []byte {
-	field := &e.fields[at]
-	if e.csv == nil {
-		return append(dst, field.key...)
+// examples are values of each Type. A null leaves the type to the rows.
+var examples = [...]string{Text: "null", Integer: "0", Fraction: "0.5", Boolean: "true", Value: "null"}
+
+func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func([]byte) []byte) {
+	if !wanted {
+		return
 	}
-	dst, e.filled = appendCommas(dst, field.column-e.filled), field.column+1
-	return dst
+	if e.Keep != nil {
+		name = field.ResultPrefix + name
+	}
+	e.columns = append(e.columns, rawjson.Member{Name: []byte(name), Value: []byte(examples[t])})
+	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), value})
 }
 
-func (e *encoder) number(dst []byte, at slot, n int64) []byte {
-	return append(strconv.AppendInt(e.key(dst, at), n, 10), ',')
+// appendRow appends the object of the row in hand, or sets e.err.
+func (e *encoder) appendRow(b []byte) []byte {
+	b = append(b, '{')
+	if kept := e.record.Kept; e.Keep != nil && len(kept) > len("{}") {
+		b = append(append(b, kept[1:len(kept)-1]...), ',')
+	}
+	for i := range e.fields {
+		f := &e.fields[i]
+		if f.statuses>>e.result.Status&1 == 0 {
+			continue
+		}
+		if longer := f.value(append(b, f.key...)); len(longer) > len(b)+len(f.key) {
+			b = append(longer, ',')
+		}
+	}
+	return closeWith(b, '}')
 }
 
-// word appends a string of plain letters.
-func (e *encoder) word(dst []byte, at slot, word string) []byte {
-	if dst = e.key(dst, at); e.csv != nil {
-		return append(append(dst, word...), ',')
+func (e *encoder) goal(b []byte) []byte {
+	in := e.record.Instance
+	if in.Goal == nil || !in.Kind.HasGoal() {
+		return b
 	}
-	return append(append(append(dst, '"'), word...), `",`...)
+	in.Cells = in.Goal
+	return in.AppendRows(b)
 }
 
-func (e *encoder) text(dst []byte, at slot, text string) []byte {
-	e.array = append(e.array[:0], text...)
-	if dst = e.key(dst, at); e.csv != nil {
-		return append(e.csv.appendCell(dst, stream.UTF8(e.array)), ',')
+func (e *encoder) limit(b []byte) []byte {
+	if moves, limited := e.record.Instance.Limit.Moves(); limited {
+		return appendInt(b, moves)
 	}
-	return append(rawjson.AppendString(dst, stream.UTF8(e.array)), ',')
+	return b
 }
 
-func (e *encoder) json(dst []byte, at slot, json []byte) []byte {
-	if dst = e.key(dst, at); e.csv != nil {
-		return append(e.csv.appendJSON(dst, json), ',')
-	}
-	return append(append(dst, json...), ',')
-}
-
-// appendRow appends a whole row, or nothing.
-func (e *encoder) appendRow(dst []byte, index int64, rec *dataset.Record, result *solver.Result, extra []string) ([]byte, error) {
-	row, err := e.begin(dst, rec.Kept)
-	if !e.Instances {
-		row = e.number(row, slotIndex, index)
-	}
-	if len(rec.ID) > 0 {
-		row = e.json(row, slotID, rec.ID)
-	}
-	if e.Instances {
-		row = e.appendInstance(row, &rec.Instance)
-	} else {
-		row = e.appendStatus(row, rec, result)
-	}
-	if result.Status == solver.Solved && err == nil {
-		row, err = e.appendSolution(row, &rec.Instance, result.Moves)
-	}
-	if (e.Analyze || e.BestEffort) && err == nil {
-		row, err = e.appendDetails(row, &rec.Instance, result)
-	}
-	if err != nil {
-		return dst, fmt.Errorf("row %d: %w", index, err)
-	}
-	if row = e.appendExtra(row, extra); e.Prompt != nil && result.Status != solver.Invalid {
-		row = e.text(row, slotExtra+slot(len(e.Extra)), e.Prompt(rec.Instance))
-	}
-	return e.end(row), nil
-}
-
-// begin starts a row with the fields of the input record, if those are wanted.
-func (e *encoder) begin(dst, kept []byte) ([]byte, error) {
-	switch e.filled = 0; {
-	case e.csv != nil:
-		return e.csv.begin(dst, kept)
-	case e.Keep == nil || len(kept) <= len("{}"):
-		return append(dst, '{'), nil
-	}
-	return append(append(dst, kept[:len(kept)-1]...), ','), nil
-}
-
-func (e *encoder) end(dst []byte) []byte {
-	if e.csv != nil {
-		return e.csv.end(dst, e.filled)
-	}
-	return append(dst[:len(dst)-1], "}\n"...)
-}
-
-func (e *encoder) appendInstance(dst []byte, in *solver.Instance) []byte {
-	e.array = in.AppendRows(e.array[:0])
-	dst = e.json(dst, slotBoard, e.array)
-	if goal := in.Board; in.Goal != nil && in.Kind.HasGoal() {
-		goal.Cells = in.Goal
-		e.array = goal.AppendRows(e.array[:0])
-		dst = e.json(dst, slotGoal, e.array)
-	}
-	if moves, limited := in.Limit.Moves(); limited {
-		dst = e.number(dst, slotLimit, int64(moves))
-	}
-	return dst
-}
-
-func (e *encoder) appendStatus(dst []byte, rec *dataset.Record, result *solver.Result) []byte {
-	if result.Status != solver.Invalid {
-		dst = e.word(dst, slotKind, rec.Instance.Kind.String())
-	}
-	dst = e.word(dst, slotStatus, result.Status.String())
-	if result.Status.Answered() || result.Status == solver.Unsearched {
-		return dst
-	}
-	if result.Status == solver.GaveUp {
-		dst = e.number(dst, slotLowerBound, int64(result.LowerBound))
-	}
-	if result.Status == solver.Invalid && rec.File != "" {
-		dst = e.text(dst, slotFile, rec.File)
-	}
-	if result.Status == solver.Invalid && rec.Line > 0 {
-		dst = e.number(dst, slotLine, rec.Line)
-	}
-	return e.text(dst, slotError, result.Error)
-}
-
-func (e *encoder) appendSolution(dst []byte, in *solver.Instance, moves string) (_ []byte, err error) {
-	dst = e.number(dst, slotLength, int64(len(moves)))
-	if e.LengthOnly {
-		return dst, nil
-	}
-	dst, err = e.appendMoves(dst, slotMoves, in, moves)
-	if !e.States || err != nil {
-		return dst, err
-	}
-	e.array = append(in.AppendRows(append(e.array[:0], '[')), ',')
-	e.array, err = e.replay(e.array, in, moves, func(dst []byte, after solver.Board, _ int) []byte { return after.AppendRows(dst) })
-	return e.json(dst, slotStates, e.array), err
-}
-
-// appendMoves appends a solution in the notation.
-func (e *encoder) appendMoves(dst []byte, at slot, in *solver.Instance, moves string) (_ []byte, err error) {
-	notation := in.Kind.Notation(e.Notation)
+// moves appends a solution in the notation.
+func (e *encoder) moves(b []byte, moves string) []byte {
+	notation := e.record.Instance.Kind.Notation(e.Notation)
 	if notation.Numbered {
-		e.array, err = e.replay(append(e.array[:0], '['), in, moves, appendPiece)
-		return e.json(dst, at, e.array), err
+		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
 	}
-	value := len(dst) + len(e.fields[at].key)
-	if dst = e.word(dst, at, moves); notation.Reversed {
-		reverseDirections(dst[value:])
+	start := len(b)
+	b = appendWord(b, moves)
+	for i := start; notation.Reversed && i < len(b); i++ {
+		b[i] = cmp.Or(solver.Opposite(b[i]), b[i])
 	}
-	return dst, nil
+	return b
 }
 
-// scratch returns a copy of an instance to play moves on, which lasts until the next.
-func (e *encoder) scratch(in *solver.Instance) solver.Instance {
-	e.cells = append(e.cells[:0], in.Cells...)
-	state := *in
-	state.Cells = e.cells
-	return state
+// foundMoves plays the moves first, since no proof vouches for them.
+func (e *encoder) foundMoves(b []byte) []byte {
+	if e.result.FoundMoves == "" {
+		return b
+	}
+	if end, err := e.record.Instance.After(e.result.FoundMoves); err != nil || !end.Solved() {
+		e.err = errors.New("the moves that were found do not solve the board")
+	}
+	return e.moves(b, e.result.FoundMoves)
 }
 
-// replay fills and closes an array with an element for each move. The element
-// is made from the board after the move and the piece that it shifted.
-func (e *encoder) replay(dst []byte, in *solver.Instance, moves string, element func([]byte, solver.Board, int) []byte) ([]byte, error) {
-	state := e.scratch(in)
-	for i := range len(moves) {
-		piece, _ := state.Piece(moves[i])
-		if err := state.Move(moves[i]); err != nil {
-			return dst, fmt.Errorf("move %d of the solution: %w", i+1, err)
+// bestMoves appends those of the state after i moves, sorted as they are spelled.
+func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
+	if e.result.Solutions < 1 || len(e.result.Best) != len(e.result.Moves) {
+		e.err = errors.New("the solver gave no analysis")
+	}
+	moves, start := e.result.Best.At(i), len(b)
+	if !state.Kind.Notation(e.Notation).Numbered {
+		b = e.moves(b, moves)
+		slices.Sort(b[start+1 : len(b)-1])
+		return b
+	}
+	b = append(b, '[')
+	for _, move := range slices.SortedFunc(slices.Values([]byte(moves)), func(x, y byte) int { return piece(state, x) - piece(state, y) }) {
+		b = append(appendInt(b, piece(state, move)), ',')
+	}
+	return closeWith(b, ']')
+}
+
+// eachState returns the value that is an array with an element for each state of the solution.
+func (e *encoder) eachState(element func(b []byte, i int) []byte) func([]byte) []byte {
+	return func(b []byte) []byte { return e.replay(b, e.result.Moves, len(e.result.Moves)+1, element) }
+}
+
+// replay appends an array of count elements. Element i is made when e.state has had i moves.
+func (e *encoder) replay(b []byte, moves string, count int, element func(b []byte, i int) []byte) []byte {
+	cells := append(e.state.Cells[:0], e.record.Instance.Cells...)
+	e.state = e.record.Instance
+	e.state.Cells = cells
+	b = append(b, '[')
+	for i := range count {
+		b = append(element(b, i), ',')
+		if i == len(moves) {
+			break
+		} else if err := e.state.Move(moves[i]); err != nil {
+			e.err = cmp.Or(e.err, fmt.Errorf("move %d of the solution: %w", i+1, err))
 		}
-		dst = append(element(dst, state.Board, piece), ',')
 	}
-	return append(bytes.TrimSuffix(dst, []byte(",")), ']'), nil
+	return closeWith(b, ']')
 }
 
-func appendPiece(dst []byte, _ solver.Board, piece int) []byte {
-	return strconv.AppendInt(dst, int64(piece), 10)
+func (e *encoder) extraValue(b []byte, i int) []byte {
+	switch {
+	case i >= len(e.extra):
+		return b
+	case e.Extra[i].Type == Text:
+		return appendText(b, e.extra[i])
+	}
+	return append(b, e.extra[i]...)
 }
 
-// reverseDirections turns each letter that is a move into its opposite.
-func reverseDirections(text []byte) {
-	for i, letter := range text {
-		text[i] = cmp.Or(solver.Opposite(letter), letter)
-	}
+func piece(state *solver.Instance, move byte) int {
+	number, _ := state.Piece(move) // a replay reports an illegal move
+	return number
 }
 
-func (e *encoder) appendExtra(dst []byte, values []string) []byte {
-	for i, text := range values[:min(len(values), len(e.Extra))] {
-		switch at := slotExtra + slot(i); {
-		case text == "":
-		case e.Extra[i].Type == Text:
-			dst = e.text(dst, at, text)
-		case e.Extra[i].Type == Value:
-			e.array = append(e.array[:0], text...)
-			dst = e.json(dst, at, e.array)
-		default:
-			dst = append(append(e.key(dst, at), text...), ',')
-		}
+// closeWith ends an array or object in which a comma follows each value.
+func closeWith(b []byte, bracket byte) []byte {
+	return append(bytes.TrimSuffix(b, []byte(",")), bracket)
+}
+
+func appendInt[T int | int64](b []byte, n T) []byte { return strconv.AppendInt(b, int64(n), 10) }
+
+// appendWord appends a string of plain letters.
+func appendWord(b []byte, word string) []byte { return append(append(append(b, '"'), word...), '"') }
+
+func appendString(b []byte, s string) []byte { return rawjson.AppendString(b, stream.UTF8([]byte(s))) }
+
+// appendText and appendPositive take the zero value for none.
+func appendText(b []byte, s string) []byte {
+	if s == "" {
+		return b
 	}
-	return dst
+	return appendString(b, s)
+}
+
+func appendPositive(b []byte, n int64) []byte {
+	if n <= 0 {
+		return b
+	}
+	return appendInt(b, n)
 }

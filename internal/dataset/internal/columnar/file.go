@@ -2,10 +2,13 @@ package columnar
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/parquet-go/parquet-go"
@@ -28,35 +31,38 @@ const (
 	valueSize = 4
 )
 
-var (
-	errTruncated  = errors.New("the Parquet file is truncated: it does not end with its footer")
-	errHugeFooter = fmt.Errorf("the Parquet file's footer is larger than %d MiB; split the file", maxMetadata>>20)
-	errHugePages  = fmt.Errorf("its pages unpack to more than %d MiB at once; write it with smaller pages or row groups", maxPages>>20)
-)
-
 // A File is an open Parquet file.
 type File struct {
-	file *parquet.File
-	root *node
-	wide func() (*parquet.File, error) // see widen
+	file  *parquet.File
+	root  *node
+	total int64                         // rows
+	wide  func() (*parquet.File, error) // see widen
 }
 
 // Open reads a file's footer.
 func Open(r io.ReaderAt, size int64) (_ *File, err error) {
-	if err := checkFooter(r, size); err != nil {
-		return nil, err
+	var end [8]byte // the footer's length, and Magic
+	if n, _ := r.ReadAt(end[:], max(size-8, int64(len(Magic)))); string(end[min(n, 4):n]) != Magic {
+		return nil, errors.New("the Parquet file is truncated: it does not end with its footer")
+	} else if binary.LittleEndian.Uint32(end[:]) > maxMetadata {
+		return nil, fmt.Errorf("the Parquet file's footer is larger than %d MiB; split the file", maxMetadata>>20)
 	}
 	defer blame(&err)
 	file, err := openFile(r, size)
 	if err != nil {
 		return nil, err
 	}
-	var p treeBuilder
-	root := &node{form: object, children: p.fields(file.Root().Fields(), 0, 0)}
-	if root.end = p.columns; root.end == 0 {
-		return nil, errors.New("it has no columns")
+	f := &File{file: file, root: newTree(group{parquet.Group{}, file.Root().Fields()})}
+	f.wide = sync.OnceValues(func() (*parquet.File, error) { return widen(*file.Metadata()) })
+	for _, group := range file.RowGroups() {
+		f.total += max(group.NumRows(), 0)
 	}
-	return &File{file, root, sync.OnceValues(func() (*parquet.File, error) { return widen(file) })}, nil
+	if f.root.end == 0 {
+		return nil, errors.New("it has no columns")
+	} else if f.total < file.NumRows() {
+		return nil, fmt.Errorf("it has %d rows, but its footer states %d", f.total, file.NumRows())
+	}
+	return f, nil
 }
 
 func openFile(r io.ReaderAt, size int64) (*parquet.File, error) {
@@ -77,22 +83,6 @@ func (c emptyOr) Decode(dst, src []byte) ([]byte, error) {
 	return c.Codec.Decode(dst, src)
 }
 
-// checkFooter looks at a file's end: the length of its footer, and Magic.
-func checkFooter(r io.ReaderAt, size int64) error {
-	var end struct {
-		Length uint32
-		Magic  [len(Magic)]byte
-	}
-	last := io.NewSectionReader(r, max(size-8, int64(len(Magic))), 8)
-	if err := binary.Read(last, binary.LittleEndian, &end); err != nil || string(end.Magic[:]) != Magic {
-		return errTruncated
-	}
-	if end.Length > maxMetadata {
-		return errHugeFooter
-	}
-	return nil
-}
-
 // blame says whose fault an error is. It makes one of a panic, with which the
 // library meets some kinds of damage.
 func blame(err *error) {
@@ -105,71 +95,95 @@ func blame(err *error) {
 }
 
 // Names lists the fields of a row.
-func (f *File) Names() []string {
-	names := make([]string, len(f.root.children))
-	for i, child := range f.root.children {
-		names[i] = string(child.name)
+func (f *File) Names() (names []string) {
+	for _, child := range f.root.children {
+		names = append(names, string(child.name))
 	}
 	return names
 }
 
 // NumRows returns the number of rows that the footer states.
-func (f *File) NumRows() int64 { return f.file.NumRows() }
+func (f *File) NumRows() int64 { return f.total }
 
 // openGroup returns a cursor on each column of a row group. It refuses one that is too
 // large to open, since the library would allocate whatever a page's header asks for.
 func (f *File) openGroup(group int) ([]cursor, error) {
 	var total int64
-	in, cursors := bufio.NewReaderSize(nil, 512), make([]cursor, f.root.end)
-	for i := range cursors {
-		file, chunk := f.file, &f.file.Metadata().RowGroups[group].Columns[i].MetaData
-		peak, deltas, err := f.scanChunk(in, chunk)
+	cursors := make([]cursor, f.root.end)
+	for i, chunk := range f.file.RowGroups()[group].ColumnChunks() {
+		metadata := &f.file.Metadata().RowGroups[group].Columns[i].MetaData
+		peak, deltas, err := f.scanChunk(metadata)
+		total += peak
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("a page's header is damaged or too large: %w", err)
+		} else if total > maxPages {
+			return nil, fmt.Errorf("its pages unpack to more than %d MiB at once; write it with smaller pages or row groups", maxPages>>20)
 		}
-		if total += peak; total > maxPages {
-			return nil, errHugePages
-		}
-		if cursors[i].widened = deltas && chunk.Type == format.Int32; cursors[i].widened {
-			if file, err = f.wide(); err != nil {
+		if deltas && metadata.Type == format.Int32 {
+			wide, err := f.wide()
+			if err != nil {
 				return nil, err
 			}
+			chunk = wideChunk{wide.RowGroups()[group].ColumnChunks()[i].(*parquet.FileColumnChunk), f.file}
 		}
-		cursors[i].pages = file.RowGroups()[group].ColumnChunks()[i].Pages()
+		cursors[i].reader = parquet.NewColumnChunkValueReader(chunk)
 	}
 	return cursors, nil
 }
 
 // scanChunk returns the size of a chunk's dictionary and its largest page, and
 // whether all its pages hold differences.
-func (f *File) scanChunk(in *bufio.Reader, chunk *format.ColumnMetaData) (peak int64, deltas bool, err error) {
-	start := chunk.DataPageOffset
-	if chunk.DictionaryPageOffset != 0 {
-		start = chunk.DictionaryPageOffset
-	}
+func (f *File) scanChunk(chunk *format.ColumnMetaData) (peak int64, deltas bool, err error) {
+	pages := io.NewSectionReader(f.file, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), chunk.TotalCompressedSize)
 	var dictionary, largest int64
 	deltas = true
-	section := io.NewSectionReader(f.file, start, chunk.TotalCompressedSize)
-	for offset := int64(0); offset < section.Size(); {
-		rest := io.NewSectionReader(section, offset, maxMetadata)
-		in.Reset(rest)
+	for offset := int64(0); offset < pages.Size(); {
+		rest := io.NewSectionReader(pages, offset, maxMetadata)
+		in := bufio.NewReaderSize(rest, 512)
 		var header format.PageHeader
 		if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(in)).Decode(&header); err != nil {
-			return 0, false, fmt.Errorf("a page's header is damaged or too large: %w", err)
+			return 0, false, err
 		}
 		read, _ := rest.Seek(0, io.SeekCurrent) // it cannot fail
 		offset += read - int64(in.Buffered()) + int64(uint32(header.CompressedPageSize))
-		deltas = deltas && max(header.DataPageHeader.V.Encoding, header.DataPageHeaderV2.V.Encoding) == format.DeltaBinaryPacked
+
+		v1, v2 := &header.DataPageHeader.V, &header.DataPageHeaderV2.V
+		deltas = deltas && max(v1.Encoding, v2.Encoding) == format.DeltaBinaryPacked
+		values := max(v1.NumValues, v2.NumValues, header.DictionaryPageHeader.V.NumValues)
+		size := int64(max(header.CompressedPageSize, header.UncompressedPageSize, 0)) + valueSize*int64(values)
 		if header.Type == format.DictionaryPage {
-			dictionary = max(dictionary, sizeOfPage(&header))
+			dictionary = max(dictionary, size)
 		} else {
-			largest = max(largest, sizeOfPage(&header))
+			largest = max(largest, size)
 		}
 	}
 	return dictionary + largest, deltas, nil
 }
 
-func sizeOfPage(header *format.PageHeader) int64 {
-	values := max(header.DataPageHeader.V.NumValues, header.DataPageHeaderV2.V.NumValues, header.DictionaryPageHeader.V.NumValues)
-	return int64(max(header.CompressedPageSize, header.UncompressedPageSize, 0)) + valueSize*int64(values)
+// widen opens a copy of a file's footer in which each column of 32-bit integers has 64.
+//
+// DuckDB takes the differences between such integers in 64 bits, so they can need
+// 33, which the library misreads without a word. Pages of differences are alike for
+// both widths. Read as 64 bits and spelled as 32, those of every writer come out right.
+func widen(metadata format.FileMetaData) (*parquet.File, error) {
+	metadata.Schema = slices.Clone(metadata.Schema)
+	for i, element := range metadata.Schema {
+		if element.Type.Valid && element.Type.V == format.Int32 {
+			metadata.Schema[i] = format.SchemaElement{Type: thrift.New(format.Int64), Name: element.Name, RepetitionType: element.RepetitionType}
+		}
+	}
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &metadata)
+	if err != nil {
+		return nil, err
+	}
+	file := slices.Concat([]byte(Magic), binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), []byte(Magic))
+	return openFile(bytes.NewReader(file), int64(len(file)))
 }
+
+// A wideChunk has its type from that footer, and its pages from the file itself.
+type wideChunk struct {
+	*parquet.FileColumnChunk
+	file io.ReaderAt
+}
+
+func (c wideChunk) Pages() parquet.Pages { return c.PagesFrom(c.file) }

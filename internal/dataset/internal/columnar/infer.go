@@ -2,16 +2,13 @@ package columnar
 
 import (
 	"bytes"
+	"reflect"
 	"strconv"
 
 	"github.com/parquet-go/parquet-go"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 )
-
-// maxInnerFields bounds the columns that the objects within rows may add. An
-// object with ever new names is a map, and is stored as JSON.
-const maxInnerFields = 500
 
 // A kind is the narrowest type that holds all the values seen so far.
 type kind uint8
@@ -28,18 +25,11 @@ const (
 	mixed // stored as JSON text
 )
 
+var kindByStart = [256]kind{'t': booleans, 'f': booleans, '"': texts, '[': lists, '{': objects}
+
 func kindOf(json []byte) kind {
-	switch json[0] {
-	case 'n':
-		return nothing
-	case 't', 'f':
-		return booleans
-	case '"':
-		return texts
-	case '[':
-		return lists
-	case '{':
-		return objects
+	if known := kindByStart[json[0]]; known != nothing || json[0] == 'n' {
+		return known
 	}
 	if bytes.ContainsAny(json, ".eENI") {
 		if _, err := strconv.ParseFloat(string(json), 64); err == nil {
@@ -54,8 +44,7 @@ func kindOf(json []byte) kind {
 }
 
 func (a kind) join(b kind) kind {
-	switch low, high := min(a, b), max(a, b); {
-	case low == high, low == nothing, low == smallIntegers && high <= floats:
+	if low, high := min(a, b), max(a, b); low == high || low == nothing || low == smallIntegers && high <= floats {
 		return high
 	}
 	return mixed
@@ -63,74 +52,94 @@ func (a kind) join(b kind) kind {
 
 // An inference finds the type of the values in one place of the rows.
 type inference struct {
+	name    string
 	kind    kind
-	element *inference
-	names   []string
-	fields  map[string]*inference
+	element *inference   // of a list
+	fields  []*inference // of an object, in order of appearance
+	byName  map[string]*inference
 	members rawjson.Object
+}
+
+func (t *inference) addField(name string) *inference {
+	if t.byName == nil {
+		t.byName = map[string]*inference{}
+	}
+	field := &inference{name: name}
+	t.fields, t.byName[name] = append(t.fields, field), field
+	return field
 }
 
 // observe widens the type to hold a value. New fields count against *spare.
 func (t *inference) observe(json []byte, spare *int) {
 	seen := kindOf(json)
-	if t.kind = t.kind.join(seen); t.kind != seen {
-		return
-	}
-	if seen == objects && !t.observeMembers(json, spare) {
-		t.kind = mixed
-	}
-	if seen == lists {
+	t.kind = t.kind.join(seen)
+	switch {
+	case t.kind == lists && seen == lists:
 		if t.element == nil {
 			t.element = new(inference)
 		}
 		for element := range rawjson.Elements(json) {
 			t.element.observe(element, spare)
 		}
+	case t.kind == objects && seen == objects:
+		t.kind = t.observeMembers(json, spare)
 	}
 }
 
-func (t *inference) observeMembers(json []byte, spare *int) (ok bool) {
-	if t.members.Parse(json, nil) != nil {
-		return false
-	}
-	if t.fields == nil {
-		t.fields = map[string]*inference{}
+func (t *inference) observeMembers(json []byte, spare *int) kind {
+	if err := t.members.Parse(json, nil); err != nil {
+		return mixed
 	}
 	for _, member := range t.members {
-		field := t.fields[string(member.Name)]
-		if field == nil {
-			if *spare--; *spare < 0 {
-				return false
-			}
-			field = new(inference)
-			t.fields[string(member.Name)], t.names = field, append(t.names, string(member.Name))
+		field := t.byName[string(member.Name)]
+		if field == nil && *spare == 0 {
+			return mixed
+		} else if field == nil {
+			field = t.addField(string(member.Name))
+			*spare--
 		}
 		field.observe(member.Value, spare)
 	}
-	return true
+	return objects
 }
 
-// node returns the type, of which any value may be null.
-func (t *inference) node() parquet.Node { return parquet.Optional(t.content()) }
-
-func (t *inference) content() parquet.Node {
+// field returns the type, of which any value may be null.
+func (t *inference) field() parquet.Field {
+	content := parquet.JSON()
 	switch {
 	case t.kind == booleans:
-		return parquet.Leaf(parquet.BooleanType)
+		content = parquet.Leaf(parquet.BooleanType)
 	case t.kind == smallIntegers, t.kind == integers:
-		return parquet.Int(64)
+		content = parquet.Int(64)
 	case t.kind == floats:
-		return parquet.Leaf(parquet.DoubleType)
+		content = parquet.Leaf(parquet.DoubleType)
 	case t.kind == texts, t.kind == nothing:
-		return parquet.String()
+		content = parquet.String()
 	case t.kind == lists:
-		return parquet.List(t.element.node())
-	case t.kind == objects && len(t.names) > 0:
-		g := &group{Node: parquet.Group{}}
-		for _, name := range t.names {
-			g.fields = append(g.fields, &named{t.fields[name].node(), name})
+		content = parquet.List(t.element.field())
+	case t.kind == objects && len(t.fields) > 0:
+		g := group{Node: parquet.Group{}}
+		for _, field := range t.fields {
+			g.fields = append(g.fields, field.field())
 		}
-		return g
+		content = g
 	}
-	return parquet.JSON()
+	return named{parquet.Optional(content), t.name}
 }
+
+// A group keeps its fields in order, where a parquet.Group sorts them.
+type group struct {
+	parquet.Node
+	fields []parquet.Field
+}
+
+func (g group) Fields() []parquet.Field { return g.fields }
+
+// A named node is a field. Value is only for rows that are Go values, which these never are.
+type named struct {
+	parquet.Node
+	name string
+}
+
+func (n named) Name() string                    { return n.name }
+func (named) Value(reflect.Value) reflect.Value { return reflect.Value{} }

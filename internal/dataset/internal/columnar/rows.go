@@ -1,9 +1,11 @@
 package columnar
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io"
+
+	"github.com/parquet-go/parquet-go"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
@@ -12,6 +14,14 @@ import (
 
 var errUneven = errors.New("a column does not hold the rows that the footer states")
 
+// A cursor passes over the values of one column in one row group. The library's
+// reader of whole rows would hold all the values of one, however many it has.
+type cursor struct {
+	reader parquet.ColumnChunkValueReader
+	unread []parquet.Value
+	buffer [64]parquet.Value
+}
+
 // rows assembles each row's JSON from the columns.
 type rows struct {
 	*File
@@ -19,172 +29,119 @@ type rows struct {
 	left    int64 // rows in the open group
 	count   int64 // rows read
 	cursors []cursor
+	err     error // the first fault of any column, after which all seem to end
 
-	json []byte
-	ends []int // of each field in json
+	json    []byte
+	tooLong bool // the rest of the row is passed over
 }
 
 // Rows returns a source of the file's rows, from the first one on.
 func (f *File) Rows() source.Source { return &rows{File: f} }
 
-func (r *rows) Next(row *source.Row) error {
-	more, err := r.read(row)
-	if err == nil && !more {
+func (r *rows) Next(row *source.Row) (err error) {
+	if r.count == r.total {
 		return io.EOF
 	}
-	return err
-}
-
-func (r *rows) read(row *source.Row) (more bool, err error) {
 	defer blame(&err)
-	for r.left <= 0 {
-		if more, err := r.nextGroup(); !more {
-			return false, err
+	for ; r.left <= 0; r.groups++ {
+		r.left = r.file.RowGroups()[r.groups].NumRows()
+		if r.left > 0 {
+			r.cursors, r.err = r.openGroup(r.groups)
 		}
+	}
+	if r.err != nil {
+		return r.err
 	}
 	r.left--
 	r.count++
 	*row = source.Row{Fields: row.Fields[:0], Line: r.count}
-	if err := r.assemble(); errors.Is(err, stream.ErrTooLong) {
-		row.Broken = err
-		return true, r.skipRest()
-	} else if err != nil {
-		return false, err
-	}
-	start := 0
-	for i, end := range r.ends {
-		row.Fields = append(row.Fields, rawjson.Member{Name: r.root.children[i].name, Value: r.json[start:end]})
-		start = end
-	}
-	return true, nil
-}
-
-// nextGroup checks that the open row group has been used up, and opens the next.
-func (r *rows) nextGroup() (more bool, err error) {
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		if c.peek() != nil {
-			return false, errUneven
-		} else if err := c.broken(); err != nil {
-			return false, err
-		}
-		_ = c.pages.Close() // it only frees memory
-	}
-	r.cursors = nil
-	if r.groups == len(r.file.RowGroups()) {
-		if r.count < r.NumRows() {
-			return false, fmt.Errorf("it has %d rows, but its footer states %d", r.count, r.NumRows())
-		}
-		return false, nil
-	}
-	if r.left = r.file.RowGroups()[r.groups].NumRows(); r.left > 0 {
-		r.cursors, err = r.openGroup(r.groups)
-	}
-	r.groups++
-	return err == nil, err
-}
-
-func (r *rows) assemble() error {
-	r.json, r.ends = r.json[:0], r.ends[:0]
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		if v := c.peek(); v != nil && v.RepetitionLevel() != 0 {
-			return errUneven
-		}
-		c.started = false
-	}
+	r.json, r.tooLong = r.json[:0], false
 	for _, field := range r.root.children {
-		if err := r.value(field); err != nil {
-			return err
+		start := len(r.json)
+		r.value(field)
+		row.Fields = append(row.Fields, rawjson.Member{Name: field.name, Value: r.json[min(start, len(r.json)):]})
+	}
+	if r.tooLong || len(r.json) > stream.MaxRecord {
+		row.Fields, row.Broken = row.Fields[:0], stream.ErrTooLong
+	}
+	for column := range r.cursors { // each must be at the start of a row, or at its end after the last
+		if next := r.ahead(column); len(next) > 0 && (r.left == 0 || next[0].RepetitionLevel() != 0) {
+			r.err = cmp.Or(r.err, errUneven)
 		}
-		r.ends = append(r.ends, len(r.json))
 	}
-	if len(r.json) > stream.MaxRecord {
-		return stream.ErrTooLong
-	}
-	return nil
+	return r.err
 }
 
-// skipRest passes what is left of a row that is too long.
-func (r *rows) skipRest() error {
-	for i := range r.cursors {
-		c := &r.cursors[i]
-		for v := c.peek(); v != nil && (!c.started || v.RepetitionLevel() != 0); v = c.peek() {
-			c.skip()
-		}
-		if !c.started {
-			return c.failure()
+// ahead returns the next values of a column, and none at its end.
+func (r *rows) ahead(column int) []parquet.Value {
+	c := &r.cursors[column]
+	if len(c.unread) == 0 && r.err == nil {
+		n, err := c.reader.ReadValues(c.buffer[:])
+		c.unread = c.buffer[:n]
+		if !errors.Is(err, io.EOF) {
+			r.err = err
 		}
 	}
-	return nil
+	return c.unread
 }
 
-func (r *rows) value(n *node) error {
-	c := &r.cursors[n.first]
-	v := c.peek()
-	switch {
-	case v == nil:
-		return c.failure()
-	case len(r.json) > stream.MaxRecord:
-		return stream.ErrTooLong
-	case v.DefinitionLevel() < n.defined, n.form == leaf && v.IsNull():
-		return r.absent(n, "null")
+// peek returns the next value of a column, and at its end a null with no levels.
+func (r *rows) peek(column int) parquet.Value {
+	if values := r.ahead(column); len(values) > 0 {
+		return values[0]
+	}
+	return parquet.NullValue()
+}
+
+// skip passes one value in each column of a node.
+func (r *rows) skip(n *node) {
+	for column := n.first; column < n.end; column++ {
+		if values := r.ahead(column); len(values) > 0 {
+			r.cursors[column].unread = values[1:]
+		} else {
+			r.err = cmp.Or(r.err, errUneven)
+		}
+	}
+}
+
+var brackets = [...]string{object: "{}", list: "[]", mapping: "{}"}
+
+// value appends the next value of a node.
+func (r *rows) value(n *node) {
+	if r.tooLong || len(r.json) > stream.MaxRecord {
+		r.json, r.tooLong = r.json[:0], true
+	}
+	switch v := r.peek(n.first); {
+	case v.DefinitionLevel() < n.defined, n.form == leaf && (v.IsNull() || r.tooLong):
+		r.json = append(r.json, "null"...)
+		r.skip(n)
 	case n.form == leaf:
-		r.json = n.scalar.appendJSON(r.json, *v)
-		c.skip()
-		return nil
-	case n.form == object:
-		return r.object(n)
+		r.json = n.scalar.spell(r.json, v)
+		r.skip(n)
+	case n.form != object && v.DefinitionLevel() == n.defined:
+		r.json = append(r.json, brackets[n.form]...)
+		r.skip(n)
+	default:
+		r.json = append(r.json, brackets[n.form][0])
+		r.children(n)
+		for n.form != object && r.peek(n.first).RepetitionLevel() == n.repeats {
+			r.children(n)
+		}
+		r.json[len(r.json)-1] = brackets[n.form][1]
 	}
-	brackets := "[]"
-	if n.form == mapping {
-		brackets = "{}"
-	}
-	if v.DefinitionLevel() == n.defined {
-		return r.absent(n, brackets)
-	}
-	return r.elements(n, brackets)
 }
 
-// absent passes the one value that each column has for a null or empty node.
-func (r *rows) absent(n *node, json string) error {
-	r.json = append(r.json, json...)
-	for i := n.first; i < n.end; i++ {
-		c := &r.cursors[i]
-		if c.peek() == nil {
-			return c.failure()
+// children appends an object's members or one element of a list or map, and a comma.
+func (r *rows) children(n *node) {
+	for i, child := range n.children {
+		if n.form == object {
+			r.json = append(rawjson.AppendString(r.json, child.name), ':')
 		}
-		c.skip()
-	}
-	return nil
-}
-
-func (r *rows) object(n *node) error {
-	before := byte('{')
-	for _, child := range n.children {
-		r.json = append(rawjson.AppendString(append(r.json, before), child.name), ':')
-		if err := r.value(child); err != nil {
-			return err
-		}
-		before = ','
-	}
-	r.json = append(r.json, '}')
-	return nil
-}
-
-// elements appends a list or a map that is not empty.
-func (r *rows) elements(n *node, brackets string) error {
-	for before, c := brackets[0], &r.cursors[n.first]; ; before = ',' {
-		for _, child := range n.children {
-			r.json = append(r.json, before)
-			if err := r.value(child); err != nil {
-				return err
-			}
-			before = ':'
-		}
-		if v := c.peek(); v == nil || v.RepetitionLevel() != n.repeats {
-			r.json = append(r.json, brackets[1])
-			return c.broken()
+		r.value(child)
+		if n.form == mapping && i == 0 {
+			r.json = append(r.json, ':')
+		} else {
+			r.json = append(r.json, ',')
 		}
 	}
 }

@@ -11,74 +11,64 @@ import (
 
 // A shredder spreads JSON values over columns.
 type shredder struct {
-	// columns hold values that point into the JSON.
+	// columns hold values that point into the JSON. Without any, the shredder only
+	// tries whether values would read back as the same text.
 	columns [][]parquet.Value
-	// exact refuses a value that would not read back as the same text.
-	exact   bool
 	spelled []byte
-}
-
-func (s *shredder) reset() {
-	for i := range s.columns {
-		s.columns[i] = s.columns[i][:0]
-	}
 }
 
 // value adds json, which is nil if it is missing, and reports whether it fits n.
 func (s *shredder) value(n *node, json []byte, repetition int) bool {
 	switch {
 	case json == nil, string(json) == "null":
-		s.absent(n, repetition, max(n.defined-1, 0))
-		return n.nullable
+		s.add(n, parquet.NullValue(), repetition, max(n.defined-1, 0))
+		return n.field.Optional()
 	case n.form == leaf:
-		return s.leaf(n, json, repetition)
+		return s.leaf(n, n.scalar.parse(json), json, repetition)
+	case n.form != object && string(json) == brackets[n.form]:
+		s.add(n, parquet.NullValue(), repetition, n.defined)
+		return true
 	case n.form == list:
 		return json[0] == '[' && s.list(n, json, repetition)
-	case n.members.Parse(json, nil) != nil:
+	}
+	if err := n.members.Parse(json, nil); err != nil {
 		return false
-	case n.form == mapping:
+	} else if n.form == mapping {
 		return s.mapping(n, repetition)
 	}
 	return s.object(n, repetition)
 }
 
-func (s *shredder) absent(n *node, repetition, definition int) {
-	for i := n.first; i < n.end; i++ {
-		s.columns[i] = append(s.columns[i], parquet.NullValue().Level(repetition, definition, i))
+// add puts a value into each column of a node.
+func (s *shredder) add(n *node, v parquet.Value, repetition, definition int) {
+	for i := n.first; i < min(n.end, len(s.columns)); i++ {
+		s.columns[i] = append(s.columns[i], v.Level(repetition, definition, i))
 	}
 }
 
-func (s *shredder) leaf(n *node, json []byte, repetition int) bool {
-	v, ok := n.scalar.parse(json)
-	s.columns[n.first] = append(s.columns[n.first], v.Level(repetition, n.defined, n.first))
-	if ok && s.exact {
-		s.spelled = n.scalar.appendJSON(s.spelled[:0], v)
-		return bytes.Equal(s.spelled, json)
+func (s *shredder) leaf(n *node, v parquet.Value, json []byte, repetition int) bool {
+	if s.columns != nil || v.IsNull() {
+		s.add(n, v, repetition, n.defined)
+		return !v.IsNull()
 	}
-	return ok
+	s.spelled = n.scalar.spell(s.spelled[:0], v)
+	return bytes.Equal(s.spelled, json)
 }
 
 func (s *shredder) list(n *node, json []byte, repetition int) bool {
-	empty := true
 	for element := range rawjson.Elements(json) {
 		if !s.value(n.children[0], element, repetition) {
 			return false
 		}
-		empty, repetition = false, n.repeats
-	}
-	if empty {
-		s.absent(n, repetition, n.defined)
+		repetition = n.repeats
 	}
 	return true
 }
 
 func (s *shredder) mapping(n *node, repetition int) bool {
-	if len(n.members) == 0 {
-		s.absent(n, repetition, n.defined)
-	}
 	key, value := n.children[0], n.children[1]
 	for _, member := range n.members {
-		s.columns[key.first] = append(s.columns[key.first], parquet.ByteArrayValue(member.Name).Level(repetition, key.defined, key.first))
+		s.add(key, parquet.ByteArrayValue(member.Name), repetition, key.defined)
 		if !s.value(value, member.Value, repetition) {
 			return false
 		}
@@ -90,21 +80,17 @@ func (s *shredder) mapping(n *node, repetition int) bool {
 func (s *shredder) object(n *node, repetition int) bool {
 	found := 0
 	for _, child := range n.children {
-		json := lastNamed(n.members, child.name)
+		var json []byte
+		for _, member := range slices.Backward(n.members) { // the last of equal names counts
+			if bytes.Equal(member.Name, child.name) {
+				json = member.Value
+				found++
+				break
+			}
+		}
 		if !s.value(child, json, repetition) {
 			return false
 		}
-		found += min(len(json), 1)
 	}
-	return !s.exact || found == len(n.members)
-}
-
-// lastNamed returns the value that counts for a name, or nil.
-func lastNamed(members rawjson.Object, name []byte) []byte {
-	for _, member := range slices.Backward(members) {
-		if bytes.Equal(member.Name, name) {
-			return member.Value
-		}
-	}
-	return nil
+	return s.columns != nil || found == len(n.members)
 }

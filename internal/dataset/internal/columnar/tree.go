@@ -28,97 +28,70 @@ const (
 // the optional and repeated fields above the value are there (its definition),
 // and at which repeated field it starts a new element (its repetition).
 type node struct {
+	field    parquet.Field
 	name     []byte
-	origin   parquet.Field
 	form     form
 	children []*node
 	scalar   scalar
 
-	nullable bool
-	// defined is the definition from which on the node is not null.
-	defined int
-	// repeats is the repetition of a list's or map's elements after the first.
-	repeats int
-	// The node's leaves have the columns from first up to end.
-	first, end int
+	defined    int // the definition from which on the node is not null
+	repeats    int // the repetition of a list's or map's elements after the first
+	first, end int // the columns of its leaves
 
 	members rawjson.Object // memory for shredding an object
 }
 
-// A treeBuilder makes nodes, and numbers their columns.
-type treeBuilder struct{ columns int }
+func newTree(root parquet.Node) *node { return newNode(named{root, ""}, 0, 0, 0) }
 
-func (p *treeBuilder) fields(fields []parquet.Field, defined, repeats int) (nodes []*node) {
-	for _, f := range fields {
-		if n := p.field(f, defined, repeats); n.first < n.end { // an empty group stores nothing
-			nodes = append(nodes, n)
-		}
-	}
-	return nodes
-}
-
-func (p *treeBuilder) field(f parquet.Field, defined, repeats int) *node {
-	n := &node{name: stream.UTF8([]byte(f.Name())), origin: f, nullable: f.Optional(), defined: defined, first: p.columns}
-	if n.nullable {
+// newNode makes the node of a field that lies under these levels and starts at this column.
+func newNode(f parquet.Field, defined, repeats, column int) *node {
+	n := &node{field: f, name: stream.UTF8([]byte(f.Name())), defined: defined, repeats: repeats, first: column, end: column}
+	if f.Optional() {
 		n.defined++
 	}
-	if f.Repeated() {
-		p.repeat(n, f, repeats)
-	} else {
-		p.fill(n, f, repeats)
+	var fields []parquet.Field
+	n.form, fields = formOf(f)
+	defined = n.defined
+	switch n.form {
+	case leaf:
+		n.scalar = scalarOf(f.Type())
+		n.end++
+	case list, mapping:
+		defined++
+		n.repeats++
 	}
-	n.end = p.columns
+	for _, field := range fields {
+		if child := newNode(field, defined, n.repeats, n.end); child.end > n.end { // an empty group stores nothing
+			n.children, n.end = append(n.children, child), child.end
+		}
+	}
+	if n.form == mapping && len(n.children) < 2 {
+		n.form = list // of its keys
+	}
 	return n
 }
 
-// repeat makes n a list whose elements are the repeated field itself.
-func (p *treeBuilder) repeat(n *node, f parquet.Field, repeats int) {
-	element := &node{defined: n.defined + 1, first: p.columns}
-	p.fill(element, f, repeats+1)
-	element.end = p.columns
-	n.form, n.repeats, n.children = list, repeats+1, []*node{element}
-}
-
-func (p *treeBuilder) fill(n *node, f parquet.Field, repeats int) {
-	if f.Leaf() {
-		n.scalar = scalarOf(f.Type())
-		p.columns++
-		return
-	}
-	entry := entryOf(f)
+// formOf returns what a field is in JSON, and the fields of its children.
+func formOf(f parquet.Field) (form, []parquet.Field) {
+	isList, isMap := isAnnotated[*format.ListType](f), isAnnotated[*format.MapType](f)
 	switch {
-	case entry == nil:
-		n.form, n.children = object, p.fields(f.Fields(), n.defined, repeats)
-	case isAnnotated[*format.MapType](f.Type()) && hasStringKeys(entry):
-		key, value := entry.Fields()[0], entry.Fields()[1]
-		n.form, n.repeats = mapping, repeats+1
-		n.children = []*node{p.field(key, n.defined+1, n.repeats), p.field(value, n.defined+1, n.repeats)}
-	case isAnnotated[*format.ListType](f.Type()) && isWrapper(entry):
-		n.form, n.repeats = list, repeats+1
-		n.children = []*node{p.field(entry.Fields()[0], n.defined+1, n.repeats)}
-	default:
-		p.repeat(n, entry, repeats)
+	case f.Repeated():
+		return list, []parquet.Field{named{parquet.Required(f), ""}}
+	case f.Leaf():
+		return leaf, nil
+	case !isList && !isMap, len(f.Fields()) != 1, !f.Fields()[0].Repeated():
+		return object, f.Fields()
 	}
-}
-
-// entryOf returns the repeated field of a list or map, and nil for other groups.
-func entryOf(group parquet.Field) parquet.Field {
-	annotated := isAnnotated[*format.ListType](group.Type()) || isAnnotated[*format.MapType](group.Type())
-	if fields := group.Fields(); annotated && len(fields) == 1 && fields[0].Repeated() {
-		return fields[0]
+	entry := f.Fields()[0]
+	parts := entry.Fields()
+	switch {
+	case isMap && len(parts) == 2 && parts[0].Required() && isAnnotated[*format.StringType](parts[0]):
+		return mapping, parts
+	// By these names, older writers mean that the entry is the element and does not just wrap it.
+	case isList && len(parts) == 1 && entry.Name() != "array" && !strings.HasSuffix(entry.Name(), "_tuple"):
+		return list, parts
 	}
-	return nil
-}
-
-// isWrapper reports whether a list's repeated group only wraps the element. By
-// these names, older writers mean that it is the element.
-func isWrapper(entry parquet.Field) bool {
-	return len(entry.Fields()) == 1 && entry.Name() != "array" && !strings.HasSuffix(entry.Name(), "_tuple")
-}
-
-func hasStringKeys(entry parquet.Field) bool {
-	fields := entry.Fields()
-	return len(fields) == 2 && fields[0].Required() && isAnnotated[*format.StringType](fields[0].Type())
+	return formOf(entry)
 }
 
 func annotation(t parquet.Type) format.LogicalTypeValue {
@@ -128,7 +101,7 @@ func annotation(t parquet.Type) format.LogicalTypeValue {
 	return nil
 }
 
-func isAnnotated[T format.LogicalTypeValue](t parquet.Type) bool {
-	_, is := annotation(t).(T)
+func isAnnotated[T format.LogicalTypeValue](n parquet.Node) bool {
+	_, is := annotation(n.Type()).(T)
 	return is
 }
