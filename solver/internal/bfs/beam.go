@@ -9,6 +9,9 @@ import (
 // Ranks is the number of ranks that a state can have.
 const Ranks = 1 << 12
 
+// rankBytes is what a beam may need for each node, as its list of ranks grows.
+const rankBytes = 4
+
 // A Guided problem can guess which states are near a goal.
 type Guided[S comparable] interface {
 	Problem[S]
@@ -23,14 +26,16 @@ func (s *Search[S]) Guess(p Guided[S], start S, maxDepth int, budget *game.Budge
 	const firstWidth, growth, firstDepth = 32, 3, 200
 	defer s.release()
 	for width, depth := firstWidth, firstDepth; ; width, depth = growth*width, depth+firstDepth {
-		parent, last, cut, err := s.beam(p, start, width, min(depth, maxDepth), budget)
+		s.begin(p, start, budget)
+		s.extraBytes = rankBytes
+		goal, cut, err := s.beam(p, width, min(depth, maxDepth))
 		if err == nil {
-			moves = append(s.appendPath(moves[:0], parent), game.Letters[last])
+			moves = s.appendPath(moves[:0], goal)
 			maxDepth = len(moves) - 1
 		} else if !errors.Is(err, game.ErrOverLimit) {
 			return moves
 		}
-		if !cut && depth >= maxDepth {
+		if !cut && depth >= maxDepth || budget.Check() != nil {
 			return moves
 		}
 	}
@@ -38,40 +43,37 @@ func (s *Search[S]) Guess(p Guided[S], start S, maxDepth int, budget *game.Budge
 
 // beam is run, but expands only the best-ranked nodes of each level. Cut says
 // that it has left some out, and game.ErrOverLimit that it has found no goal.
-func (s *Search[S]) beam(p Guided[S], start S, width, maxDepth int, budget *game.Budget) (parent uint32, last game.Direction, cut bool, err error) {
-	s.begin(p, start)
-	ranks, counts := []uint16{0}, [Ranks]int{1}
-	for level, depth := uint32(0), 1; level < s.met && depth <= maxDepth; depth++ {
+func (s *Search[S]) beam(p Guided[S], width, maxDepth int) (goal link, cut bool, err error) {
+	var ranks []uint16
+	for first, depth := uint32(0), 1; first < s.met && depth <= maxDepth; depth++ {
+		var counts [Ranks]int
+		ranks = ranks[:0]
+		for at := first; at < s.met; at++ {
+			rank := p.Rank(*s.state(at))
+			ranks = append(ranks, uint16(rank))
+			counts[rank]++
+		}
+		cut = cut || len(ranks) > width
 		best := newQuota(&counts, width)
-		end := s.met
-		cut, counts = cut || int(end-level) > width, [Ranks]int{}
-		for head := level; head < end; head++ {
-			if head%checkEvery == 0 {
-				if err := budget.Check(); err != nil {
-					return 0, 0, cut, err
-				}
-			}
-			if !best.has(ranks[head]) {
+		for i, rank := range ranks {
+			if !best.has(rank) {
 				continue
 			}
-			best.take(ranks[head])
-			if move, wins := s.branch(p, head); wins {
-				return head, move, cut, nil
+			best.take(rank)
+			steps := s.expand(first+uint32(i), 0)
+			if goal, found := s.goalAmong(steps); found {
+				return goal, cut, nil
 			}
-			for _, child := range s.nodes[len(ranks):s.met] {
-				rank := p.Rank(child.state)
-				ranks = append(ranks, uint16(rank))
-				counts[rank]++
+			if err := s.addAll(s.steps[:steps], s.parents[:steps]); err != nil {
+				return 0, cut, err
 			}
-			if int(s.met)+len(s.steps) > len(s.nodes) {
-				if err := s.grow(p, budget); err != nil {
-					return 0, 0, cut, err
-				}
+			if err := s.tick(1); err != nil {
+				return 0, cut, err
 			}
 		}
-		level = end
+		first += uint32(len(ranks))
 	}
-	return 0, 0, cut, game.ErrOverLimit
+	return 0, cut, game.ErrOverLimit
 }
 
 // A quota has room for the best nodes of a level: all under the worst rank, and some ties of it.
@@ -94,21 +96,4 @@ func (q *quota) take(rank uint16) {
 	if rank == q.worst {
 		q.ties--
 	}
-}
-
-// branch adds the new states next to a node, or returns a move from it that wins.
-func (s *Search[S]) branch(p Problem[S], head uint32) (_ game.Direction, wins bool) {
-	from := &s.nodes[head]
-	for i := range p.Expand(from.state, from.move, &s.steps) {
-		step := &s.steps[i]
-		if step.Goal {
-			return step.Move, true
-		}
-		if slot, at := s.find(step); at == s.met {
-			s.nodes[at] = node[S]{state: step.State, parent: head, depth: from.depth + 1, move: step.Move}
-			s.seen.put(slot, at)
-			s.met++
-		}
-	}
-	return 0, false
 }

@@ -1,139 +1,155 @@
 package marble
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/fewest/fewest/solver/internal/bfs"
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
-// A piece is a marble: its cell times two, plus one if it is blue.
-type piece uint16
+// maxWords holds MaxMarbles on a board with the most runways.
+const maxWords = 8
 
-// gone fills the places of dropped marbles, and sorts behind every other piece.
-const gone piece = 0xFFFF
-
-// pieces is the state of a crowd. It is kept sorted, which makes marbles of
-// one colour interchangeable.
-type pieces interface {
-	[4]piece | [8]piece | [16]piece | [MaxMarbles]piece
+// words is the state of a crowd: a lineup, packed, and a phase in the top bits of the last word.
+type words interface {
+	[1]uint64 | [2]uint64 | [3]uint64 | [4]uint64 | [6]uint64 | [maxWords]uint64
 }
 
-// runways says where a marble that rolls alone ends up.
-type runways struct {
-	ends    [4][]uint16 // by direction and cell: the cell where it rests, or drops
-	strides [4]int      // the difference between neighbouring cells
-	queued  []uint8     // by end: marbles that came to rest in the tilt at hand
-	tilts   []uint8     // by cell: about how many bring a marble to a hole, once surveyed
-}
+// A phase says what a state's lineup stands for, and so which tilts lead on.
+type phase uint64
 
-const drops = 0xFFFF
+const (
+	// dropped plus a direction: that tilt has dropped a red, and left the
+	// marbles at that end of their runways. Each of the other three may be of use.
+	dropped phase = 0
+	// turning plus an axis: any position with this lineup on the axis, along which the next tilt must be.
+	turning phase = 4
+	// starting has no lineup, since the tracks have both.
+	starting phase = 6
 
-func (r *runways) load(t game.Task) {
-	size := len(t.Cells)
-	r.strides = [4]int{game.Down: t.Cols, game.Left: -1, game.Right: 1, game.Up: -t.Cols}
-	r.queued = slices.Grow(r.queued[:0], size)[:size]
-	for d := range game.Direction(4) {
-		ends := slices.Grow(r.ends[d][:0], size)[:size]
-		for i := range size {
-			cell := i // the neighbour's end must be known first
-			if r.strides[d] > 0 {
-				cell = size - 1 - i
-			}
-			switch next, ok := d.Step(cell, t.Rows, t.Cols); {
-			case !ok || t.Cells[next] == Wall:
-				ends[cell] = uint16(cell)
-			case t.Cells[next] == Hole:
-				ends[cell] = drops
-			default:
-				ends[cell] = ends[next]
-			}
-		}
-		r.ends[d] = ends
+	phaseShift = 61
+)
+
+// axis returns that of the phase's lineup.
+func (ph phase) axis() axis {
+	if ph < turning {
+		return axisOf(game.Direction(ph - dropped))
 	}
+	return axis(ph-turning) % 2
+}
+
+// A packing says how a board's pieces fill words, from the lowest bits on.
+type packing struct {
+	bits, perWord int
+}
+
+func newPacking(ts *tracks) packing {
+	width := bits.Len(uint(max(len(ts[sideways].runways), len(ts[upright].runways))-1)) + 1
+	return packing{bits: width, perWord: 64 / width}
+}
+
+// holds reports whether this many words have room for these marbles and a phase.
+func (p packing) holds(words, marbles int) bool {
+	return (words-1)*p.perWord+phaseShift/p.bits >= marbles
 }
 
 // A crowd is the problem for any number of marbles on a board of any size.
-type crowd[S pieces] struct {
-	search  bfs.Search[S]
-	runways *runways
+type crowd[S words] struct {
+	search bfs.Search[S]
+	tracks *tracks
+	packing
+	// tilts has, by axis and runway, about how many bring a marble to a hole. Only a guess needs it.
+	tilts [2][]uint8
+
+	// Expand works in these.
+	unpacked, turned, next lineup
 }
 
-func (c *crowd[S]) solve(t game.Task, r *runways, budget *game.Budget, answer *game.Answer) error {
-	c.runways = r
-	start, n := empty[S](), 0
-	for cell, content := range t.Cells {
-		if content == Red || content == Blue {
-			start[n] = piece(cell)<<1 | piece(bit(content == Blue))
-			n++
-		}
-	}
+func (c *crowd[S]) solve(t *game.Task, ts *tracks, budget *game.Budget, answer *game.Answer) error {
+	c.tracks, c.packing = ts, newPacking(ts)
+	var start S
+	c.pack(&start, starting, nil)
 	if t.BestEffort {
 		return c.solveOrGuess(t, start, budget, answer)
 	}
-	return c.search.Solve(c, start, &t, budget, answer)
+	return c.search.Solve(c, start, t, budget, answer)
 }
 
-func empty[S pieces]() (state S) {
-	for i := range len(state) {
-		state[i] = gone
+func (c *crowd[S]) pack(state *S, ph phase, pieces []piece) {
+	for i := range len(*state) {
+		var word uint64
+		n := min(len(pieces), c.perWord)
+		for _, p := range slices.Backward(pieces[:n]) {
+			word = word<<(c.bits&63) | uint64(p)
+		}
+		(*state)[i], pieces = word, pieces[n:]
 	}
-	return state
+	(*state)[len(*state)-1] |= uint64(ph) << phaseShift
+}
+
+func (c *crowd[S]) unpack(state S, into *lineup) phase {
+	last := len(state) - 1
+	ph := phase(state[last] >> phaseShift)
+	state[last] &= 1<<phaseShift - 1
+	count, width := uint(0), c.bits&63
+	for i := range len(state) {
+		for word := state[i]; word != 0; word >>= width {
+			into.pieces[count%MaxMarbles] = piece(word & (1<<width - 1))
+			count++
+		}
+	}
+	into.count = int(count)
+	return ph
 }
 
 // Hash implements bfs.Problem.
 func (*crowd[S]) Hash(state S) uint32 {
-	var hash uint32
-	for i := 0; i < len(state); i += 2 {
-		hash = bfs.Mix(uint64(hash)<<32 | uint64(state[i])<<16 | uint64(state[i+1]))
+	var hash uint64
+	for i := range len(state) {
+		const odd = 0xBF58476D1CE4E5B9 // from SplitMix64
+		hash = (hash ^ hash>>32 ^ state[i]) * odd
 	}
-	return hash
+	return bfs.Mix(hash)
 }
 
 // Expand implements bfs.Problem.
-func (c *crowd[S]) Expand(state S, last game.Direction, steps *[4]bfs.Step[S]) int {
-	marbles := len(state)
-	for state[marbles-1] == gone {
-		marbles--
+func (c *crowd[S]) Expand(state S, _ game.Direction, steps *[4]bfs.Step[S]) int {
+	// lineups has one for each axis that is worth a tilt.
+	var lineups [2]*lineup
+	idle := bfs.NoMove
+	switch ph := c.unpack(state, &c.unpacked); {
+	case ph == starting:
+		lineups = [2]*lineup{&c.tracks[sideways].start, &c.tracks[upright].start}
+	case ph >= turning:
+		lineups[ph.axis()] = &c.unpacked
+	default:
+		idle = game.Direction(ph - dropped)
+		a := ph.axis()
+		c.tracks[a].turn(&c.unpacked, endOf(idle), &c.turned)
+		lineups[a], lineups[a.other()] = &c.unpacked, &c.turned
 	}
 	n := 0
 	for d := range game.Direction(4) {
-		if d == last {
-			continue
-		}
-		next, reds, lost := c.tilt(&state, marbles, d)
-		if !lost && next != state {
-			steps[n] = bfs.Step[S]{State: next, Hash: c.Hash(next), Move: d, Goal: reds == 0}
-			n++
+		if from := lineups[axisOf(d)]; from != nil && d != idle {
+			n += c.tilt(from, d, &steps[n])
 		}
 	}
 	return n
 }
 
-// tilt returns the state after a move, the reds left, and whether a blue dropped.
-func (c *crowd[S]) tilt(state *S, marbles int, d game.Direction) (next S, reds int, lost bool) {
-	ends, stride, queued := c.runways.ends[d], c.runways.strides[d], c.runways.queued
-	next = empty[S]()
-	for i := range marbles {
-		if stride > 0 { // the marbles nearest the low side roll first
-			i = marbles - 1 - i
+// tilt writes the step of a move, unless that loses a blue, and returns the number of steps written.
+func (c *crowd[S]) tilt(from *lineup, d game.Direction, step *bfs.Step[S]) int {
+	a, end := axisOf(d), endOf(d)
+	ph := turning + phase(a.other())
+	step.Move, step.Goal = d, false
+	if turned := c.tracks[a].turn(from, end, &c.next); !turned {
+		if lost := c.tracks[a].drop(from, end, &c.next); lost {
+			return 0
 		}
-		end, blue := ends[(*state)[i]>>1], (*state)[i]&1
-		if end == drops {
-			lost = lost || blue == 1
-			continue
-		}
-		next[i] = piece(int(end)-stride*int(queued[end]))<<1 | blue
-		queued[end]++
-		reds += int(blue ^ 1)
+		ph, step.Goal = dropped+phase(d), !slices.ContainsFunc(c.next.all(), func(p piece) bool { return !p.blue() })
 	}
-	for i := range marbles {
-		if end := ends[(*state)[i]>>1]; end != drops {
-			queued[end] = 0
-		}
-		for j := i; j > 0 && next[j] < next[j-1]; j-- {
-			next[j], next[j-1] = next[j-1], next[j]
-		}
-	}
-	return next, reds, lost
+	c.pack(&step.State, ph, c.next.all())
+	step.Hash = c.Hash(step.State)
+	return 1
 }

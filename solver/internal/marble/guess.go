@@ -13,10 +13,10 @@ import (
 const guessShare = 8
 
 // solveOrGuess is solve for a best effort.
-func (c *crowd[S]) solveOrGuess(t game.Task, start S, budget *game.Budget, answer *game.Answer) error {
+func (c *crowd[S]) solveOrGuess(t *game.Task, start S, budget *game.Budget, answer *game.Answer) error {
 	timeout := budget.Timeout
 	budget.Timeout -= timeout / guessShare
-	err := c.search.Solve(c, start, &t, budget, answer)
+	err := c.search.Solve(c, start, t, budget, answer)
 	budget.Timeout = timeout
 	gaveUp, ok := errors.AsType[*game.GaveUpError](err)
 	if !ok {
@@ -26,7 +26,7 @@ func (c *crowd[S]) solveOrGuess(t game.Task, start S, budget *game.Budget, answe
 		gaveUp.Cause = game.TimedOut(timeout)
 	}
 	if len(answer.Moves) == 0 {
-		c.runways.survey(t)
+		c.tilts = c.tracks.tiltsToHoles()
 		answer.Moves = c.search.Guess(c, start, t.MaxMoves, budget)
 	}
 	if t.AnyShortest() && len(answer.Moves) == gaveUp.LowerBound {
@@ -45,39 +45,50 @@ const (
 	farthest   = (bfs.Ranks/MaxMarbles - redRank - 1) / tiltRank
 )
 
-// survey finds how many tilts each cell is from a hole.
-func (r *runways) survey(t game.Task) {
-	r.tilts = slices.Repeat([]uint8{farthest}, len(t.Cells))
-	// From a cell that is settled, the way leads back along each runway that passes it.
-	feed := func(cell int, d game.Direction, tilts int) {
-		for from, ok := d.Opposite().Step(cell, t.Rows, t.Cols); ok && t.Cells[from] != Wall && t.Cells[from] != Hole; {
-			r.tilts[from] = uint8(min(int(r.tilts[from]), tilts))
-			from, ok = d.Opposite().Step(from, t.Rows, t.Cols)
+// tiltsToHoles returns, by axis and runway, about how many tilts bring a marble from there to a hole.
+func (ts *tracks) tiltsToHoles() (tilts [2][]uint8) {
+	for a := range ts {
+		tilts[a] = slices.Repeat([]uint8{farthest}, len(ts[a].runways))
+		for i, r := range ts[a].runways {
+			if r.holes[low] || r.holes[high] {
+				tilts[a][i] = 1
+			}
 		}
 	}
-	for tilts := range farthest {
-		for cell, content := range t.Cells {
-			for d := range game.Direction(4) {
-				switch {
-				case content == Hole && tilts == 0:
-					feed(cell, d, 1)
-				case int(r.tilts[cell]) != tilts:
-				case int(r.ends[d][cell]) == cell:
-					feed(cell, d, tilts+1)
-				default:
-					feed(cell, d, tilts+helpedTilt)
+	for changed := true; changed; {
+		changed = false
+		for a := range axis(2) {
+			for i := 1; i < len(ts[a].runways); i++ {
+				if onward := ts[a].tiltsOnward(i, tilts[a.other()]); onward < tilts[a][i] {
+					tilts[a][i], changed = onward, true
 				}
 			}
 		}
 	}
+	return tilts
+}
+
+// tiltsOnward returns the fewest tilts from a runway by way of one that crosses it, given those of the other axis.
+func (t *track) tiltsOnward(runway int, crossed []uint8) uint8 {
+	ends := t.runways[runway].ends
+	fewest := uint8(farthest)
+	for place := ends[low]; place <= ends[high]; place++ {
+		stopping := uint8(helpedTilt)
+		if place == ends[low] || place == ends[high] {
+			stopping = 1
+		}
+		fewest = min(fewest, stopping+crossed[t.crossings[place].red.runway()])
+	}
+	return fewest
 }
 
 // Rank implements bfs.Guided. The hash breaks ties, or a beam would fill with one family.
 func (c *crowd[S]) Rank(state S) int {
 	rank := int(c.Hash(state) >> 31)
-	for i := range len(state) {
-		if marble := state[i]; marble&1 == 0 { // gone is odd, as a blue is
-			rank += redRank + tiltRank*int(c.runways.tilts[marble>>1])
+	tilts := c.tilts[c.unpack(state, &c.unpacked).axis()]
+	for _, p := range c.unpacked.all() {
+		if !p.blue() {
+			rank += redRank + tiltRank*int(tilts[p.runway()])
 		}
 	}
 	return rank

@@ -9,63 +9,74 @@ import (
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
-// maxPairSide leaves room in a word for the wall at each end of a line.
+// maxPairSide leaves room in a word for the wall at each end of a lane.
 const maxPairSide = 62
 
-// A pair is the contest's problem: one red and one blue. Such a search meets
-// about twenty states, so it works on bit masks that take one pass to set up.
-//
-// A state is four bytes: from the lowest, red's column and row, then blue's.
-// Both count from 1.
+// A pair is the problem of one red and one blue beyond a contest's size. Most
+// such searches are short, so it works on bit masks that take one pass to set up.
 type pair struct {
-	search bfs.Search[uint32]
-	lines  [2][maxPairSide + 2]line // by axis
+	search bfs.Search[couple]
+	lanes  [2][maxPairSide + 2]lane // by axis
 	padded []byte
 }
 
-// The axes.
+// A couple is a pair's state: a lineup, as it lies at the low end of its axis.
+// From the lowest, its bytes are red's cell and lane, and then blue's. Both count from 1.
+type couple uint32
+
+// The top bits of a couple.
 const (
-	sideways = iota
-	upright
+	onUpright couple = 1 << 30
+	// atStart marks the position, by rows, before any tilt.
+	atStart couple = 1 << 31
 )
 
-// A line is a row or a column, a bit a cell.
-type line struct {
+func newCouple(a axis, redLane, red, blueLane, blue uint32) couple {
+	return couple(a)*onUpright | couple(blueLane<<24|blue<<16|redLane<<8|red)
+}
+
+func (c couple) axis() axis                { return axis(c / onUpright % 2) }
+func (c couple) red() (lane, cell uint32)  { return uint32(c>>8) % 64, uint32(c) % 64 }
+func (c couple) blue() (lane, cell uint32) { return uint32(c>>24) % 64, uint32(c>>16) % 64 }
+
+// A lane is a row or a column, a bit a cell.
+type lane struct {
 	stops uint64 // walls and holes
 	holes uint64
 }
 
-func (p *pair) solve(t *game.Task, budget *game.Budget, answer *game.Answer) error {
-	p.load(t)
-	place := func(marble byte) uint32 {
-		cell, cols := uint32(bytes.IndexByte(t.Cells, marble)), uint32(t.Cols)
-		return (cell/cols+1)<<8 | (cell%cols + 1)
-	}
-	return p.search.Solve(p, place(Blue)<<16|place(Red), t, budget, answer)
+// below and above return the nearest stop on either side of a free cell. From
+// cell 3 of the stops 0b1000011, they are 1 and 6.
+func (l *lane) below(cell uint32) uint32 { return uint32(bits.Len64(l.stops&(1<<(cell%64)-1)|1) - 1) }
+func (l *lane) above(cell uint32) uint32 {
+	return cell + uint32(bits.TrailingZeros64(l.stops>>(cell%64)|1<<63))
 }
 
-// load finds the stops in blocks of 8x8 cells. Of a valid board's letters,
-// Wall and Hole alone are odd.
+func (l *lane) isHole(stop uint32) bool { return l.holes>>(stop%64)&1 == 1 }
+
+func (p *pair) solve(t *game.Task, budget *game.Budget, answer *game.Answer) error {
+	p.load(t)
+	red, blue, cols := uint32(bytes.IndexByte(t.Cells, Red)), uint32(bytes.IndexByte(t.Cells, Blue)), uint32(t.Cols)
+	return p.search.Solve(p, atStart|newCouple(sideways, red/cols+1, red%cols+1, blue/cols+1, blue%cols+1), t, budget, answer)
+}
+
+// load finds the stops in blocks of 8x8 cells.
 func (p *pair) load(t *game.Task) {
-	const (
-		lowBits = 0x0101010101010101
-		gather  = 0x0102040810204080 // moves the low bit of each byte into the top byte
-	)
 	// Blocks overhang the board. What they find there lies behind its edge, a stop.
 	p.padded = append(append(p.padded[:0], t.Cells...), 0, 0, 0, 0, 0, 0, 0)
-	rows, cols := p.lines[sideways][1:t.Rows+1], p.lines[upright][1:t.Cols+1]
+	rows, cols := p.lanes[sideways][1:t.Rows+1], p.lanes[upright][1:t.Cols+1]
 	for y := range rows {
-		rows[y] = line{stops: 1 | 2<<(t.Cols&63)}
+		rows[y] = lane{stops: 1 | 2<<(t.Cols&63)}
 	}
 	for x := range cols {
-		cols[x] = line{stops: 1 | 2<<(t.Rows&63)}
+		cols[x] = lane{stops: 1 | 2<<(t.Rows&63)}
 	}
 	for top := 0; top < len(rows); top += 8 {
 		for left := 0; left < len(cols); left += 8 {
 			var block uint64 // a byte a column
 			for y := top; y < min(top+8, len(rows)); y++ {
-				stops := binary.LittleEndian.Uint64(p.padded[y*len(cols)+left:]) & lowBits
-				rows[y].stops |= stops * gather >> 56 << ((left + 1) & 63)
+				stops := binary.LittleEndian.Uint64(p.padded[y*len(cols)+left:]) >> stopBit & lowBits
+				rows[y].stops |= gather(stops) << ((left + 1) & 63)
 				block |= stops << (y & 7)
 			}
 			for x := left; x < min(left+8, len(cols)); x, block = x+1, block>>8 {
@@ -86,58 +97,50 @@ func (p *pair) load(t *game.Task) {
 }
 
 // Hash implements bfs.Problem.
-func (*pair) Hash(state uint32) uint32 { return bfs.Mix(uint64(state)) }
+func (*pair) Hash(c couple) uint32 { return bfs.Mix(uint64(c)) }
 
-// Expand implements bfs.Problem. After a tilt that dropped nothing, the same
-// tilt changes nothing and the opposite one ends where it would have ended a
-// move earlier, so only the other axis is worth trying.
-func (p *pair) Expand(state uint32, last game.Direction, steps *[4]bfs.Step[uint32]) int {
-	if last == bfs.NoMove {
-		p.tilt(state, sideways, &steps[game.Left], &steps[game.Right])
-		p.tilt(state, upright, &steps[game.Up], &steps[game.Down])
+// Expand implements bfs.Problem.
+func (p *pair) Expand(c couple, _ game.Direction, steps *[4]bfs.Step[couple]) int {
+	if c&atStart != 0 {
+		redRow, redCol := c.red()
+		blueRow, blueCol := c.blue()
+		p.tilt(p.lineUp(sideways, redRow, redCol, blueRow, blueCol), &steps[game.Left], &steps[game.Right])
+		p.tilt(p.lineUp(upright, redCol, redRow, blueCol, blueRow), &steps[game.Up], &steps[game.Down])
 		return 4
 	}
-	axis := [4]uint32{game.Left: upright, game.Right: upright}[last&3]
-	p.tilt(state, axis, &steps[axis&1], &steps[^axis&1]) // Left comes before Right, and Up after Down
+	a := c.axis()
+	p.tilt(c, &steps[a], &steps[a.other()]) // Left comes before Right, but Up after Down
 	return 2
 }
 
-// tilt writes the steps towards each end of an axis. What becomes of the
-// marbles is unpredictable, so it computes instead of branching.
-func (p *pair) tilt(state, axis uint32, low, high *bfs.Step[uint32]) {
-	// The lowest and third bytes of lanes say which line each marble is on, and those of places where on it.
-	shift := 8 * (axis & 1)
-	lines, lanes, places := &p.lines[axis&1], state>>((shift^8)&31), state>>shift
-	redLine, blueLine := &lines[lanes&63], &lines[lanes>>16&63]
-	red, blue := places&63, places>>16&63
-	redLow, redHigh := redLine.stopsAround(red)
-	blueLow, blueHigh := blueLine.stopsAround(blue)
-
-	// Between the same two stops, the marble behind rests one cell short.
-	together := bit((lanes^lanes>>16)&63|(redLow^blueLow) == 0)
-	redAbove := together & bit(red > blue)
-	blueAbove := together ^ redAbove
-
-	end := func(step *bfs.Step[uint32], move game.Direction, red, blue, redStop, blueStop uint32) {
-		redIn, blueIn := uint32(redLine.holes>>(redStop&63)), uint32(blueLine.holes>>(blueStop&63))&1
-		// A lost tilt leads nowhere: it keeps the state.
-		next := state ^ (((blue<<16|red)^places&0x00FF00FF)<<shift)&(blueIn-1)
-		step.State, step.Hash, step.Move, step.Goal = next, bfs.Mix(uint64(next)), move, redIn&1 > blueIn
-	}
-	end(low, game.Left+game.Direction(2*axis), redLow+1+redAbove, blueLow+1+blueAbove, redLow, blueLow)
-	end(high, game.Right-game.Direction(2*axis), redHigh-1-blueAbove, blueHigh-1-redAbove, redHigh, blueHigh)
+// lineUp returns the couple of a position. On one runway, the marble behind rests a cell short.
+func (p *pair) lineUp(a axis, redLane, red, blueLane, blue uint32) couple {
+	lanes := &p.lanes[a%2]
+	redStop, blueStop := lanes[redLane%64].below(red), lanes[blueLane%64].below(blue)
+	together := bit((redLane^blueLane)|(redStop^blueStop) == 0)
+	redBehind := together & bit(red > blue)
+	return newCouple(a, redLane, redStop+1+redBehind, blueLane, blueStop+1+together-redBehind)
 }
 
-// stopsAround returns the nearest stop on each side of a free place.
-func (l *line) stopsAround(place uint32) (below, above uint32) {
-	below = uint32(bits.Len64(l.stops&(1<<(place&63)-1)|1) - 1)
-	above = place + uint32(bits.TrailingZeros64(l.stops>>(place&63)|1<<63))
-	return below, above
-}
+// tilt writes the steps towards each end of a couple's axis. A tilt that loses the blue leads back to the couple.
+func (p *pair) tilt(c couple, toLow, toHigh *bfs.Step[couple]) {
+	a := c.axis()
+	redLane, red := c.red()
+	blueLane, blue := c.blue()
+	reds, blues := &p.lanes[a][redLane], &p.lanes[a][blueLane]
+	redStop, blueStop := reds.above(red), blues.above(blue)
+	together := bit((redLane^blueLane)|(redStop^blueStop) == 0)
+	redHigher := together & bit(red > blue)
+	blueHigher := together - redHigher
 
-func bit(b bool) uint32 {
-	if b {
-		return 1
+	*toLow = bfs.Step[couple]{State: c, Move: [2]game.Direction{game.Left, game.Up}[a]}
+	*toHigh = bfs.Step[couple]{State: c, Move: toLow.Move.Opposite()}
+	if !blues.isHole(blue - 1 - blueHigher) {
+		toLow.State, toLow.Goal = p.lineUp(a.other(), red, redLane, blue, blueLane), reds.isHole(red-1-redHigher)
 	}
-	return 0
+	if !blues.isHole(blueStop) {
+		toHigh.State = p.lineUp(a.other(), redStop-1-blueHigher, redLane, blueStop-1-redHigher, blueLane)
+		toHigh.Goal = reds.isHole(redStop)
+	}
+	toLow.Hash, toHigh.Hash = p.Hash(toLow.State), p.Hash(toHigh.State)
 }

@@ -1,4 +1,15 @@
-// Package marble solves marble-tilt boards.
+// Package marble solves marble-tilt boards by breadth-first search.
+//
+// Its searches stay exact while they leave out two things.
+//
+// After a tilt that dropped nothing, the same tilt changes nothing, and the
+// opposite one ends where it would have ended a move earlier. No shortest
+// solution has either, so only the other axis is tried.
+//
+// A tilt depends only on the lineup of its axis: which marbles are on each
+// runway, in what order. Positions with the same lineup on the axis that comes
+// next have the same future, so they are one state, and a lineup is tilted only
+// the first time that it is met. R..B and .RB. are one lineup, but B..R is another.
 package marble
 
 import (
@@ -24,33 +35,6 @@ const (
 	MaxSide    = 128
 	MaxMarbles = 32
 )
-
-// A census counts a board's cells by kind, 16 bits a kind, so that counting a
-// cell is one addition and no branch.
-type census uint64
-
-const (
-	oneRed census = 1 << (16 * iota)
-	oneBlue
-	oneHole
-	oneOther
-)
-
-var censusOf = [256]census{Red: oneRed, Blue: oneBlue, Hole: oneHole, Wall: oneOther, Floor: oneOther}
-
-func count(cells []byte) (c census) {
-	for ; len(cells) >= 8; cells = cells[8:] {
-		c += censusOf[cells[0]] + censusOf[cells[1]] + censusOf[cells[2]] + censusOf[cells[3]] +
-			censusOf[cells[4]] + censusOf[cells[5]] + censusOf[cells[6]] + censusOf[cells[7]]
-	}
-	for _, cell := range cells {
-		c += censusOf[cell]
-	}
-	return c
-}
-
-func (c census) of(kind census) int { return int(uint16(c / kind)) }
-func (c census) marbles() int       { return c.of(oneRed) + c.of(oneBlue) }
 
 // Rules implements game.Rules.
 type Rules struct{}
@@ -120,7 +104,7 @@ func (Rules) Solvable(game.Task) (solvable, known bool) { return false, false }
 // Effort implements game.Rules. Two marbles on 400 cells have at most 160,000
 // states; each further marble multiplies the typical search by about three.
 func (Rules) Effort(t game.Task) game.Effort {
-	marbles := bytes.Count(t.Cells, []byte{Red}) + bytes.Count(t.Cells, []byte{Blue})
+	marbles := count(t.Cells).marbles()
 	perCell := 10 * time.Nanosecond * time.Duration(len(t.Cells))
 	if marbles <= 2 && len(t.Cells) <= surePairCells {
 		return game.Effort{Expected: perCell, Bounded: true}

@@ -1,7 +1,6 @@
 package marble
 
 import (
-	"bytes"
 	"errors"
 
 	"github.com/fewest/fewest/solver/internal/game"
@@ -10,15 +9,19 @@ import (
 // surePairCells is the size up to which a pair's search has no need to guess, as only a crowd's can.
 const surePairCells = 400
 
-// A Searcher implements game.Searcher. It picks the smallest state that holds
-// a board's marbles. Its zero value is ready.
+// A Searcher implements game.Searcher. It picks the quickest search that holds
+// a board. Its zero value is ready.
 type Searcher struct {
+	contest contest
 	pair    pair
-	runways runways
-	upTo4   crowd[[4]piece]
-	upTo8   crowd[[8]piece]
-	upTo16  crowd[[16]piece]
-	upTo32  crowd[[MaxMarbles]piece]
+	tracks  tracks
+	// The crowds, by the words of their state.
+	crowd1 crowd[[1]uint64]
+	crowd2 crowd[[2]uint64]
+	crowd3 crowd[[3]uint64]
+	crowd4 crowd[[4]uint64]
+	crowd6 crowd[[6]uint64]
+	crowd8 crowd[[maxWords]uint64]
 }
 
 // Search implements game.Searcher.
@@ -26,32 +29,43 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 	err := s.search(&t, budget, answer)
 	// With a limit, running out of states early must read the same as reaching
 	// the limit, or the status would depend on how the search prunes.
-	if err != nil && t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
-		err = game.ErrOverLimit
+	if t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
+		return game.ErrOverLimit
 	}
 	return err
 }
 
 func (s *Searcher) search(t *game.Task, budget *game.Budget, answer *game.Answer) error {
-	reds, blues := bytes.Count(t.Cells, []byte{Red}), bytes.Count(t.Cells, []byte{Blue})
-	if reds == 0 {
+	if fits := s.contest.load(t); fits {
+		return s.contest.solve(t, answer)
+	}
+	switch c := count(t.Cells); {
+	case c.of(oneRed) == 0:
 		if t.Analyze {
 			answer.Solutions = 1
 		}
 		return nil
-	}
-	if reds == 1 && blues == 1 && max(t.Rows, t.Cols) <= maxPairSide && (!t.BestEffort || len(t.Cells) <= surePairCells) {
+	case c.of(oneRed) == 1 && c.of(oneBlue) == 1 && max(t.Rows, t.Cols) <= maxPairSide && (!t.BestEffort || len(t.Cells) <= surePairCells):
 		return s.pair.solve(t, budget, answer)
 	}
-	s.runways.load(*t)
-	switch marbles := reds + blues; {
-	case marbles <= 4:
-		return s.upTo4.solve(*t, &s.runways, budget, answer)
-	case marbles <= 8:
-		return s.upTo8.solve(*t, &s.runways, budget, answer)
-	case marbles <= 16:
-		return s.upTo16.solve(*t, &s.runways, budget, answer)
+	return s.searchCrowd(t, budget, answer)
+}
+
+func (s *Searcher) searchCrowd(t *game.Task, budget *game.Budget, answer *game.Answer) error {
+	ts := &s.tracks
+	ts.load(t)
+	switch p, marbles := newPacking(ts), ts[sideways].start.count; {
+	case p.holds(1, marbles):
+		return s.crowd1.solve(t, ts, budget, answer)
+	case p.holds(2, marbles):
+		return s.crowd2.solve(t, ts, budget, answer)
+	case p.holds(3, marbles):
+		return s.crowd3.solve(t, ts, budget, answer)
+	case p.holds(4, marbles):
+		return s.crowd4.solve(t, ts, budget, answer)
+	case p.holds(6, marbles):
+		return s.crowd6.solve(t, ts, budget, answer)
 	default:
-		return s.upTo32.solve(*t, &s.runways, budget, answer)
+		return s.crowd8.solve(t, ts, budget, answer)
 	}
 }
