@@ -18,6 +18,7 @@ var cases = []struct {
 	measure func(*bench) []row
 }{
 	{"marble", (*bench).marble},
+	{"marbles", (*bench).marbles},
 	{"single", (*bench).singleMessages},
 	{"ceiling", (*bench).ceiling},
 	{"fifteen", (*bench).fifteen},

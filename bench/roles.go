@@ -29,6 +29,7 @@ import (
 
 // roles are the processes that the benchmark runs beside fewest. Each takes one argument.
 var roles = map[string]func(ctx context.Context, argument string) error{
+	"crowds": writeHardBoards,
 	"single": solveSingly, "echo": solveByEcho, "store": watchStore,
 	"simulate":    simulation{workers: simulatedWorkers}.run,
 	"simulate500": simulation{workers: 500, board: largeFleetBoard}.run, "simulate1000": simulation{workers: 1000, board: largeFleetBoard}.run,
