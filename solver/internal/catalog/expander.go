@@ -175,8 +175,5 @@ func (e *expander) expand() (parents int, solved bool) {
 	return len(e.parents), solved
 }
 
-// drop frees this many nodes at the bottom of the stack.
-func (e *expander) drop(count int) {
-	e.free = append(e.free, e.stack[:count]...)
-	e.stack = append(e.stack[:0], e.stack[count:]...)
-}
+// top returns the alphabetically first node that is still to expand.
+func (e *expander) top() *node { return &e.nodes[e.stack[len(e.stack)-1]] }

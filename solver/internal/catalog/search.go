@@ -87,7 +87,7 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	}
 	switch trail, found, err := s.exhaust(); {
 	case err != nil:
-		next := &s.nodes[s.stack[len(s.stack)-1]]
+		next := s.top()
 		return game.Outcome{Path: prefix + game.Trail(next.path).Spell(left-int(next.left))}, err
 	case found:
 		// What the trail does not hold is cheap to find again.
@@ -127,8 +127,9 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 // exhaust searches below the stack for the first path that uses up its moves.
 //
 // It is a depth-first search that takes the first few nodes off its stack at
-// once. A solution makes every later node pointless, but an earlier one may
-// still be on its way to a better one, so it goes on until the stack is empty.
+// once. No node is deeper than one above it, since those above are expanded at
+// least as often. So when any node has used up its moves the top one has, and
+// that is the first in the alphabet.
 func (s *Search) exhaust() (path game.Trail, found bool, err error) {
 	for len(s.stack) > 0 {
 		if s.Poller.Due() {
@@ -139,13 +140,8 @@ func (s *Search) exhaust() (path game.Trail, found bool, err error) {
 		parents, solved := s.expand()
 		s.Poller.Nodes += parents
 		if solved {
-			first := len(s.stack) - 1
-			for s.nodes[s.stack[first]].left != 0 {
-				first--
-			}
-			path, found = game.Trail(s.nodes[s.stack[first]].path), true
-			s.drop(first + 1)
+			return game.Trail(s.top().path), true, nil
 		}
 	}
-	return path, found, nil
+	return 0, false, nil
 }

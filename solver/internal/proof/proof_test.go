@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -99,6 +100,32 @@ func TestProfileCutsWhereTheTimeWent(t *testing.T) {
 	for i, s := range open[1:] {
 		if s.From != open[i].To || s.From >= s.To {
 			t.Fatalf("%v follows %v", s, open[i])
+		}
+	}
+}
+
+// A checkpoint joins spans when there are many. It must lose no path, and bring none back.
+func TestACheckpointHoldsJustTheOpenPaths(t *testing.T) {
+	random, all := rand.New(rand.NewPCG(3, 3)), paths(Tree{3, 3, 4}, 10)
+	task := game.Task{Rows: 3, Cols: 3, Cells: []byte{1, 2, 3, 4, 0, 5, 6, 7, 8}, MaxMoves: game.Unlimited, LowerBound: 10}
+	task.Goal = task.Cells
+	var p, restored Proof
+	p.Begin(nil, task, 0)
+	p.open = nil
+	for i := range len(all) - 1 {
+		if random.IntN(10) > 0 {
+			p.open = append(p.open, slot{Span: Span{all[i], all[i+1]}})
+		}
+	}
+	data, err := p.Checkpoint()
+	restored.Begin(nil, task, 0)
+	if err := errors.Join(err, restored.Restore(data)); err != nil || len(restored.open) >= len(p.open) {
+		t.Fatalf("%d spans came back as %d: %v", len(p.open), len(restored.open), err)
+	}
+	for _, path := range all {
+		holds := func(s slot) bool { return s.holds(path) }
+		if want := slices.ContainsFunc(p.open, holds); slices.ContainsFunc(restored.open, holds) != want {
+			t.Fatalf("%s was open: %t", path, want)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/proof"
 )
 
 func TestBuildOutlivesItsSearchAndHoldsUpNoQuickOne(t *testing.T) {
@@ -77,5 +80,23 @@ func TestGivingUpForecastsTheBound(t *testing.T) {
 	err := s.Search(walk(rand.New(rand.NewPCG(4, 4)), 6, 6, 0, 100_000), budget, new(game.Answer))
 	if want := `^timed out after 50ms; trying every path of \d+ moves takes about [\d.]+ \w+ of search$`; err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPartOnTablesThatChangedReachesNothing(t *testing.T) {
+	t.Parallel()
+	s, budget := newSearcher(t)
+	task := walk(rand.New(rand.NewPCG(3, 3)), 3, 4, 0, 200)
+	stock(t, s, task)
+	part := proof.Part{Mode: proof.Forward, Bound: len(searchPlainly(task)) - 2, Span: proof.Span{To: proof.End}}
+	if finding, err := s.work(task, part, budget); err != nil || finding.Reached != proof.End {
+		t.Fatalf("on sound tables: %+v, %v", finding, err)
+	}
+	files, _ := filepath.Glob(filepath.Join(s.library.config.Cache.Path, "*.tables"))
+	if err := os.Chtimes(files[0], time.Time{}, time.Unix(1, 0)); err != nil {
+		t.Fatal(err)
+	}
+	if finding, err := s.work(task, part, budget); !errors.Is(err, errOutgrown) || finding.Reached != part.From || finding.Estimate != 0 {
+		t.Errorf("got %+v, %v", finding, err)
 	}
 }

@@ -1,0 +1,140 @@
+package proof_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/proof"
+	"github.com/fewest/fewest/solver/internal/puzzle"
+)
+
+// The task's shortest solution is DRD. These tests make up the findings.
+func task() game.Task {
+	return game.Task{Rows: 3, Cols: 3, Cells: []byte{1, 0, 3, 4, 2, 5, 7, 8, 6}, Goal: puzzle.Last(9), MaxMoves: game.Unlimited}
+}
+
+var searched = proof.Finding{Reached: proof.End}
+
+// begin returns a Proof that has its plan.
+func begin(t game.Task) *proof.Proof {
+	p := new(proof.Proof)
+	p.Begin(puzzle.Rules{}, t, 0)
+	p.Record(p.Next(), searched)
+	return p
+}
+
+func wantBound(t *testing.T, p *proof.Proof, want int) {
+	t.Helper()
+	if got := p.Progress(time.Time{}).Bound; got != want || p.Done() {
+		t.Fatalf("the bound is %d and done is %t, want an open bound of %d", got, p.Done(), want)
+	}
+}
+
+func TestAFindingCountsOnlyForItsOwnBoundModeAndSpan(t *testing.T) {
+	p := begin(task())
+	first := p.Next()
+	p.Record(first, searched)
+	wantBound(t, p, 3)
+
+	backward, narrower := p.Next(), p.Next()
+	backward.Mode, narrower.To = proof.Backward, "L"
+	for _, stale := range []proof.Part{first, backward, narrower} {
+		p.Record(stale, searched)
+		wantBound(t, p, 3)
+	}
+}
+
+func TestDamagedTablesVoidTheBoundsSoFar(t *testing.T) {
+	p := begin(task())
+	p.Record(p.Next(), proof.Finding{Reached: proof.End, Estimate: 9})
+	wantBound(t, p, 9)
+	p.Record(p.Next(), proof.Finding{Doubt: true})
+	wantBound(t, p, 1)
+}
+
+func TestASolutionFromElsewhereIsPlayed(t *testing.T) {
+	p := begin(task())
+	p.Record(p.Next(), searched)
+	for moves, want := range map[string]bool{"DRD": true, "DDR": false, "DRU": false, "URD": false, "DR": false} {
+		if err := p.Check(p.Next(), proof.Finding{Reached: proof.End, Found: proof.One(moves)}); (err == nil) != want {
+			t.Errorf("%s: got %v", moves, err)
+		}
+	}
+}
+
+func TestAnUnprovedSolutionEndsTheSearchOnlyAtTheLowerBound(t *testing.T) {
+	for _, lengthOnly := range []bool{true, false} {
+		effort := task()
+		effort.BestEffort, effort.LengthOnly = true, lengthOnly
+		p := begin(effort)
+		p.Record(proof.Part{Mode: proof.Shorten}, proof.Finding{Found: proof.One("DRD")})
+		wantBound(t, p, 1)
+		p.Record(p.Next(), searched)
+		// Only a search can show that it comes first in the alphabet.
+		if p.Done() != lengthOnly {
+			t.Errorf("with length only %t, done is %t", lengthOnly, p.Done())
+		}
+	}
+}
+
+func TestTheBoundOfTheMoveLimitIsSearched(t *testing.T) {
+	limited := task()
+	limited.MaxMoves = 3
+	p := begin(limited)
+	p.Record(p.Next(), searched)
+	wantBound(t, p, 3)
+	p.Record(p.Next(), searched)
+	if err := p.Answer(new(game.Answer)); !errors.Is(err, game.ErrOverLimit) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFindingCannotReachOutsideItsSpan(t *testing.T) {
+	p := begin(task())
+	p.Record(p.Next(), searched)
+	part := p.Next()
+	part.Span = proof.Span{From: "DL", To: "DR"}
+	for reached, want := range map[string]bool{"D": false, "DL": true, "DLU": true, "DR": true, "DRD": false, proof.End: false} {
+		if err := p.Check(part, proof.Finding{Reached: reached}); (err == nil) != want {
+			t.Errorf("%s: got %v", reached, err)
+		}
+	}
+}
+
+// Only a faulty thread could bring these about. No bound is then to be trusted past the solution.
+func TestFindingsThatContradictASolutionProveNothing(t *testing.T) {
+	wantGaveUp := func(p *proof.Proof) {
+		t.Helper()
+		if gaveUp, ok := errors.AsType[*game.GaveUpError](p.Answer(new(game.Answer))); !ok || gaveUp.LowerBound > 3 {
+			t.Errorf("got %+v", gaveUp)
+		}
+	}
+
+	p := begin(task())
+	p.Record(p.Next(), searched)
+	p.Record(proof.Part{Mode: proof.Tune, Bound: 3}, proof.Finding{Reached: proof.End, Plan: proof.Plan{Reverse: true}})
+	p.Record(p.Next(), proof.Finding{Reached: proof.End, Found: proof.One("ULU")})
+	p.Record(p.Next(), searched) // forwards, it misses what was found backwards
+	wantGaveUp(p)
+
+	effort := task()
+	effort.BestEffort = true
+	p = begin(effort)
+	p.Record(p.Next(), proof.Finding{Reached: proof.End, Estimate: 5})
+	p.Record(proof.Part{Mode: proof.Shorten}, proof.Finding{Found: proof.One("DRD")})
+	wantGaveUp(p)
+}
+
+func TestAReleasedPartIsDealtAgain(t *testing.T) {
+	p, now := begin(task()), time.Now()
+	part, _ := p.Deal(now)
+	if _, dealt := p.Deal(now); dealt {
+		t.Fatal("the one span was dealt twice")
+	}
+	p.Release(part)
+	if again, dealt := p.Deal(now); !dealt || again.Span != part.Span || again.Bound != part.Bound {
+		t.Errorf("got %+v after %+v", again, part)
+	}
+}
