@@ -1,9 +1,12 @@
 package producer
 
 import (
+	"slices"
+	"sync"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
 )
 
 // briefWork is the forecast of a shallow puzzle or a small board of a few marbles.
@@ -28,42 +31,76 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 	return slow
 }
 
-// jobs packs the page's missing rows into chunks whose rows share a route and
-// terms. The job gives the batch and the terms of its searches.
-func (pg *page) jobs(job queue.Job, size chunkSize) (jobs []queue.Job) {
-	job.Tag, job.Patience = queue.PageTag(pg.first), size.patience
-	type filling struct {
-		job  int // in jobs
-		work time.Duration
-	}
-	var open [2][2][1 << 8][len(lanes)]*filling // by LengthOnly, WantsDetails and kind
-	all := job.LengthOnly
+// A chunkKey is what the rows of one chunk have in common.
+type chunkKey struct {
+	kind                solver.Kind
+	lane                uint8
+	details, lengthOnly bool
+}
+
+// An openChunk is the last job of a chunkKey, which may have room for more rows.
+type openChunk struct {
+	key  chunkKey
+	job  int // its position among the page's jobs
+	work time.Duration
+}
+
+// jobs packs the page's missing rows into chunks. The template gives the batch and the terms of its searches.
+func (pg *page) jobs(template queue.Job, size chunkSize) (jobs []queue.Job) {
+	template.Tag, template.Patience = queue.PageTag(pg.first), size.patience
+	var open []openChunk // a page has only a few keys
 	for i := range pg.rows {
 		if pg.answers[i].status != 0 {
 			continue
 		}
 		info := &pg.rows[i]
-		job.LengthOnly, job.WantsDetails = all || info.lengthOnly, info.details
-		work, slot := time.Duration(info.work), &open[bit(job.LengthOnly)][bit(info.details)][info.kind][info.lane]
-		if job.LowerBound = int(info.lowerBound); job.LowerBound > 0 {
-			slot = new(*filling) // the row has a job of its own
+		key := info.chunkKey
+		key.lengthOnly = key.lengthOnly || template.LengthOnly
+		if info.lowerBound > 0 { // a bound is a header, so its row has a job of its own
+			job := key.job(template)
+			job.LowerBound, job.Chunk = int(info.lowerBound), pg.appendTask(nil, i)
+			jobs = append(jobs, job)
+			continue
 		}
-		if *slot == nil || (*slot).work+work > size.work || len(jobs[(*slot).job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
-			job.Route, job.Chunk = queue.Route{Kind: info.kind, Lane: lanes[info.lane]}, nil
-			if info.lane == quick {
-				job.Chunk = make([]byte, 0, min(len(pg.data)-int(info.start)+2*len(pg.rows), size.bytes+maxTravellingID))
+		at := slices.IndexFunc(open, func(c openChunk) bool { return c.key == key })
+		first := at < 0
+		if first {
+			at, open = len(open), append(open, openChunk{key: key})
+		}
+		c, work := &open[at], time.Duration(info.work)
+		if first || c.work+work > size.work || len(jobs[c.job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
+			job := key.job(template)
+			if key.lane == quick {
+				job.Chunk = newChunkBuffer(min(len(pg.data)+2*len(pg.rows), size.bytes+maxTravellingID))
 			}
-			*slot, jobs = &filling{job: len(jobs)}, append(jobs, job)
+			c.job, c.work, jobs = len(jobs), 0, append(jobs, job)
 		}
-		chunk := &jobs[(*slot).job].Chunk
-		*chunk, (*slot).work = pg.appendTask(*chunk, i), (*slot).work+work
+		c.work += work
+		jobs[c.job].Chunk = pg.appendTask(jobs[c.job].Chunk, i)
 	}
 	return jobs
 }
 
-func bit(b bool) int {
-	if b {
-		return 1
+func (k chunkKey) job(template queue.Job) queue.Job {
+	template.Route = queue.Route{Kind: k.kind, Lane: lanes[k.lane]}
+	template.LengthOnly, template.WantsDetails = k.lengthOnly, k.details
+	return template
+}
+
+// chunkBuffers holds the chunks of quick jobs that the server has stored, as *[]byte.
+// They are large and many, and fresh memory costs more than filling it does.
+var chunkBuffers sync.Pool
+
+func newChunkBuffer(bytes int) []byte {
+	if used, ok := chunkBuffers.Get().(*[]byte); ok && cap(*used) >= bytes {
+		return (*used)[:0]
 	}
-	return 0
+	return slices.Grow([]byte(nil), bytes)
+}
+
+// recycle lets another job have the memory of one that has been sent.
+func recycle(job queue.Job) {
+	if job.Lane == queue.Quick {
+		chunkBuffers.Put(&job.Chunk)
+	}
 }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
@@ -37,15 +37,9 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	server, err := broker.Start(broker.Config{})
+	q, err := queue.Open(t.Context(), brokertest.Connect(t), queue.Config{Settings: queue.Settings{InMemory: true}})
 	check(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	check(t, err)
-	t.Cleanup(conn.Close)
-	r := &rig{t: t, window: newWindow(DefaultWindow, 0)}
-	r.queue, err = queue.Open(t.Context(), conn, queue.Config{Settings: queue.Settings{InMemory: true}})
-	check(t, err)
+	r := &rig{t: t, queue: q, window: newWindow(DefaultWindow, 0, true)}
 	board, err := solver.NewPuzzle([]byte{1, 2}, []byte{0, 3})
 	check(t, err)
 	for _, first := range []int64{0, 2} {

@@ -11,7 +11,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"go.uber.org/goleak"
 
-	"github.com/fewest/fewest/internal/broker"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/producer"
 )
@@ -36,20 +35,14 @@ func eachReading(t *testing.T, test func(*testing.T, *nats.Conn, *producer.Produ
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			server, err := broker.Start(broker.Config{})
-			check(t, err)
-			defer server.Close()
-			conn, err := server.Connect()
-			check(t, err)
-			defer conn.Close()
-			p, err := producer.New(t.Context(), conn, producer.Config{})
-			check(t, err)
+			p, conn := withoutWorkers(t)
 			test(t, conn, p, call)
 		})
 	}
 }
 
 func TestABlockedReadIsLeftBehindAndIsTheLast(t *testing.T) {
+	var late atomic.Int64
 	eachReading(t, func(t *testing.T, _ *nats.Conn, p *producer.Producer, call reading) {
 		t.Helper()
 		ctx, stop := context.WithCancel(t.Context())
@@ -57,9 +50,12 @@ func TestABlockedReadIsLeftBehindAndIsTheLast(t *testing.T) {
 		var reads atomic.Int64
 		returned, board := make(chan struct{}), sample.New(1).Shuffled(3, 3)
 		err := call(ctx, p, sourceFunc(func(row *producer.Row) error {
-			if reads.Add(1) == 2 {
+			switch read := reads.Add(1); {
+			case read == 2:
 				stop()
 				<-returned
+			case read > 2:
+				late.Add(1)
 			}
 			row.Instance = board
 			return nil
@@ -68,13 +64,12 @@ func TestABlockedReadIsLeftBehindAndIsTheLast(t *testing.T) {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
-		t.Cleanup(func() { // once the server is closed, and the reader is the only goroutine left to end
-			check(t, goleak.Find(goleak.IgnoreAnyFunction("testing.(*T).Run")))
-			if reads.Load() != 2 {
-				t.Errorf("Read was called %d times after the return", reads.Load()-2)
-			}
-		})
 	})
+	// Once the servers are closed, the readers are the only goroutines left to end.
+	check(t, goleak.Find(goleak.IgnoreAnyFunction("testing.(*T).Run")))
+	if late.Load() > 0 {
+		t.Errorf("Read was called %d times after the return", late.Load())
+	}
 }
 
 func TestAReadThatDoesNotBlockIsWaitedFor(t *testing.T) {

@@ -10,14 +10,15 @@ import (
 // dropEvery is the bytes of replies after which the server is told to forget them.
 const dropEvery = 1 << 20
 
-// A listener moves replies into the window. It never waits for the sink, so a
-// slow reader cannot make replies look lost.
+// A listener moves replies into the window. It never rests while a page waits
+// for one, so a slow sink cannot make replies look lost.
 type listener struct {
 	queue  *queue.Queue
 	batch  string
 	window *window
-	// keep leaves the replies on the server. Otherwise they go from time to time, and at once while storeFull.
-	keep      bool
+	// stored says that the batch was submitted, so that its replies may come before their pages and
+	// stay on the server. Otherwise they go from time to time, and at once while storeFull.
+	stored    bool
 	storeFull func() bool
 
 	caughtUp atomic.Bool  // no stored reply is known to be on its way
@@ -50,19 +51,32 @@ func (l *listener) follow(ctx context.Context) error {
 	defer feed.Close(ctx)
 	for kept := 0; ; {
 		l.caughtUp.Store(feed.Behind == 0)
-		reply, err := feed.Next(ctx)
-		if err == nil {
-			err = l.window.fill(reply)
-		}
+		reply, err := l.receive(ctx, feed)
 		if err != nil {
 			return err
 		}
 		l.replies.Add(1)
 		// A message costs the store about this much beside its body.
 		const overhead = 200
-		if kept += len(reply.Body) + overhead; !l.keep && (kept >= dropEvery || l.storeFull()) {
+		kept += len(reply.Body) + overhead
+		if !l.stored && (kept >= dropEvery || l.storeFull()) {
 			kept = 0
 			_ = l.queue.DropReplies(ctx, l.batch, reply.Sequence) // the next one covers for it
 		}
 	}
+}
+
+// receive gives the window the feed's next reply.
+func (l *listener) receive(ctx context.Context, feed *queue.Feed) (queue.Reply, error) {
+	if err := l.window.awaitDemand(ctx); err != nil {
+		return queue.Reply{}, err
+	}
+	reply, err := feed.Next(ctx)
+	if err != nil {
+		return reply, err
+	}
+	if l.stored {
+		return reply, l.window.fillOrKeep(reply)
+	}
+	return reply, l.window.fill(reply)
 }

@@ -2,6 +2,7 @@ package producer
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 	"unsafe"
@@ -40,13 +41,10 @@ type page struct {
 }
 
 type rowInfo struct {
-	start, taskEnd uint32
+	start, taskEnd uint32 // in the page's data
 	work           uint32 // expected, in nanoseconds
-	kind           solver.Kind
-	lane           uint8 // in lanes
-	details        bool
-	// These are not stored: without them a row only takes longer.
-	lengthOnly bool
+	chunkKey
+	// Neither this nor lengthOnly is stored: without them a row only takes longer.
 	lowerBound uint16
 }
 
@@ -83,8 +81,16 @@ func newPage(first int64) *page {
 	return pg
 }
 
+// grow makes room for this many rows and bytes, which spares a page the copies of growing by steps.
+func (pg *page) grow(rows, bytes int) {
+	pg.data, pg.rows, pg.answers = slices.Grow(pg.data, bytes), slices.Grow(pg.rows, rows), slices.Grow(pg.answers, rows)
+}
+
 func (pg *page) end() int64 { return pg.first + int64(len(pg.rows)) }
 func (pg *page) full() bool { return len(pg.rows) >= pageRows || len(pg.data) >= pageBytes }
+
+// waiting reports whether rows are missing although the server has confirmed their jobs.
+func (pg *page) waiting() bool { return pg.missing > 0 && pg.sending == 0 }
 
 // size is the memory that the page holds, allowing for moves that are yet to come.
 func (pg *page) size() int64 {
@@ -99,7 +105,9 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	info, known := rowInfo{start: uint32(len(pg.data)), lengthOnly: in.LengthOnly, lowerBound: boundOf(in.KnownBound)}, answer{}
+	info := rowInfo{start: uint32(len(pg.data)), lowerBound: boundOf(in.KnownBound)}
+	info.lengthOnly = in.LengthOnly
+	var known answer
 	switch {
 	case invalid != "":
 		in, known = new(solver.Instance), newAnswer(solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
@@ -138,7 +146,8 @@ func decodeRow(d *queue.Decoder, row *Row) {
 func loadPage(first int64, data []byte) (*page, error) {
 	pg, d := newPage(first), queue.NewDecoder(data)
 	for row := new(Row); d.More(); {
-		if decodeRow(&d, row); d.Err() == nil {
+		decodeRow(&d, row)
+		if d.Err() == nil {
 			pg.add(row)
 		}
 	}
@@ -155,7 +164,8 @@ func (pg *page) failOversized(limit int) {
 	}
 	var task []byte
 	for i := range pg.rows {
-		if task = pg.appendTask(task[:0], i); pg.answers[i].status == 0 && len(task) > limit {
+		task = pg.appendTask(task[:0], i)
+		if pg.answers[i].status == 0 && len(task) > limit {
 			text := fmt.Sprintf("the board takes %d bytes, and the server's max_payload leaves room for %d", len(task), limit)
 			pg.answers[i] = answer{text: text, worker: &noWorker, status: solver.Failed}
 			pg.missing--
@@ -168,7 +178,8 @@ func (pg *page) appendTask(chunk []byte, i int) []byte {
 	task := pg.data[pg.rows[i].start:pg.rows[i].taskEnd]
 	chunk = queue.AppendNumber(chunk, pg.first+int64(i))
 	if len(task) > maxTravellingID {
-		if d := queue.NewDecoder(task); len(d.Text()) > maxTravellingID {
+		d := queue.NewDecoder(task)
+		if id := d.Text(); len(id) > maxTravellingID {
 			return append(queue.AppendText(chunk, ""), d.Rest()...)
 		}
 	}

@@ -25,6 +25,8 @@ type pager struct {
 	next   int64
 	sealed chan *page
 	done   <-chan struct{}
+	// The next page is likely to be as large as the last.
+	lastRows, lastBytes int
 }
 
 // paginate reads source to its end and passes each page to emit. Once it has
@@ -80,8 +82,10 @@ func (p *pager) read(ctx context.Context, source Source) error {
 		opening := p.open == nil
 		if opening {
 			p.open = newPage(p.next)
+			p.open.grow(p.lastRows, p.lastBytes)
 		}
-		if p.open.add(row); row.Pause || p.open.full() {
+		p.open.add(row)
+		if row.Pause || p.open.full() {
 			p.seal()
 		} else if opening {
 			timer.Reset(linger)
@@ -102,6 +106,7 @@ func (p *pager) sealNow() {
 func (p *pager) seal() {
 	pg := p.open
 	p.open, p.next = nil, pg.end()
+	p.lastRows, p.lastBytes = len(pg.rows), min(len(pg.data), 2*pageBytes)
 	select {
 	case p.sealed <- pg:
 	case <-p.done:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -29,17 +30,17 @@ type run struct {
 	template queue.Job // the batch and the terms of its searches
 	manifest queue.Manifest
 	window   *window
-	outbox   chan parcel
+	outbox   chan pageJob
 	listener listener
 
-	sendTrouble atomic.Pointer[error] // why the last job was not stored
-	notified    atomic.Bool           // workers have been told of the batch
-	detailed    atomic.Bool           // and that it asks for details
-	announced   atomic.Bool           // it may have a manifest
+	sendResult atomic.Pointer[error] // of storing the last job
+	notified   sync.Once             // workers have been told of the batch
+	detailed   sync.Once             // and that it asks for details
+	announced  atomic.Bool           // it may have a manifest
 }
 
-// A parcel is a job and the page that it is from.
-type parcel struct {
+// A pageJob is a job and the page that it is from.
+type pageJob struct {
 	job  queue.Job
 	page *page
 }
@@ -47,9 +48,9 @@ type parcel struct {
 func (p *Producer) newRun(batch string, m queue.Manifest, first int64) *run {
 	r := &run{
 		Producer: p, template: queue.Job{Batch: batch, Terms: m.Terms()}, manifest: m,
-		window: newWindow(p.config.Window, first), outbox: make(chan parcel),
+		window: newWindow(p.config.Window, first, p.queue.Embedded()), outbox: make(chan pageJob),
 	}
-	r.listener = listener{queue: p.queue, batch: batch, window: r.window, keep: m.Stored, storeFull: func() bool { return r.sendErr() != nil }}
+	r.listener = listener{queue: p.queue, batch: batch, window: r.window, stored: m.Stored, storeFull: func() bool { return r.sendErr() != nil }}
 	return r
 }
 
@@ -68,10 +69,11 @@ func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) e
 	defer finish()
 	duty := func(do func(context.Context) error) {
 		group.Go(func() error {
-			if err := do(duties); duties.Err() == nil {
-				return err
+			err := do(duties)
+			if duties.Err() != nil {
+				return nil //nolint:nilerr // it was only told to stop
 			}
-			return nil
+			return err
 		})
 	}
 	var supplyErr error
@@ -107,7 +109,8 @@ func (r *run) admit(ctx context.Context, pg *page) error {
 	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex))
 	pg.sending = len(jobs)
 	r.window.add(pg)
-	if slices.ContainsFunc(jobs, mayLast) && !r.announced.Swap(true) {
+	if slices.ContainsFunc(jobs, mayLast) && !r.announced.Load() {
+		r.announced.Store(true)
 		// Without a manifest, nothing would stop their searches if this process were killed now.
 		_ = r.queue.PutManifest(ctx, r.template.Batch, r.manifest) // the heartbeat tries again
 	}
@@ -125,7 +128,7 @@ func (r *run) resend(ctx context.Context, first int64) error {
 func (r *run) post(ctx context.Context, pg *page, jobs []queue.Job) error {
 	for _, job := range jobs {
 		select {
-		case r.outbox <- parcel{job, pg}:
+		case r.outbox <- pageJob{job, pg}:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -140,13 +143,14 @@ func (r *run) send(ctx context.Context) error {
 		case next := <-r.outbox:
 			err := r.queue.Retry(ctx, func() error {
 				err := r.publish(ctx, next.job)
-				r.sendTrouble.Store(&err)
+				r.sendResult.Store(&err)
 				return err
 			})
 			if err != nil {
 				return err
 			}
 			r.window.confirm(next.page)
+			recycle(next.job)
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -156,18 +160,20 @@ func (r *run) send(ctx context.Context) error {
 // publish stores a job. After the first that may wait for a thread, it tells
 // busy workers of the batch, which would otherwise take a second to notice.
 func (r *run) publish(ctx context.Context, job queue.Job) error {
-	err := r.queue.PublishJob(ctx, job)
-	if err == nil && mayLast(job) && !r.notified.Swap(true) {
-		_ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) // which is all that its loss costs
+	if err := r.queue.PublishJob(ctx, job); err != nil {
+		return err
 	}
-	if err == nil && job.WantsDetails && !r.detailed.Swap(true) {
-		_ = r.queue.Notify(queue.Detailed, job.Batch, "") // the stall detector repeats it
+	if mayLast(job) {
+		r.notified.Do(func() { _ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) }) // that second is all that its loss costs
 	}
-	return err
+	if job.WantsDetails {
+		r.detailed.Do(func() { _ = r.queue.Notify(queue.Detailed, job.Batch, "") }) // the stall detector repeats it
+	}
+	return nil
 }
 
 func (r *run) sendErr() error {
-	if err := r.sendTrouble.Load(); err != nil {
+	if err := r.sendResult.Load(); err != nil {
 		return *err
 	}
 	return nil
@@ -190,7 +196,8 @@ func (r *run) write(ctx context.Context, sink Sink) error {
 				return err
 			}
 		}
-		if unflushed = false; finished {
+		unflushed = false
+		if finished {
 			return nil
 		}
 		select {

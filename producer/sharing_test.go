@@ -5,13 +5,15 @@ import (
 	"errors"
 	"io"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
@@ -20,12 +22,7 @@ import (
 // withoutWorkers returns a producer on a server that has only its streams.
 func withoutWorkers(t *testing.T) (*producer.Producer, *nats.Conn) {
 	t.Helper()
-	server, err := broker.Start(broker.Config{})
-	check(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	check(t, err)
-	t.Cleanup(conn.Close)
+	conn := brokertest.Connect(t)
 	p, err := producer.New(t.Context(), conn, producer.Config{})
 	check(t, err)
 	return p, conn
@@ -124,5 +121,36 @@ func TestRetrySearchesOnlyTheUnprovedRowsAgain(t *testing.T) {
 	}
 	if batch, err := p.Batch(t.Context(), id); err != nil || batch.State != producer.Finished || batch.Statuses["solved"] != 2 || len(batch.Statuses) != 3 {
 		t.Errorf("got %+v, %v", batch, err)
+	}
+}
+
+func TestResultsReadsEachStoredReplyOnce(t *testing.T) {
+	fleet, err := local.Start(t.Context(), worker.Config{NewSolver: func() worker.Solver { return solverFunc(echo) }})
+	check(t, err)
+	defer fleet.Close()
+	// With this window, most replies come before their pages.
+	p, err := producer.New(t.Context(), fleet.Conn(), producer.Config{Window: 1})
+	check(t, err)
+	const rows = 12_000
+	id, err := p.Submit(t.Context(), newScript(t, rows), map[string]string{"goal": "last"})
+	check(t, errors.Join(err, p.Results(t.Context(), id, newScript(t, rows))))
+
+	requests, err := fleet.Conn().SubscribeSync("$JS.API.>")
+	check(t, err)
+	info, err := p.Info(t.Context(), id)
+	if err != nil || info.Rows != rows || info.Labels["goal"] != "last" {
+		t.Errorf("got %+v, %v", info, err)
+	}
+	s := newScript(t, rows)
+	check(t, errors.Join(p.Results(t.Context(), id, s), fleet.Conn().Flush()))
+	s.finished()
+	var reads []string
+	for msg, err := requests.NextMsg(0); err == nil; msg, err = requests.NextMsg(0) {
+		if strings.Contains(msg.Subject, "CREATE.FEWEST_RESULTS") || strings.Contains(msg.Subject, "GET.FEWEST_RESULTS") {
+			reads = append(reads, msg.Subject)
+		}
+	}
+	if len(reads) != 1 || !strings.Contains(reads[0], "CONSUMER.CREATE") {
+		t.Errorf("the replies were read by %q", reads)
 	}
 }

@@ -2,6 +2,7 @@ package producer
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -50,7 +51,9 @@ func fitChunks(threads int64, roundTrip, supply, least time.Duration) chunkSize 
 type sizer struct {
 	queue   *queue.Queue
 	threads atomic.Int64
-	counted atomic.Pointer[time.Time]
+
+	mu      sync.Mutex
+	counted time.Time
 }
 
 // known goes by the last count of the fleet.
@@ -64,13 +67,11 @@ func (s *sizer) fit(supply, least time.Duration) chunkSize {
 
 // size counts the fleet first if the page is worth it. First says that the page begins its batch.
 func (s *sizer) size(ctx context.Context, pg *page, first bool) chunkSize {
-	if last := s.counted.Load(); pg.work >= worthCounting && (last == nil || time.Since(*last) > countLife) &&
-		s.counted.CompareAndSwap(last, new(time.Now())) {
-		if pg.work >= worthWaiting {
-			s.count(ctx)
-		} else {
-			go s.count(ctx)
-		}
+	switch {
+	case pg.work >= worthWaiting:
+		s.count(ctx)
+	case pg.work >= worthCounting:
+		go s.count(ctx)
 	}
 	if first && !pg.full() { // it is probably the whole batch
 		return s.fit(pg.work, leastWork)
@@ -80,7 +81,17 @@ func (s *sizer) size(ctx context.Context, pg *page, first bool) chunkSize {
 	return s.fit(pg.work/time.Duration(max(pg.missing, 1))*queuedRows/2, usualWork)
 }
 
+// count counts the fleet's threads, unless that has been done or begun lately.
 func (s *sizer) count(ctx context.Context) {
+	s.mu.Lock()
+	due := time.Since(s.counted) > countLife
+	if due {
+		s.counted = time.Now()
+	}
+	s.mu.Unlock()
+	if !due {
+		return
+	}
 	if threads, err := s.queue.CountThreads(ctx); err == nil { // else the last count must do
 		s.threads.Store(int64(threads))
 	}

@@ -1,9 +1,7 @@
 package producer
 
 import (
-	"cmp"
 	"context"
-	"slices"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
@@ -37,8 +35,7 @@ func (p *Producer) PartialResults(ctx context.Context, batch string, sink Sink) 
 
 // Retry has the gave_up and failed rows of a submitted batch solved again, with
 // this Producer's Timeout, and returns their number. Each goes on from its
-// LowerBound. From then on they count as
-// unanswered, so Results waits for them.
+// LowerBound. From then on they count as unanswered, so Results waits for them.
 func (p *Producer) Retry(ctx context.Context, batch string) (rows int64, err error) {
 	r, err := p.openStored(ctx, batch)
 	if err != nil {
@@ -117,30 +114,25 @@ func (r *run) retryPage(ctx context.Context, pg *page, replies []queue.Reply) (r
 
 // snapshot visits each stored page with the replies that it had at the start, oldest first.
 func (r *run) snapshot(ctx context.Context, visit func(*page, []queue.Reply) error) error {
-	var places []earlyReply
+	var early earlyReplies
 	from := uint64(0)
 	err := r.queue.Retry(ctx, func() error {
 		return r.queue.EachReply(ctx, r.template.Batch, from, func(reply queue.Reply) error {
-			// A reply's rows are all of one page.
-			d := queue.NewDecoder(reply.Body)
-			places, from = append(places, earlyReply{d.Number(), reply.Sequence}), reply.Sequence+1
+			early.add(reply)
+			from = reply.Sequence + 1
 			return nil
 		})
 	})
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(places, func(a, b earlyReply) int { return cmp.Compare(a.index, b.index) })
-	return r.eachPage(ctx, func(pg *page) error {
-		var replies []queue.Reply
-		for ; len(places) > 0 && places[0].index < pg.end(); places = places[1:] {
-			reply, err := r.reread(ctx, places[0].sequence)
-			if err != nil {
+	return r.eachPage(ctx, func(pg *page) (err error) {
+		replies := early.takeBefore(pg.end())
+		for i := range replies {
+			if replies[i], err = r.withBody(ctx, replies[i]); err != nil {
 				return err
 			}
-			replies = append(replies, reply)
 		}
-		slices.SortFunc(replies, func(a, b queue.Reply) int { return cmp.Compare(a.Sequence, b.Sequence) })
 		return visit(pg, replies)
 	})
 }

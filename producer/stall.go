@@ -85,7 +85,8 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if errors.Is(cause, ErrStoreFull) && !errors.Is(cause, queue.ErrCannotWrite) {
 		patience = roundsToMakeRoom
 	}
-	if s.stuck = stuck + 1; s.stuck >= patience {
+	s.stuck = stuck + 1
+	if s.stuck >= patience {
 		return stallError{cause}
 	}
 	return nil

@@ -65,8 +65,8 @@ type Status struct {
 	// Queue counts the chunks that are waiting or running, by kind and lane.
 	Queue   map[string]uint64 `json:"queue"`
 	Workers []WorkerStatus    `json:"workers"`
-	// BacklogSeconds is the forecast search time of the waiting chunks, and
-	// OldestWaitSeconds the age of the oldest.
+	// BacklogSeconds is the forecast search time of the waiting chunks and the
+	// long searches, and OldestWaitSeconds the age of the oldest waiting chunk.
 	BacklogSeconds    float64 `json:"backlog_seconds"`
 	OldestWaitSeconds float64 `json:"oldest_wait_seconds"`
 }
@@ -183,12 +183,14 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 			return batch, err
 		}
 		statuses[solver.Invalid] += m.Settled
-		if batch.Answered, batch.Statuses = statuses.total(), statuses.byName(); batch.Answered >= m.Rows {
+		batch.Answered, batch.Statuses = statuses.total(), statuses.byName()
+		if batch.Answered >= m.Rows {
 			batch.State, batch.SecondsLeft = Finished, new(0.0)
 		}
 	}
 	if batch.State == Running && rate > 0 {
-		if batch.RowsPerSecond = rounded(rate); m.Whole {
+		batch.RowsPerSecond = rounded(rate)
+		if m.Whole {
 			batch.SecondsLeft = new(rounded(float64(m.Rows-batch.Answered) / rate))
 		}
 	}

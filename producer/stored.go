@@ -64,7 +64,7 @@ func (r *run) eachPage(ctx context.Context, visit func(*page) error) error {
 	return nil
 }
 
-// load adds a page whose jobs Submit has sent, and reads again the replies that came before it did.
+// load adds a page whose jobs Submit has sent, with the replies that came before it did.
 func (r *run) load(ctx context.Context, pg *page) error {
 	if err := r.window.reserve(ctx, pg); err != nil {
 		return err
@@ -72,7 +72,7 @@ func (r *run) load(ctx context.Context, pg *page) error {
 	pg.sending = 1 // so that the resender does not take its rows for lost meanwhile
 	defer r.window.confirm(pg)
 	for _, early := range r.window.add(pg) {
-		reply, err := r.reread(ctx, early.sequence)
+		reply, err := r.withBody(ctx, early)
 		if err == nil {
 			err = r.window.fill(reply)
 		}
@@ -83,16 +83,32 @@ func (r *run) load(ctx context.Context, pg *page) error {
 	return nil
 }
 
-// reread returns a reply, or an empty one if it is gone: its rows are then missing like any others.
-func (r *run) reread(ctx context.Context, sequence uint64) (reply queue.Reply, err error) {
+// withBody reads an early reply again, unless its body was kept. If it is gone,
+// the result is empty: its rows are then missing like any others.
+func (r *run) withBody(ctx context.Context, early queue.Reply) (reply queue.Reply, err error) {
+	if early.Body != nil {
+		return early, nil
+	}
 	err = r.queue.Retry(ctx, func() error {
-		reply, err = r.queue.NextReply(ctx, r.template.Batch, sequence)
-		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && reply.Sequence != sequence {
+		reply, err = r.queue.NextReply(ctx, r.template.Batch, early.Sequence)
+		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && reply.Sequence != early.Sequence {
 			reply, err = queue.Reply{}, nil
 		}
 		return err
 	})
 	return reply, err
+}
+
+// BatchInfo is what a batch's producer has said of it.
+type BatchInfo struct {
+	Rows   int64 // read so far, if the batch was not submitted whole
+	Labels map[string]string
+}
+
+// Info describes a batch without reading its replies, as Batch does to count them.
+func (p *Producer) Info(ctx context.Context, batch string) (BatchInfo, error) {
+	m, err := p.manifest(ctx, batch)
+	return BatchInfo{m.Rows, m.Labels}, about(batch, err)
 }
 
 // Cancel stops a batch, submitted or running, and drops its results.

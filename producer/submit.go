@@ -39,7 +39,7 @@ func (p *Producer) Submit(ctx context.Context, source Source, labels map[string]
 // A submission is a batch on its way to being stored.
 type submission struct {
 	*run
-	parts uint64 // messages of rows that the server has confirmed
+	messages uint64 // messages of rows that the server has confirmed
 }
 
 // The ways in which a server can turn out not to hold what it has confirmed.
@@ -52,7 +52,7 @@ func (s *submission) submit(ctx context.Context, source Source) error {
 	pages := newSpool()
 	defer pages.close()
 	err := s.store(ctx, func(emit func(*page) error) error {
-		return paginate(ctx, unknown{s.withDetails(source)}, 0, func(pg *page) error {
+		return paginate(ctx, withoutKnown{s.withDetails(source)}, 0, func(pg *page) error {
 			pages.add(pg)
 			return emit(pg)
 		})
@@ -72,11 +72,11 @@ func (s *submission) submit(ctx context.Context, source Source) error {
 	return err
 }
 
-// unknown keeps Known out of rows that are stored, since their form has no room for it.
-type unknown struct{ Source }
+// withoutKnown keeps Known out of rows that are stored, since their form has no room for it.
+type withoutKnown struct{ Source }
 
-func (u unknown) Read(row *Row) error {
-	err := u.Source.Read(row)
+func (w withoutKnown) Read(row *Row) error {
+	err := w.Source.Read(row)
 	row.Known = solver.Result{}
 	return err
 }
@@ -93,11 +93,11 @@ func (s *submission) store(ctx context.Context, pages func(emit func(*page) erro
 	manifest := func() error {
 		return persist(ctx, s.queue, func() error { return s.queue.PutManifest(ctx, s.template.Batch, s.manifest) })
 	}
-	s.parts, s.manifest.Rows, s.manifest.Settled, s.manifest.Whole = 0, 0, 0, false
+	s.messages, s.manifest.Rows, s.manifest.Settled, s.manifest.Whole = 0, 0, 0, false
 	for _, step := range []func() error{
 		func() error { return receipt(&before) },
 		manifest,
-		func() error { return pages(func(pg *page) error { return s.deposit(ctx, pg) }) },
+		func() error { return pages(func(pg *page) error { return s.storePage(ctx, pg) }) },
 		func() error { s.manifest.Whole = true; return manifest() },
 		func() error { return receipt(&after) },
 	} {
@@ -108,7 +108,7 @@ func (s *submission) store(ctx context.Context, pages func(emit func(*page) erro
 	switch {
 	case after.Streams != before.Streams:
 		return errStreamLost
-	case after.Parts < s.parts:
+	case after.Messages < s.messages:
 		return errRowsLost
 	}
 	return nil
@@ -118,20 +118,20 @@ func (s *submission) store(ctx context.Context, pages func(emit func(*page) erro
 func persist(ctx context.Context, q *queue.Queue, try func() error) error {
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	roomy := time.Now()
+	lastRoom := time.Now()
 	return q.Retry(ctx, func() error {
 		err := try()
 		if !errors.Is(err, ErrStoreFull) {
-			roomy = time.Now()
-		} else if time.Since(roomy) > fullPatience {
+			lastRoom = time.Now()
+		} else if time.Since(lastRoom) > fullPatience {
 			giveUp(errors.New("the server did not store the batch"))
 		}
 		return err
 	})
 }
 
-// deposit stores a page's rows and queues its jobs.
-func (s *submission) deposit(ctx context.Context, pg *page) error {
+// storePage stores a page's rows and queues its jobs.
+func (s *submission) storePage(ctx context.Context, pg *page) error {
 	pg.failOversized(s.queue.MaxTask())
 	s.manifest.Rows = pg.end()
 	s.manifest.Settled += int64(len(pg.rows) - pg.missing)
@@ -139,8 +139,8 @@ func (s *submission) deposit(ctx context.Context, pg *page) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return persist(ctx, s.queue, func() error {
-			parts, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data, pg.details)
-			s.parts += uint64(parts)
+			messages, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data, pg.details)
+			s.messages += uint64(messages)
 			return err
 		})
 	})

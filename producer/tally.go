@@ -72,7 +72,7 @@ func (m *meter) rate(now time.Time) float64 {
 type tally struct {
 	manifest time.Time        // a new one may come with replies withdrawn
 	next     uint64           // the sequence to read from
-	seen     map[int64]uint64 // 64 rows a word
+	seen     map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
 	statuses statusCounts
 	meter    meter
 }

@@ -3,6 +3,7 @@ package producer
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -18,39 +19,43 @@ const (
 	queueBytes = 12 << 20
 	// slowRowBytes is added for a slow row, which may be a message of its own.
 	slowRowBytes = 512
-	// quickRowBytes is added for any other, and leaves room for some fifteen
+	// cheapRowBytes is added for any other, and leaves room for some fifteen
 	// chunks. Those feed more workers than one producer can keep busy, and more
 	// would only fall out of the processor's cache while they wait.
-	quickRowBytes = 200
+	cheapRowBytes = 200
+	// quickBytesPerCore is enough of quick rows for a server inside the process. There
+	// the chunks cross no link, and all copies of them are in this process's memory.
+	quickBytesPerCore = 512 << 10
 )
 
 // A window holds the pages between the source and the sink, and puts replies in order.
 type window struct {
 	limit, first int64
+	quickWeight  int64               // how many times its bytes a quick row counts, at least
 	held         *semaphore.Weighted // bytes of pages that are not yet written
 	queued       *semaphore.Weighted // bytes of rows that are not yet answered
 	// changed tells the writer that there may be more to write.
 	changed chan struct{}
+	// confirmed tells the listener that more replies may be of use.
+	confirmed chan struct{}
 
-	mu     sync.Mutex
-	pages  []*page
-	end    int64 // the index after the last page
-	closed bool  // no page follows
-	// early lists replies for rows that have not been added yet, by index.
-	early    []earlyReply
+	mu       sync.Mutex
+	pages    []*page
+	end      int64 // the index after the last page
+	closed   bool  // no page follows
+	early    earlyReplies
 	statuses statusCounts // of every row so far
 }
 
-type earlyReply struct {
-	index    int64
-	sequence uint64
-}
-
-func newWindow(limit, first int64) *window {
-	return &window{
+func newWindow(limit, first int64, embedded bool) *window {
+	w := &window{
 		limit: limit, first: first, held: semaphore.NewWeighted(limit), queued: semaphore.NewWeighted(queueBytes),
-		changed: make(chan struct{}, 1), end: first,
+		changed: make(chan struct{}, 1), confirmed: make(chan struct{}, 1), end: first,
 	}
+	if embedded {
+		w.quickWeight = queueBytes / quickBytesPerCore / int64(runtime.GOMAXPROCS(0))
+	}
+	return w
 }
 
 // reserve waits until there is room for a page. One that is larger than the
@@ -61,10 +66,13 @@ func (w *window) reserve(ctx context.Context, pg *page) error {
 	}
 	var bytes int64
 	for _, row := range pg.rows {
-		if bytes += int64(row.taskEnd - row.start); row.lane != slow {
-			bytes += quickRowBytes
-		} else {
-			bytes += slowRowBytes
+		switch task := int64(row.taskEnd - row.start); row.lane {
+		case slow:
+			bytes += task + slowRowBytes
+		case brief:
+			bytes += task + cheapRowBytes
+		case quick:
+			bytes += max(task+cheapRowBytes, task*w.quickWeight)
 		}
 	}
 	pg.share = min(bytes, queueBytes) / int64(pg.missing)
@@ -72,32 +80,27 @@ func (w *window) reserve(ctx context.Context, pg *page) error {
 }
 
 // add appends a reserved page, and returns the early replies that are for it.
-func (w *window) add(pg *page) (early []earlyReply) {
+func (w *window) add(pg *page) []queue.Reply {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.pages, w.end = append(w.pages, pg), pg.end()
 	for i := 0; pg.missing < len(pg.rows) && i < len(pg.rows); i++ {
 		w.statuses.add(pg.answers[i].status)
 	}
-	due := 0
-	for due < len(w.early) && w.early[due].index < w.end {
-		due++
-	}
-	early, w.early = slices.Clone(w.early[:due]), w.early[due:]
-	w.signal()
-	return early
+	signal(w.changed)
+	return w.early.takeBefore(w.end)
 }
 
 func (w *window) close() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.closed = true
-	w.signal()
+	signal(w.changed)
 }
 
-func (w *window) signal() {
+func signal(c chan<- struct{}) {
 	select {
-	case w.changed <- struct{}{}:
+	case c <- struct{}{}:
 	default:
 	}
 }
@@ -108,24 +111,20 @@ func (w *window) fill(reply queue.Reply) error {
 	defer w.mu.Unlock()
 	var pg *page
 	var freed int64
-	noted, worker := false, new(reply.Worker)
+	worker := new(reply.Worker)
 	err := queue.EachItem(reply.Body, func(index int64, status solver.Status, lowerBound int, text string) {
 		if pg == nil || index < pg.first || index >= pg.end() {
 			pg = w.find(index)
 		}
-		switch {
-		case pg != nil && pg.answers[index-pg.first].status == 0:
+		if pg != nil && pg.answers[index-pg.first].status == 0 {
 			pg.answers[index-pg.first] = answer{text, worker, int32(lowerBound), status}
 			pg.missing--
 			w.statuses.add(status)
 			freed += pg.share
-		case index >= w.end && !noted:
-			noted = true // a reply's rows are all of one page
-			w.noteEarly(earlyReply{index, reply.Sequence})
 		}
 	})
 	w.queued.Release(freed)
-	w.signal()
+	signal(w.changed)
 	return err
 }
 
@@ -135,15 +134,6 @@ func (w *window) find(index int64) *page {
 		return nil
 	}
 	return w.pages[at]
-}
-
-func (w *window) noteEarly(reply earlyReply) {
-	at, known := slices.BinarySearchFunc(w.early, reply, func(a, b earlyReply) int {
-		return cmp.Or(cmp.Compare(a.index, b.index), cmp.Compare(a.sequence, b.sequence))
-	})
-	if !known {
-		w.early = slices.Insert(w.early, at, reply)
-	}
 }
 
 // ready hands the writer the answered rows at the front: from and up to these
@@ -182,6 +172,7 @@ func (w *window) confirm(pg *page) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	pg.sending--
+	signal(w.confirmed)
 }
 
 // progress returns the index after the last row, whether that is final, and the answers so far.
@@ -191,13 +182,12 @@ func (w *window) progress() (end int64, closed bool, statuses statusCounts) {
 	return w.end, w.closed, w.statuses
 }
 
-// waiting lists the first index of each page that has missing rows, and whose
-// jobs the server has confirmed.
+// waiting lists the first index of each page that waits for replies.
 func (w *window) waiting() (firsts []int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, pg := range w.pages {
-		if pg.missing > 0 && pg.sending == 0 {
+		if pg.waiting() {
 			firsts = append(firsts, pg.first)
 		}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -18,8 +19,8 @@ func (a *app) resultsCommand() *cobra.Command {
 		Example: "  fewest results 20261225-073116-k3f5x2abcd -o results.jsonl",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withBatch(cmd.Context(), server, producer.Config{}, args[0], func(p *producer.Producer, status producer.BatchStatus) error {
-				return a.runResults(cmd, p, status, f, partial)
+			return a.withBatchInfo(cmd.Context(), server, args[0], func(p *producer.Producer, info producer.BatchInfo) error {
+				return a.runResults(cmd, p, args[0], info, f, partial)
 			})
 		},
 	}
@@ -36,9 +37,26 @@ func (a *app) resultsCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status producer.BatchStatus, f runFlags, partial bool) error {
-	ctx, id := cmd.Context(), status.ID
-	if err := f.Adopt(status.Labels, cmd.Flags().Changed); err != nil {
+// withBatchInfo is withBatch without the count of the batch's replies, which would read them all.
+func (a *app) withBatchInfo(ctx context.Context, f serverFlags, id string, use func(*producer.Producer, producer.BatchInfo) error) error {
+	f.streams.ReadOnly = true
+	conn, err := a.connect(ctx, f)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
+		info, err := looker.Info(ctx, id)
+		if err != nil {
+			return err
+		}
+		return a.produceOn(ctx, conn, f, producer.Config{}, func(p *producer.Producer) error { return use(p, info) })
+	})
+}
+
+func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, info producer.BatchInfo, f runFlags, partial bool) error {
+	ctx := cmd.Context()
+	if err := f.Adopt(info.Labels, cmd.Flags().Changed); err != nil {
 		return err
 	}
 	if err := f.settle(); err != nil {
@@ -51,8 +69,8 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status produc
 	if err != nil {
 		return err
 	}
-	out.Summary.Goal = status.Labels["goal"]
-	stop := a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), status.Rows - out.Summary.Resumed() })
+	out.Summary.Goal = info.Labels["goal"]
+	stop := a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), info.Rows - out.Summary.Resumed() })
 	var missing int64
 	if sink := out.StoredSink(); partial {
 		missing, err = p.PartialResults(ctx, id, sink)
@@ -60,7 +78,8 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, status produc
 		err = p.Results(ctx, id, sink)
 	}
 	stop()
-	if err = a.finish(out, err); missing > 0 && (err == nil || errors.Is(err, errUnanswered)) {
+	err = a.finish(out, err)
+	if missing > 0 && (err == nil || errors.Is(err, errUnanswered)) {
 		a.log.Warn().Int64("missing", missing).Msg("left out the rows that have no answer yet")
 		return errUnanswered
 	}

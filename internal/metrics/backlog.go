@@ -14,8 +14,8 @@ import (
 const backlogTimeout = 5 * time.Second
 
 var (
-	backlogSeconds = prometheus.NewDesc("fewest_backlog_seconds", "Forecast search time of the chunks that wait for a thread.", nil, nil)
-	oldestWait     = prometheus.NewDesc("fewest_oldest_wait_seconds", "How long the oldest of those chunks has waited.", nil, nil)
+	backlogSeconds = prometheus.NewDesc("fewest_backlog_seconds", "Forecast search time of the chunks that wait for a thread, and of the long searches.", nil, nil)
+	oldestWait     = prometheus.NewDesc("fewest_oldest_wait_seconds", "How long the oldest waiting chunk has waited.", nil, nil)
 )
 
 // WatchQueue adds the metrics of a fleet's backlog, in place of any other's.

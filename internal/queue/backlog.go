@@ -6,21 +6,23 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// backlogSamples bounds the jobs that one look at the backlog reads on each route.
+// backlogSamples bounds the jobs that one look at the backlog reads on each route, and of long searches.
 const backlogSamples = 16
 
-// A Backlog is the work that waits for a thread.
+// A Backlog is the work that more threads could start on: the waiting jobs, and the long searches.
 type Backlog struct {
-	// Work is the forecast search time, and OldestWait the age of the oldest job.
+	// Work is the forecast search time, and OldestWait the age of the oldest waiting job.
 	Work, OldestWait time.Duration
 }
 
-// Backlog estimates the waiting work from one job of each of the largest flows.
+// Backlog estimates that work from one job of each of the largest flows, and from some of the long searches.
 func (q *Queue) Backlog(ctx context.Context) (backlog Backlog, err error) {
 	flows, err := q.Flows(ctx)
 	if err != nil {
@@ -37,7 +39,51 @@ func (q *Queue) Backlog(ctx context.Context) (backlog Backlog, err error) {
 		}
 		backlog = Backlog{backlog.Work + part.Work, max(backlog.OldestWait, part.OldestWait)}
 	}
+	long, err := q.longSearchWork(ctx)
+	if err != nil {
+		return Backlog{}, err
+	}
+	backlog.Work += long
 	return backlog, nil
+}
+
+// longSearchWork finds the long searches by their checkpoints. Each counts in
+// full until it ends, since the time spent says little of the time left.
+func (q *Queue) longSearchWork(ctx context.Context) (time.Duration, error) {
+	state, err := q.state(ctx, q.batches, q.names.checkpointOf("*", "*"))
+	if err != nil || len(state.subjects) == 0 {
+		return 0, err
+	}
+	subjects := slices.Collect(maps.Keys(state.subjects)) // in random order
+	sample := subjects[:min(len(subjects), backlogSamples)]
+	var work float64
+	for _, subject := range sample {
+		forecast, err := q.longSearchForecast(ctx, subject)
+		if err != nil {
+			return 0, err
+		}
+		work += float64(forecast)
+	}
+	return time.Duration(work / float64(len(sample)) * float64(len(subjects))), nil
+}
+
+// longSearchForecast returns 0 if the checkpoint's job is gone. It has then been
+// answered, or handed back to wait like any other.
+func (q *Queue) longSearchForecast(ctx context.Context, subject string) (time.Duration, error) {
+	batch, _, _ := strings.Cut(strings.TrimPrefix(subject, q.names.subject("batches.")), ".")
+	index, err := strconv.ParseInt(lastToken(subject), 10, 64)
+	if err != nil {
+		return 0, nil //nolint:nilerr // another client's message is no search
+	}
+	checkpoint, err := q.Checkpoint(ctx, batch, index)
+	if err != nil {
+		return 0, err
+	}
+	job, err := q.jobAt(ctx, batch, checkpoint.Job)
+	if errors.Is(err, ErrNoJob) {
+		return 0, nil
+	}
+	return job.forecast(func(t *Task) bool { return t.Index == index }), err
 }
 
 func (q *Queue) routeBacklog(ctx context.Context, route Route, flows []Flow, jobs map[Flow]uint64) (Backlog, error) {
@@ -60,17 +106,20 @@ func (q *Queue) routeBacklog(ctx context.Context, route Route, flows []Flow, job
 		case i == 0:
 			backlog.OldestWait = max(q.Now().Sub(job.Queued), 0)
 		default:
-			work, sampled = work+float64(jobs[flow])*float64(job.forecast()), sampled+float64(jobs[flow])
+			work += float64(jobs[flow]) * float64(job.forecast(func(*Task) bool { return true }))
+			sampled += float64(jobs[flow])
 		}
 	}
 	backlog.Work = time.Duration(work / max(sampled, 1) * float64(at.Waiting))
 	return backlog, nil
 }
 
-func (j Job) forecast() (work time.Duration) {
+// forecast returns the expected search time of the tasks that count.
+func (j Job) forecast(counts func(*Task) bool) (work time.Duration) {
 	var task Task
 	for d := NewDecoder(j.Chunk); d.More(); {
-		if d.Task(&task); d.Err() == nil && task.Validate() == nil {
+		d.Task(&task)
+		if d.Err() == nil && counts(&task) && task.Validate() == nil {
 			expected, _ := task.Effort()
 			work += min(expected, cmp.Or(j.Timeout, expected))
 		}

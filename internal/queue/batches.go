@@ -88,8 +88,9 @@ func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err err
 	if err := json.Unmarshal(msg.Data, &m); err != nil {
 		return m, fmt.Errorf("manifest: %w: %w", ErrMalformed, err)
 	}
+	m.Updated = msg.Time
 	// The first rows expire a little before the last manifest does.
-	if m.Updated = msg.Time; m.Stored && q.outlived(m.Created) {
+	if m.Stored && q.outlived(m.Created) {
 		return m, q.missing(batch)
 	}
 	return m, nil
@@ -120,17 +121,17 @@ func (q *Queue) Batches(ctx context.Context) ([]string, error) {
 // PutPage stores the rows from index first on, and returns how many messages they took.
 // Details says that some of them ask for those.
 func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte, details bool) (messages int, err error) {
-	parts := slices.Collect(slices.Chunk(rows, q.MaxBody()))
-	for i, part := range parts {
-		header := nats.Header{firstHeader: {PageTag(first)}, partsHeader: {fmt.Sprintf("%d/%d", len(parts)-1-i, len(parts))}}
+	pieces := slices.Collect(slices.Chunk(rows, q.MaxBody()))
+	for i, piece := range pieces {
+		header := nats.Header{firstHeader: {PageTag(first)}, piecesHeader: {fmt.Sprintf("%d/%d", len(pieces)-1-i, len(pieces))}}
 		if details {
 			header.Set(versionHeader, detailsVersion)
 		}
-		if err := q.store(ctx, q.batches, &nats.Msg{Subject: q.names.pagesOf(batch), Header: header, Data: part}); err != nil {
+		if err := q.store(ctx, q.batches, &nats.Msg{Subject: q.names.pagesOf(batch), Header: header, Data: piece}); err != nil {
 			return 0, err
 		}
 	}
-	return len(parts), nil
+	return len(pieces), nil
 }
 
 // Page returns the rows that PutPage stored for index first, and the sequence
@@ -148,15 +149,16 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 			return nil, 0, &VersionError{"batch " + batch, version}
 		}
 		from = msg.Sequence + 1
-		leftText, partsText, _ := strings.Cut(msg.Header.Get(partsHeader), "/")
+		leftText, totalText, _ := strings.Cut(msg.Header.Get(piecesHeader), "/")
 		left, _ := strconv.Atoi(leftText)
-		if partsText == strconv.Itoa(left+1) {
+		if totalText == strconv.Itoa(left+1) {
 			rows, expected = nil, left
 		}
 		if msg.Header.Get(firstHeader) != PageTag(first) || left != expected {
 			continue
 		}
-		if rows, expected = append(rows, msg.Data...), left-1; left == 0 {
+		rows, expected = append(rows, msg.Data...), left-1
+		if left == 0 {
 			return rows, from, nil
 		}
 	}
@@ -210,8 +212,8 @@ func (q *Queue) Forget(ctx context.Context, batch string) error {
 type Receipt struct {
 	// Streams differs once the server has lost a stream and made it again.
 	Streams [3]int64
-	// Parts counts the messages that hold the batch's rows.
-	Parts uint64
+	// Messages counts those that hold the batch's rows.
+	Messages uint64
 }
 
 // Receipt looks at the server's streams.
@@ -221,7 +223,7 @@ func (q *Queue) Receipt(ctx context.Context, batch string) (receipt Receipt, err
 		if err != nil {
 			return Receipt{}, err
 		}
-		receipt.Streams[i], receipt.Parts = state.created.UnixNano(), state.subjects[q.names.pagesOf(batch)]
+		receipt.Streams[i], receipt.Messages = state.created.UnixNano(), state.subjects[q.names.pagesOf(batch)]
 	}
 	return receipt, nil
 }

@@ -52,11 +52,19 @@ func (q *Queue) callWithin(
 	}
 	err := q.requestWithin(ctx, timeout, verb+" "+s.config.Name, func(ctx context.Context) error { return do(ctx, *s.handle.Load()) })
 	gone := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders)
-	if gone && !q.config.ReadOnly && Pause(ctx, deletionPause) == nil {
-		if _, cause := q.findOrCreate(ctx, s); errors.Is(cause, ErrLimit) || errors.Is(cause, ErrDenied) {
+	if gone && !q.config.ReadOnly {
+		if cause := q.recreate(ctx, s); errors.Is(cause, ErrLimit) || errors.Is(cause, ErrDenied) {
 			return cause
 		}
 	}
+	return err
+}
+
+func (q *Queue) recreate(ctx context.Context, s *stream) error {
+	if err := Pause(ctx, deletionPause); err != nil {
+		return err
+	}
+	_, err := q.findOrCreate(ctx, s)
 	return err
 }
 

@@ -55,9 +55,22 @@ func (q *Queue) dropCheckpoints(ctx context.Context, batch string) error {
 
 // Holds reports whether the work queue still has a delivered job.
 func (q *Queue) Holds(ctx context.Context, d *Delivery) (bool, error) {
-	msg, err := q.next(ctx, q.jobs, q.names.jobsOf(d.Batch), d.Sequence)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
+	_, err := q.jobAt(ctx, d.Batch, d.Sequence)
+	if errors.Is(err, ErrNoJob) {
 		return false, nil
 	}
-	return err == nil && msg.Sequence == d.Sequence, err
+	return err == nil, err
+}
+
+// jobAt returns a batch's job at this very sequence, without its Route, or ErrNoJob.
+func (q *Queue) jobAt(ctx context.Context, batch string, sequence uint64) (Job, error) {
+	msg, err := q.next(ctx, q.jobs, q.names.jobsOf(batch), sequence)
+	if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence != sequence {
+		return Job{}, ErrNoJob
+	}
+	if err != nil {
+		return Job{}, err
+	}
+	job, _ := q.names.parseJob(Route{}, msg.Subject, msg.Header, msg.Data) // whoever takes it refuses it
+	return job, nil
 }

@@ -13,9 +13,6 @@ var ErrMalformed = errors.New("the message is cut short or malformed")
 
 // AppendNumber appends an unsigned varint.
 func AppendNumber[N int | int64](b []byte, n N) []byte {
-	if uint64(n) < 0x80 {
-		return append(b, byte(n))
-	}
 	return binary.AppendUvarint(b, uint64(n))
 }
 
@@ -51,33 +48,20 @@ func (d *Decoder) Err() error {
 
 func (d *Decoder) fail() { d.at, d.bad = len(d.data), true }
 
-// Number reads what AppendNumber wrote.
-func (d *Decoder) Number() int64 {
-	if d.at < len(d.data) && d.data[d.at] < 0x80 {
+// Number reads what AppendNumber wrote: seven bits a byte, the lowest first, with
+// the top bit set in all but the last. So ac 02 is 0x2c + 2<<7 = 300. Unlike
+// binary.Uvarint it is inlined, and a row takes some twenty calls.
+func (d *Decoder) Number() (n int64) {
+	for shift := uint(0); shift < 63 && d.at < len(d.data); shift += 7 {
+		b := d.data[d.at]
 		d.at++
-		return int64(d.data[d.at-1])
+		n |= int64(b&0x7f) << shift
+		if b < 0x80 {
+			return n
+		}
 	}
-	return d.longNumber()
-}
-
-func (d *Decoder) longNumber() int64 {
-	n, size := binary.Uvarint(d.data[d.at:])
-	if size <= 0 || n > math.MaxInt64 {
-		d.fail()
-		return 0
-	}
-	d.at += size
-	return int64(n)
-}
-
-// upTo reads a number that may not exceed most.
-func (d *Decoder) upTo(most int) int {
-	n := d.Number()
-	if n > int64(most) {
-		d.fail()
-		return 0
-	}
-	return int(n)
+	d.at, d.bad = len(d.data), true
+	return 0
 }
 
 // Text reads what AppendText wrote. It returns nil for no bytes.
@@ -106,12 +90,19 @@ func AppendInstance(b []byte, in *solver.Instance) []byte {
 
 // Instance reads what AppendInstance wrote. It does not check the game's rules.
 func (d *Decoder) Instance(in *solver.Instance) {
-	kind := d.upTo(mostKind)
+	kind, rows, cols := d.Number(), d.Number(), d.Number()
+	in.Cells, in.Goal = d.Text(), d.Text()
+	limit := d.Number()
+	if kind > mostKind || max(rows, cols, limit) > math.MaxInt32 {
+		d.fail()
+		*in = solver.Instance{}
+		return
+	}
+	// A Kind is a byte, so the conversion drops the bits for details.
 	in.Kind, in.Analyze, in.BestEffort = solver.Kind(kind), kind&asksAnalysis != 0, kind&asksBestEffort != 0
-	in.Rows, in.Cols = d.upTo(math.MaxInt32), d.upTo(math.MaxInt32)
-	in.Cells, in.Goal, in.Limit = d.Text(), d.Text(), solver.Limit{}
-	if limit := d.upTo(math.MaxInt32); limit > 0 {
-		in.Limit = solver.AtMost(limit - 1)
+	in.Rows, in.Cols, in.Limit = int(rows), int(cols), solver.Limit{}
+	if limit > 0 {
+		in.Limit = solver.AtMost(int(limit - 1))
 	}
 }
 
@@ -159,13 +150,17 @@ func EachResult(body []byte, yield func(index int64, result solver.Result)) erro
 func EachItem(body []byte, yield func(index int64, status solver.Status, lowerBound int, text string)) error {
 	texts := string(body) // one allocation for the moves of thousands of rows
 	for d := NewDecoder(body); d.More(); {
-		index, status, lowerBound := d.Number(), solver.Status(d.upTo(math.MaxUint8)), d.upTo(math.MaxInt32)
-		size := len(d.Text())
+		index, status, lowerBound, size := d.Number(), d.Number(), d.Number(), len(d.Text())
 		text := texts[d.at-size : d.at]
-		if d.bad || status.String() == "" || hasDetails(text) && SetResultText(new(solver.Result), text) != nil {
+		if d.bad || status < int64(solver.Solved) || status > int64(solver.Unsearched) || lowerBound > math.MaxInt32 {
 			return ErrMalformed
 		}
-		yield(index, status, lowerBound, text)
+		if hasDetails(text) {
+			if err := SetResultText(new(solver.Result), text); err != nil {
+				return err
+			}
+		}
+		yield(index, solver.Status(status), int(lowerBound), text)
 	}
 	return nil
 }

@@ -2,7 +2,9 @@ package queue
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math"
 	"testing"
 
 	"github.com/fewest/fewest/internal/sample"
@@ -45,6 +47,40 @@ func TestResultsRoundTripAndEveryCutIsNoticed(t *testing.T) {
 			if whole := cut == len(body); whole != (err == nil) || whole != (got == want) {
 				t.Errorf("%d of %d bytes of %+v: %+v, %v", cut, len(body), want, got, err)
 			}
+		}
+	}
+}
+
+func TestNumbersAreTheVarintsThatFitAnInt64(t *testing.T) {
+	for bits := range 64 {
+		for _, want := range []uint64{1<<bits - 1, 1 << bits} {
+			d := NewDecoder(binary.AppendUvarint(nil, want))
+			got := d.Number()
+			if fits := want <= math.MaxInt64; fits != (d.Err() == nil) || fits && uint64(got) != want || d.More() {
+				t.Errorf("%d was read as %d (%v)", want, got, d.Err())
+			}
+		}
+	}
+}
+
+func TestAFieldOutOfItsRangeIsMalformed(t *testing.T) {
+	encode := func(numbers ...int64) (body []byte) {
+		for _, n := range numbers {
+			body = AppendNumber(body, n)
+		}
+		return body
+	}
+	const huge = 1<<32 + 1                 // 1, if it were cut short
+	for _, at := range []int{2, 3, 4, 7} { // the kind, rows, columns and limit
+		task := []int64{0, 0, 1, 1, 1, 0, 0, 0}
+		task[at] = huge
+		if _, err := Split(encode(task...)); !errors.Is(err, ErrMalformed) {
+			t.Errorf("the task %v gave %v", task, err)
+		}
+	}
+	for _, result := range [][]int64{{0, 0, 0, 0}, {0, 8, 0, 0}, {0, huge, 0, 0}, {0, 4, huge, 0}} {
+		if err := EachResult(encode(result...), func(int64, solver.Result) {}); !errors.Is(err, ErrMalformed) {
+			t.Errorf("the result %v gave %v", result, err)
 		}
 	}
 }

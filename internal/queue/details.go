@@ -6,7 +6,7 @@ import (
 
 // A task may ask for details: an analysis, or a best effort. Workers that know
 // nothing of them must not answer it, so it travels in lanes of its own, and its
-// kind has bits set that they would refuse.
+// kind has bits set that they would refuse: a puzzle (1) with an analysis is 1 + 256 = 257.
 const (
 	asksAnalysis = 1 << (8 + iota)
 	asksBestEffort
@@ -62,7 +62,8 @@ func SetResultText(result *solver.Result, text string) error {
 		result.Solutions = d.Number()
 		result.Best = solver.MoveSets(next())
 		result.FoundMoves = next()
-		if text = text[d.at:]; d.bad {
+		text = text[d.at:]
+		if d.bad {
 			return ErrMalformed
 		}
 	}

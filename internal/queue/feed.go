@@ -28,13 +28,13 @@ type Feed struct {
 	inbox     *inbox
 	delivered uint64
 
-	window window
+	window linkWindow
 	least  int // the bytes of the largest reply so far, roughly
 	// left is what the open pull may still bring. Its Batch is 0 if none is open.
-	left    pullRequest
-	asked   int // its bytes
-	started time.Time
-	backlog bool // replies were waiting when it started, so it measures the link
+	left       pullRequest
+	asked      int // its bytes
+	started    time.Time
+	hadReplies bool // replies were waiting when it started, so it measures the link
 }
 
 // OpenFeed returns a Feed of the replies from a sequence on, which the caller must close.
@@ -68,7 +68,8 @@ func (q *Queue) EachReply(ctx context.Context, batch string, from uint64, yield 
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return nil
 		}
-		if from = reply.Sequence + 1; err == nil {
+		from = reply.Sequence + 1
+		if err == nil {
 			err = yield(reply)
 		}
 		if err != nil {
@@ -98,7 +99,7 @@ func (f *Feed) Next(ctx context.Context) (Reply, error) {
 			}
 		}
 		msg, err := f.inbox.next(ctx, feedWait+requestTimeout+crossing(f.least))
-		if errors.Is(err, errPullOver) && f.backlog && f.left.MaxBytes == f.asked {
+		if errors.Is(err, errPullOver) && f.hadReplies && f.left.MaxBytes == f.asked {
 			return Reply{}, errors.New("replies that were stored have not come")
 		}
 		if errors.Is(err, errPullOver) || errors.Is(err, errPullBytes) {
@@ -115,12 +116,14 @@ func (f *Feed) Next(ctx context.Context) (Reply, error) {
 		if err != nil {
 			return Reply{}, err
 		}
-		if f.delivered++; meta.Sequence.Consumer != f.delivered {
+		f.delivered++
+		if meta.Sequence.Consumer != f.delivered {
 			return Reply{}, errors.New("a reply was lost on its way")
 		}
 		f.Behind = meta.NumPending
+		f.left.MaxBytes -= msg.Size()
 		// A pull that has had all its messages, and not all its bytes, ends with a status.
-		if f.left.MaxBytes -= msg.Size(); f.left.MaxBytes <= 0 {
+		if f.left.MaxBytes <= 0 {
 			f.endPull(true)
 		}
 		return parseReply(msg.Header, msg.Data, meta.Sequence.Stream, meta.Timestamp)
@@ -134,7 +137,7 @@ func (f *Feed) pull() error {
 		Batch: min(feedBatch, cmp.Or(limits.MaxRequestBatch, feedBatch)), MaxBytes: f.asked,
 		Expires: min(feedWait, cmp.Or(limits.MaxRequestExpires, feedWait)),
 	}
-	f.started, f.backlog = time.Now(), f.Behind > 0
+	f.started, f.hadReplies = time.Now(), f.Behind > 0
 	return f.inbox.pull(f.left)
 }
 
@@ -144,7 +147,7 @@ func (f *Feed) endPull(full bool) {
 	switch {
 	case full && got == 0:
 		f.least = 2 * f.asked
-	case full && (f.backlog || took < feedWait/2), took > 2*feedWait:
+	case full && (f.hadReplies || took < feedWait/2), took > 2*feedWait:
 		f.window.observe(got, took)
 	}
 	f.left.Batch = 0

@@ -15,8 +15,8 @@ const (
 	// mostBody holds a page of the smallest boards. The reader's link may be
 	// slower than the writer's, so it is no more than that.
 	mostBody = 96 << 10
-	// unlinkedBody is for a server inside the process, where nothing crosses a link.
-	unlinkedBody = 256 << 10
+	// embeddedBody is for a server inside the process, where nothing crosses a link.
+	embeddedBody = 256 << 10
 	// slowestLink is in bytes a second.
 	slowestLink = 16 << 10
 )
@@ -24,18 +24,18 @@ const (
 // crossing is the time that a body may take on the slowest link.
 func crossing(bytes int) time.Duration { return time.Duration(bytes) * time.Second / slowestLink }
 
-// A window is the bytes that may be on their way. It grows by what crosses
-// quickly, and halves when anything is slow. The zero window is ready to use.
-type window struct{ size int }
+// A linkWindow is the bytes that may be on their way. It grows by what crosses
+// quickly, and halves when anything is slow. The zero value is ready to use.
+type linkWindow struct{ size int }
 
-func (w *window) bytes() int {
+func (w *linkWindow) bytes() int {
 	if w.size == 0 {
 		return firstWindow
 	}
 	return w.size
 }
 
-func (w *window) observe(bytes int, took time.Duration) {
+func (w *linkWindow) observe(bytes int, took time.Duration) {
 	switch {
 	case took > time.Second:
 		w.size = max(w.bytes()/2, leastWindow)
@@ -44,10 +44,10 @@ func (w *window) observe(bytes int, took time.Duration) {
 	}
 }
 
-// An uplink admits messages to a window.
+// An uplink admits messages to a linkWindow.
 type uplink struct {
 	mu      sync.Mutex
-	window  window
+	window  linkWindow
 	sending int
 	left    chan struct{} // closed by the next leave
 }
@@ -78,7 +78,8 @@ func (u *uplink) enter(ctx context.Context, bytes int) error {
 func (u *uplink) leave(bytes int) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.sending -= bytes; u.left != nil {
+	u.sending -= bytes
+	if u.left != nil {
 		close(u.left)
 		u.left = nil
 	}

@@ -18,6 +18,9 @@ import (
 // Parts travel as plain messages. The search's leader keeps the books, and
 // deals a part again if either it or its report is lost.
 
+// HasParts reports whether the searches of a game can be long. A call for threads names no game.
+func HasParts(kind solver.Kind) bool { return kind == solver.Puzzle }
+
 // PartWait is how long a leader keeps a request for a part while it has none.
 const PartWait = 200 * time.Millisecond
 

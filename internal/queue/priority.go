@@ -19,7 +19,7 @@ var priorityNames = []string{"low", "normal", "high"}
 
 func (p Priority) clamped() Priority { return min(max(p, Low), High) }
 
-// Weight returns 1, 4 or 16.
+// Weight returns 1, 4 or 16: four to the power of the steps above Low.
 func (p Priority) Weight() int { return 1 << (2 * (p.clamped() - Low)) }
 
 func (p Priority) String() string { return priorityNames[p.clamped()-Low] }

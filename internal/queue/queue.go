@@ -75,7 +75,8 @@ func Open(ctx context.Context, conn *nats.Conn, config Config) (*Queue, error) {
 		case refused || Permanent(err) || ctx.Err() != nil:
 			return nil, err
 		case lacksJetStream(err):
-			if missing++; missing == triesWithoutJetStream {
+			missing++
+			if missing == triesWithoutJetStream {
 				return nil, connect.ErrNoJetStream
 			}
 		case err.Error() != logged:
@@ -116,10 +117,13 @@ func (q *Queue) Namespace() Namespace { return q.names }
 // Retention returns how long the server keeps a batch.
 func (q *Queue) Retention() time.Duration { return q.batches.config.MaxAge }
 
+// Embedded reports whether the server is inside this process.
+func (q *Queue) Embedded() bool { return q.conn.Opts.InProcessServer != nil }
+
 // MaxBody returns the bytes to aim for in one message, which follow the speed of the link.
 func (q *Queue) MaxBody() int {
-	body := unlinkedBody
-	if q.conn.Opts.InProcessServer == nil {
+	body := embeddedBody
+	if !q.Embedded() {
 		body = q.uplink.body()
 	}
 	return min(body, int(q.conn.MaxPayload()/2))
@@ -146,7 +150,7 @@ func (q *Queue) Err() error {
 // good, its error is Permanent, or a limit has stood in its way for a while.
 // It waits for a full store, which may be draining.
 func (q *Queue) Retry(ctx context.Context, try func() error) error {
-	for unlimited := time.Now(); ; {
+	for lastFree := time.Now(); ; {
 		err := try()
 		switch {
 		case err == nil || Permanent(err):
@@ -154,8 +158,8 @@ func (q *Queue) Retry(ctx context.Context, try func() error) error {
 		case q.conn.IsClosed():
 			return q.Err()
 		case !errors.Is(err, ErrLimit):
-			unlimited = time.Now()
-		case time.Since(unlimited) > limitPatience:
+			lastFree = time.Now()
+		case time.Since(lastFree) > limitPatience:
 			return err
 		}
 		if Pause(ctx, retryPause) != nil {

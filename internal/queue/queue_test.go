@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,7 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/rs/zerolog"
 
-	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/solver"
 )
@@ -29,13 +30,7 @@ func check(t *testing.T, err error) {
 func newServer(t *testing.T) *nats.Conn {
 	t.Helper()
 	t.Parallel()
-	server, err := broker.Start(broker.Config{})
-	check(t, err)
-	t.Cleanup(server.Close)
-	conn, err := server.Connect()
-	check(t, err)
-	t.Cleanup(conn.Close)
-	return conn
+	return brokertest.Connect(t)
 }
 
 func open(t *testing.T, conn *nats.Conn, config Config) *Queue {
@@ -204,7 +199,7 @@ func TestLookingMakesNoStream(t *testing.T) {
 
 func TestTheWindowFollowsTheLink(t *testing.T) {
 	for _, rate := range []int{20 << 10, 60 << 10, 1 << 20, 100 << 20} {
-		var w window
+		var w linkWindow
 		for range 50 {
 			w.observe(w.bytes(), time.Duration(w.bytes())*time.Second/time.Duration(rate))
 		}
@@ -212,4 +207,28 @@ func TestTheWindowFollowsTheLink(t *testing.T) {
 			t.Errorf("at %d bytes a second the window is %d", rate, got)
 		}
 	}
+}
+
+func TestALongSearchCountsInTheBacklogOnce(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{}), t.Context()
+	expect := func(want time.Duration) {
+		t.Helper()
+		if got, err := q.Backlog(ctx); err != nil || got.Work != want {
+			t.Errorf("the backlog is %+v (%v), want %v of work", got, err, want)
+		}
+	}
+	job := hardJob("a")
+	job.Chunk = slices.Concat(job.Chunk, []byte{1}, job.Chunk[1:]) // the same board as row 1
+	check(t, q.PublishJob(ctx, job))
+	consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
+	check(t, err)
+	d, err := consumer.Take(ctx)
+	check(t, err)
+	expect(0)
+	check(t, q.PutCheckpoint(ctx, "a", 0, Checkpoint{Job: d.Sequence}))
+	expect(time.Second)
+
+	// It is handed back, and leaves its checkpoint for the next leader.
+	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.remove(ctx, q.jobs, d.Sequence)))
+	expect(time.Second)
 }

@@ -69,7 +69,7 @@ const (
 	workerHeader   = "Fewest-Worker"
 	errorHeader    = "Fewest-Error"
 	firstHeader    = "Fewest-First"
-	partsHeader    = "Fewest-Parts-Left"
+	piecesHeader   = "Fewest-Parts-Left"
 	boundHeader    = "Fewest-Lower-Bound"
 	leaderHeader   = "Fewest-Leader"
 	jobHeader      = "Fewest-Job"
