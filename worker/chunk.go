@@ -22,7 +22,6 @@ type chunk struct {
 	delivery *queue.Delivery
 	job      queue.Job
 	lease    *lease
-	vacate   func() // see runner.occupy
 
 	mu sync.Mutex
 	// Each task of the job is answered, with its result stored or in the thread's
@@ -66,7 +65,7 @@ func (c *chunk) solveAll(ctx context.Context) error {
 			return err
 		}
 		if c.long != nil && ctx.Err() == nil {
-			c.shed(ctx)
+			c.handBackUnstarted(ctx)
 		}
 	}
 	return cmp.Or(ctx.Err(), c.unstarted.Err())
@@ -75,7 +74,10 @@ func (c *chunk) solveAll(ctx context.Context) error {
 // storeReply keeps the results for as long as the server refuses them, or until
 // ctx ends. The worker says so in roll calls.
 func (c *chunk) storeReply(ctx context.Context) error {
-	for ctx.Err() == nil && c.flush(ctx) != nil {
+	for ctx.Err() == nil {
+		if err := c.flush(ctx); err == nil {
+			break
+		}
 		if err := c.queue.Err(); err != nil {
 			return err
 		}
@@ -96,29 +98,39 @@ func (c *chunk) supervise(ctx context.Context) {
 		case <-done:
 			return
 		case <-tick:
-			c.mu.Lock()
-			if ctx.Err() == nil && c.flush(ctx) == nil {
-				c.shed(ctx)
-			}
-			c.mu.Unlock()
+			c.shareOut(ctx)
 		}
+	}
+}
+
+// shareOut stores the results so far and hands back the unstarted tasks, beside a search that goes on.
+func (c *chunk) shareOut(ctx context.Context) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if ctx.Err() != nil {
+		return
+	}
+	if err := c.flush(ctx); err == nil { // else storeReply tries again
+		c.handBackUnstarted(ctx)
 	}
 }
 
 // solveSome solves until the job is done, the reply is full, a search proves long or ctx ends.
 func (c *chunk) solveSome(ctx context.Context, full int) {
 	task := queue.Task{Instance: solver.Instance{LengthOnly: c.job.LengthOnly, KnownBound: c.job.LowerBound}}
+	var result solver.Result
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for c.unstarted.More() && len(c.thread.reply) < full {
 		rest := c.unstarted.Rest()
-		if c.unstarted.Task(&task); c.unstarted.Err() != nil {
+		c.unstarted.Task(&task)
+		if c.unstarted.Err() != nil {
 			return
 		}
 		c.current = rest[:len(rest)-len(c.unstarted.Rest())]
 
 		c.mu.Unlock()
-		result, proof := c.search(ctx, &task)
+		proof := c.search(ctx, &task, &result)
 		c.mu.Lock()
 
 		// Quick searches do not look at ctx, so this is also where a job stops.
@@ -139,28 +151,34 @@ func (c *chunk) answer(index int64, id []byte, kind solver.Kind, result *solver.
 	c.thread.reply = queue.AppendResult(c.thread.reply, index, result)
 	c.counts[min(result.Status, solver.Failed)]++
 	if c.config.LogResults {
-		c.lease.unless(func() {
+		c.lease.mayBlock(func() {
 			resultlog.Event{Batch: c.job.Batch, Index: index, ID: id, Kind: kind, Result: *result, Worker: c.config.Name}.Log(&c.config.Log)
 		})
 	}
 }
 
-// search returns a task's result, or its proof if the search has proved long.
-func (c *chunk) search(ctx context.Context, task *queue.Task) (result solver.Result, _ *solver.Proof) {
+// search sets a task's result, or returns its proof if the search has proved long.
+func (c *chunk) search(ctx context.Context, task *queue.Task, result *solver.Result) (proof *solver.Proof) {
 	if task.Kind != c.job.Kind {
-		return solver.Result{Status: solver.Invalid, Error: fmt.Sprintf("kind %d was sent as a %s job", task.Kind, c.job.Kind)}, nil
+		*result = solver.Result{Status: solver.Invalid, Error: fmt.Sprintf("kind %d was sent as a %s job", task.Kind, c.job.Kind)}
+		return nil
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			result = crashed(c.thread, c.config.Log.With().Str("batch", c.job.Batch).Int64("index", task.Index).Logger(), cause).result()
-		}
-	}()
+	defer c.answerPanic(task, result)
 	c.equip(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
 	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {
-		return c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
+		*result, proof = c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
+	} else {
+		*result = c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout)
 	}
-	return c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout), nil
+	return proof
+}
+
+// answerPanic, when it is deferred, makes a result of a solver's panic.
+func (c *chunk) answerPanic(task *queue.Task, result *solver.Result) {
+	if cause := recover(); cause != nil {
+		*result = crashed(c.thread, c.config.Log.With().Str("batch", c.job.Batch).Int64("index", task.Index).Logger(), cause).result()
+	}
 }
 
 // flush stores the results so far.
@@ -185,9 +203,9 @@ func (c *chunk) flush(ctx context.Context) error {
 	return err
 }
 
-// shed hands the unstarted tasks back in several jobs, in case more of them
-// are hard. What the server will not take stays here.
-func (c *chunk) shed(ctx context.Context) {
+// handBackUnstarted makes several jobs of them, in case more are hard.
+// What the server will not take stays here.
+func (c *chunk) handBackUnstarted(ctx context.Context) {
 	const pieces = 8
 	tasks, err := queue.Split(c.unstarted.Rest())
 	if err != nil || len(tasks) == 0 {
@@ -195,7 +213,7 @@ func (c *chunk) shed(ctx context.Context) {
 	}
 	for piece := range slices.Chunk(tasks, (len(tasks)+pieces-1)/pieces) {
 		body := bytes.Join(piece, nil)
-		if c.handBack(ctx, c.job, body) != nil {
+		if err := c.handBack(ctx, c.job, body); err != nil {
 			return
 		}
 		c.unstarted = queue.NewDecoder(c.unstarted.Rest()[len(body):])

@@ -22,6 +22,7 @@ type dispatcher struct {
 	// join does a part of a long search on one.
 	join func(context.Context, *thread, opening)
 
+	counters   *counters
 	free       []*thread
 	spare      *thread // nil while it is busy
 	suspecting bool
@@ -42,7 +43,7 @@ func newDispatcher(f *fetcher, o *outlook, threads int, serve func(context.Conte
 			queue: f.queue, fetcher: f, outlook: o, shares: new(shares), searches: new(searches),
 			heads: map[queue.Route]head{}, served: map[queue.Route]uint64{},
 		},
-		serve: serve, spare: &thread{spare: true}, ended: make(chan ending, threads+2),
+		serve: serve, counters: new(counters), spare: &thread{spare: true}, ended: make(chan ending, threads+2),
 	}
 	for range threads {
 		d.free = append(d.free, new(thread))
@@ -74,12 +75,12 @@ func (d *dispatcher) run(ctx context.Context) error {
 		select {
 		case job := <-offers[cheap]:
 			d.accept(ctx, job)
-		case job := <-offers[dear]:
+		case job := <-offers[costly]:
 			d.accept(ctx, job)
 		case job := <-offers[suspect]:
 			d.accept(ctx, job)
 		case e := <-d.ended:
-			d.release(e)
+			d.takeBack(e)
 		case <-d.outlook.detailed:
 			d.fetcher.addDetails()
 		case <-d.searches.news:
@@ -96,14 +97,14 @@ func (d *dispatcher) run(ctx context.Context) error {
 
 func (d *dispatcher) wanted() [classes]bool {
 	free := len(d.free) > 0
-	return [classes]bool{cheap: free || d.spare != nil, dear: free, suspect: free && !d.suspecting}
+	return [classes]bool{cheap: free || d.spare != nil, costly: free, suspect: free && !d.suspecting}
 }
 
 // fill starts jobs until the threads or the known jobs run out.
 func (d *dispatcher) fill(ctx context.Context) {
 	for ctx.Err() == nil {
 		for len(d.ended) > 0 {
-			d.release(<-d.ended)
+			d.takeBack(<-d.ended)
 		}
 		wanted := d.wanted()
 		if !wanted[cheap] {
@@ -142,7 +143,7 @@ func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
 	suspected := ruleOf(job.Lane).class == suspect
 	d.suspecting = d.suspecting || suspected
 	t := d.lend(job.Batch, job.Priority, job.Lane == queue.Quick)
-	release := t.release
+	release := t.release // once it is called, the field is the next turn's
 	d.serving.Go(func() {
 		d.serve(ctx, t, job)
 		if suspected {
@@ -153,7 +154,7 @@ func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
 }
 
 func (d *dispatcher) startPart(ctx context.Context, o opening) {
-	t, leave := d.lend(o.batch, o.priority, false), d.searches.attend(o.search)
+	t, leave := d.lend(o.batch, o.priority, false), d.searches.enter(o.search)
 	d.serving.Go(func() {
 		d.join(ctx, t, o)
 		leave()
@@ -174,11 +175,17 @@ func (d *dispatcher) lend(batch string, priority queue.Priority, quick bool) (t 
 		}
 	}
 	turn := d.shares.begin(batch, priority, time.Now())
-	t.release = sync.OnceFunc(func() { d.ended <- ending{t, turn, time.Now()} })
+	d.counters.busy.Add(1)
+	t.release = sync.OnceFunc(func() {
+		now := time.Now()
+		d.counters.busy.Add(-1)
+		d.counters.busyTime.Add(int64(now.Sub(turn.start)))
+		d.ended <- ending{t, turn, now}
+	})
 	return t
 }
 
-func (d *dispatcher) release(e ending) {
+func (d *dispatcher) takeBack(e ending) {
 	switch {
 	case e.thread == nil:
 		d.suspecting = false

@@ -62,6 +62,20 @@ type polls struct {
 	resume []chan struct{}
 }
 
+// wake lets the polls go on, unless their timer has ended them.
+func (p *polls) wake() (alive bool) {
+	if p.timer != nil {
+		if inTime := p.timer.Stop(); !inTime {
+			return false
+		}
+		p.timer = nil
+	}
+	for _, resume := range p.resume {
+		signal(resume)
+	}
+	return true
+}
+
 // open opens the consumers, in order. It leaves those that fail to be tried when they are needed.
 func (f *fetcher) open(ctx context.Context, routes []queue.Route) {
 	f.sources = map[queue.Route]*source{}
@@ -108,12 +122,10 @@ func (f *fetcher) ready(route queue.Route) bool { return f.sources[route].consum
 
 // listen keeps a poll on each route of a class, until a while after rest.
 func (f *fetcher) listen(ctx context.Context, c class) {
-	if p := f.polls[c]; p != nil && (p.timer == nil || p.timer.Stop()) {
-		p.timer = nil
-		for _, resume := range p.resume {
-			signal(resume)
+	if p := f.polls[c]; p != nil {
+		if alive := p.wake(); alive {
+			return
 		}
-		return
 	}
 	ctx, stop := context.WithCancel(ctx)
 	p := &polls{stop: stop}
@@ -161,7 +173,8 @@ func (f *fetcher) poll(ctx context.Context, s *source, offers chan<- *queue.Deli
 	least := pollWaitOf(s.route)
 	for pause := new(backoff); ctx.Err() == nil; {
 		d, err := f.pull(ctx, s, func(c *queue.Consumer) (*queue.Delivery, error) { return c.Await(ctx, least+rand.N(least)) })
-		if wait := pause.after(err, f.queue.Connected()); err != nil {
+		wait := pause.after(err, f.queue.Connected())
+		if err != nil {
 			if wait > 0 && ctx.Err() == nil { // the queue has logged a refusal, and the connection an outage
 				f.log.Debug().Err(err).Msg("could not ask for a job")
 			}

@@ -37,7 +37,7 @@ func TestAPollBringsOneJobEachTimeThatOneIsWanted(t *testing.T) {
 	asked := r.watch("$JS.API.CONSUMER.MSG.NEXT.*.puzzle-slow")
 	r.publish("a", queue.Slow, 3)
 	for wanted := 1; wanted <= 2; wanted++ {
-		d := awaitOffer(t, f, dear)
+		d := awaitOffer(t, f, costly)
 		if got := r.seen(asked); d.Lane != queue.Slow || got != 3-int(d.Behind) {
 			t.Errorf("%d pulls for a job of lane %s with %d behind it", got, d.Lane, d.Behind)
 		}
@@ -54,7 +54,7 @@ func awaitOffer(t *testing.T, f *fetcher, c class) *queue.Delivery {
 func TestAJobThatNoThreadTakesIsDeclined(t *testing.T) {
 	r := newRig(t)
 	f, declined := r.fetcher()
-	f.listen(t.Context(), dear)
+	f.listen(t.Context(), costly)
 	r.publish("a", queue.Slow, 1)
 	if d := receive(t, declined); d.Batch != "a" {
 		t.Errorf("got %+v", d)
@@ -64,8 +64,8 @@ func TestAJobThatNoThreadTakesIsDeclined(t *testing.T) {
 func TestPollsEndOnceNoJobIsWanted(t *testing.T) {
 	r := newRig(t)
 	f, _ := r.fetcher()
-	f.listen(t.Context(), dear)
-	f.rest(dear)
+	f.listen(t.Context(), costly)
+	f.rest(costly)
 	f.running.Wait()
 	r.publish("a", queue.Slow, 1)
 	if d := r.take(queue.Slow); d.Losses != 0 {

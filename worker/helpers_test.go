@@ -9,7 +9,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/solver"
@@ -46,13 +46,8 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	server, err := broker.Start(broker.Config{})
-	check(t, err)
-	t.Cleanup(server.Close)
-	r := &rig{t: t}
-	r.conn, err = server.Connect()
-	check(t, err)
-	t.Cleanup(r.conn.Close)
+	r := &rig{t: t, conn: brokertest.Connect(t)}
+	var err error
 	r.js, err = jetstream.New(r.conn)
 	check(t, err)
 	r.queue, err = queue.Open(t.Context(), r.conn, queue.Config{Settings: queue.Settings{InMemory: true}})

@@ -52,9 +52,9 @@ func newKeeper(q *queue.Queue, job *queue.Delivery, s *search, log zerolog.Logge
 	return k
 }
 
-// keep stores a checkpoint if one is due. It fails only if this leader must
+// storeIfDue fails only if this leader must
 // stop. The connection reports an outage, and the queue a refusal.
-func (k *keeper) keep(ctx context.Context) error {
+func (k *keeper) storeIfDue(ctx context.Context) error {
 	if time.Now().Before(k.due) {
 		return nil
 	}

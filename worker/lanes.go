@@ -10,7 +10,7 @@ type class int
 
 const (
 	cheap   class = iota // any thread will do, the spare one too
-	dear                 // one of the worker's own threads
+	costly               // one of the worker's own threads
 	suspect              // the same, while no other suspect runs, so that the blame for a crash is clear
 	classes
 )
@@ -31,10 +31,10 @@ type laneRule struct {
 var lanes = []laneRule{
 	{lane: queue.Quick, class: cheap},
 	{lane: queue.Brief, class: cheap, promotable: true},
-	{lane: queue.Slow, class: dear, promotable: true},
-	{lane: queue.Returned, class: dear, urgent: true, promotable: true},
+	{lane: queue.Slow, class: costly, promotable: true},
+	{lane: queue.Returned, class: costly, urgent: true, promotable: true},
 	{lane: queue.Suspect, class: suspect},
-	{lane: queue.Next, class: dear},
+	{lane: queue.Next, class: costly},
 }
 
 func ruleOf(lane queue.Lane) laneRule {

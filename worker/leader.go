@@ -9,9 +9,9 @@ import (
 	"github.com/fewest/fewest/internal/queue"
 )
 
-// innocence is the search time that clears a suspect. A search of hours may
+// timeToClear is the search time that clears a suspect. A search of hours may
 // outlive any number of workers, and must not fail for that.
-const innocence = 2 * time.Second
+const timeToClear = 2 * time.Second
 
 // A leader sees a chunk's long search through. It holds the job but no thread:
 // the dispatchers of this and other workers lend those, a part at a time.
@@ -30,12 +30,9 @@ func (c *chunk) lead(running, ctx context.Context) error {
 		return err
 	}
 	remove := c.searches.add(c.long)
-	c.vacate()
-	if c.thread.release != nil {
-		c.thread.release()
-	}
+	c.thread.release()
 	c.thread = new(thread) // for its reply
-	err = l.attend(ctx)
+	err = l.follow(ctx)
 	remove()
 	stop()
 
@@ -45,7 +42,8 @@ func (c *chunk) lead(running, ctx context.Context) error {
 	case c.long.hasEnded():
 		c.answer(c.long.index, c.long.id, c.job.Kind, &c.long.result)
 		c.long = nil
-		if err = c.storeReply(ctx); err == nil && running.Err() != nil {
+		err = c.storeReply(ctx)
+		if err == nil && running.Err() != nil {
 			err = c.giveWay(running)
 		}
 		if err == nil {
@@ -64,17 +62,17 @@ func (c *chunk) lead(running, ctx context.Context) error {
 	return c.giveWay(running)
 }
 
-// attend returns nil when the search or ctx has ended, or a suspect is cleared.
-func (l *leader) attend(ctx context.Context) error {
+// follow returns nil when the search or ctx has ended, or a suspect is cleared.
+func (l *leader) follow(ctx context.Context) error {
 	tick := time.NewTicker(callEvery)
 	defer tick.Stop()
 	// Others may have given up on the batch's last call a moment ago.
 	l.callForThreads(callEvery / 5)
 	for {
-		if err := l.keeper.keep(ctx); err != nil {
+		if err := l.keeper.storeIfDue(ctx); err != nil {
 			return err
 		}
-		if l.job.Lane == queue.Suspect && l.keeper.gained >= innocence {
+		if l.job.Lane == queue.Suspect && l.keeper.gained >= timeToClear {
 			return nil
 		}
 		l.announce()
@@ -106,7 +104,7 @@ func (l *leader) announce() {
 		return
 	}
 	l.logged = now.LowerBound
-	l.lease.unless(func() { now.Log(&l.config.Log) })
+	l.lease.mayBlock(func() { now.Log(&l.config.Log) })
 }
 
 func (l *leader) hear(report queue.Report, err error) {

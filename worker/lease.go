@@ -8,7 +8,8 @@ import (
 // A lease keeps a job this worker's. It waits on nothing else, so neither a
 // search nor a slow server can make it late.
 type lease struct {
-	// blocks is odd while the holder is in a call that may never return.
+	// blocks counts the entries to and exits from calls that may never return. So it
+	// is odd during one, and 7 at two ticks in a row means that the fourth is stuck.
 	blocks atomic.Uint64
 	done   chan struct{}
 }
@@ -36,12 +37,12 @@ func keepLease(length time.Duration, renew func() error) *lease {
 	return l
 }
 
-// unless runs a call that may block for good, as a write to a log that nobody
+// mayBlock runs a call that may block for good, as a write to a log that nobody
 // reads does. If it does, the lease runs out and the job goes to another worker.
-func (l *lease) unless(blocks func()) {
+func (l *lease) mayBlock(call func()) {
 	l.blocks.Add(1)
 	defer l.blocks.Add(1)
-	blocks()
+	call()
 }
 
 func (l *lease) release() { close(l.done) }

@@ -26,10 +26,10 @@ func TestALeaseIsRenewedUnlessItsHolderIsBlocked(t *testing.T) {
 		}
 		wait := func() { time.Sleep(10 * length) }
 		expect("searching", 40, wait)
-		expect("blocked", 1, func() { l.unless(wait) })
+		expect("blocked", 1, func() { l.mayBlock(wait) })
 		expect("logging slowly", 40, func() {
 			for range 80 {
-				l.unless(func() { time.Sleep(length / 8) })
+				l.mayBlock(func() { time.Sleep(length / 8) })
 			}
 		})
 		l.release()

@@ -50,9 +50,11 @@ func (o *outlook) outdate() {
 // hear takes the notice of a new batch.
 func (o *outlook) hear(batch, text string) {
 	var priority queue.Priority
+	err := priority.UnmarshalText([]byte(text))
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.outdated = true; priority.UnmarshalText([]byte(text)) != nil || priority == queue.Normal {
+	o.outdated = true
+	if err != nil || priority == queue.Normal {
 		return
 	}
 	if o.priorities == nil || len(o.priorities) >= mostNotices {
@@ -78,7 +80,8 @@ func (o *outlook) refresh(ctx context.Context, s *shares) error {
 	}
 	start := time.Now()
 	found, err := o.queue.Flows(ctx)
-	if o.taken, o.cost = time.Now(), time.Since(start); err != nil {
+	o.taken, o.cost = time.Now(), time.Since(start)
+	if err != nil {
 		return err
 	}
 	clear(o.flows)

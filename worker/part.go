@@ -32,7 +32,6 @@ func (r *runner) equip(t *thread) {
 
 // join does one part of a long search on a thread.
 func (r *runner) join(running context.Context, t *thread, o opening) {
-	defer r.occupy()()
 	ctx, leave := r.roster.enter(running, o.batch, 1)
 	defer leave()
 	if o.search != nil {
@@ -105,7 +104,8 @@ func (r *runner) searchPart(ctx context.Context, t *thread, in solver.Instance, 
 	}
 	part.Slice = min(part.Slice, r.config.Slice)
 	r.counters.parts.Add(1)
-	if finding, err = t.splitter.Search(ctx, in, part); err != nil && errors.Is(err, ctx.Err()) {
+	finding, err = t.splitter.Search(ctx, in, part)
+	if err != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
 	return finding, err

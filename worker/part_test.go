@@ -74,7 +74,7 @@ func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
 	r := newRig(t)
 	keep := func(k *keeper) error {
 		k.due = time.Time{}
-		return k.keep(t.Context())
+		return k.storeIfDue(t.Context())
 	}
 	s, job := r.endless()
 	twin, twinJob := r.endless()

@@ -64,7 +64,7 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) (choice, error)
 			return choice{}, queue.ErrNoJob
 		}
 		route := flow.Route
-		if wanted[dear] && misses < mostMisses && p.mustPromote(flow) {
+		if wanted[costly] && misses < mostMisses && p.mustPromote(flow) {
 			switch promoted, err := p.promote(ctx, flow); {
 			case errors.Is(err, queue.ErrNoJob):
 				delete(p.outlook.flows, flow)
@@ -77,12 +77,13 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) (choice, error)
 		}
 		d, err := p.fetcher.take(ctx, route)
 		if err != nil {
-			if p.outlook.drained(route); errors.Is(err, queue.ErrNoJob) || errors.Is(err, queue.ErrLimit) {
+			p.outlook.drained(route)
+			if errors.Is(err, queue.ErrNoJob) || errors.Is(err, queue.ErrLimit) {
 				continue
 			}
 			return choice{}, err
 		}
-		if wanted[dear] && flow.Lane != queue.Next {
+		if wanted[costly] && flow.Lane != queue.Next {
 			p.shares.advance(flow.Batch, time.Now())
 		}
 		p.picks++
@@ -94,12 +95,13 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) (choice, error)
 
 // bestOpening returns that of the batch that is owed a thread first, or nil.
 func (p *picker) bestOpening(wanted [classes]bool) (best *opening) {
-	if !wanted[dear] {
+	if !wanted[costly] {
 		return nil
 	}
 	now := time.Now()
 	for batch, o := range p.searches.openings() {
-		if p.shares.account(batch).priority = o.priority; best == nil || p.shares.before(batch, best.batch, now) {
+		p.shares.account(batch).priority = o.priority
+		if best == nil || p.shares.before(batch, best.batch, now) {
 			best = &o
 		}
 	}
@@ -114,7 +116,7 @@ func (p *picker) joinsBefore(o *opening, flow queue.Flow) bool {
 	case o.batch != flow.Batch:
 		return p.shares.before(o.batch, flow.Batch, time.Now())
 	}
-	return o.unattended
+	return o.idle
 }
 
 // saw learns from a delivery, whether it was picked or offered.
@@ -162,7 +164,8 @@ func (p *picker) promote(ctx context.Context, flow queue.Flow) (promoted bool, e
 	}
 	if time.Since(p.heads[flow.Route].seen) > headLife {
 		first, err := p.queue.Peek(ctx, queue.Flow{Route: flow.Route}, at.Next)
-		if p.heads[flow.Route] = (head{first.Batch, time.Now()}); err != nil || first.Batch == flow.Batch {
+		p.heads[flow.Route] = head{first.Batch, time.Now()}
+		if err != nil || first.Batch == flow.Batch {
 			return false, err
 		}
 	}
@@ -171,7 +174,8 @@ func (p *picker) promote(ctx context.Context, flow queue.Flow) (promoted bool, e
 		if job, err = p.queue.Peek(ctx, flow, at.Next); err == nil {
 			err = p.queue.Promote(ctx, job)
 		}
-		if at.Next = job.Sequence + 1; !errors.Is(err, queue.ErrTaken) {
+		at.Next = job.Sequence + 1
+		if !errors.Is(err, queue.ErrTaken) {
 			break
 		}
 	}

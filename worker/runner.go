@@ -32,9 +32,9 @@ type thread struct {
 	// splitter is the same, if it is one.
 	splitter Splitter
 	reply    []byte
-	// A spare thread is kept free for cheap work, so it gives up a job that proves dear.
+	// A spare thread is kept free for cheap work, so it gives up a job that proves costly.
 	spare bool
-	// release, if set, gives the thread back to its dispatcher before its job is done.
+	// release gives the thread back to its dispatcher, which may be before its job is done.
 	release func()
 }
 
@@ -51,27 +51,15 @@ type runner struct {
 	unstored sync.Map
 }
 
-// occupy counts a thread as busy until vacate is first called.
-func (r *runner) occupy() (vacate func()) {
-	start := time.Now()
-	r.counters.busy.Add(1)
-	return sync.OnceFunc(func() {
-		r.counters.busy.Add(-1)
-		r.counters.busyTime.Add(int64(time.Since(start)))
-	})
-}
-
 // serve does a job, and acknowledges it once its outcome is stored.
 func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
 	r.counters.chunks.Add(1)
-	vacate := r.occupy()
-	defer vacate()
 	if d.Losses > 0 {
 		r.counters.redelivered.Add(1)
 		r.config.Log.Warn().Str("batch", d.Batch).Int("losses", d.Losses).Msg("taking up a chunk that was lost")
 	}
 	lease := keepLease(d.Lease, d.Renew)
-	c := &chunk{runner: r, thread: t, delivery: d, job: d.Job, lease: lease, vacate: vacate}
+	c := &chunk{runner: r, thread: t, delivery: d, job: d.Job, lease: lease}
 	var err error
 	switch {
 	case d.Unreadable != nil:
@@ -84,7 +72,8 @@ func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
 	default:
 		err = c.solve(running)
 	}
-	if lease.release(); d.Unreadable != nil || errors.Is(err, queue.ErrMalformed) {
+	lease.release()
+	if d.Unreadable != nil || errors.Is(err, queue.ErrMalformed) {
 		err = r.refuse(running, d.Job, err)
 	}
 	r.ack(d, err)
@@ -138,8 +127,9 @@ func (r *runner) handBack(ctx context.Context, job queue.Job, chunk []byte) erro
 	defer cancel()
 	defer r.handedBack()
 	r.counters.handedBack.Add(1)
+	job.Chunk = chunk
 	// At the end of a long queue, it would hold up the output of every row before that.
-	if job.Chunk = chunk; job.Lane == queue.Slow || job.Lane == queue.Brief || job.Lane == queue.Next {
+	if job.Lane == queue.Slow || job.Lane == queue.Brief || job.Lane == queue.Next {
 		job.Lane = queue.Returned
 	}
 	return r.queue.PublishJob(ctx, job)

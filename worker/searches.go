@@ -22,9 +22,9 @@ type opening struct {
 	priority queue.Priority
 	// search is the one to work on, if this worker leads it.
 	search *search
-	// unattended says that none of this worker's threads is on that search. It is
+	// idle says that none of this worker's threads is on that search. It is
 	// then a whole board that a thread has begun, and goes before those that wait.
-	unattended bool
+	idle bool
 }
 
 // searches lists the long searches that this worker's threads can work on. It
@@ -60,8 +60,8 @@ func (s *searches) add(led *search) (remove func()) {
 	}
 }
 
-// attend counts a thread as working on a search until it calls leave.
-func (s *searches) attend(led *search) (leave func()) {
+// enter counts a thread as working on a search until it calls leave.
+func (s *searches) enter(led *search) (leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.threads == nil {
@@ -71,7 +71,8 @@ func (s *searches) attend(led *search) (leave func()) {
 	return func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if s.threads[led]--; s.threads[led] == 0 {
+		s.threads[led]--
+		if s.threads[led] == 0 {
 			delete(s.threads, led)
 		}
 	}
@@ -109,7 +110,7 @@ func (s *searches) forget(batch string) {
 	delete(s.calls, batch)
 }
 
-// ignoreCalls is for a worker whose solver cannot do parts, or that serves no puzzles.
+// ignoreCalls is for a worker whose solver cannot do parts, or that serves no game that has them.
 func (s *searches) ignoreCalls() {
 	s.mu.Lock()
 	defer s.mu.Unlock()

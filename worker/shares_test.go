@@ -64,7 +64,7 @@ func TestSearchTimeFollowsPrioritiesAndNotChunks(t *testing.T) {
 				m := model{threads: make([]modelThread, threads), batches: map[string]modelBatch{
 					"a": {first, 50 * time.Millisecond}, "b": {second, time.Second},
 				}}
-				got, want := m.run(10*time.Minute), math.Pow(4, float64(i-j))
+				got, want := m.run(min(10*time.Minute, 30*time.Minute/time.Duration(threads))), math.Pow(4, float64(i-j))
 				if ratio := got["a"] / got["b"]; math.Abs(ratio/want-1) > 0.05 {
 					t.Errorf("%d threads, %v against %v: %.3f to 1, want %.3f", threads, first, second, ratio, want)
 				}

@@ -74,13 +74,13 @@ func (s *sweeper) sweep(ctx context.Context) error {
 		}
 	}
 	s.stored = stored
-	if err := s.keepAbandoned(ctx, batches); err != nil || len(batches) == 0 {
+	if err := s.narrowToAbandoned(ctx, batches); err != nil || len(batches) == 0 {
 		return err
 	}
 	if err := queue.Pause(ctx, s.grace); err != nil {
 		return err
 	}
-	if err := s.keepAbandoned(ctx, batches); err != nil || s.queue.Reconnects() != reconnects {
+	if err := s.narrowToAbandoned(ctx, batches); err != nil || s.queue.Reconnects() != reconnects {
 		return err
 	}
 	for batch := range batches {
@@ -92,8 +92,8 @@ func (s *sweeper) sweep(ctx context.Context) error {
 	return nil
 }
 
-// keepAbandoned deletes all other batches from the set.
-func (s *sweeper) keepAbandoned(ctx context.Context, batches map[string]bool) error {
+// narrowToAbandoned deletes all other batches from the set.
+func (s *sweeper) narrowToAbandoned(ctx context.Context, batches map[string]bool) error {
 	for batch := range batches {
 		now := s.queue.Now() // before the manifest is read, in case this process is then frozen
 		m, err := s.queue.Manifest(ctx, batch)

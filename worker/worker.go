@@ -23,7 +23,7 @@ import (
 // DefaultLease is how long a dead worker's chunk waits to be taken up again.
 const DefaultLease = 10 * time.Second
 
-// DefaultSlice is the longest that a puzzle's search keeps a thread from other batches.
+// DefaultSlice is the longest that a long search keeps a thread from other batches.
 const DefaultSlice = 500 * time.Millisecond
 
 // A Solver solves one instance at a time, as *solver.Solver does.
@@ -108,7 +108,7 @@ func (w *Worker) Refusals() []string { return w.runner.queue.Refusals() }
 // It outlasts outages of the server, and fails if the connection is closed.
 func (w *Worker) Run(ctx context.Context) error {
 	r, q := &w.runner, w.runner.queue
-	if !slices.Contains(r.config.Kinds, solver.Puzzle) {
+	if !slices.ContainsFunc(r.config.Kinds, queue.HasParts) {
 		r.searches.ignoreCalls()
 	}
 	for _, subscribe := range []func() (*nats.Subscription, error){
@@ -139,7 +139,7 @@ func (w *Worker) Run(ctx context.Context) error {
 
 	f := &fetcher{queue: q, lease: r.config.Lease, log: r.config.Log, decline: func(d *queue.Delivery) { r.decline(ctx, d) }}
 	d := newDispatcher(f, &w.outlook, r.config.Threads, r.serve)
-	d.searches, d.join = &r.searches, r.join
+	d.searches, d.join, d.counters = &r.searches, r.join, &r.counters
 	if err := d.run(serving); ctx.Err() == nil {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"go.uber.org/goleak"
 
-	"github.com/fewest/fewest/internal/broker"
+	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -32,11 +32,7 @@ func (f solverFunc) Solve(_ context.Context, in solver.Instance, _ time.Duration
 func solve(t *testing.T, boards []solver.Instance, workers int, lease time.Duration, search func(*nats.Conn, solver.Instance)) []solver.Result {
 	t.Helper()
 	t.Parallel()
-	b, err := broker.Start(broker.Config{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer b.Close()
+	b := brokertest.Start(t)
 	conn, _ := b.Connect()
 	p, err := producer.New(t.Context(), conn, producer.Config{})
 	if err != nil {
