@@ -109,10 +109,12 @@ func (b *bench) oneBoard() []row {
 }
 
 // cold runs fewest with an empty cache.
-func (b *bench) cold(args ...string) side {
+func (b *bench) cold(args ...string) side { return b.coldRun(b.path("fewest"), args...) }
+
+func (b *bench) coldRun(program string, args ...string) side {
 	return func() cost {
 		must(os.RemoveAll(b.path("cold")))
-		return b.fewest(append(args, "--cache-dir", b.path("cold"))...)()
+		return b.process("", program, append(args, "--cache-dir", b.path("cold"))...)()
 	}
 }
 
@@ -130,11 +132,18 @@ func (b *bench) formats() []row {
 	}
 }
 
+var genFifteen = []string{"gen", "puzzle", "--shape", "4x4", "--length", "20-40", "--count", "10000", "--seed", "1"}
+
+// answers returns a file of 100,000 3x3 boards with their moves.
+func (b *bench) answers() string {
+	path := b.path("answers.jsonl")
+	b.fewest("gen", "puzzle", "--shape", "3x3", "--count", "100000", "--seed", "1", "-o", path)()
+	return path
+}
+
 func (b *bench) gradeAndGen() []row {
-	answers := b.path("answers.jsonl")
-	b.fewest("gen", "puzzle", "--shape", "3x3", "--count", "100000", "--seed", "1", "-o", answers)()
-	c := b.compare(b.fewest("grade", answers, "--moves-field", "moves"), b.fewest("solve", answers),
-		b.cold("gen", "puzzle", "--shape", "4x4", "--length", "20-40", "--count", "10000", "--seed", "1"))
+	answers := b.answers()
+	c := b.compare(b.fewest("grade", answers, "--moves-field", "moves"), b.fewest("solve", answers), b.cold(genFifteen...))
 	return []row{
 		asLong("Grading 100,000 3x3 answers, against solving them", c[0].seconds, c[1].seconds),
 		absolute("Generating 10,000 4x4 boards of length 20-40, from an empty cache", c[2]),

@@ -29,7 +29,8 @@ type cost struct {
 func costOf(state *os.ProcessState) cost {
 	c := cost{cpu: (state.UserTime() + state.SystemTime()).Seconds()}
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
-		if c.megabytes = float64(usage.Maxrss) / 1e6; runtime.GOOS != "darwin" {
+		c.megabytes = float64(usage.Maxrss) / 1e6
+		if runtime.GOOS != "darwin" {
 			c.megabytes *= 1024
 		}
 	}

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"fmt"
 	"os/exec"
 )
 
@@ -27,15 +26,29 @@ func (b *bench) released() (string, bool) {
 func (b *bench) againstRelease() (rows []row) {
 	released, found := b.released()
 	if !found {
-		return []row{{"Small boards, against the last release", "not measured", "it needs the git history"}}
+		return []row{{"The last release", "not measured", "it needs the git history"}}
 	}
-	for _, batch := range []struct {
-		family string
-		rows   int
-	}{{"eight", million}, {"marble", million}, {"eight", 1}} {
-		boards := b.boards(batch.family, batch.rows)
-		c := b.compare(b.fewest("solve", boards), b.process("", released, "solve", boards))
-		rows = append(rows, asLong(fmt.Sprintf("%d `%s` boards, against the last release", batch.rows, batch.family), c[0].seconds, c[1].seconds))
+	eight := b.boards("eight", million)
+	b.fewest("tables", "build")()
+	b.process("", released, "tables", "build")()
+	warm := func(program string, args ...string) side { return b.process("", program, args...) }
+	for _, run := range []struct {
+		what string
+		side func(program string, args ...string) side
+		args []string
+	}{
+		{"1,000,000 `eight` boards", warm, []string{"solve", eight}},
+		{"The same as CSV", warm, []string{"solve", b.respelled(eight, ".csv", asCells)}},
+		{"The same as text", warm, []string{"solve", b.respelled(eight, ".txt", asTiles)}},
+		{"1,000,000 `marble` boards", warm, []string{"solve", b.boards("marble", million)}},
+		{"One 3x3 board", warm, []string{"solve", b.boards("eight", 1)}},
+		{"2,000 `fifteen` boards on one thread", warm, []string{"solve", "--workers", "1", b.boards("fifteen", 2000)}},
+		{"Grading 100,000 3x3 answers", warm, []string{"grade", b.answers(), "--moves-field", "moves"}},
+		{"Generating 10,000 4x4 boards", b.coldRun, genFifteen},
+		{"Building the tables of 4x4", b.coldRun, []string{"tables", "build"}},
+	} {
+		c := b.compare(run.side(b.path("fewest"), run.args...), run.side(released, run.args...))
+		rows = append(rows, asLong(run.what+", against the last release", c[0].seconds, c[1].seconds))
 	}
 	return rows
 }

@@ -109,7 +109,8 @@ func (w *waiter) Solve(ctx context.Context, in solver.Instance, timeout time.Dur
 	expected, _ := in.Effort()
 	expected = cmp.Or(w.board, expected)
 	w.total.Add(int64(expected))
-	if w.owed += expected; w.owed > 5*time.Millisecond {
+	w.owed += expected
+	if w.owed > 5*time.Millisecond {
 		start := time.Now()
 		time.Sleep(w.owed)
 		w.owed -= time.Since(start)

@@ -24,7 +24,8 @@ type endless struct {
 }
 
 func (e *endless) Read(row *producer.Row) error {
-	if e.left--; e.left < 0 {
+	e.left--
+	if e.left < 0 {
 		return io.EOF
 	}
 	*row = producer.Row{Instance: e.random.Solvable(8, 8)}
