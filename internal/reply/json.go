@@ -2,6 +2,8 @@ package reply
 
 import (
 	"encoding/json"
+	"errors"
+	"math"
 	"strings"
 	"unicode"
 
@@ -13,29 +15,32 @@ const mostDepth = 4
 
 // readJSON reads the object, or array of objects, that a text starts with. It
 // returns its size or 0, and how much of the text it has ruled on.
-func (r *reader) readJSON(text string) (size, scanned int) {
+func (p *parser) readJSON(text string) (size, scanned int) {
 	start := strings.TrimLeft(text, " \t")
 	indent := len(text) - len(start)
 	inside := strings.TrimLeft(strings.TrimPrefix(start, "["), " \t\r\n")
-	if !strings.HasPrefix(inside, "{") || r.depth >= mostDepth {
+	if !strings.HasPrefix(inside, "{") || p.depth >= mostDepth {
 		return 0, len(text) - len(inside)
 	}
-	decoder := json.NewDecoder(strings.NewReader(start))
 	var raw json.RawMessage
-	if err := decoder.Decode(&raw); err != nil {
-		if syntax, ok := err.(*json.SyntaxError); ok { //nolint:errorlint // Decode does not wrap it
+	if err := json.NewDecoder(strings.NewReader(start)).Decode(&raw); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			return 0, indent + int(syntax.Offset)
 		}
-		return 0, len(text)
+		return 0, len(text) // it never ends
 	}
-	if answer := readValue(gjson.Parse(start[:len(raw)]), r.depth+1); answer.Kind != Nothing {
-		r.consider(offer{Answer: answer, rank: declared, labelled: true, rival: r.heading.has(alternative)})
+	if answer := readValue(gjson.Parse(start[:len(raw)]), p.depth+1); answer.Kind != Nothing {
+		p.consider(offer{Answer: answer, rank: declared, labelled: true, rival: p.heading.has(alternative)})
 	}
-	r.chain.close()
-	r.heading.forget()
-	r.cutOff = false
+	p.chain.close()
 	return indent + len(raw), indent + len(raw)
 }
+
+// read reads a text that lies inside depth JSON values.
+func read(text string, depth int) Answer { return (&Reader{depth: depth}).Read(text) }
+
+// readItem reads a text as an item of a list, where "move the blank up" is a move.
+func readItem(text string, depth int) Answer { return read("- "+text, depth) }
 
 func readValue(value gjson.Result, depth int) Answer {
 	switch {
@@ -53,62 +58,79 @@ func readValue(value gjson.Result, depth int) Answer {
 	return Answer{}
 }
 
-// readObject reads the member whose name best says that it is the answer.
-func readObject(object gjson.Result, depth int) Answer {
+// readObject reads the last of the members whose names best say that they are the answer.
+func readObject(object gjson.Result, depth int) (best Answer) {
 	if object.Get("solvable").Type == gjson.False || object.Get("is_solvable").Type == gjson.False {
 		return Answer{Kind: Denial}
 	}
-	var best Answer
-	bestFit := 0
+	bestFit := noFit
 	for key, value := range object.ForEach {
 		fit := fitOf(key.Str, value)
-		if fit == 0 || fit < bestFit && len(best.Steps) > 0 {
+		if fit == noFit || fit < bestFit {
 			continue
 		}
-		answer := readValue(value, depth+1)
-		// An empty list beside "unsolvable" is no answer of its own.
-		if answer.Kind == Denial && len(best.Steps) == 0 || len(answer.Steps) > 0 && (fit >= bestFit || best.Kind == Moves) ||
-			answer.Kind == Moves && best.Kind == Nothing {
+		switch answer := readValue(value, depth+1); {
+		case answer.Kind == Denial, len(answer.Steps) > 0:
 			best, bestFit = answer, fit
+		case best.Kind == Nothing: // an empty list yields to any other member, such as "unsolvable"
+			best = answer
 		}
 	}
 	return best
 }
 
-// fitOf says how well a member's name fits an answer: the higher, the better, and 0 for not at all.
-func fitOf(key string, value gjson.Result) int {
+// A fit says how well the name of a member suits the answer.
+type fit uint8
+
+const (
+	noFit       fit = iota
+	fitNumber       // "answer": 5, which is more likely a length than a tile
+	fitWrapper      // "content", or any object
+	fitList         // "path", "tiles"
+	fitAnswer       // "answer", "output"
+	fitSolution     // "solution"
+	fitMoves        // "moves"
+	fitFinal        // "final_answer"
+)
+
+func fitOf(key string, value gjson.Result) fit {
 	var named role
-	var words strings.Builder
-	for i, c := range key {
-		if i > 0 && unicode.IsUpper(c) && unicode.IsLower(rune(key[i-1])) {
-			words.WriteByte(' ')
-		}
-		words.WriteRune(unicode.ToLower(c))
-	}
-	for w := range strings.FieldsFuncSeq(words.String(), func(c rune) bool { return !unicode.IsLetter(c) }) {
-		named |= roles[w]
+	for _, word := range wordsOf(key) {
+		named |= roles[word]
 	}
 	switch {
-	case named&(partial|menu|review|trial|alternative) != 0:
-		return 0
-	case value.Type == gjson.Number: // more likely a length than a tile
-		if named&answerNoun != 0 || value.Int() < 0 && named&movesNoun != 0 {
-			return 1
+	case named&(partial|menu|review|trial|alternative) != 0: // "total_moves", "first_attempt"
+	case value.Type == gjson.Number:
+		if named&answerNoun != 0 || named&movesNoun != 0 && value.Int() < 0 {
+			return fitNumber
 		}
-	case strings.HasPrefix(words.String(), "final") && named&(answerNoun|movesNoun) != 0:
-		return 7
+	case strings.HasPrefix(strings.ToLower(key), "final") && named&(answerNoun|movesNoun) != 0:
+		return fitFinal
 	case key == "moves":
-		return 6
+		return fitMoves
 	case key == "solution":
-		return 5
+		return fitSolution
 	case named&answerNoun != 0:
-		return 4
+		return fitAnswer
 	case named&(movesNoun|tileNoun) != 0, key == "move":
-		return 3
+		return fitList
 	case value.IsObject() && named&boardNoun == 0, key == "content", key == "text", key == "response", key == "status":
-		return 2
+		return fitWrapper
 	}
-	return 0
+	return noFit
+}
+
+// wordsOf splits a name in snake case or camel case.
+func wordsOf(name string) []string {
+	var spaced []rune
+	var last rune
+	for _, c := range name {
+		if unicode.IsUpper(c) && unicode.IsLower(last) {
+			spaced = append(spaced, ' ')
+		}
+		spaced, last = append(spaced, unicode.ToLower(c)), c
+	}
+	return strings.FieldsFunc(string(spaced), func(c rune) bool { return !unicode.IsLetter(c) })
 }
 
 // readArray reads a list of moves, each a number, a text or an object.
@@ -120,14 +142,15 @@ func readArray(array gjson.Result, depth int) Answer {
 		case element.IsObject():
 			part = readStep(element, depth)
 		case element.Type == gjson.String && !isLetters(element.Str):
-			if part = read("- "+element.Str, depth); part.Kind == Nothing {
+			part = readItem(element.Str, depth)
+			if part.Kind == Nothing {
 				part = read(element.Str, depth)
 			}
 		case !element.IsArray():
 			part = readValue(element, depth)
 		}
 		if part.Kind != Moves {
-			if len(answer.Steps) == 0 && array.Get("#").Int() == 1 {
+			if len(answer.Steps) == 0 && array.Get("#").Int() == 1 { // ["unsolvable"]
 				return part
 			}
 			return Answer{}
@@ -144,10 +167,10 @@ func readStep(object gjson.Result, depth int) Answer {
 	for key, value := range object.ForEach {
 		switch name := strings.ToLower(key.Str); {
 		case strings.Contains(name, "tile") && value.Type == gjson.Number && value.Int() > 0:
-			tile = uint16(min(value.Int(), 1<<16-1))
+			tile = uint16(min(value.Int(), math.MaxUint16))
 		case value.Type == gjson.String && step.Kind == Nothing &&
 			(strings.Contains(name, "move") || strings.Contains(name, "dir") || roles[name]&(motion|blankNoun) != 0):
-			step = read("- "+value.Str, depth)
+			step = readItem(value.Str, depth)
 		}
 	}
 	switch {

@@ -1,107 +1,101 @@
 package reply
 
+import "cmp"
+
 // A lead is what the words before a run say about it.
 type lead struct {
 	roles role
 	words int // that are no mere filler
 	mover Mover
-	// tied is set after a colon or "is", until a word that is no filler.
-	tied bool
+	// introduces is set after a colon or "is", until a word that is no filler.
+	introduces bool
 	// colon is set if it was a colon.
 	colon bool
+	// conditional is set if it names the answer after a condition: "if the blank moves, the answer is".
+	conditional bool
 	// enclosed is set if the run is the first thing in a code fence or a tag.
 	enclosed bool
-	// or is set for a heading that is only that word.
-	or bool
+	// onlyOr is set for a heading that is only "or", or the like.
+	onlyOr bool
+}
+
+// leadTo returns the lead of token end.
+func (ts tokens) leadTo(end int) (l lead) {
+	for i := range end {
+		l.add(ts, i)
+	}
+	return l
 }
 
 // add takes in token i.
 func (l *lead) add(ts tokens, i int) {
-	t, next := ts[i], ts.at(i+1)
-	switch {
-	case t.isSign(":=") || t.has(copula):
-		l.tied, l.colon = true, t.isSign(":")
-		if t.class == word {
-			l.words++
-		}
-		return
-	case t.has(turn) && !next.is("far"), t.isSign(";"):
+	switch t := &ts[i]; {
+	case t.isSign(":="):
+		l.introduces, l.colon = true, t.isSign(":")
+	case t.has(copula):
+		l.introduces, l.colon, l.words = true, false, l.words+1
+	case t.has(conjunction), t.isSign(";"): // what came before is another clause's
 		*l = lead{words: l.words + 1}
-		return
-	case t.class == number && t.n == 0:
-		t.role = blankNoun
-	case t.class == sign:
-		return
-	}
-	if l.mover == Unsaid && t.has(blankNoun) {
-		l.mover = Blank
-	} else if l.mover == Unsaid && t.has(tileNoun) {
-		l.mover = Tile
-	}
-	if t.has(answerNoun) && !ts.at(i-1).has(trial) && !ts.at(i-1).is("an") {
-		l.roles &^= trial | supposing | review | partial | menu
-	}
-	if t.has(answerNoun) && (next.class == number && next.n > 1 || next.is("b")) && ts.at(i+2).isSign(":") {
-		t.role |= alternative // "Solution 2:"
-	}
-	if t.is("could") {
-		t.role |= unsure
-	}
-	if !next.is("move", "moves", "directions", "actions", "tilts") {
-		t.role &^= menu
-	}
-	if t.is("length", "total", "count", "number") && l.roles&answerNoun != 0 {
-		t.role &^= partial
-	}
-	l.roles, l.enclosed = l.roles|t.role, l.enclosed || t.is(openingTag)
-	if !t.has(filler|motion|blankNoun|tileNoun|sequel|opening) || t.has(movesNoun) {
-		l.words, l.tied = l.words+1, false
+	case t.class != sign:
+		l.addWord(ts, i)
 	}
 }
 
-// forget drops a heading's label, when something else than moves follows it.
-func (l *lead) forget() { *l = lead{} }
+func (l *lead) addWord(ts tokens, i int) {
+	r, before := ts.roleAt(i), ts.at(i-1)
+	switch {
+	case l.mover != Unsaid:
+	case r&blankNoun != 0:
+		l.mover = Blank
+	case r&tileNoun != 0:
+		l.mover = Tile
+	}
+	if l.has(answerNoun) && ts[i].has(partial) && !ts[i].has(unfinished|sequel|opening) { // "the solution of length 5"
+		r &^= partial
+	}
+	// "After checking, the answer is" gives the answer. "Example answer" and "an answer is" do not.
+	if r&answerNoun != 0 && !before.has(trial) && !before.is("an") {
+		l.conditional = l.conditional || l.has(supposing)
+		l.roles &^= trial | supposing | review | partial | menu
+	}
+	l.roles, l.enclosed = l.roles|r, l.enclosed || ts[i].is(openingTag)
+	if r&(filler|motion|blankNoun|tileNoun|sequel|opening) == 0 || r&movesNoun != 0 {
+		l.words, l.introduces = l.words+1, false
+	}
+}
+
+// roleAt returns the roles that token i has in a lead, among its neighbours.
+func (ts tokens) roleAt(i int) role {
+	switch t, next := &ts[i], ts.at(i+1); {
+	case t.class == number && t.n == 0:
+		return blankNoun
+	case t.is("could"):
+		return t.role | unsure
+	case t.has(answerNoun) && (next.class == number && next.n > 1 || next.is("b")) && ts.at(i+2).isSign(":"): // "Solution 2:"
+		return t.role | alternative
+	case !next.has(menuNoun): // "a valid sequence" is no menu
+		return t.role &^ menu
+	default:
+		return t.role
+	}
+}
 
 func (l lead) has(r role) bool { return l.roles&r != 0 }
 
-// labels reports whether the lead calls what follows the answer.
+// labels reports whether the lead calls what follows the answer: "Answer:", "the moves are".
 func (l lead) labels() bool {
-	if l.has(trial | supposing | review) {
-		return false
-	}
-	return l.tied && (l.has(answerNoun) || l.has(movesNoun) && !l.has(partial|menu))
+	return l.introduces && !l.has(trial|supposing|review) && (l.has(answerNoun) || l.has(movesNoun) && !l.has(partial|menu))
 }
 
-// under returns the lead of a run that has no words of its own before it, but a heading above.
+// under returns the lead of the first run below a heading. Words of its own come before the heading's.
 func (l lead) under(heading lead) lead {
-	if heading.or {
+	if heading.onlyOr {
 		l.roles |= alternative
 	}
 	if l.words > 0 {
 		return l
 	}
 	heading.roles |= l.roles & (motion | tileNoun)
-	if l.mover != Unsaid {
-		heading.mover = l.mover
-	}
-	heading.words = 0
+	heading.mover, heading.words = cmp.Or(l.mover, heading.mover), 0
 	return heading
-}
-
-// offer returns an empty offer of moves under this lead, whose rank is usual unless the lead says otherwise.
-func (l lead) offer(usual rank) offer {
-	o := offer{Answer: Answer{Kind: Moves}, rank: usual, rival: l.has(alternative) && !l.has(doubt)}
-	switch {
-	case l.has(unsure) && (l.has(besides) || !l.has(answerNoun)), l.has(supposing) && l.has(failure|success) && l.has(pronoun):
-		o.rival = true // "it could also be", "if that is wrong"
-	case l.has(besides) && !o.rival:
-		o.rank = min(usual, mentioned)
-	case l.has(trial | supposing), l.has(partial) && l.has(movesNoun) && !l.has(answerNoun):
-		o.rank = tried
-	case l.labels(), l.enclosed && !l.has(review):
-		o.rank, o.labelled = declared, true
-	case l.has(review):
-		o.rank = min(usual, setApart)
-	}
-	return o
 }

@@ -1,10 +1,18 @@
 // Package reply finds the answer in the text that a person or a model wrote.
+// It never sees the board, so it cannot favour a reading that solves it.
 //
-// It never sees the board, so it cannot favour a reading that solves it. Text
-// becomes tokens (token.go), tokens become runs of moves (run.go), and each
-// sentence offers its runs, alone or as steps of a list (sentence.go, list.go),
-// or denies that there is a solution (denial.go). The last offer wins, unless
-// an earlier one was put forward more firmly and still stands (choice.go).
+// Start with rules.go, which decides among the answers that a reply offers.
+// The other files only find those offers, in one pass over the text:
+//
+//	words.go             the vocabulary, as the roles that words play
+//	lexer.go, markup.go  a line's tokens
+//	run.go, tiles.go     a run of moves: "up, up, left"
+//	lead.go              what the words before a run say of it: "let me try"
+//	lines.go, board.go   sentences, among fences and pictures of boards
+//	sentence.go          which runs of a sentence are offered
+//	list.go, chain.go    the runs that together are one offer, with numbers or without
+//	claim.go, denial.go  what is said in words: "that is wrong", "there is no solution"
+//	json.go, samples.go  an answer in JSON; the replies in a field
 //
 // Each byte is looked at a bounded number of times.
 package reply
@@ -48,46 +56,29 @@ const (
 )
 
 // Read returns the answer in a reply.
-func Read(text string) Answer { return read(text, 0) }
+func Read(text string) Answer { return new(Reader).Read(text) }
 
-// read reads a text that lies inside depth JSON values.
-func read(text string, depth int) Answer {
-	if isLetters(text) {
-		return Answer{Kind: Moves, Steps: appendLetters(make([]Step, 0, len(text)), text)}
-	}
-	said := spoken(text)
-	if strings.Trim(said, " \t\r\n[]\"'`*.") == "" {
-		if said != text && !strings.Contains(said, "[") {
-			return Answer{} // the thinking never ended, or nothing came of it
-		}
-		return Answer{Kind: Moves}
-	}
-	const usualLine = 64 // tokens
-	r := reader{depth: depth, lexer: lexer{tokens: make(tokens, 0, min(len(said), usualLine))}}
-	r.readLines(said)
-	return r.choice.answer(r.cutOff)
+// A Reader reads one reply after another, and reuses its memory.
+type Reader struct {
+	depth int // how many JSON values its texts lie inside
+	lexer lexer
+	steps []Step
 }
 
-var (
-	thoughtEnds = []string{"</think>", "</thinking>", "</thought>", "</reasoning>", "</scratchpad>", "[/THINK]", "<|channel|>final<|message|>"}
-	speechEnds  = []string{
-		"<think>", "<thinking>", "<thought>", "<scratchpad>", "[THINK]", "<|channel|>analysis",
-		"<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<|return|>", "<|end|>", "<end_of_turn>", "</s>",
+// Read returns the answer in a reply. Its Steps are good until the next call.
+func (r *Reader) Read(text string) Answer {
+	if isLetters(text) { // as programs write them
+		r.steps = appendLetters(r.steps[:0], text)
+		return Answer{Kind: Moves, Steps: r.steps}
 	}
-)
-
-// spoken drops a model's thinking, and whatever follows the end of its turn.
-func spoken(text string) string {
-	if !strings.ContainsAny(text, "<[") {
-		return text
+	said := withoutThinking(text)
+	if strings.Trim(said, " \t\r\n[]\"'`*.") != "" {
+		p := parser{Reader: r}
+		p.readLines(said)
+		return p.choice.answer(p.cutOff)
 	}
-	for _, end := range thoughtEnds {
-		if at := strings.LastIndex(text, end); at >= 0 {
-			text = text[at+len(end):]
-		}
+	if said != text && !strings.Contains(said, "[") {
+		return Answer{} // the thinking never ended, or nothing came of it
 	}
-	for _, end := range speechEnds {
-		text, _, _ = strings.Cut(text, end)
-	}
-	return text
+	return Answer{Kind: Moves} // an empty list
 }

@@ -10,6 +10,8 @@ import (
 	"testing"
 )
 
+var known = slices.Concat(readings, chats, edges)
+
 func reading(text string) string {
 	answer := Read(text)
 	switch {
@@ -38,9 +40,38 @@ func reading(text string) string {
 }
 
 func TestReadings(t *testing.T) {
-	for _, test := range slices.Concat(readings, chats) {
+	for _, test := range known {
 		if got := reading(test.text); got != test.want {
 			t.Errorf("%q reads as %q, want %q", test.text, got, test.want)
+		}
+	}
+}
+
+func TestAReplySaysWhoseWayAMoveIs(t *testing.T) {
+	for text, want := range map[string]Mover{
+		"up, left":                            Unsaid,
+		"Move the blank up, left.":            Blank,
+		"Move 0 up.":                          Blank,
+		"Blank moves:\nup, left":              Blank,
+		"Slide the tile up.":                  Tile,
+		"Tile moves: up, left":                Tile,
+		"Move the tiles up, left.":            Unsaid,
+		"Slide the tile up into the blank.":   Tile,
+		"Slide the blank past a tile: up":     Blank,
+		"Slide 4 up.":                         Tile,
+		"| # | Tile | Move |\n| 1 | 4 | up |": Unsaid,
+	} {
+		if steps := Read(text).Steps; len(steps) == 0 || steps[0].Mover != want {
+			t.Errorf("%q has the steps %+v, want the mover %d", text, steps, want)
+		}
+	}
+}
+
+func TestALineOfAnyLengthIsReadWhole(t *testing.T) {
+	const pairs = mostTokens/2 + 7
+	for _, pair := range []string{"U D ", "up, down, "} {
+		if got := len(Read("Answer: " + strings.Repeat(pair, pairs) + "L").Steps); got != 2*pairs+1 {
+			t.Errorf("a line of %q has %d of its %d steps", pair, got, 2*pairs+1)
 		}
 	}
 }
@@ -86,7 +117,7 @@ func TestSamples(t *testing.T) {
 		`[{"role":"user","content":"Answer: D"}]`:                                            {nothing},
 		`[[{"role":"assistant","content":[{"type":"text","text":"UL"}]}], {"moves": ["D"]}]`: {"U L", "D"},
 	} {
-		got, _ := Samples(field)
+		got, _ := AppendSamples(nil, field)
 		for i := range got {
 			got[i] = reading(got[i])
 		}
@@ -103,13 +134,13 @@ var rival = regexp.MustCompile(`(?i)(^|[^a-z])(or|alternatively)([^a-z]|$)`)
 // form that prompts ask for is read whatever comes before it.
 func checkAnyText(t *testing.T, text string) {
 	t.Helper()
-	Samples(text)
+	AppendSamples(nil, text)
 	for _, s := range Read(text).Steps {
 		if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
 			t.Fatalf("%q has the step %+v", text, s)
 		}
 	}
-	if spoken(text) != text || rival.MatchString(text) {
+	if withoutThinking(text) != text || rival.MatchString(text) {
 		return
 	}
 	for answer, want := range map[string]string{"R U U": "R U U", "D": "D", "[5, 12]": "5 12", "[7]": "7", "unsolvable": denial, "none": ""} {
@@ -122,7 +153,7 @@ func checkAnyText(t *testing.T, text string) {
 // TestJumbledReplies splices pieces of the known replies, which reaches deeper than random bytes.
 func TestJumbledReplies(t *testing.T) {
 	var pieces []string
-	for _, test := range slices.Concat(readings, chats) {
+	for _, test := range known {
 		pieces = append(pieces, regexp.MustCompile(`\pL+|\d+|(?s:.)`).FindAllString(test.text, -1)...)
 	}
 	random := rand.New(rand.NewPCG(3, 4))
@@ -137,7 +168,7 @@ func TestJumbledReplies(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	for _, test := range slices.Concat(readings, chats) {
+	for _, test := range known {
 		f.Add(test.text)
 	}
 	f.Fuzz(checkAnyText)

@@ -9,17 +9,17 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Samples returns the replies in the JSON value of a field, and whether it is a list of them.
+// AppendSamples appends the replies in the JSON value of a field, and reports whether it is a list of them.
 //
 // An array of single moves is one reply, and so is a chat, of which the last
 // message counts. Any other array has a reply in each element.
-func Samples(field string) (replies []string, isList bool) {
+func AppendSamples(replies []string, field string) (_ []string, isList bool) {
 	if !strings.HasPrefix(field, "[") && !strings.HasPrefix(field, "{") {
-		return []string{Text(field)}, false
+		return append(replies, Text(field)), false
 	}
 	value := gjson.Parse(field)
 	if !value.IsArray() || isChat(value) || isMoves(value) {
-		return []string{textOf(value)}, false
+		return append(replies, textOf(value)), false
 	}
 	for _, element := range value.ForEach {
 		replies = append(replies, textOf(element))
@@ -27,9 +27,9 @@ func Samples(field string) (replies []string, isList bool) {
 	return replies, true
 }
 
-// AppendSample adds the JSON value of a reply, or nil for a missing one, to a list
-// that is nil at first. Samples takes it for a reply even if it is a single move.
-func AppendSample(list, value []byte) []byte {
+// AddToList adds the JSON value of a reply, or nil for a missing one, to a list
+// that is nil at first. AppendSamples takes it for a reply even if it is a single move.
+func AddToList(list, value []byte) []byte {
 	text, _ := json.Marshal(textOf(gjson.Parse(cmp.Or(string(value), "null")))) // a string always marshals
 	if list == nil {
 		return fmt.Appendf(nil, `[{"role":"assistant","content":%s}]`, text)
@@ -39,10 +39,13 @@ func AppendSample(list, value []byte) []byte {
 
 // Text returns the text of a JSON string, and any other JSON value as it is.
 func Text(value string) string {
-	if strings.HasPrefix(value, `"`) {
-		return gjson.Parse(value).Str
+	switch {
+	case len(value) < len(`""`) || value[0] != '"':
+		return value
+	case !strings.Contains(value, `\`):
+		return value[1 : len(value)-1]
 	}
-	return value
+	return gjson.Parse(value).Str
 }
 
 func textOf(value gjson.Result) string {
@@ -97,5 +100,6 @@ func isMoves(array gjson.Result) bool {
 
 func isOneMove(text string) bool {
 	ts, _ := new(lexer).lex(text)
-	return ts.roles()&(answerNoun|movesNoun) == 0 && len(Read("- "+text).Steps) == 1 && ts.at(len(ts)-1).class != word && !ts.at(len(ts)-1).isSign(".")
+	isReply := ts.has(answerNoun|movesNoun) || ts.last().class == word || ts.last().isSign(".")
+	return !isReply && len(readItem(text, 0).Steps) == 1
 }

@@ -2,85 +2,135 @@ package reply
 
 import "strings"
 
-// A role is a set of parts that a word can play. The rules speak of roles, so
-// a new synonym needs only a place in the table below.
+// A role is a set of parts that a word can play. The other files speak of roles and
+// of grammar's small words, so a new synonym needs only a place in the table below.
 type role uint64
 
+// What a lead says of the moves after it.
 const (
 	answerNoun  role = 1 << iota // names the answer
 	movesNoun                    // names a list of moves, which may be only a part of the answer
 	copula                       // ties a name to what it names
 	partial                      // "the first moves"
+	unfinished                   // "the moves so far"
 	menu                         // "the legal moves"
+	menuNoun                     // what a menu lists
 	review                       // what follows explains an answer already given
 	trial                        // what follows is only tried out
 	supposing                    // the clause is a condition, or a line of a program
 	unsure                       // the clause is a guess
 	alternative                  // what follows competes with what came before
-	besides                      // what follows adds to an answer, and leaves it standing
-	doubt                        // the writer goes back on something
-	failure                      // "that is wrong"
-	success                      // what "does not" turns into a failure
-	inability                    // what "I cannot" turns into a refusal
-	knowing                      // what "I am not" turns into uncertainty
-	comparing                    // the clause is about shorter solutions
-	bounding                     // the clause is about solutions up to some length
-	personal                     // the clause is about the writer's own search
-	sweeping                     // the clause is about boards in general
-	turn                         // starts a new clause
-	opening                      // starts a sequence
-	sequel                       // goes on with one
-	motion                       // a verb that moves something
+	addition                     // what follows adds to an answer, and leaves it standing
+	rejecting                    // what follows at once is not the answer
+	rethinking                   // the writer goes back on something
+	modal                        // "could move left"
+
+	// What holds moves together.
+	conjunction // starts a new clause
+	opening     // starts a sequence
+	sequel      // goes on with one
+	motion      // a verb that moves something
+	remarking   // one that describes the move before it: "left, sliding 4 right"
 	blankNoun
 	tileNoun
-	boardNoun
 	filler   // may stand between two moves
 	place    // makes a direction beside it a position: "top left", "left column"
 	unit     // makes a number before it an amount
 	repeat   // makes a number before it a count of the move before that
-	modal    // "could move left"
-	pronoun  // may stand for the moves just given
+	itemNoun // makes a number after it that of an item
+	spelledNumber
 	dangling // cannot end a sentence
+
+	// What a clause claims.
+	negative
+	failure // "that is wrong"
+	success // what "does not" turns into a failure
+	ability // what "I cannot" turns into a refusal
+	knowing // what "I am not" turns into uncertainty
+	refusal
+	atGoal    // the board needs no moves
+	necessity // what "no moves" must be followed by for that
+	pronoun   // may stand for the moves just given
+	boardNoun
+	goalNoun
+	solutionNoun // what "there is no" turns into a denial
+	qualifier    // may stand between the two
+	existence    // may stand before them
+	predicate    // may stand after them
+	solvable     // what a negative turns into a denial
+	possible     // the same, if it is said of solving
+	reachable    // the same, if it is said of the goal
+	solving      // what it may be impossible to do
+	distancing   // the writer does not hold what follows
+	comparing    // the clause is about shorter solutions
+	bounding     // the clause is about solutions up to some length
+	personal     // the clause is about the writer's own search
+	sweeping     // the clause is about boards in general
+
+	startsIdiom // is the first of two words that are one token
 )
 
+// roles gives each word its roles. An idiom is two words with "_" between them.
 var roles = index(map[role]string{
 	answerNoun: "answer solution boxed output ans",
 	movesNoun:  "moves sequence path route steps directions tilts plan actions order slides result",
 	copula:     "is are be",
-	partial:    "first last next remaining previous initial far current reverse reversed scramble number total count length",
+	partial:    "first last next remaining previous initial so_far thus_far current reverse reversed scramble number total count length",
+	unfinished: "so_far thus_far",
 	menu:       "possible valid legal available allowed candidate",
+	menuNoun:   "move moves directions actions tilts",
 	review: "verification verify verifying check checking explanation explain why trace breakdown walkthrough " +
 		"simulation simulate proof",
 	trial:       "try trying tried attempt consider test testing example format thought explore",
-	supposing:   "if whether unless when whenever suppose assume assuming return returns print",
+	supposing:   "if whether unless when whenever otherwise suppose assume assuming return returns print",
 	unsure:      "maybe might may perhaps possibly probably likely guess suspect",
 	alternative: "or either alternatively alternative option options candidate candidates possibility possibilities solutions answers",
-	besides:     "another also equivalently equivalent",
-	doubt: "wait actually hmm oops mistake correction corrected instead redo retry rather sorry reconsider " +
+	addition:    "another also equivalently equivalent",
+	rejecting:   "not never than like instead_of",
+	rethinking: "wait actually hmm oops mistake correction corrected instead instead_of redo retry rather sorry reconsider " +
 		"revised scratch apologies",
-	failure:   "wrong incorrect fails failed fail illegal invalid",
-	success:   "work works solve reach lead help correct right",
-	inability: "find solve know determine provide figure give come compute help",
-	knowing:   "sure certain know tell prove confirm determine",
-	comparing: "fewer shorter less better faster quicker optimal shortest minimal minimum",
-	bounding:  "within under most limit depth only just",
-	personal: "me my head find found see mind aware know yet far hand mentally manually above these greedy greedily " +
+	modal: "can could would should must need needs not",
+
+	conjunction:   "but so therefore thus hence however because since although though",
+	opening:       "first firstly start begin",
+	sequel:        "then next finally lastly afterwards second third fourth fifth sixth now",
+	motion:        "move moves moving slide slides sliding tilt tilting go goes push shift swap swapping press action direction",
+	remarking:     "moves slides goes moving sliding swapping swap",
+	blankNoun:     "blank empty space gap zero",
+	tileNoun:      "tile tiles piece",
+	filler:        "and the it to followed by again once more step board square one time",
+	place:         "top bottom upper lower middle center centre column corner edge side wall half neighbor neighbour",
+	unit:          "move moves step steps tilt tilts times inversion inversions tiles slides puzzle",
+	repeat:        "times steps spaces cells squares",
+	itemNoun:      "step move tilt action turn",
+	spelledNumber: "two three four five six seven eight nine ten few",
+	dangling:      "the a an to and then of is are we i with so but or let if at in need can be which now next",
+
+	negative:     "not never unsolvable unsolveable insolvable insoluble infeasible impossible unreachable",
+	failure:      "wrong incorrect fails failed fail illegal invalid",
+	success:      "work works solve reach lead help correct right",
+	ability:      "find solve know determine provide figure give come compute help",
+	knowing:      "sure certain know tell prove confirm determine",
+	refusal:      "give_up no_idea",
+	atGoal:       "already_solved no_moves",
+	necessity:    "needed required necessary",
+	pronoun:      "that this it which",
+	boardNoun:    "puzzle board configuration state position instance arrangement level goal",
+	goalNoun:     "goal target hole solved",
+	solutionNoun: "solution solutions sequence path way",
+	qualifier:    "possible valid legal feasible such finite move winning",
+	existence:    "is are be has exists admits",
+	predicate:    "exists exist can will could solves reaches within for possible",
+	solvable:     "solvable be_solved unsolvable unsolveable insolvable insoluble infeasible",
+	possible:     "possible impossible",
+	reachable:    "reachable be_reached unreachable",
+	solving:      "solve reach get transform sink complete win achieve",
+	distancing:   "not doubt thought could either",
+	comparing:    "fewer shorter less better faster quicker optimal shortest minimal minimum",
+	bounding:     "within under most limit depth only just",
+	personal: "me my head find found see mind aware know yet so_far thus_far hand mentally manually above these greedy greedily " +
 		"computer code tool tools easily directly obvious alone information details i think",
-	sweeping:  "some half many certain always sometimes boards puzzles configurations states positions permutations",
-	turn:      "but so therefore thus hence however because since although though",
-	opening:   "first firstly start begin",
-	sequel:    "then next finally lastly afterwards second third fourth fifth sixth now",
-	motion:    "move moves moving slide slides sliding tilt tilting go goes push shift swap swapping press action direction",
-	blankNoun: "blank empty space gap zero",
-	tileNoun:  "tile tiles piece",
-	boardNoun: "puzzle board configuration state position instance arrangement level goal",
-	filler:    "and the it to followed by again once more step board square one time",
-	place:     "top bottom upper lower middle center centre column corner edge side wall half neighbor neighbour",
-	unit:      "move moves step steps tilt tilts times inversion inversions tiles slides puzzle",
-	repeat:    "times steps spaces cells squares",
-	modal:     "can could would should must need needs cannot not",
-	pronoun:   "that this it which",
-	dangling:  "the a an to and then of is are we i with so but or let if at in need can be which now next",
+	sweeping: "some half many certain always sometimes boards puzzles configurations states positions permutations",
 })
 
 func index(table map[role]string) map[string]role {
@@ -88,10 +138,22 @@ func index(table map[role]string) map[string]role {
 	for part, words := range table {
 		for word := range strings.FieldsSeq(words) {
 			byWord[word] |= part
+			if first, _, isIdiom := strings.Cut(word, "_"); isIdiom {
+				byWord[first] |= startsIdiom
+			}
 		}
 	}
 	return byWord
 }
+
+// The marks with which models end their thinking, and those after which they no longer speak.
+var (
+	thoughtEnds = []string{"</think>", "</thinking>", "</thought>", "</reasoning>", "</scratchpad>", "[/THINK]", "<|channel|>final<|message|>"}
+	speechEnds  = []string{
+		"<think>", "<thinking>", "<thought>", "<scratchpad>", "[THINK]", "<|channel|>analysis",
+		"<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<|return|>", "<|end|>", "<end_of_turn>", "</s>",
+	}
+)
 
 var directionWords = map[string]byte{
 	"down": 'D', "downward": 'D', "downwards": 'D', "south": 'D',
@@ -109,8 +171,10 @@ var arrows = map[rune]byte{
 
 var latexArrows = map[string]byte{"downarrow": 'D', "leftarrow": 'L', "rightarrow": 'R', "uparrow": 'U'}
 
-// counts are the numbers that prose spells out, as in "left three times".
-var counts = map[string]int32{"two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+var (
+	numberWords     = map[string]int32{"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
+	multiplierWords = map[string]int32{"twice": 2, "thrice": 3}
+)
 
 var (
 	letterOf  = [256]byte{'D': 'D', 'L': 'L', 'R': 'R', 'U': 'U', 'd': 'D', 'l': 'L', 'r': 'R', 'u': 'U'}
@@ -128,13 +192,10 @@ func spelledIn(alphabet *[256]byte, text string) bool {
 
 func isLetters(text string) bool { return spelledIn(&letterOf, text) }
 
-// appendLetters appends a step for each letter or compass point.
+// appendLetters appends a step for each letter or compass point. None is both.
 func appendLetters(steps []Step, text string) []Step {
 	for i := range len(text) {
-		steps = append(steps, Step{Direction: letterOf[text[i]] | compassOf[text[i]], Times: 1})
+		steps = append(steps, Step{Direction: max(letterOf[text[i]], compassOf[text[i]]), Times: 1})
 	}
 	return steps
 }
-
-// Opposite returns the direction that points the other way.
-func Opposite(direction byte) byte { return "URLD"[strings.IndexByte("DLRU", direction)] }
