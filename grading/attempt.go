@@ -11,22 +11,20 @@ import (
 
 // An Attempt is what a reply comes to before any search. The zero Attempt is Unreadable.
 type Attempt struct {
-	// HasMoves is set if moves were read. Answer then spells them, with a space
-	// between numbers, and Length counts them.
-	HasMoves bool
-	Answer   string
-	Length   int64
-	// Solves is set if they are legal and end at the goal.
-	Solves bool
+	// Answer spells the moves that were read, with a space between numbers, and Length counts them.
+	Answer string
+	Length int64
 	// Position is that of the first illegal move, counted from 1, or 0.
 	Position int64
+	// OtherGoal is the layout that failing moves reach instead of the goal, if any.
+	OtherGoal solver.Layout
+
+	// HasMoves is set if moves were read, and Solves if they are legal and end at the goal.
+	HasMoves, Solves bool
+	// Mirrored is set if moves that fail would solve the board were each its opposite.
+	Mirrored bool
 	// Denies is set if the reply claims that there is no solution.
 	Denies bool
-
-	// Mirrored is set if moves that fail would solve the board were each its
-	// opposite, and OtherGoal is the layout that they reach instead of the goal.
-	Mirrored  bool
-	OtherGoal solver.Layout
 
 	label bool // Length is a claim by itself; negative if no board has that length
 	// solvable is whether the instance has a solution within its limit, if that takes no search.
@@ -34,39 +32,25 @@ type Attempt struct {
 	followUp                *solver.Instance
 }
 
-// Replay reads the reply to a valid instance, and plays its moves.
-func Replay(in solver.Instance, text string, o Options) Attempt {
-	text, found := o.Find(text)
-	if !found {
-		return Attempt{}
-	}
-	switch answer := reply.Read(text); answer.Kind {
-	case reply.Denial:
-		return deny(in, answer.Within)
-	case reply.Moves:
-		return replay(in, answer.Steps, in.Kind.Notation(o.Notation))
-	}
-	return Attempt{}
-}
-
 // Label reads a claim of a valid instance's shortest length. It takes 19.0 for
 // 19, as data frames write whole numbers that way.
-func Label(in solver.Instance, text string) (a Attempt) {
-	length, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-	switch {
-	case length == -1:
-		a = deny(in, 0)
+func Label(in solver.Instance, text string) Attempt {
+	var a Attempt
+	switch length, err := strconv.ParseFloat(strings.TrimSpace(text), 64); {
 	case err != nil:
-		answer := reply.Read(text)
-		if a = deny(in, answer.Within); answer.Kind != reply.Denial || !a.Denies {
-			return Attempt{}
+		if answer := reply.Read(text); answer.Kind == reply.Denial {
+			a = deny(&in, answer.Within)
 		}
+		a.label = a.Denies
+		return a
 	case math.IsNaN(length):
-		return Attempt{}
+		return a
+	case length == -1:
+		a = deny(&in, 0)
 	case length < 0, length > math.MaxInt32, length != math.Trunc(length):
 		a.Length = -1
 	default:
-		a.Length, a.followUp = int64(length), pastLimit(in, int64(length))
+		a.Length, a.followUp = int64(length), pastLimit(&in, int64(length))
 	}
 	a.label = true
 	return a
@@ -74,7 +58,7 @@ func Label(in solver.Instance, text string) (a Attempt) {
 
 // deny makes the claim that there is no solution. One with a bound says as much
 // only if the instance's own limit is within that.
-func deny(in solver.Instance, within int) Attempt {
+func deny(in *solver.Instance, within int) Attempt {
 	limit, limited := in.Limit.Moves()
 	if within > 0 && (!limited || limit > within) {
 		return Attempt{}
@@ -84,7 +68,7 @@ func deny(in solver.Instance, within int) Attempt {
 }
 
 // pastLimit returns the search that reaches a length which the instance's limit hides, or nil.
-func pastLimit(in solver.Instance, length int64) *solver.Instance {
+func pastLimit(in *solver.Instance, length int64) *solver.Instance {
 	if limit, limited := in.Limit.Moves(); !limited || length <= int64(limit) {
 		return nil
 	}

@@ -35,11 +35,15 @@ func (o Options) Find(reply string) (part string, found bool) {
 
 // Grade reads a reply and judges it. It searches only if the verdict depends on
 // that, and for as long as ctx allows; the verdict is Unknown if that was too short.
+// It fails if the instance is invalid, or as Replayer.Replay and Attempt.Mark do.
 func Grade(ctx context.Context, in solver.Instance, reply string, o Options) (Mark, error) {
 	if err := in.Validate(); err != nil {
 		return Mark{}, err
 	}
-	attempt := Replay(in, reply, o)
+	attempt, err := (&Replayer{Options: o}).Replay(ctx, in, reply)
+	if err != nil {
+		return Mark{}, err
+	}
 	var own, followUp solver.Result
 	if attempt.NeedsSearch() {
 		in.LengthOnly = true

@@ -1,8 +1,13 @@
 package grading_test
 
 import (
+	"bytes"
+	"context"
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/fewest/fewest/grading"
@@ -83,5 +88,42 @@ func TestAnAnswerThatBeatsASearchIsAnError(t *testing.T) {
 		if m, err := attempt.Mark(result, solver.Result{}); err == nil {
 			t.Errorf("against %v, a solution in 3 is %v", result, m.Verdict)
 		}
+	}
+}
+
+// The puzzle's moves are replayed by code of their own, so the solver's are its twin.
+func TestReplayEndsWhereTheSolverDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var replayer grading.Replayer
+	for range 3000 {
+		rows, cols := 1+random.IntN(4), 2+random.IntN(3)
+		in := solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: rows, Cols: cols, Cells: solver.Last.Tiles(rows, cols)}}
+		random.Shuffle(len(in.Cells), func(i, j int) { in.Cells[i], in.Cells[j] = in.Cells[j], in.Cells[i] })
+		end, moves, position := in.Copy(), "", int64(0)
+		for i := range 1 + random.Int64N(6) {
+			move := "DLRU"[random.IntN(4)]
+			moves += string(move)
+			if position == 0 && end.Move(move) != nil {
+				position = i + 1
+			}
+		}
+		a, err := replayer.Replay(t.Context(), in, moves)
+		if err != nil || a.Answer != moves || a.Position != position || a.Solves != (position == 0 && end.Solved()) {
+			t.Fatalf("%s on %v gives %+v (%v), want the position %d", moves, in.Board, a, err, position)
+		}
+		if from, has := a.FollowUp(); has != (position == 0 && !a.Solves) || has && !bytes.Equal(from.Cells, end.Cells) {
+			t.Fatalf("%s on %v ends at %v, want %v", moves, in.Board, from.Cells, end.Cells)
+		}
+	}
+}
+
+func TestOnlyALongReplayIsInterrupted(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if m, err := grading.Grade(ctx, marble, strings.Repeat("UD", 5000), grading.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("the long answer is %v (%v)", m.Verdict, err)
+	}
+	if m, err := grading.Grade(ctx, marble, "UD", grading.Options{}); m.Verdict != grading.Unsolved || err != nil {
+		t.Errorf("the short answer is %v (%v)", m.Verdict, err)
 	}
 }

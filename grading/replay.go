@@ -2,42 +2,80 @@ package grading
 
 import (
 	"bytes"
+	"context"
 	"slices"
-	"strconv"
 
 	"github.com/fewest/fewest/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 
-// mostSpelled is the longest run of one move that an Answer spells out. A longer one keeps its count, as in R1000.
-const mostSpelled = 16
+// Replay reads the reply to a valid instance, and plays its moves.
+func Replay(in solver.Instance, text string, o Options) Attempt {
+	a, _ := (&Replayer{Options: o}).Replay(context.Background(), in, text) // only its context can fail it
+	return a
+}
 
-// replay plays all the steps and says what they come to.
-func replay(in solver.Instance, steps []reply.Step, notation solver.Notation) Attempt {
-	hasTiles := slices.ContainsFunc(steps, func(s reply.Step) bool { return s.Tile > 0 })
-	if len(steps) == 0 && !in.Solved() || hasTiles && !slices.ContainsFunc(in.Kind.Notations(), func(n solver.Notation) bool { return n.Numbered }) {
-		return Attempt{}
+// A Replayer does what Replay does, for many replies or for huge ones: it reuses
+// its memory, and can be interrupted. It serves one goroutine at a time.
+type Replayer struct {
+	Options
+	// OmitAnswer leaves Attempt.Answer empty, which saves spelling it.
+	OmitAnswer bool
+
+	reader reply.Reader
+	player player
+}
+
+// Replay reads the reply to a valid instance, and plays its moves. It fails only
+// if ctx ends during a long answer. Millions of tilts of a large board take minutes.
+func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) (Attempt, error) {
+	text, found := r.Find(text)
+	if !found {
+		return Attempt{}, nil
 	}
-	p := newPlayer(in, notation)
-	p.answer = make([]byte, 0, len(steps))
-	p.play(steps)
-	a := Attempt{HasMoves: true, Answer: string(bytes.TrimSpace(p.answer)), Length: p.length, Position: p.illegal, Solves: p.solves()}
+	switch answer := r.reader.Read(text); answer.Kind {
+	case reply.Denial:
+		return deny(&in, answer.Within), nil
+	case reply.Moves:
+		return r.play(ctx, &in, answer.Steps)
+	}
+	return Attempt{}, nil
+}
+
+// play plays all the steps and says what they come to.
+func (r *Replayer) play(ctx context.Context, in *solver.Instance, steps []reply.Step) (Attempt, error) {
+	namesTiles := slices.ContainsFunc(steps, func(s reply.Step) bool { return s.Tile > 0 })
+	if len(steps) == 0 && !in.Solved() || namesTiles && !hasTiles(in.Kind) {
+		return Attempt{}, nil
+	}
+	p := &r.player
+	p.notation, p.reversible, p.spells = in.Kind.Notation(r.Notation), in.Kind.Notation("tile").Reversed, !r.OmitAnswer
+	if err := p.play(ctx, in, steps); err != nil {
+		return Attempt{}, err
+	}
+	a := Attempt{HasMoves: true, Answer: string(p.answer), Length: p.length, Position: p.illegal, Solves: p.solves()}
 	if a.Solves {
 		a.followUp = pastLimit(in, a.Length)
-		return a
+		return a, nil
 	}
 	if p.illegal == 0 {
-		end := p.Instance
-		end.Goal, end.Limit, end.LengthOnly = bytes.Clone(end.Goal), solver.Limit{}, true
+		end := p.Copy()
+		end.Limit, end.LengthOnly = solver.Limit{}, true
 		a.followUp, a.OtherGoal = &end, layoutOf(end)
 	}
-	if p.reversible && !hasTiles {
-		notation.Reversed = !notation.Reversed
-		mirror := newPlayer(in, notation)
-		mirror.play(steps)
-		a.Mirrored = mirror.solves()
+	if !p.reversible || namesTiles {
+		return a, nil
 	}
-	return a
+	p.notation.Reversed, p.spells = !p.notation.Reversed, false
+	if err := p.play(ctx, in, steps); err != nil {
+		return Attempt{}, err
+	}
+	a.Mirrored = p.solves()
+	return a, nil
+}
+
+func hasTiles(kind solver.Kind) bool {
+	return slices.ContainsFunc(kind.Notations(), func(n solver.Notation) bool { return n.Numbered })
 }
 
 // layoutOf returns the layout that a board is in, if any.
@@ -52,97 +90,4 @@ func layoutOf(in solver.Instance) solver.Layout {
 		}
 	}
 	return ""
-}
-
-// A player plays steps on its own copy of a board, and stops moving at the first that is illegal.
-type player struct {
-	solver.Instance
-	notation solver.Notation
-	// reversible is set if the game has a piece that goes the other way than the move.
-	reversible bool
-
-	length  int64
-	illegal int64  // the position of the first illegal move, or 0
-	answer  []byte // the steps in the notation; nil if that is not wanted
-	before  []byte // the cells before the last move
-}
-
-func newPlayer(in solver.Instance, notation solver.Notation) player {
-	in.Board = in.Clone()
-	return player{Instance: in, notation: notation, reversible: in.Kind.Notation("tile").Reversed}
-}
-
-func (p *player) solves() bool { return p.illegal == 0 && p.Solved() }
-
-func (p *player) play(steps []reply.Step) {
-	for _, s := range steps {
-		move := p.moveOf(s)
-		if s.Times > mostSpelled {
-			p.spell(move, s)
-			p.repeat(move, int64(s.Times))
-			continue
-		}
-		for once := (reply.Step{Tile: s.Tile, Times: 1}); s.Times > 0; s.Times-- {
-			p.spell(move, once)
-			p.note(p.illegal == 0 && p.Move(move) == nil)
-		}
-	}
-}
-
-// moveOf returns the game's own letter for a step, or 0 if its tile cannot go that way.
-func (p *player) moveOf(s reply.Step) byte {
-	if s.Tile == 0 {
-		if p.reversible && (s.Mover == reply.Tile || s.Mover == reply.Unsaid && p.notation.Reversed) {
-			return solver.Opposite(s.Direction)
-		}
-		return s.Direction
-	}
-	move := p.MoveOf(int(s.Tile))
-	if p.illegal == 0 && (s.Direction == 0 || s.Direction == solver.Opposite(move) || s.Direction == move && s.Mover != reply.Tile) {
-		return move
-	}
-	return 0
-}
-
-// note counts a move.
-func (p *player) note(legal bool) {
-	if p.length++; !legal && p.illegal == 0 {
-		p.illegal = p.length
-	}
-}
-
-// repeat makes a move many times. Once it changes nothing, as a second tilt does, it never will.
-func (p *player) repeat(move byte, times int64) {
-	end := p.length + times
-	for p.length < end && p.illegal == 0 && !bytes.Equal(p.before, p.Cells) {
-		p.before = append(p.before[:0], p.Cells...)
-		p.note(p.Move(move) == nil)
-	}
-	p.length, p.before = end, p.before[:0]
-}
-
-// spell adds a step that is about to be played to the answer. What has no
-// spelling in the notation, because it is illegal, stays as the reply gave it.
-func (p *player) spell(move byte, s reply.Step) {
-	if p.answer == nil {
-		return
-	}
-	tile := int(s.Tile)
-	if p.notation.Numbered && tile == 0 && p.illegal == 0 && s.Times == 1 {
-		tile, _ = p.Piece(move)
-	}
-	if p.notation.Numbered || move == 0 || len(p.answer) > 0 && p.answer[len(p.answer)-1] <= '9' {
-		p.answer = append(p.answer, ' ')
-	}
-	switch {
-	case tile > 0 && (p.notation.Numbered || move == 0):
-		p.answer = strconv.AppendInt(p.answer, int64(tile), 10)
-	case p.notation.Reversed:
-		p.answer = append(p.answer, solver.Opposite(move))
-	default:
-		p.answer = append(p.answer, move)
-	}
-	if s.Times > 1 {
-		p.answer = strconv.AppendInt(p.answer, int64(s.Times), 10)
-	}
 }

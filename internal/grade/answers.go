@@ -60,7 +60,7 @@ func (a *answers) fill(record *dataset.Record) {
 		if len(found) == 1 {
 			record.Field = a.rows[i].Value
 		} else {
-			record.Field = reply.AppendSample(record.Field, a.rows[i].Value)
+			record.Field = reply.AddToList(record.Field, a.rows[i].Value)
 		}
 	}
 	for i := 0; len(found) > 0 && i < len(record.Groups); i++ {

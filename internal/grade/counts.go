@@ -2,6 +2,7 @@ package grade
 
 import (
 	"math"
+	"math/bits"
 	"strconv"
 
 	"github.com/fewest/fewest/grading"
@@ -83,7 +84,7 @@ func (t *total) means() []figure {
 func (t *total) passRates(most int) []figure {
 	var pass, solve []figure
 	for k := 1; k <= most; k++ {
-		if k > 10 && k&(k-1) != 0 && k != most {
+		if k > 10 && bits.OnesCount(uint(k)) > 1 && k != most {
 			continue
 		}
 		var optimal, solving float64

@@ -60,12 +60,9 @@ func New(o Options, output *encode.Options) (g *Grader, err error) {
 		return nil, errors.New("give one of --moves-field, to judge solutions, and --length-field, to judge lengths")
 	case o.LengthField != "" && o.Score:
 		return nil, errors.New("--score, --lazy and --no-search are for solutions, not for --length-field")
-	case o.Pattern != "":
-		if g.reading.Pattern, err = regexp.Compile(o.Pattern); err != nil {
-			return nil, fmt.Errorf("--answer-pattern: %w", err)
-		} else if g.reading.Pattern.NumSubexp() == 0 {
-			return nil, errors.New("--answer-pattern needs a group in parentheses, which holds the answer")
-		}
+	}
+	if g.reading.Pattern, err = compilePattern(o.Pattern); err != nil {
+		return nil, err
 	}
 	g.Tally, g.columns = newTally(o, output.Notation), columnsOf(o, *output)
 	if o.Answers != "" {
@@ -80,6 +77,20 @@ func New(o Options, output *encode.Options) (g *Grader, err error) {
 	return g, nil
 }
 
+// compilePattern returns nil for no pattern.
+func compilePattern(text string) (pattern *regexp.Regexp, err error) {
+	if text == "" {
+		return pattern, nil
+	}
+	if pattern, err = regexp.Compile(text); err != nil {
+		return nil, fmt.Errorf("--answer-pattern: %w", err)
+	}
+	if pattern.NumSubexp() == 0 {
+		return nil, errors.New("--answer-pattern needs a group in parentheses, which holds the answer")
+	}
+	return pattern, nil
+}
+
 // Join returns the records with their answers, if those are in a file of their own.
 func (g *Grader) Join(in dataset.Records) dataset.Records {
 	if g.answers == nil {
@@ -90,6 +101,10 @@ func (g *Grader) Join(in dataset.Records) dataset.Records {
 
 // Run is a batch.Engine, for records that have passed Join.
 func (g *Grader) Run(ctx context.Context, p *producer.Producer, in dataset.Records, out batch.Outcomes) error {
+	ctx, stopReplay := context.WithCancel(ctx)
+	defer stopReplay()
 	waiting := new(queue)
-	return p.Run(ctx, &source{Grader: g, in: in, waiting: waiting}, &sink{Grader: g, Outcomes: out, waiting: waiting})
+	replayer := grading.Replayer{Options: g.reading, OmitAnswer: !g.options.Score}
+	rows := &source{Grader: g, ctx: ctx, in: in, waiting: waiting, replayer: replayer}
+	return p.Run(ctx, rows, &sink{Grader: g, Outcomes: out, waiting: waiting})
 }

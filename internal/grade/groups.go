@@ -118,11 +118,11 @@ func (t *Tally) WriteCSV(w io.Writer, o encode.Options) error {
 
 // WriteJSON writes the summary as an array, with an object for each group.
 func (t *Tally) WriteJSON(w io.Writer) error {
-	_, err := fmt.Fprintf(w, "%s\n", t.json("\n"))
+	_, err := fmt.Fprintf(w, "%s\n", t.asJSON("\n"))
 	return err
 }
 
-func (t *Tally) json(lineBreak string) []byte {
+func (t *Tally) asJSON(lineBreak string) []byte {
 	names, rows := t.table()
 	objects := make([]string, len(rows))
 	for i, row := range rows {

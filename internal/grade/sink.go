@@ -11,7 +11,7 @@ import (
 
 // A graded record is an entry with its results.
 type graded struct {
-	entry
+	*entry
 	instance *solver.Instance
 	own      solver.Result
 	marks    []grading.Mark // one for each sample
@@ -38,8 +38,9 @@ func (s *sink) Write(answer *producer.Answer) error {
 	}
 	out, g := &s.outcome, &s.graded
 	*g = graded{entry: s.waiting.pop(), instance: &answer.Row.Instance, own: answer.Result, marks: g.marks[:0]}
+	defer spareEntries.Put(g.entry)
 	out.Fill(answer)
-	out.Record.Field, out.Record.Kept, out.Extra = note[:g.field], note[g.field:len(note)-1], out.Extra[:0]
+	out.Record.Field, out.Record.Kept, out.Extra = note[:g.fieldSize], note[g.fieldSize:len(note)-1], out.Extra[:0]
 	if answer.Result.Status != solver.Invalid {
 		if err := g.mark(s.followUps); err != nil {
 			return fmt.Errorf("board %v: %w", g.instance.Cells, err)

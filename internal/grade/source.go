@@ -1,8 +1,10 @@
 package grade
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/fewest/fewest/grading"
@@ -20,128 +22,114 @@ const briefSearch = 50 * time.Millisecond
 // mostSamples bounds the memory of a row.
 const mostSamples = 10_000
 
-// An entry is a record between the source and the sink.
-type entry struct {
-	samples []sample // at least one, unless the record is invalid
-	isList  bool
-	absent  bool // the record has no such field
-	field   int  // the length of the record's Field, with which its row's Note starts
-	groups  []string
-}
-
-// A sample is one reply.
-type sample struct {
-	grading.Attempt
-	followed bool // its follow-up has a row
-}
-
-// A queue passes entries on in order. The producer's window bounds it, since each has a row there.
-type queue struct {
-	mu      sync.Mutex
-	entries []entry
-}
-
-func (q *queue) push(e entry) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.entries = append(q.entries, e)
-}
-
-func (q *queue) pop() entry {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	e := q.entries[0]
-	q.entries[0], q.entries = entry{}, q.entries[1:]
-	return e
-}
-
 // A source makes a row of each record, and before that a row without a Note of each follow-up.
 type source struct {
 	*Grader
+	ctx     context.Context // of the run, since Read has none
 	in      dataset.Records
 	waiting *queue
 
+	replayer grading.Replayer
+	replies  []string
+
 	record    dataset.Record
-	held      bool // the record's own row is still to come
-	searched  bool // and is to be searched
-	followUps []solver.Instance
+	held      bool              // the record's own row is still to come
+	searched  bool              // and is to be searched
+	followUps []solver.Instance // that come before it, the first last
 	note      []byte
 }
 
 func (s *source) Read(row *producer.Row) error {
 	if !s.held {
-		if err := s.in.Read(&s.record); err != nil {
+		if err := s.readRecord(); err != nil {
 			return err
 		}
-		s.waiting.push(s.examine())
 		s.held = true
 	}
 	if last := len(s.followUps) - 1; last >= 0 {
 		*row, s.followUps = producer.Row{Instance: s.followUps[last], ID: s.record.ID}, s.followUps[:last]
 		return nil
 	}
+	s.held = false
 	batch.FillRow(row, &s.record)
 	// The Field comes along, since a resumed run must notice if it has changed.
+	// The last byte tells the row from a follow-up's even if there is no Field.
 	s.note = append(append(append(s.note[:0], s.record.Field...), s.record.Kept...), 0)
-	if row.Note, row.Known, s.held = s.note, (solver.Result{}), false; !s.searched {
+	row.Note, row.Checked, row.Known = s.note, true, solver.Result{}
+	if !s.searched {
 		row.Known.Status = solver.Unsearched
 	}
 	return nil
 }
 
-// examine replays the record's replies, and chooses its searches.
-func (s *source) examine() entry {
+// readRecord reads the next record, replays its replies, and queues its entry.
+func (s *source) readRecord() error {
 	record := &s.record
-	e := entry{absent: record.Field == nil, field: len(record.Field), groups: record.Groups}
-	if record.Invalid != "" {
-		return e
+	if err := s.in.Read(record); err != nil {
+		return err
 	}
-	var err error
-	if e.samples, e.isList, err = s.attempts(record); err != nil {
-		record.Invalid = err.Error()
-		return e
-	}
-	needed := false
-	for i := len(e.samples) - 1; i >= 0; i-- { // the follow-ups leave from the end
-		one := &e.samples[i]
-		needed = needed || one.NeedsSearch()
-		if in, has := one.FollowUp(); has && s.searches(in, one.NeedsSearch()) {
-			s.followUps, one.followed = append(s.followUps, in), true
+	e := spareEntries.Get().(*entry)
+	*e = entry{samples: e.only[:0], absent: record.Field == nil, fieldSize: len(record.Field), groups: record.Groups}
+	if record.Invalid == "" {
+		if err := s.sample(e); err != nil {
+			return err
 		}
 	}
-	s.searched = s.searches(record.Instance, needed)
-	return e
+	s.chooseSearches(e.samples)
+	s.waiting.push(e)
+	return nil
 }
 
-func (g *Grader) attempts(record *dataset.Record) (samples []sample, isList bool, _ error) {
-	if record.Field == nil {
-		return make([]sample, 1), false, nil
+// sample gives the entry an attempt for each reply of the record, or makes the record invalid.
+func (s *source) sample(e *entry) error {
+	record := &s.record
+	if record.Field == nil || s.options.LengthField != "" {
+		e.samples = append(e.samples, sample{Attempt: s.label(record)})
+		return nil
 	}
-	if g.options.LengthField != "" {
-		text, found := g.reading.Find(reply.Text(string(record.Field)))
-		if !found {
-			return make([]sample, 1), false, nil
+	s.replies, e.isList = reply.AppendSamples(s.replies[:0], string(record.Field))
+	if len(s.replies) > mostSamples {
+		record.Invalid = fmt.Sprintf("the list has %d replies, and a row may have %d", len(s.replies), mostSamples)
+		return nil
+	}
+	for i, text := range s.replies {
+		a, err := s.replayer.Replay(s.ctx, record.Instance, text)
+		if err := cmp.Or(err, s.ctx.Err()); err != nil {
+			return err
 		}
-		return []sample{{Attempt: grading.Label(record.Instance, text)}}, false, nil
-	}
-	replies, isList := reply.Samples(string(record.Field))
-	if len(replies) > mostSamples {
-		return nil, false, fmt.Errorf("the list has %d replies, and a row may have %d", len(replies), mostSamples)
-	}
-	samples = make([]sample, len(replies))
-	for i, text := range replies {
-		a := grading.Replay(record.Instance, text, g.reading)
 		if i > 0 && a.HasMoves && !a.Solves {
 			// Only its verdict is shown, so it needs no follow-up, nor the memory of that board.
 			a = grading.Attempt{HasMoves: true, Position: a.Position}
 		}
-		samples[i].Attempt = a
+		e.samples = append(e.samples, sample{Attempt: a})
 	}
-	return samples, isList, nil
+	return nil
+}
+
+// label reads the record's claim of a length. A missing field is unreadable.
+func (s *source) label(record *dataset.Record) grading.Attempt {
+	text, found := s.reading.Find(reply.Text(string(record.Field)))
+	if record.Field == nil || !found {
+		return grading.Attempt{}
+	}
+	return grading.Label(record.Instance, text)
+}
+
+// chooseSearches decides which follow-ups get a row, and whether the record's own board is searched.
+func (s *source) chooseSearches(samples []sample) {
+	needed := false
+	for i := range slices.Backward(samples) {
+		one := &samples[i]
+		needed = needed || one.NeedsSearch()
+		if in, has := one.FollowUp(); has && s.searches(&in, one.NeedsSearch()) {
+			s.followUps, one.followed = append(s.followUps, in), true
+		}
+	}
+	s.searched = len(samples) > 0 && s.searches(&s.record.Instance, needed)
 }
 
 // searches reports whether an instance goes to the workers. Needed says that a verdict depends on it.
-func (g *Grader) searches(in solver.Instance, needed bool) bool {
+func (g *Grader) searches(in *solver.Instance, needed bool) bool {
 	switch o := g.options; {
 	case o.NoSearch, o.Lazy && !needed:
 		return false

@@ -2,19 +2,14 @@ package grade
 
 import (
 	"fmt"
-	"io"
 	"iter"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/grading"
-	"github.com/fewest/fewest/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -57,7 +52,8 @@ func (t *Tally) add(g *graded) {
 		return
 	}
 	m := &g.marks[0]
-	if t.all.add(g); len(t.options.GroupBy) > 0 {
+	t.all.add(g)
+	if len(t.options.GroupBy) > 0 {
 		t.groupOf(g).add(g)
 	}
 	if length := g.own.Length(); length < 0 {
@@ -124,85 +120,6 @@ func (t *Tally) figures() (figures []figure) {
 	return slices.DeleteFunc(figures, func(f figure) bool { return math.IsNaN(f.value) })
 }
 
-// Print writes tables of each verdict's share, by shortest length and by group.
-func (t *Tally) Print(w io.Writer) {
-	if t.all.rows() == 0 {
-		return
-	}
-	table := t.newTable(w, "shortest")
-	for s, c := range t.strata() {
-		name := s.status.String()
-		if s.status == solver.Solved {
-			name = strconv.Itoa(s.length)
-		}
-		t.printRow(table, name, c)
-	}
-	t.printRow(table, "all", &t.all.counts)
-	fmt.Fprintln(table)
-	_ = table.Flush()
-	if len(t.options.GroupBy) > 0 {
-		t.printGroups(w)
-	}
-	if figures := t.figures(); len(figures) > 0 {
-		var parts []string
-		for _, f := range figures {
-			parts = append(parts, strings.ReplaceAll(f.name, "_", " ")+" "+humanize.FtoaWithDigits(f.value, 3))
-		}
-		fmt.Fprintf(w, "\nAnswers: %s.", strings.Join(parts, ", "))
-	}
-	fmt.Fprintf(w, "\nUnsolvable boards: %s. Repeated boards: %s.\n",
-		humanize.Comma(t.byStatus[solver.Unsolvable].rows()), humanize.Comma(t.repeats.count))
-}
-
-// mostShown is the number of groups that standard error has room for.
-const mostShown = 100
-
-func (t *Tally) printGroups(w io.Writer) {
-	table, groups := t.newTable(w, plain(strings.Join(t.options.GroupBy, ", "))), t.sortedGroups()
-	for _, g := range groups[:min(len(groups), mostShown)] {
-		var values []string
-		for _, value := range g.values {
-			values = append(values, reply.Text(value))
-		}
-		t.printRow(table, plain(strings.Join(values, ", ")), &g.counts)
-	}
-	fmt.Fprintln(table)
-	_ = table.Flush()
-}
-
-// plain shortens a user's text and escapes what a terminal would act on.
-func plain(text string) string {
-	quoted := fmt.Sprintf("%.40q", text)
-	return quoted[1 : len(quoted)-1]
-}
-
-func (t *Tally) newTable(w io.Writer, title string) *tabwriter.Writer {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintf(table, "\n%s\trows\t", title)
-	for _, v := range t.shown() {
-		fmt.Fprintf(table, "%s\t", v)
-	}
-	return table
-}
-
-func (t *Tally) printRow(table io.Writer, name string, c *counts) {
-	fmt.Fprintf(table, "\n%s\t%s\t", name, humanize.Comma(c.rows()))
-	for _, v := range t.shown() {
-		fmt.Fprintf(table, "%s\t", percent(c.share(v)))
-	}
-}
-
-// percent never rounds to none or all, which would hide one wrong row in many.
-func percent(share float64) string {
-	switch share {
-	case 0:
-		return "-"
-	case 1:
-		return "100%"
-	}
-	return fmt.Sprintf("%.1f%%", min(max(100*share, 0.1), 99.9))
-}
-
 // Log adds the counts and shares to the summary's event.
 func (t *Tally) Log(event *zerolog.Event) {
 	totals, strata := zerolog.Dict(), zerolog.Arr()
@@ -225,7 +142,7 @@ func (t *Tally) Log(event *zerolog.Event) {
 		event.Float64(f.name, f.value)
 	}
 	if 0 < len(t.groups) && len(t.groups) <= mostShown {
-		event.RawJSON("groups", t.json(""))
+		event.RawJSON("groups", t.asJSON(""))
 	}
 }
 

@@ -14,7 +14,7 @@ func TestTableNeverRoundsAwayARow(t *testing.T) {
 	tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, "")
 	add := func(own solver.Result, verdict grading.Verdict, model string) {
 		in := &solver.Instance{Board: solver.Board{Cells: []byte(own.Moves)}}
-		tally.add(&graded{entry: entry{groups: []string{model}}, instance: in, own: own, marks: []grading.Mark{{Verdict: verdict}}})
+		tally.add(&graded{entry: &entry{groups: []string{model}}, instance: in, own: own, marks: []grading.Mark{{Verdict: verdict}}})
 	}
 	solved := solver.Result{Status: solver.Solved, Moves: "DRD"}
 	for range 9999 {
