@@ -1,10 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,30 +64,34 @@ func (a *app) showCommand() *cobra.Command {
 	return cmd
 }
 
-// settle chooses the image's format, which stays empty for text, and checks the flags.
-func (f *showFlags) settle() error {
+// format returns that of the picture, or "" for text.
+func (f *showFlags) format() (string, error) {
 	isImage := func(name string) bool { return name == "svg" || name == "png" }
 	ending := strings.TrimPrefix(strings.ToLower(filepath.Ext(f.path)), ".")
 	if !isImage(ending) {
 		ending = ""
 	}
 	switch {
+	case f.image != "" && !isImage(f.image):
+		return "", usagef("--image is svg or png, not %q", f.image)
+	case f.all:
+		return cmp.Or(f.image, ending, "svg"), nil
+	case f.path != "" && f.image+ending == "":
+		return "", usagef("-o writes a picture, so its name must end in .svg or .png, which %q does not; or give --image", f.path)
+	case f.image != "" && ending != "" && f.image != ending:
+		return "", usagef("--image %s does not go with the ending of %q", f.image, f.path)
+	}
+	return cmp.Or(f.image, ending), nil
+}
+
+func (f *showFlags) validate() error {
+	switch toStdout := f.path == "" || f.path == "-"; {
 	case f.colour != "auto" && f.colour != "always" && f.colour != "never":
 		return usagef("--color is auto, always or never, not %q", f.colour)
-	case f.image != "" && !isImage(f.image):
-		return usagef("--image is svg or png, not %q", f.image)
-	case f.all && (f.path == "" || f.path == "-"):
+	case f.all && toStdout:
 		return usagef("--all writes a file for each record, so it needs a folder: -o DIR")
-	case f.all:
-		f.image = cmp.Or(f.image, ending, "svg")
-	case f.path != "" && f.image+ending == "":
-		return usagef("-o writes a picture, so its name must end in .svg or .png, which %q does not; or give --image", f.path)
-	case f.image != "" && ending != "" && f.image != ending:
-		return usagef("--image %s does not go with the ending of %q", f.image, f.path)
-	case f.image == "png" && (f.path == "" || f.path == "-") && report.IsTerminal(os.Stdout):
+	case f.image == "png" && toStdout && report.IsTerminal(os.Stdout):
 		return usagef("a terminal cannot show PNG; name a file with -o")
-	default:
-		f.image = cmp.Or(f.image, ending)
 	}
 	return encode.Options{Notation: f.notation}.Validate()
 }
@@ -105,7 +109,13 @@ type drawing struct {
 
 func (a *app) show(ctx context.Context, args []string, f showFlags) error {
 	limit, err := f.timeout.value()
-	if err = cmp.Or(err, f.settle()); err != nil {
+	if err != nil {
+		return err
+	}
+	if f.image, err = f.format(); err != nil {
+		return err
+	}
+	if err := f.validate(); err != nil {
 		return err
 	}
 	d := &drawing{app: a, showFlags: f, limit: limit}
@@ -141,7 +151,8 @@ func (d *drawing) drawAll(ctx context.Context, args []string) error {
 	d.inputs = reader.Files()
 	index := -1
 	return scanRecords(ctx, reader, func(record *dataset.Record) error {
-		if index++; record.Invalid != "" {
+		index++
+		if record.Invalid != "" {
 			d.log.Warn().Int("index", index).Str("error", record.Invalid).Msg("no picture of an invalid record")
 			d.unanswered = true
 			return nil
@@ -150,28 +161,37 @@ func (d *drawing) drawAll(ctx context.Context, args []string) error {
 	})
 }
 
+// draw opens the file last, so that a failure leaves none behind.
 func (d *drawing) draw(ctx context.Context, in solver.Instance, path string) error {
 	story, err := d.tell(ctx, in)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	if err := cmp.Or(ctx.Err(), err); err != nil {
+		return err
+	}
+	picture, err := interruptibly(ctx, func() ([]byte, error) { return d.render(story) })
+	if err != nil {
 		return err
 	}
 	file, err := outfile.Open(outfile.Config{Path: path, Stdout: os.Stdout, Stdin: os.Stdin, Inputs: d.inputs}, nil)
 	if err != nil {
 		return err
 	}
-	switch d.image {
-	case "png":
-		err = story.PNG(file)
-	case "svg":
-		_, err = io.WriteString(file, story.SVG())
-	default:
-		_, err = io.WriteString(file, story.Text(d.terminal()))
-	}
-	if err != nil {
+	if _, err := file.Write(picture); err != nil {
 		file.Abandon()
 		return err
 	}
 	return file.Commit()
+}
+
+func (d *drawing) render(story *draw.Story) ([]byte, error) {
+	switch d.image {
+	case "png":
+		var picture bytes.Buffer
+		err := story.PNG(&picture)
+		return picture.Bytes(), err
+	case "svg":
+		return []byte(story.SVG()), nil
+	}
+	return []byte(story.Text(d.terminal())), nil
 }
 
 func (d *drawing) tell(ctx context.Context, in solver.Instance) (*draw.Story, error) {

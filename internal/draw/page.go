@@ -57,7 +57,8 @@ type page struct {
 	across         int // frames
 }
 
-func (s *Story) page() *page {
+// page fills a width, unless one frame is wider.
+func (s *Story) page(width int) *page {
 	first := &s.frames[0]
 	p := &page{Story: s, cells: cells{s.picture.CellSide(), first.Rows, first.Cols}, across: 1}
 	trayWidth, trayHeight := p.cols*p.side+2*rim, p.rows*p.side+2*rim
@@ -67,7 +68,7 @@ func (s *Story) page() *page {
 	}
 	const captionWidth = 7 * letterWidth
 	p.pitchX, p.pitchY = max(trayWidth, captionWidth)+frameGap, lineHeight+trayHeight+frameGap
-	down, across := grid(len(s.frames), (pageWidth-2*margin+frameGap)/p.pitchX)
+	down, across := grid(len(s.frames), (width-2*margin+frameGap)/p.pitchX)
 	inner := max(across*p.pitchX-frameGap, min(max(len(s.title), len(s.subtitle))*letterWidth, pageWidth/2))
 	p.titleLines, p.across = wrap(s.title, inner/letterWidth), across
 	below := margin + (len(p.titleLines)+min(len(s.subtitle), 1))*lineHeight + frameGap/2

@@ -24,18 +24,32 @@ const (
 	largestScale = 4
 	// usualSide is the longest side that a page is scaled up to.
 	usualSide = 2048
-	// mostPixels bounds the memory of a picture to 256 MB.
-	mostPixels = 64 << 20
+	// tallest is the height past which a page is made wider instead. Many viewers take no more.
+	tallest = 16384
+	// mostPixels bounds the memory of a picture to 256 MB. A larger one is
+	// scaled down, as far as smallestScale, at which its numbers can still be read.
+	mostPixels    = 64 << 20
+	smallestScale = 0.5
 )
 
-// PNG writes the same picture as SVG, enlarged by a whole factor.
+// pngPage returns the layout of a PNG, and the factor by which it is enlarged.
+func (s *Story) pngPage() (p *page, scale float64) {
+	p = s.page(pageWidth)
+	for width := 2 * pageWidth; p.height > max(tallest, p.width); width *= 2 {
+		p = s.page(width)
+	}
+	whole := min(max(usualSide/max(p.width, p.height), 1), largestScale)
+	return p, min(float64(whole), math.Sqrt(mostPixels/(float64(p.width)*float64(p.height))))
+}
+
+// PNG writes the same frames as SVG. It writes nothing if they are too many.
 func (s *Story) PNG(w io.Writer) error {
-	p := s.page()
-	if p.width*p.height > mostPixels {
+	p, scale := s.pngPage()
+	if scale < smallestScale {
 		return fmt.Errorf("the picture would have %d by %d pixels; draw it as SVG, or with --start-only", p.width, p.height)
 	}
-	scale := min(max(usualSide/max(p.width, p.height), 1), largestScale)
-	r := &raster{cells: p.cells, scale: float64(scale), image: image.NewRGBA(image.Rect(0, 0, p.width*scale, p.height*scale))}
+	size := image.Rect(0, 0, int(float64(p.width)*scale), int(float64(p.height)*scale))
+	r := &raster{cells: p.cells, scale: scale, image: image.NewRGBA(size)}
 	var errs [3]error
 	r.headingFace, errs[0] = newFace(gomonobold.TTF, 16*scale)
 	r.noteFace, errs[1] = newFace(goregular.TTF, 13*scale)
@@ -48,12 +62,12 @@ func (s *Story) PNG(w io.Writer) error {
 	return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, r.image)
 }
 
-func newFace(file []byte, pixels int) (font.Face, error) {
+func newFace(file []byte, pixels float64) (font.Face, error) {
 	parsed, err := opentype.Parse(file)
 	if err != nil {
 		return nil, err
 	}
-	return opentype.NewFace(parsed, &opentype.FaceOptions{Size: float64(pixels), DPI: 72})
+	return opentype.NewFace(parsed, &opentype.FaceOptions{Size: pixels, DPI: 72})
 }
 
 // A raster is the surface of a PNG.
@@ -86,11 +100,18 @@ func (r *raster) fill(b box, colour string, opacity float64) {
 			if dx > 0 && dy > 0 {
 				outside = math.Hypot(dx, dy) - radius
 			}
-			share, under := opacity*min(max(0.5-outside, 0), 1), r.image.RGBAAt(col, row)
-			mix := func(old, added uint8) uint8 { return uint8(float64(old)*(1-share) + float64(added)*share + 0.5) }
-			r.image.SetRGBA(col, row, color.RGBA{R: mix(under.R, paint.R), G: mix(under.G, paint.G), B: mix(under.B, paint.B), A: paint.A})
+			if share := opacity * min(max(0.5-outside, 0), 1); share == 1 {
+				r.image.SetRGBA(col, row, paint)
+			} else {
+				r.image.SetRGBA(col, row, blend(r.image.RGBAAt(col, row), paint, share))
+			}
 		}
 	}
+}
+
+func blend(under, paint color.RGBA, share float64) color.RGBA {
+	mix := func(old, added uint8) uint8 { return uint8(float64(old)*(1-share) + float64(added)*share + 0.5) }
+	return color.RGBA{R: mix(under.R, paint.R), G: mix(under.G, paint.G), B: mix(under.B, paint.B), A: paint.A}
 }
 
 // square returns the box on the middle of a cell.
@@ -102,7 +123,8 @@ func (r *raster) square(cell int, side, radius float64) box {
 // write draws a text from a point on its baseline, or centred on that.
 func (r *raster) write(face font.Face, x, y int, text, colour string, centred bool) {
 	pen := font.Drawer{Dst: r.image, Src: image.NewUniform(rgb(colour)), Face: face}
-	if pen.Dot = fixed.P((r.origin.X+x)*int(r.scale), (r.origin.Y+y)*int(r.scale)); centred {
+	pen.Dot = fixed.P(int(float64(r.origin.X+x)*r.scale), int(float64(r.origin.Y+y)*r.scale))
+	if centred {
 		pen.Dot.X -= pen.MeasureString(text) / 2
 	}
 	pen.DrawString(text)

@@ -43,7 +43,8 @@ func Tell(in solver.Instance, result solver.Result, picture Picture, notation so
 	if solution != "" && !s.frames[len(solution)].Solved() {
 		return nil, errors.New("the moves do not solve the board")
 	}
-	if s.title = headline(in.Limit, result); len(spelled) > 0 {
+	s.title = headline(in.Limit, result)
+	if len(spelled) > 0 {
 		s.title += ": " + string(bytes.TrimSpace(spelled))
 		s.subtitle = "Moves are " + notation.Meaning + "."
 	}

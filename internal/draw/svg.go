@@ -9,7 +9,7 @@ import (
 
 // SVG draws the frames in a grid.
 func (s *Story) SVG() string {
-	p := s.page()
+	p := s.page(pageWidth)
 	c := &canvas{cells: p.cells}
 	p.draw(c)
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d" role="img"`+
