@@ -23,7 +23,7 @@ type Game interface {
 	// Validate names the first setting that no board can have.
 	Validate() error
 
-	// Generate harvests the boards, and abandons the lengths that it cannot reach.
+	// Generate collects the boards, and abandons the lengths that it cannot reach.
 	Generate(context.Context, *Run) error
 }
 

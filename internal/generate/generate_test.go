@@ -19,20 +19,20 @@ import (
 	"github.com/fewest/fewest/worker"
 )
 
-// A crop is what one run made.
-type crop struct {
+// made is what one run made.
+type made struct {
 	boards     []string // their cells
 	byLength   map[int]int
 	shortfalls string
 }
 
-func (c *crop) Write(o *batch.Outcome) error {
+func (c *made) Write(o *batch.Outcome) error {
 	c.boards = append(c.boards, string(o.Record.Instance.Cells))
 	c.byLength[o.Result.Length()]++
 	return nil
 }
 
-func (*crop) Flush() error { return nil }
+func (*made) Flush() error { return nil }
 
 // A fussySolver gives up on one board.
 type fussySolver struct {
@@ -47,8 +47,8 @@ func (s fussySolver) Solve(ctx context.Context, in solver.Instance, timeout time
 	return s.Solver.Solve(ctx, in, timeout)
 }
 
-// grow runs an order on a real server, whose workers give up on the refused board.
-func grow(t *testing.T, order generate.Order, refused string) *crop {
+// makeBoards runs an order on a real server, whose workers give up on the refused board.
+func makeBoards(t *testing.T, order generate.Order, refused string) *made {
 	t.Helper()
 	config := solver.Config{Tables: solver.NewTables(solver.TablesConfig{Dir: t.TempDir()})}
 	t.Cleanup(config.Tables.Close)
@@ -61,7 +61,7 @@ func grow(t *testing.T, order generate.Order, refused string) *crop {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &crop{byLength: map[int]int{}}
+	c := &made{byLength: map[int]int{}}
 	order.Excluded = new(generate.Set)
 	shortfalls, err := generate.Make(t.Context(), p, order, c)
 	if err != nil {
@@ -84,7 +84,7 @@ func TestEveryBoardOfASmallShapeIsFound(t *testing.T) {
 		{puzzle.Sampler{Rows: 2, Cols: 2}, 12},
 		{puzzle.Sampler{Rows: 3, Cols: 2, Goal: solver.Snail.Tiles(3, 2)}, 360},
 	} {
-		got := grow(t, generate.Order{Game: test.game, Count: 1000}, "")
+		got := makeBoards(t, generate.Order{Game: test.game, Count: 1000}, "")
 		if want := fmt.Sprintf("[made %d of 1000 boards: no more exist]", test.want); got.shortfalls != want || len(got.boards) != test.want {
 			t.Errorf("%+v gave %d boards and %s, want %s", test.game, len(got.boards), got.shortfalls, want)
 		}
@@ -98,7 +98,7 @@ func TestRangeIsSpreadEvenly(t *testing.T) {
 		10: "map[2:2 3:2 4:2 5:2 6:2]",
 		13: "map[2:3 3:2 4:3 5:2 6:3]",
 	} {
-		got := grow(t, generate.Order{Game: game, Count: count, Lengths: generate.Lengths{2, 3, 4, 5, 6}}, "")
+		got := makeBoards(t, generate.Order{Game: game, Count: count, Lengths: generate.Lengths{2, 3, 4, 5, 6}}, "")
 		if fmt.Sprint(got.byLength) != want || got.shortfalls != "[]" {
 			t.Errorf("%d boards have the lengths %v and %s, want %s", count, got.byLength, got.shortfalls, want)
 		}
@@ -117,7 +117,7 @@ func TestUniformSamples(t *testing.T) {
 		{marble.Sampler{Rows: 4, Cols: 4, Walls: 0.2, Reds: 1, Blues: 1, Holes: 1}, solver.Red, []int{1, 2, 4, 7, 8, 11, 13, 14}},
 	} {
 		seen, total := map[int]float64{}, 0.0
-		for _, board := range grow(t, generate.Order{Game: test.game, Count: count}, "").boards {
+		for _, board := range makeBoards(t, generate.Order{Game: test.game, Count: count}, "").boards {
 			if cell := strings.IndexByte(board, test.piece); slices.Contains(test.cells, cell) {
 				seen[cell]++
 				total++
@@ -136,7 +136,7 @@ func TestUniformSamples(t *testing.T) {
 
 func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 	game := marble.Sampler{Rows: 6, Cols: 7, Border: true, Walls: 0.1, Reds: 2, Blues: 1, Holes: 3}
-	for _, board := range grow(t, generate.Order{Game: game, Count: 50}, "").boards {
+	for _, board := range makeBoards(t, generate.Order{Game: game, Count: 50}, "").boards {
 		var inside []byte
 		for row := 1; row < 5; row++ {
 			inside = append(inside, board[7*row+1:7*row+6]...)
@@ -149,8 +149,8 @@ func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 
 func TestGivingUpLeavesAPrefix(t *testing.T) {
 	order := generate.Order{Game: puzzle.Sampler{Rows: 2, Cols: 3}, Count: 30, Lengths: generate.Lengths{10, 11, 12}}
-	whole := grow(t, order, "")
-	cut := grow(t, order, whole.boards[14])
+	whole := makeBoards(t, order, "")
+	cut := makeBoards(t, order, whole.boards[14])
 	if !slices.Equal(cut.boards, whole.boards[:14]) {
 		t.Errorf("made %d boards, want the first 14 of an undisturbed run", len(cut.boards))
 	}

@@ -61,7 +61,7 @@ func newQuotas(count int, lengths Lengths) quotas {
 	}
 	span := lengths.Span()
 	each := make([]quota, span.Max-span.Min+1)
-	// Rounding the running total spreads the remainder over the lengths.
+	// Rounding the running total spreads the remainder over the lengths: 2 over 4 go to the first and the third.
 	n := len(lengths)
 	upTo := func(i int) int { return (2*i*(count%n) + n) / (2 * n) }
 	for i, length := range lengths {

@@ -23,7 +23,8 @@ func (*Shuffler) Plan(p Progress) int { return p.Forecast() }
 
 // Propose implements Sampler.
 func (s *Shuffler) Propose(int) solver.Instance {
-	for s.Deal(); s.Impossible(); {
+	s.Deal()
+	for s.Impossible() {
 		s.Deal()
 	}
 	return s.Instance

@@ -11,7 +11,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// bounds sums those of the rows that gave up with a solution.
+// bounds sums the lower and upper bounds of the rows that gave up with a solution.
 type bounds struct{ rows, lower, upper int64 }
 
 func (b *bounds) add(result *solver.Result) {

@@ -66,7 +66,8 @@ func (c *Console) writeTo(file *os.File, p []byte) (int, error) {
 func (c *Console) Show(status string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.erase(); status == "" || !c.terminal || c.midLine || os.Getenv("TERM") == "dumb" {
+	c.erase()
+	if status == "" || !c.terminal || c.midLine || os.Getenv("TERM") == "dumb" {
 		return
 	}
 	// A line that wraps could not be erased.

@@ -18,24 +18,26 @@ const leastEvidence = 5
 type goalCheck struct {
 	kind                solver.Kind // of the boards, whose game has goals
 	puzzles, unsolvable int64
-	// rescued counts the sampled unsolvable boards that each layout would suit.
-	rescued map[solver.Layout]int64
+	// suited counts the sampled unsolvable boards that each layout would suit.
+	suited map[solver.Layout]int64
 }
 
 func (g *goalCheck) add(in *solver.Instance, status solver.Status) {
 	g.kind = in.Kind
-	if g.puzzles++; status != solver.Unsolvable {
+	g.puzzles++
+	if status != solver.Unsolvable {
 		return
 	}
-	if g.unsolvable++; g.unsolvable > goalSample {
+	g.unsolvable++
+	if g.unsolvable > goalSample {
 		return
 	}
-	if g.rescued == nil {
-		g.rescued = map[solver.Layout]int64{}
+	if g.suited == nil {
+		g.suited = map[solver.Layout]int64{}
 	}
 	for _, layout := range solver.Layouts() {
 		if !(solver.Instance{Board: in.Board, Goal: layout.Tiles(in.Rows, in.Cols)}).Impossible() {
-			g.rescued[layout]++
+			g.suited[layout]++
 		}
 	}
 }
@@ -44,7 +46,7 @@ func (g *goalCheck) hint() string {
 	nearlyAll := func(part, whole int64) bool { return whole > 0 && 10*part >= 9*whole }
 	var flags []string
 	for _, layout := range solver.Layouts() {
-		if nearlyAll(g.rescued[layout], min(g.unsolvable, goalSample)) {
+		if nearlyAll(g.suited[layout], min(g.unsolvable, goalSample)) {
 			flags = append(flags, "--goal "+string(layout))
 		}
 	}

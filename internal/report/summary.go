@@ -177,12 +177,13 @@ func (s *Summary) histogram(text *strings.Builder) {
 		}
 	}
 	fmt.Fprintf(text, "\n%7s\n", "length")
+	tallest := slices.Max(bars)
 	for i, count := range bars {
 		label := fmt.Sprint(shortest + i*span)
 		if span > 1 {
 			label += fmt.Sprintf("-%d", shortest+(i+1)*span-1)
 		}
-		if tallest := slices.Max(bars); count > 0 {
+		if count > 0 {
 			fmt.Fprintf(text, "%7s %s %s\n", label, strings.Repeat("█", int((count*width+tallest-1)/tallest)), humanize.Comma(count))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// admit checks who is calling, and takes a slot if it returns nil.
+// admit checks who is calling, and takes a slot, which the caller must free, if it returns nil.
 func (s *server) admit(r *http.Request) error {
 	// A page can make its own name point at this machine, and is then of the same origin.
 	mayBeRebound := s.Token == "" && (!s.Open || r.Header.Get("Origin") != "")

@@ -2,7 +2,6 @@ package serve
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -26,7 +25,7 @@ import (
 const mostOption = 1000
 
 // answer runs a request's batch. Its context ends, and its searches with that, when the caller leaves.
-func (s *server) answer(out *reply, r *http.Request, grading bool) error {
+func (s *server) answer(out *response, r *http.Request, grading bool) error {
 	d, err := s.describeRun(r.URL.RawQuery, grading)
 	if err != nil {
 		return err
@@ -99,7 +98,7 @@ func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 	case tooLarge:
 		return nil, s.tooLarge()
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(http.StatusRequestTimeout, "the body took more than %v to arrive", patience)
+		return nil, refuse(http.StatusRequestTimeout, "the body took more than %v to arrive", callerTimeout)
 	case err != nil:
 		return nil, refuse(http.StatusBadRequest, "cannot read the body: %v", err)
 	case dataset.IsPacked(body):
@@ -111,11 +110,12 @@ func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 
 // openBody takes a body that starts with an object for JSON Lines, so that a bad line is a bad row.
 func openBody(body []byte, options dataset.Options) (*dataset.Reader, error) {
-	if line := new(bytes.Buffer); bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
-		if options.Format == "" && json.Compact(line, body) == nil {
+	if options.Format == "" && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		options.Format = encode.JSONLines
+		var line bytes.Buffer
+		if err := json.Compact(&line, body); err == nil { // one row, perhaps on several lines
 			body = line.Bytes()
 		}
-		options.Format = cmp.Or(options.Format, encode.JSONLines)
 	}
 	options.Stdin = strings.NewReader(string(body))
 	return dataset.Open(nil, options)

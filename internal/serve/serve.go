@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// patience is how long a caller may take to send a request, or to take a piece of its reply.
-	patience = 30 * time.Second
+	// callerTimeout is how long a caller may take to send a request, or to take a piece of its response.
+	callerTimeout = 30 * time.Second
 	// drainTime is how long requests may go on after a shutdown begins.
 	drainTime = 5 * time.Second
 )
@@ -98,7 +98,7 @@ func (s *server) routes() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		// This bounds the body of any request, even of one that is refused unread.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(patience)) // it fails only on a closed connection
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(callerTimeout)) // it fails only on a closed connection
 		mux.ServeHTTP(w, r)
 	})
 }
@@ -117,22 +117,25 @@ func refuse(code int, format string, args ...any) error {
 
 func (s *server) batchHandler(grading bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		start, reply := time.Now(), &reply{ResponseWriter: w}
+		start, out := time.Now(), &response{ResponseWriter: w}
 		err := s.admit(r)
 		if err == nil {
 			defer func() { <-s.slots }()
-			err = s.answer(reply, r, grading)
+			err = s.answer(out, r, grading)
 		}
-		code := reply.finish(err, r.Context().Err() != nil)
+		code, cause := statusOf(err, r.Context().Err() != nil)
+		if err != nil && !out.begun {
+			out.sendError(code, cause)
+		}
 		s.requests.WithLabelValues(r.URL.Path, strconv.Itoa(code)).Inc()
-		level, cause := zerolog.DebugLevel, err
+		level := zerolog.DebugLevel
 		if code >= http.StatusInternalServerError {
 			level = zerolog.WarnLevel
 		} else if code == http.StatusBadRequest {
 			cause = nil // it may quote the query, where a caller may have put a token
 		}
-		s.Log.WithLevel(level).Err(cause).Str("route", r.URL.Path).Int("code", code).Int64("rows", reply.rows).Dur("ms", time.Since(start)).Msg("request")
-		if err != nil && reply.begun {
+		s.Log.WithLevel(level).Err(cause).Str("route", r.URL.Path).Int("code", code).Int64("rows", out.rows).Dur("ms", time.Since(start)).Msg("request")
+		if err != nil && out.begun {
 			panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
 		}
 	}

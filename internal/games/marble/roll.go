@@ -31,7 +31,8 @@ func rolls(f *draw.Frame) (all []roll) {
 func restingPlace(f *draw.Frame, from int) int {
 	step, rest := offsets[f.Last], from
 	for row, col := from/f.Cols, from%f.Cols; ; {
-		if row, col = row+step.row, col+step.col; row < 0 || row == f.Rows || col < 0 || col == f.Cols {
+		row, col = row+step.row, col+step.col
+		if row < 0 || row == f.Rows || col < 0 || col == f.Cols {
 			return rest
 		}
 		switch at := row*f.Cols + col; f.Before[at] {

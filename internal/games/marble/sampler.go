@@ -68,7 +68,7 @@ func (m Sampler) Generate(ctx context.Context, r *generate.Run) error {
 		s.Limit = solver.AtMost(lengths.Max)
 		r.Abandon(generate.Range{Min: 0, Max: 0}, generate.NoMore) // a board starts with a red on it
 	}
-	return r.Harvest(ctx, s, lengths, cmp.Or(r.Patience, patience(s)))
+	return r.Collect(ctx, s, lengths, cmp.Or(r.Patience, patience(s)))
 }
 
 func several(cell byte, n int) []byte { return bytes.Repeat([]byte{cell}, n) }

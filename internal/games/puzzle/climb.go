@@ -70,9 +70,14 @@ func (c *climb) stride(from *climber) int {
 
 // walk makes random moves, none of which undoes the one before.
 func (c *climb) walk(in solver.Instance, moves int) {
-	for back := -1; moves > 0; {
-		if way := c.random.IntN(len(letters)); way != back && in.Move(letters[way]) == nil {
-			back, moves = len(letters)-1-way, moves-1
+	var back byte
+	for moves > 0 {
+		move := letters[c.random.IntN(len(letters))]
+		if move == back {
+			continue
+		}
+		if err := in.Move(move); err == nil {
+			back, moves = solver.Opposite(move), moves-1
 		}
 	}
 }

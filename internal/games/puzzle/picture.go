@@ -29,7 +29,8 @@ func looks(f *draw.Frame) []look {
 		goal = solver.Last.Tiles(f.Rows, f.Cols)
 	}
 	for cell, tile := range f.Cells {
-		if cells[cell] = astray; tile == goal[cell] && !f.Plain {
+		cells[cell] = astray
+		if tile == goal[cell] && !f.Plain {
 			cells[cell] = home
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// letters spells the moves, so that opposite ones are mirrored in it.
+// letters spells the moves.
 const letters = "DLRU"
 
 // rings lists the puzzles around a goal, one distance after another. They are
@@ -33,7 +33,8 @@ func (r *rings) widen() {
 	var outer []string
 	for _, cells := range r.ring {
 		for i := range len(letters) {
-			if copy(r.scratch.Cells, cells); r.scratch.Move(letters[i]) != nil {
+			copy(r.scratch.Cells, cells)
+			if err := r.scratch.Move(letters[i]); err != nil {
 				continue
 			}
 			if _, known := seen[string(r.scratch.Cells)]; !known {

@@ -35,7 +35,8 @@ func (p Sampler) Validate() error { return p.goal().Validate() }
 // goal returns a solved instance with cells of its own.
 func (p Sampler) goal() solver.Instance {
 	in := solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: p.Rows, Cols: p.Cols}}
-	if in.Cells = solver.Last.Tiles(p.Rows, p.Cols); p.Goal != nil && !bytes.Equal(p.Goal, in.Cells) {
+	in.Cells = solver.Last.Tiles(p.Rows, p.Cols)
+	if p.Goal != nil && !bytes.Equal(p.Goal, in.Cells) {
 		in.Cells, in.Goal = bytes.Clone(p.Goal), p.Goal
 	}
 	return in
@@ -49,10 +50,10 @@ func (p Sampler) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.
 func (p Sampler) Generate(ctx context.Context, r *generate.Run) error {
 	if p.Scramble != nil {
 		walks := &scrambler{Instance: p.goal(), goal: p.goal().Cells, moves: *p.Scramble, random: r.Random(0)}
-		return r.Harvest(ctx, walks, generate.EveryLength, cmp.Or(r.Patience, scramblePatience))
+		return r.Collect(ctx, walks, generate.EveryLength, cmp.Or(r.Patience, scramblePatience))
 	}
 	if r.Lengths == nil {
-		return r.Harvest(ctx, p.uniform(r), generate.EveryLength, endless)
+		return r.Collect(ctx, p.uniform(r), generate.EveryLength, endless)
 	}
 	r.Abandon(generate.Range{Min: p.farthest() + 1, Max: generate.Longest}, generate.NoMore)
 	near := newRings(p.goal())
@@ -89,10 +90,10 @@ func (p Sampler) generateLength(ctx context.Context, r *generate.Run, near *ring
 		near.widen()
 	}
 	if near.distance == length {
-		return r.Harvest(ctx, &deck{Instance: p.goal(), random: r.Random(length), left: slices.Clone(near.ring)}, only, endless)
+		return r.Collect(ctx, &deck{Instance: p.goal(), random: r.Random(length), left: slices.Clone(near.ring)}, only, endless)
 	}
 	c := &climb{goal: p.goal(), length: length, random: r.Random(length)}
-	err := r.Harvest(ctx, c, only, cmp.Or(r.Patience, p.patience()))
+	err := r.Collect(ctx, c, only, cmp.Or(r.Patience, p.patience()))
 	if err == nil && !c.reached {
 		r.Abandon(generate.Range{Min: length, Max: generate.Longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
 	}

@@ -25,7 +25,7 @@ func (s *scrambler) Propose(int) solver.Instance {
 	var back byte
 	for range s.moves.Min + s.random.IntN(s.moves.Max-s.moves.Min+1) {
 		choices := make([]byte, 0, 4)
-		for _, move := range []byte("DLRU") {
+		for _, move := range []byte(letters) {
 			if _, legal := s.Piece(move); legal && move != back {
 				choices = append(choices, move)
 			}
@@ -34,7 +34,7 @@ func (s *scrambler) Propose(int) solver.Instance {
 		if len(choices) > 0 {
 			move = choices[s.random.IntN(len(choices))]
 		}
-		if s.Move(move) != nil {
+		if err := s.Move(move); err != nil {
 			break // a board of one cell has no move
 		}
 		back = solver.Opposite(move)

@@ -25,7 +25,7 @@ type Sampler interface {
 	Observe(slot int, board solver.Board, result solver.Result)
 }
 
-// Progress counts the candidates of one harvest.
+// Progress counts the candidates of one call of Collect.
 type Progress struct {
 	Tried, Kept, Missing int
 }
@@ -38,9 +38,9 @@ func (p Progress) Forecast() int {
 	return min(min(p.Missing, largestRound)*(p.Tried+1)/(p.Kept+1), largestRound)
 }
 
-// A harvest keeps a sampler's candidates until some lengths have their boards.
+// A collector keeps a sampler's candidates until some lengths have their boards.
 // It is the Source and the Sink of each round.
-type harvest struct {
+type collector struct {
 	*Run
 	sampler Sampler
 	lengths Range
@@ -48,15 +48,15 @@ type harvest struct {
 	patience int
 
 	Progress
-	barren                    int // candidates since the last that was kept
+	sinceKept                 int // candidates since the last that was kept
 	slots, proposed, observed int // of this round
 	outcome                   batch.Outcome
 }
 
 // errEnough ends a round whose other candidates do not matter.
-var errEnough = errors.New("the harvest is over")
+var errEnough = errors.New("no more candidates are wanted")
 
-// An unprovedError stops a run at a candidate that no worker could settle.
+// An unprovedError stops a run at a candidate that no worker could answer.
 type unprovedError struct{ result solver.Result }
 
 func (e *unprovedError) Error() string {
@@ -64,15 +64,17 @@ func (e *unprovedError) Error() string {
 		e.result.Status, e.result.Error)
 }
 
-// Harvest fills or abandons the quotas of some lengths.
-func (r *Run) Harvest(ctx context.Context, s Sampler, lengths Range, patience int) error {
-	h := &harvest{Run: r, sampler: s, lengths: lengths, patience: patience}
-	for h.Missing = r.quotas.missing(lengths); !h.over(); {
-		if h.slots, h.proposed, h.observed = s.Plan(h.Progress), 0, 0; h.slots == 0 {
+// Collect fills or abandons the quotas of some lengths.
+func (r *Run) Collect(ctx context.Context, s Sampler, lengths Range, patience int) error {
+	c := &collector{Run: r, sampler: s, lengths: lengths, patience: patience}
+	c.Missing = r.quotas.missing(lengths)
+	for !c.over() {
+		c.slots, c.proposed, c.observed = s.Plan(c.Progress), 0, 0
+		if c.slots == 0 {
 			r.quotas.abandon(lengths, NoMore)
 			break
 		}
-		if err := h.round(ctx); err != nil && !errors.Is(err, errEnough) {
+		if err := c.round(ctx); err != nil && !errors.Is(err, errEnough) {
 			return err
 		}
 	}
@@ -81,13 +83,14 @@ func (r *Run) Harvest(ctx context.Context, s Sampler, lengths Range, patience in
 }
 
 // round passes a round's candidates through the workers, or straight on if they need no label.
-func (h *harvest) round(ctx context.Context) error {
-	if !h.Unlabelled {
-		return h.producer.Run(ctx, h, h)
+func (c *collector) round(ctx context.Context) error {
+	if !c.Unlabelled {
+		return c.producer.Run(ctx, c, c)
 	}
 	answer := producer.Answer{Result: solver.Result{Status: solver.Unsearched}}
-	for ctx.Err() == nil && h.Read(&answer.Row) == nil {
-		if err := h.Write(&answer); err != nil {
+	for ctx.Err() == nil && c.proposed < c.slots {
+		c.propose(&answer.Row)
+		if err := c.Write(&answer); err != nil {
 			return err
 		}
 	}
@@ -97,61 +100,73 @@ func (h *harvest) round(ctx context.Context) error {
 // NoMore is the reason for a shortfall that is proved.
 const NoMore = "no more exist"
 
-func (h *harvest) over() bool { return h.Missing == 0 || h.barren >= h.patience }
+func (c *collector) over() bool { return c.Missing == 0 || c.sinceKept >= c.patience }
 
-func (h *harvest) Read(row *producer.Row) error {
-	if h.proposed == h.slots {
+func (c *collector) Read(row *producer.Row) error {
+	if c.proposed == c.slots {
 		return io.EOF
 	}
-	row.Instance = h.sampler.Propose(h.proposed)
-	row.Instance.Analyze = h.Unique
-	h.proposed++
+	c.propose(row)
 	return nil
 }
 
-func (h *harvest) Write(answer *producer.Answer) error {
-	if !answer.Result.Status.Answered() && !h.Unlabelled {
+func (c *collector) propose(row *producer.Row) {
+	row.Instance = c.sampler.Propose(c.proposed)
+	row.Instance.Analyze = c.Unique
+	c.proposed++
+}
+
+func (c *collector) Write(answer *producer.Answer) error {
+	if !answer.Result.Status.Answered() && !c.Unlabelled {
 		return &unprovedError{answer.Result}
 	}
-	h.sampler.Observe(h.observed, answer.Row.Instance.Board, answer.Result)
-	h.observed++
-	h.Tried++
-	h.barren++
-	if q := h.quotaFor(answer.Result.Length()); q != nil && h.admits(&answer.Result) && h.Excluded.Add(answer.Row.Instance.Board) {
-		q.made++
-		h.Kept, h.Missing, h.barren = h.Kept+1, h.Missing-1, 0
-		if err := h.write(answer); err != nil {
-			return err
-		}
+	c.sampler.Observe(c.observed, answer.Row.Instance.Board, answer.Result)
+	c.observed++
+	c.Tried++
+	c.sinceKept++
+	if err := c.keep(answer); err != nil {
+		return err
 	}
-	if h.over() {
+	if c.over() {
 		return errEnough
 	}
 	return nil
 }
 
-func (h *harvest) admits(result *solver.Result) bool { return !h.Unique || result.Solutions == 1 }
-
-// quotaFor returns the quota that has room for a board of this length, if any has.
-func (h *harvest) quotaFor(length int) *quota {
-	if h.Unlabelled {
-		length = h.lengths.Min // any, as one quota takes them all
-	}
-	if length < h.lengths.Min || length > h.lengths.Max {
+// keep writes a candidate, if it is wanted and new.
+func (c *collector) keep(answer *producer.Answer) error {
+	q := c.quotaFor(answer.Result.Length())
+	if q == nil || c.Unique && answer.Result.Solutions != 1 {
 		return nil
 	}
-	if q := &h.quotas.within(Range{length, length})[0]; q.missing() > 0 {
+	if isNew := c.Excluded.Add(answer.Row.Instance.Board); !isNew {
+		return nil
+	}
+	q.made++
+	c.Kept, c.Missing, c.sinceKept = c.Kept+1, c.Missing-1, 0
+	return c.write(answer)
+}
+
+// quotaFor returns the quota that has room for a board of this length, if any has.
+func (c *collector) quotaFor(length int) *quota {
+	if c.Unlabelled {
+		length = c.lengths.Min // any, as one quota takes them all
+	}
+	if length < c.lengths.Min || length > c.lengths.Max {
+		return nil
+	}
+	if q := &c.quotas.within(Range{length, length})[0]; q.missing() > 0 {
 		return q
 	}
 	return nil
 }
 
-func (h *harvest) write(answer *producer.Answer) error {
-	record := &h.outcome.Record
+func (c *collector) write(answer *producer.Answer) error {
+	record := &c.outcome.Record
 	id := fmt.Appendf(record.ID[:0], `"%s-%016x"`, answer.Row.Instance.Kind, fingerprint(answer.Row.Instance.Board))
-	h.outcome.Fill(answer)
+	c.outcome.Fill(answer)
 	record.ID, record.Instance.Limit = id, solver.Limit{} // the limit only cut the search short
-	return h.out.Write(&h.outcome)
+	return c.out.Write(&c.outcome)
 }
 
-func (h *harvest) Flush() error { return h.out.Flush() }
+func (c *collector) Flush() error { return c.out.Flush() }

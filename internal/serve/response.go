@@ -19,15 +19,15 @@ var contentTypes = map[string]string{
 	"": "application/x-ndjson", encode.JSONLines: "application/x-ndjson", encode.JSON: "application/json", encode.CSV: "text/csv; charset=utf-8",
 }
 
-// A reply streams a request's rows. It implements batch.Outcomes.
-type reply struct {
+// A response streams a request's rows. It implements batch.Outcomes.
+type response struct {
 	http.ResponseWriter
 	writer *encode.Writer
 	rows   int64
 	begun  bool // the status has been sent
 }
 
-func (r *reply) open(d *run.Description) (err error) {
+func (r *response) open(d *run.Description) (err error) {
 	r.Header().Set("Content-Type", contentTypes[d.Output.Format])
 	if d.Output.Judge != 0 {
 		r.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -36,47 +36,47 @@ func (r *reply) open(d *run.Description) (err error) {
 	return err
 }
 
-func (r *reply) Write(o *batch.Outcome) error {
+func (r *response) Write(o *batch.Outcome) error {
 	r.rows++
 	return r.writer.Write(r.rows-1, &o.Record, o.Result, o.Extra)
 }
 
-func (r *reply) Flush() error { return r.writer.Flush() }
+func (r *response) Flush() error { return r.writer.Flush() }
 
 // A sender passes each write on to the caller at once.
-type sender struct{ reply *reply }
+type sender struct{ response *response }
 
 func (s sender) Write(rows []byte) (int, error) {
-	s.reply.begun = true
-	control := http.NewResponseController(s.reply.ResponseWriter)
-	if err := control.SetWriteDeadline(time.Now().Add(patience)); err != nil {
+	s.response.begun = true
+	control := http.NewResponseController(s.response.ResponseWriter)
+	if err := control.SetWriteDeadline(time.Now().Add(callerTimeout)); err != nil {
 		return 0, err
 	}
-	n, err := s.reply.ResponseWriter.Write(rows)
+	n, err := s.response.ResponseWriter.Write(rows)
 	return n, errors.Join(err, control.Flush(), control.SetWriteDeadline(time.Time{}))
 }
 
-// finish sends the error of a request, if it is not too late for that, and returns the status to log.
-func (r *reply) finish(err error, gone bool) int {
-	code := http.StatusServiceUnavailable // whatever else fails is the fleet
+// statusOf returns the status for the outcome of a request, and the cause to give with it.
+func statusOf(err error, callerGone bool) (code int, cause error) {
 	refused, isRefusal := errors.AsType[refusal](err)
 	input, isInput := errors.AsType[*dataset.InputError](err)
 	_, isOption := errors.AsType[run.OptionError](err)
 	switch {
 	case err == nil:
-		return http.StatusOK
+		return http.StatusOK, nil
 	case isRefusal:
-		code = refused.code
+		return refused.code, err
 	case isInput:
-		code, err = http.StatusBadRequest, input.Err
+		return http.StatusBadRequest, input.Err // without the name of a file
 	case isOption:
-		code = http.StatusBadRequest
-	case gone:
-		code = callerLeft
+		return http.StatusBadRequest, err
+	case callerGone:
+		return callerLeft, err
 	}
-	if r.begun {
-		return code
-	}
+	return http.StatusServiceUnavailable, err // whatever else fails is the fleet
+}
+
+func (r *response) sendError(code int, cause error) {
 	header := r.Header()
 	header.Set("Content-Type", "application/json")
 	switch code {
@@ -86,6 +86,5 @@ func (r *reply) finish(err error, gone bool) int {
 		header.Set("Retry-After", "1")
 	}
 	r.WriteHeader(code)
-	_ = json.NewEncoder(r.ResponseWriter).Encode(map[string]string{"error": err.Error()}) // there is nobody else to tell
-	return code
+	_ = json.NewEncoder(r.ResponseWriter).Encode(map[string]string{"error": cause.Error()}) // there is nobody else to tell
 }
