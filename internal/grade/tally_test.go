@@ -3,6 +3,7 @@ package grade
 import (
 	"math"
 	"math/bits"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -57,5 +58,19 @@ func TestPassAtCountsEveryDraw(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestRepeatsCountAsAMapWould(t *testing.T) {
+	random, seen := rand.New(rand.NewPCG(1, 2)), map[[4]byte]bool{}
+	var r repeats
+	const rows = 20_000
+	for range rows {
+		key := [4]byte{byte(random.IntN(50)), byte(random.IntN(50)), byte(random.IntN(4)), byte(1 + random.IntN(2))}
+		r.add(&solver.Instance{Board: solver.Board{Cells: key[:2], Cols: int(key[3])}, Goal: key[2:3]})
+		seen[key] = true
+	}
+	if want := int64(rows - len(seen)); r.count != want {
+		t.Errorf("%d rows are repeats, want %d", r.count, want)
 	}
 }

@@ -4,6 +4,7 @@ package reply
 var edges = []struct{ text, want string }{
 	// Thinking.
 	{"<think>U</think>[]", ""},
+	{"<think>a</think>Answer: RD<think>No.</think>UL", "U L"},
 	{"[THINK]R R[/THINK]U L", "U L"},
 
 	// The firmest offer stands.
