@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/rs/zerolog"
 
@@ -99,6 +100,11 @@ func TestAResenderFindsOnlyPagesWithNeitherJobNorReply(t *testing.T) {
 		t.Errorf("with replies still on their way, it found %v", lost)
 	}
 	l.caughtUp.Store(true)
+	unconfirmed, _ := r.window.repack(2, queue.Job{}, chunkSize{work: time.Hour, bytes: 1 << 10})
+	if lost := rounds(2 * roundsToResend); lost != nil || rereads != 0 {
+		t.Errorf("with its job still on its way, it found %v after reading the replies again %d times", lost, rereads)
+	}
+	r.window.confirm(unconfirmed)
 	if lost := rounds(roundsToReread); lost != nil || rereads != 1 {
 		t.Errorf("it found %v after reading the replies again %d times", lost, rereads)
 	}

@@ -144,7 +144,7 @@ type Producer struct {
 }
 
 // New checks the server and creates the streams that it lacks. It waits out
-// outages until ctx ends.
+// outages until ctx ends. The Producer lasts only as long as conn: see connect.Dial.
 func New(ctx context.Context, conn *nats.Conn, config Config) (*Producer, error) {
 	q, err := queue.Open(ctx, conn, queue.Config{Namespace: queue.Namespace(config.Namespace), ReadOnly: config.ReadOnly, Log: config.Log})
 	if err != nil {

@@ -38,33 +38,33 @@ func (c *statusCounts) byName() map[string]int64 {
 
 // A meter gives the recent rate of a growing count. Recent is the last half
 // minute, or the last dozen steps if those took longer.
-type meter struct{ samples []sample }
+type meter struct{ observations []observation }
 
-type sample struct {
+type observation struct {
 	at    time.Time
 	count int64
 }
 
 func (m *meter) add(at time.Time, count int64) {
 	const span, steps, grain = 30 * time.Second, 12, 100 * time.Millisecond
-	switch n := len(m.samples); {
-	case n > 0 && count == m.samples[n-1].count:
-	case n > 1 && at.Sub(m.samples[n-2].at) < grain:
-		m.samples[n-1] = sample{at, count}
+	switch n := len(m.observations); {
+	case n > 0 && count == m.observations[n-1].count:
+	case n > 1 && at.Sub(m.observations[n-2].at) < grain:
+		m.observations[n-1] = observation{at, count}
 	default:
-		m.samples = append(m.samples, sample{at, count})
+		m.observations = append(m.observations, observation{at, count})
 	}
-	for len(m.samples) > steps && at.Sub(m.samples[1].at) > span {
-		m.samples = m.samples[1:]
+	for len(m.observations) > steps && at.Sub(m.observations[1].at) > span {
+		m.observations = m.observations[1:]
 	}
 }
 
 // rate returns the growth a second.
 func (m *meter) rate(now time.Time) float64 {
-	if len(m.samples) < 2 || !now.After(m.samples[0].at) {
+	if len(m.observations) < 2 || !now.After(m.observations[0].at) {
 		return 0
 	}
-	first, last := m.samples[0], m.samples[len(m.samples)-1]
+	first, last := m.observations[0], m.observations[len(m.observations)-1]
 	return float64(last.count-first.count) / now.Sub(first.at).Seconds()
 }
 

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -129,5 +130,45 @@ func TestAWithdrawnBatchLeavesNothingBehind(t *testing.T) {
 	run.serve(t.Context(), new(thread), r.take(queue.Slow))
 	if r.answered("a") != 0 || r.queued("a", queue.Returned) != 0 || len(run.roster.threads()) != 0 {
 		t.Errorf("%d rows were answered, and %d jobs handed back", r.answered("a"), r.queued("a", queue.Returned))
+	}
+}
+
+func TestTasksThatTheServerWillNotTakeBackAreSolvedHere(t *testing.T) {
+	r := newRig(t)
+	r.publish("a", queue.Slow, 1)
+	r.limit("FEWEST_JOBS", 1)
+	d, tries := r.take(queue.Slow), r.watch("fewest.jobs.puzzle.returned.>")
+	d.Patience = time.Millisecond
+	awaitTry := sync.OnceFunc(func() {
+		if _, err := tries.NextMsg(patience); err != nil {
+			t.Error(err)
+		}
+	})
+	r.runner(func(context.Context) { awaitTry() }).serve(t.Context(), new(thread), d)
+	if got := r.answered("a"); got != 2 {
+		t.Errorf("%d of 2 rows are answered", got)
+	}
+}
+
+func TestADeclinedJobKeepsItsTurnOrStaysUnacknowledged(t *testing.T) {
+	r := newRig(t)
+	run, acks := r.runner(nil), r.watch(acknowledgements)
+	for from, to := range map[queue.Lane]queue.Lane{
+		queue.Slow: queue.Returned, queue.Brief: queue.Returned, queue.Next: queue.Returned,
+		queue.Quick: queue.Quick, queue.Suspect: queue.Suspect,
+	} {
+		batch := string(from)
+		r.publish(batch, from, 1)
+		d := r.take(from)
+		run.decline(t.Context(), d)
+		if _, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(to), Batch: batch}, d.Sequence+1); err != nil {
+			t.Errorf("a job of lane %s is not in %s: %v", from, to, err)
+		}
+	}
+	r.publish("refused", queue.Slow, 1)
+	r.limit("FEWEST_JOBS", 1)
+	run.decline(t.Context(), r.take(queue.Slow))
+	if got := r.seen(acks); got != 5 {
+		t.Errorf("%d acknowledgements for 5 jobs that were handed back", got)
 	}
 }

@@ -232,3 +232,34 @@ func TestALongSearchCountsInTheBacklogOnce(t *testing.T) {
 	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.remove(ctx, q.jobs, d.Sequence)))
 	expect(time.Second)
 }
+
+func TestAJobWhoseCopyIsRefusedStaysInItsLane(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{Settings: Settings{MaxBytes: 16 << 10}}), t.Context()
+	check(t, q.PublishJob(ctx, Job{Route: slowPuzzles, Batch: "a", Tag: "0", Chunk: make([]byte, 10<<10)}))
+	job, err := q.Peek(ctx, Flow{slowPuzzles, "a"}, 0)
+	check(t, err)
+	if err := q.Promote(ctx, job); !errors.Is(err, ErrStoreFull) {
+		t.Errorf("promoting gave %v", err)
+	}
+	if _, err := q.Peek(ctx, Flow{slowPuzzles, "a"}, 0); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAPageIsReadWholeAndOnceWhateverItsRetriesLeft(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{}), t.Context()
+	pages := [][]byte{bytes.Repeat([]byte("abc"), q.MaxBody()), []byte("d")}
+	for _, first := range []int64{0, 0, 0, 1} {
+		_, err := q.PutPage(ctx, "a", first, pages[first], false)
+		check(t, err)
+	}
+	check(t, q.remove(ctx, q.batches, 3)) // the first try was cut off, and the second stored but not confirmed
+	from := uint64(0)
+	for first, want := range pages {
+		got, next, err := q.Page(ctx, "a", int64(first), from)
+		if err != nil || !bytes.Equal(got, want) {
+			t.Fatalf("page %d has %d bytes (%v), want %d", first, len(got), err, len(want))
+		}
+		from = next
+	}
+}
