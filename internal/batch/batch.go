@@ -28,7 +28,7 @@ type Engine func(context.Context, *producer.Producer, dataset.Records, Outcomes)
 
 // Solve is the Engine that solves each record.
 func Solve(ctx context.Context, p *producer.Producer, in dataset.Records, out Outcomes) error {
-	return p.Run(ctx, Source(in), Sink(out))
+	return run(ctx, p, Source(in), Sink(out))
 }
 
 // Source makes a row of each record.

@@ -25,7 +25,8 @@ import (
 func Retry(earlier *outfile.HeldRows, written encode.Options) Engine {
 	return func(ctx context.Context, p *producer.Producer, in dataset.Records, out Outcomes) error {
 		found := new(sync.Map)
-		return p.Run(ctx, &retrySource{Source: Source(in), earlier: earlier, written: written, found: found}, &retrySink{Sink: Sink(out), found: found})
+		source := &retrySource{Source: Source(in), earlier: earlier, written: written, found: found}
+		return run(ctx, p, source, &retrySink{Sink: Sink(out), found: found})
 	}
 }
 
@@ -43,7 +44,8 @@ func (s *retrySource) Read(row *producer.Row) error {
 	}
 	s.rows++
 	row.Known = solver.Result{}
-	if held := s.earlier.Next(); row.Invalid == "" && row.Instance.Validate() == nil {
+	held := s.earlier.Next()
+	if row.Invalid == "" {
 		s.recall(held, row)
 	}
 	return nil
@@ -79,8 +81,8 @@ type retrySink struct {
 func (s *retrySink) Write(answer *producer.Answer) error {
 	s.rows++
 	value, _ := s.found.LoadAndDelete(s.rows)
-	result := &answer.Result
-	if earlier, ok := value.(string); ok && result.Status == solver.GaveUp && (result.FoundMoves == "" || len(earlier) < len(result.FoundMoves)) {
+	earlier, has := value.(string)
+	if result := &answer.Result; has && result.Status == solver.GaveUp && (result.FoundMoves == "" || len(earlier) < len(result.FoundMoves)) {
 		result.FoundMoves = earlier
 	}
 	return s.Sink.Write(answer)
@@ -102,7 +104,7 @@ func play(in solver.Instance, spelled string, notation solver.Notation) (moves s
 		} else if notation.Reversed {
 			move = solver.Opposite(move)
 		}
-		if in.Move(move) != nil {
+		if err := in.Move(move); err != nil {
 			return "", false
 		}
 		played = append(played, move)

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	csvfile "encoding/csv"
 	"encoding/json"
-	"os"
+	"io"
 	"strconv"
 
 	"github.com/fewest/fewest/solver"
@@ -30,8 +30,8 @@ type rowParser struct {
 	columns []string // of a CSV file
 }
 
-// isHeader takes the first line of a CSV file.
-func (p *rowParser) isHeader(row []byte) bool {
+// takeHeader keeps the first row of a CSV file, and reports whether this is it.
+func (p *rowParser) takeHeader(row []byte) bool {
 	if p.format != csv || p.columns != nil {
 		return false
 	}
@@ -78,23 +78,19 @@ func (p *rowParser) parse(row []byte) (held HeldRow) {
 
 // HeldRows reads the rows that a file had when it was opened.
 type HeldRows struct {
-	file   *os.File
 	rows   *bufio.Scanner
 	parser rowParser
 }
 
-func openHeld(path string, f format) (*HeldRows, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, RefusalError{err}
-	}
-	return &HeldRows{file: file, rows: f.scanner(file), parser: rowParser{format: f}}, nil
+func newHeldRows(file io.Reader, f format) *HeldRows {
+	return &HeldRows{rows: f.scanner(file), parser: rowParser{format: f}}
 }
 
-// Next returns the next row, or a zero one after the last.
+// Next returns the next row, or a zero one after the last. It leaves a fault
+// in reading to the replay, which reads the same file.
 func (h *HeldRows) Next() HeldRow {
 	for h.rows.Scan() && h.parser.format.whole(h.rows.Bytes()) {
-		if !h.parser.isHeader(h.rows.Bytes()) {
+		if isHeader := h.parser.takeHeader(h.rows.Bytes()); !isHeader {
 			return h.parser.parse(h.rows.Bytes())
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -16,69 +15,43 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// stateVersion is the version of the journal's format.
-const stateVersion = 1
+func journalPath(output string) string { return output + dataset.StateEnding }
 
-func statePath(output string) string { return output + dataset.StateEnding }
+// An entry stands for a row: its status, which is 0 for a CSV header, two bytes
+// of its hash, and three of its record's. Version 1 has those only for a pipe.
+const (
+	rowHashAt    = 1
+	recordHashAt = 3
+	entrySize    = 6
+)
 
-// A header is a journal's first line.
-type header struct {
-	Version int               `json:"version"`
-	Options map[string]string `json:"options"`
-	// Digest is of the inputs' bytes, or empty if one of them is a pipe.
-	Digest string `json:"digest"`
-}
-
-// A journal lies beside an unfinished output. After its header it has an entry
-// for each row: the status, two bytes of the row's hash, and, if the header has
-// no digest, three bytes of the record's. A CSV header has the status 0.
+// A journal lies beside an unfinished output. After its header it has an entry for each row.
 type journal struct {
-	file    *os.File
-	lock    io.Closer
-	format  format
-	hashed  bool
-	pending []byte // entries whose rows are yet to come
-	scratch []byte
+	file      *os.File
+	lock      io.Closer
+	format    format
+	entrySize int
+	pending   []byte // entries whose rows are yet to come
+	scratch   []byte
 }
 
-func (c Config) header() (header, error) {
-	h, hash := header{Version: stateVersion, Options: c.Options}, xxh3.New()
-	buffer := make([]byte, 128<<10)
-	for _, input := range c.Inputs {
-		info, err := c.stat(input)
-		if err != nil || input == "-" || !info.Mode().IsRegular() {
-			return h, err
-		}
-		file, err := os.Open(input)
-		if err != nil {
-			return h, err
-		}
-		size, err := io.CopyBuffer(hash, struct{ io.Reader }{file}, buffer)
-		if err = errors.Join(err, file.Close()); err != nil {
-			return h, err
-		}
-		_, _ = fmt.Fprintf(hash, "\n%d\n", size)
-	}
-	h.Digest = fmt.Sprintf("%x", hash.Sum128().Bytes())
-	return h, nil
-}
-
-// openJournal opens the state file, and keeps a second run off the same output.
-func openJournal(config Config, h header) (*journal, error) {
-	file, err := os.OpenFile(statePath(config.Path), os.O_RDWR|os.O_CREATE, 0o666)
+// openJournal also keeps a second run off the same output.
+func openJournal(config Config) (*journal, error) {
+	file, err := os.OpenFile(journalPath(config.Path), os.O_RDWR|os.O_CREATE, 0o666)
 	if err != nil {
 		return nil, RefusalError{err}
 	}
-	j := &journal{file: file, format: format(config.Format), hashed: h.Digest == ""}
-	if j.lock, err = lockState(config.Path); err != nil {
-		_ = file.Close()
+	held, err := lockFor(config.Path, file.Name())
+	if err != nil {
+		_ = file.Close() // nothing was written
 		return nil, err
 	}
-	return j, nil
+	return &journal{file: file, lock: held, format: format(config.Format), entrySize: entrySize}, nil
 }
 
-func lockState(output string) (io.Closer, error) {
-	held, ok := lock.Try(statePath(output))
+// lockFor locks a file on behalf of an output.
+func lockFor(output, path string) (io.Closer, error) {
+	held, ok := lock.Try(path)
 	if !ok {
 		return nil, refuse("another run is writing %s", output)
 	}
@@ -93,63 +66,52 @@ func (j *journal) start(h header) error {
 	return json.NewEncoder(j.file).Encode(h)
 }
 
-func (j *journal) entrySize() int {
-	if j.hashed {
-		return 6
-	}
-	return 3
-}
+func rowHash(row []byte) uint16 { return uint16(xxh3.Hash(row)) }
 
-// appendEntry leaves the row's hash to stamp.
-func (j *journal) appendEntry(entries []byte, r *dataset.Record, status solver.Status) []byte {
-	entries = append(entries, byte(status), 0, 0)
-	if !j.hashed {
-		return entries
+// recordHash covers all of a record that its row depends on, but for its place in the input.
+func (j *journal) recordHash(r *dataset.Record) uint64 {
+	in := &r.Instance
+	if in.Analyze || in.BestEffort { // the run sets them, not the input
+		in = new(r.Instance)
+		in.Analyze, in.BestEffort = false, false
 	}
-	b := queue.AppendInstance(queue.AppendText(j.scratch[:0], r.ID), &r.Instance)
+	b := queue.AppendInstance(queue.AppendText(j.scratch[:0], r.ID), in)
 	b = queue.AppendNumber(b, min(len(r.Invalid), 1)) // not its words, which a later release may change
 	j.scratch = append(queue.AppendText(b, r.Field), r.Kept...)
-	hash := xxh3.Hash(j.scratch)
-	return append(entries, byte(hash), byte(hash>>8), byte(hash>>16))
+	return xxh3.Hash(j.scratch)
 }
 
-func (j *journal) add(r *dataset.Record, status solver.Status) {
-	j.pending = j.appendEntry(j.pending, r, status)
+// appendEntry leaves the row's hash to write.
+func (j *journal) appendEntry(entries []byte, r *dataset.Record, status solver.Status) []byte {
+	hash := j.recordHash(r)
+	return append(entries, byte(status), 0, 0, byte(hash), byte(hash>>8), byte(hash>>16))[:len(entries)+j.entrySize]
 }
 
-// expectHeader is add for the line that a CSV file starts with.
-func (j *journal) expectHeader() {
-	if j.format == csv {
-		j.pending = make([]byte, j.entrySize())
-	}
-}
-
-func stamp(entry, row []byte) { binary.LittleEndian.PutUint16(entry[1:], uint16(xxh3.Hash(row))) }
-
-// record writes the entries of whole rows.
-func (j *journal) record(rows []byte) error {
+// write writes the entries of whole rows.
+func (j *journal) write(rows []byte) error {
 	done := 0
 	for row := range j.format.rows(rows) {
-		stamp(j.pending[done:], row)
-		done += j.entrySize()
+		binary.LittleEndian.PutUint16(j.pending[done+rowHashAt:], rowHash(row))
+		done += j.entrySize
 	}
 	_, err := j.file.Write(j.pending[:done])
 	j.pending = j.pending[:copy(j.pending, j.pending[done:])]
 	return err
 }
 
-func (j *journal) close() {
-	_ = j.file.Close()
-	_ = j.lock.Close()
-}
+func (j *journal) close() error { return errors.Join(j.file.Close(), j.lock.Close()) }
 
 func (j *journal) remove() error {
-	j.close()
+	_ = j.close() // what it holds no longer counts
 	return os.Remove(j.file.Name())
 }
 
-// cut shortens a file and moves to its end.
+// cut shortens a file and moves to its end. It leaves one of that size alone,
+// since ext4 takes a cut to nothing as a sign to write the file out when it is closed.
 func cut(file *os.File, size int64) error {
+	if end, err := file.Seek(0, io.SeekEnd); err != nil || end == size {
+		return err
+	}
 	if err := file.Truncate(size); err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ type File struct {
 	final   string // the name that file gets when it is whole
 	journal *journal
 	replay  *replay
-	opened  []io.Closer // what a retry reads
+	inputs  []io.Closer // what a retry reads and locks
 }
 
 // Open opens the output. To resume, it reads from records those that the file
@@ -82,35 +82,33 @@ func Open(config Config, records dataset.Records) (*File, error) {
 	}
 	switch {
 	case resumable:
-		return openJournalled(config, records)
+		return openResumable(config, records)
 	case config.Format == "parquet":
 		return createWhole(config.Path)
 	}
 	f, err := create(config.Path, 0)
 	if err == nil {
-		f.begin = func() error {
-			_ = os.Remove(statePath(config.Path)) // of the run that --force replaces
-			return cut(f.file, 0)
-		}
+		f.begin = func() error { return errors.Join(removeJournal(config.Path), cut(f.file, 0)) }
 	}
 	return f, err
 }
 
 // guard refuses to overwrite an input or an unfinished run.
 func (c Config) guard() error {
-	for _, path := range []string{c.Path, statePath(c.Path), partPath(c.Path)} {
+	for _, path := range []string{c.Path, journalPath(c.Path), partPath(c.Path)} {
 		if c.isInput(path) {
 			return refuse("%s is an input of this run; choose another name for -o", path)
 		}
 	}
-	if !exists(statePath(c.Path)) {
+	if !exists(journalPath(c.Path)) {
 		return nil
 	}
-	held, err := lockState(c.Path)
+	held, err := lockFor(c.Path, journalPath(c.Path))
 	if err != nil {
 		return err
 	}
-	if _ = held.Close(); hasBytes(statePath(c.Path)) && exists(c.Path) && !c.Resume && !c.Force {
+	_ = held.Close() // it was only tried
+	if hasBytes(journalPath(c.Path)) && exists(c.Path) && !c.Resume && !c.Force {
 		return refuse("%s holds an unfinished run; give --resume to go on with it, or --force to start again", c.Path)
 	}
 	return nil
@@ -129,6 +127,16 @@ func (c Config) stat(input string) (fs.FileInfo, error) {
 		return c.Stdin.Stat()
 	}
 	return os.Stat(input)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func hasBytes(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Size() > 0
 }
 
 func create(path string, flags int) (*File, error) {
@@ -160,7 +168,7 @@ func partPath(path string) string {
 // Note records that the next row answers this record. Call it before writing the row.
 func (f *File) Note(record *dataset.Record, status solver.Status) {
 	if f.journal != nil {
-		f.journal.add(record, status)
+		f.journal.pending = f.journal.appendEntry(f.journal.pending, record, status)
 	}
 }
 
@@ -168,7 +176,7 @@ func (f *File) Note(record *dataset.Record, status solver.Status) {
 func (f *File) Write(p []byte) (int, error) {
 	err := f.ensureBegun()
 	if err == nil && f.journal != nil {
-		err = f.journal.record(p)
+		err = f.journal.write(p)
 	}
 	if err != nil {
 		return 0, err
@@ -185,31 +193,57 @@ func (f *File) ensureBegun() (err error) {
 
 // Commit closes a finished output.
 func (f *File) Commit() error {
-	if f.file == nil {
-		return nil
-	}
-	err := f.ensureBegun()
-	if f.replay != nil {
-		err = f.replay.finish()
-	}
-	if closeAll(f.opened); f.final != "" && err == nil {
-		err = f.file.Sync()
-	}
-	if err = errors.Join(err, f.file.Close()); err == nil && f.final != "" {
-		err = os.Rename(f.file.Name(), f.final)
-		_ = os.Remove(statePath(f.final)) // of the run that --force replaces
-	}
+	err := f.commit()
 	if err != nil {
 		f.Abandon()
-	} else if f.journal != nil {
-		err = f.journal.remove()
 	}
 	return err
 }
 
-// Abandon closes an unfinished output.
+func (f *File) commit() error {
+	if f.file == nil {
+		return nil
+	}
+	err := f.ensureBegun()
+	if err == nil && f.replay != nil {
+		err = f.replay.finish()
+	}
+	if err == nil && f.final != "" {
+		err = f.file.Sync()
+	}
+	f.closeInputs() // Windows replaces no open file
+	switch err := errors.Join(err, f.file.Close()); {
+	case err != nil:
+		return err
+	case f.journal != nil:
+		return f.journal.remove()
+	case f.final == "":
+		return nil
+	}
+	if err := os.Rename(f.file.Name(), f.final); err != nil {
+		return err
+	}
+	return removeJournal(f.final)
+}
+
+// removeJournal removes any that is left of the run whose output is being replaced.
+func removeJournal(output string) error {
+	if !exists(journalPath(output)) {
+		return nil
+	}
+	return os.Remove(journalPath(output))
+}
+
+func (f *File) closeInputs() {
+	for _, input := range f.inputs {
+		_ = input.Close() // it was only read
+	}
+	f.inputs = nil
+}
+
+// Abandon closes an unfinished output. The error that ended the run is the one to report, so it has none.
 func (f *File) Abandon() {
-	closeAll(f.opened)
+	f.closeInputs()
 	if f.file != nil {
 		_ = f.file.Close()
 	}
@@ -219,7 +253,7 @@ func (f *File) Abandon() {
 	switch {
 	case f.journal == nil:
 	case hasBytes(f.journal.file.Name()):
-		f.journal.close()
+		_ = f.journal.close()
 	default:
 		_ = f.journal.remove()
 	}

@@ -64,7 +64,7 @@ func TestResumeFromEveryCut(t *testing.T) {
 	for _, finished := range []bool{false, true} {
 		for cut := range len(whole) + 1 {
 			path := spoilt(t, finished, whole[:cut])
-			if check(t, write(path, csvRows, true)); read(t, path) != whole || exists(statePath(path)) {
+			if check(t, write(path, csvRows, true)); read(t, path) != whole || exists(journalPath(path)) {
 				t.Fatalf("cut at %d, it became %q", cut, read(t, path))
 			}
 		}
@@ -117,7 +117,7 @@ func TestLiveRunsAndInputsAreNotOverwritten(t *testing.T) {
 	defer live.Abandon()
 	for want, config := range map[string]Config{
 		"another run": {Path: path, Force: true},
-		"is an input": {Path: path, Force: true, Inputs: []string{statePath(path)}},
+		"is an input": {Path: path, Force: true, Inputs: []string{journalPath(path)}},
 	} {
 		if _, err := Open(config, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

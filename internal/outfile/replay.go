@@ -4,10 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"io"
+	"math"
 	"os"
 	"runtime"
-
-	"github.com/fewest/fewest/internal/outfile/internal/lock"
 
 	"github.com/fewest/fewest/solver"
 )
@@ -45,38 +44,26 @@ func openReplay(config Config) (*File, error) {
 }
 
 // openRetry writes a new file, which takes the place of the old once it is whole.
-func openRetry(config Config, want header) (_ *File, err error) {
-	if state, err := os.Open(statePath(config.Path)); err == nil {
-		line, _ := bufio.NewReader(state).ReadBytes('\n')
-		if _ = state.Close(); len(line) > 0 {
-			if err := compareHeaders(config.Path, line, want); err != nil {
-				return nil, err
-			}
+func openRetry(config Config) (*File, error) {
+	if line := firstLine(journalPath(config.Path)); len(line) > 0 {
+		if _, err := config.checkHeader(line); err != nil {
+			return nil, err
 		}
 	}
-	var opened []io.Closer
-	defer func() {
-		if err != nil {
-			closeAll(opened)
-		}
-	}()
+	var opened File
+	defer opened.closeInputs()
 	if runtime.GOOS != "windows" { // there an open file cannot be replaced anyway
-		held, ok := lock.Try(config.Path)
-		if !ok {
-			return nil, refuse("another run is writing %s", config.Path)
+		held, err := lockFor(config.Path, config.Path)
+		if err != nil {
+			return nil, err
 		}
-		opened = append(opened, held)
+		opened.inputs = append(opened.inputs, held)
 	}
 	old, err := os.Open(config.Path)
 	if err != nil {
 		return nil, RefusalError{err}
 	}
-	opened = append(opened, old)
-	earlier, err := openHeld(config.Path, format(config.Format))
-	if err != nil {
-		return nil, err
-	}
-	opened = append(opened, earlier.file)
+	opened.inputs = append(opened.inputs, old)
 	f, err := createWhole(config.Path)
 	if err != nil {
 		return nil, err
@@ -84,15 +71,22 @@ func openRetry(config Config, want header) (_ *File, err error) {
 	if info, err := old.Stat(); err == nil {
 		_ = f.file.Chmod(info.Mode()) // not every file system has modes
 	}
-	f.replay, f.Earlier, f.opened = newReplay(config, old, f.file), earlier, opened
-	f.writer = f.replay
+	// The run's source reads the rows once, and ahead of the replay.
+	f.Earlier = newHeldRows(io.NewSectionReader(old, 0, math.MaxInt64), format(config.Format))
+	f.replay = newReplay(config, io.NewSectionReader(old, 0, math.MaxInt64), f.file)
+	f.writer, f.inputs, opened.inputs = f.replay, opened.inputs, nil
 	return f, nil
 }
 
-func closeAll(opened []io.Closer) {
-	for _, c := range opened {
-		_ = c.Close() // they were only read
+// firstLine returns nothing if there is no such file.
+func firstLine(path string) []byte {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
 	}
+	defer file.Close()
+	line, _ := bufio.NewReader(file).ReadBytes('\n') // a part of a line is refused as damaged
+	return line
 }
 
 func (r *replay) Write(p []byte) (int, error) {
@@ -103,7 +97,7 @@ func (r *replay) Write(p []byte) (int, error) {
 			break
 		}
 		held := r.held.Bytes()
-		r.parser.isHeader(row)
+		r.parser.takeHeader(row)
 		winner, same := r.choose(held, row)
 		switch {
 		case !same:
@@ -118,9 +112,7 @@ func (r *replay) Write(p []byte) (int, error) {
 	if err := r.held.Err(); err != nil {
 		return 0, err
 	}
-	if r.pending = append(r.pending, rest...); len(r.pending) == 0 {
-		return len(p), nil
-	}
+	r.pending = append(r.pending, rest...)
 	if _, err := r.out.Write(r.pending); err != nil {
 		return 0, err
 	}

@@ -27,7 +27,8 @@ func (f format) rowLength(text []byte) int {
 		if f == csv {
 			quotes += bytes.Count(text[end:end+line], []byte{'"'})
 		}
-		if end += line; quotes%2 == 0 {
+		end += line
+		if quotes%2 == 0 {
 			return end
 		}
 	}
@@ -38,7 +39,11 @@ func (f format) whole(row []byte) bool { return f.rowLength(row) > 0 }
 // rows yields the whole rows of text.
 func (f format) rows(text []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for n := f.rowLength(text); n > 0 && yield(text[:n]); n = f.rowLength(text) {
+		for {
+			n := f.rowLength(text)
+			if n == 0 || !yield(text[:n]) {
+				return
+			}
 			text = text[n:]
 		}
 	}

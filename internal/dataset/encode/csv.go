@@ -10,42 +10,70 @@ import (
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 )
 
-// A table fits JSON objects into columns, and writes them as RFC 4180 with LF line ends.
+// A table writes an encoder's rows as RFC 4180 with LF line ends: the kept record's
+// cells, the result's, and one with the kept fields that have no column, as an object.
 type table struct {
-	options       Options
-	names, titles []string
-	index         map[string]int // of names
+	*encoder
+	kept  *dataset.Schema
+	index map[string]int // of its Names
 
-	object        []byte // the row in hand
-	members       rawjson.Object
-	cells         [][]byte // the JSON of each column's value
-	rest, scratch []byte
+	members              rawjson.Object
+	cells                [][]byte // the JSON of each kept column's value
+	rest, value, scratch []byte
 }
 
-func newTable(o Options, kept *dataset.Schema, results rawjson.Object) *table {
-	t := &table{options: o, names: slices.Clone(kept.Names), titles: slices.Clone(kept.Titles), index: map[string]int{}}
-	for _, result := range results {
-		t.names, t.titles = append(t.names, string(result.Name)), append(t.titles, string(result.Name))
-	}
-	if o.Keep != nil {
-		t.titles = append(t.titles, field.Rest)
-	}
-	for i, name := range t.names {
+func newTable(e *encoder, kept *dataset.Schema) *table {
+	t := &table{encoder: e, kept: kept, index: map[string]int{}, cells: make([][]byte, len(kept.Names))}
+	for i, name := range kept.Names {
 		t.index[name] = i
 	}
-	t.cells = make([][]byte, len(t.names))
 	return t
 }
 
-// appendRow appends the row in hand. Kept fields that have no column go into a last cell, as an object.
-func (t *table) appendRow(dst []byte) ([]byte, error) {
-	if err := t.members.Parse(t.object, nil); err != nil {
-		return dst, err
+func (t *table) header() []byte {
+	titles := slices.Clone(t.kept.Titles)
+	for _, column := range t.columns {
+		titles = append(titles, string(column.Name))
 	}
+	if t.Keep != nil {
+		titles = append(titles, field.Rest)
+	}
+	return AppendCSV(nil, titles, t.Options)
+}
+
+// appendRow appends the encoder's row in hand, or sets its err.
+func (t *table) appendRow(dst []byte) []byte {
+	t.fitKept()
+	for _, cell := range t.cells {
+		dst = appendCell(dst, t.text(cell), &t.Options)
+	}
+	for i := range t.fields {
+		switch f := &t.fields[i]; {
+		case !f.isIn(t.result.Status):
+			dst = append(dst, ',')
+		case f.numeric:
+			dst = append(f.value(dst), ',')
+		default:
+			t.value = f.value(t.value[:0])
+			dst = appendCell(dst, t.text(t.value), &t.Options)
+		}
+	}
+	if t.Keep != nil {
+		dst = appendCell(dst, t.rest, &t.Options)
+	}
+	return append(dst[:len(dst)-1], '\n')
+}
+
+// fitKept sets cells and rest.
+func (t *table) fitKept() {
 	clear(t.cells)
-	rest := t.rest[:0]
+	t.rest = t.rest[:0]
+	if t.Keep == nil || len(t.record.Kept) == 0 {
+		return
+	}
+	t.err = t.members.Parse(t.record.Kept, nil)
 	for i, member := range t.members {
-		column, found := i, i < len(t.names) && t.names[i] == string(member.Name)
+		column, found := i, i < len(t.cells) && t.kept.Names[i] == string(member.Name)
 		if !found {
 			column, found = t.index[string(member.Name)]
 		}
@@ -53,20 +81,13 @@ func (t *table) appendRow(dst []byte) ([]byte, error) {
 		case found && t.cells[column] == nil:
 			t.cells[column] = member.Value
 		case string(member.Name) == field.Rest:
-			rest = append(rest, t.text(member.Value)...)
-		case len(rest) == 0:
-			rest = appendLastMember(append(rest, '{'), member)
+			t.rest = append(t.rest, t.text(member.Value)...)
+		case len(t.rest) == 0:
+			t.rest = appendLastMember(append(t.rest, '{'), member)
 		default:
-			rest = appendLastMember(append(rest[:len(rest)-1], ','), member)
+			t.rest = appendLastMember(append(t.rest[:len(t.rest)-1], ','), member)
 		}
 	}
-	for _, cell := range t.cells {
-		dst = appendCell(dst, t.text(cell), &t.options)
-	}
-	if t.options.Keep != nil {
-		dst, t.rest = appendCell(dst, rest, &t.options), rest
-	}
-	return append(dst[:len(dst)-1], '\n'), nil
 }
 
 func appendLastMember(dst []byte, member rawjson.Member) []byte {

@@ -15,7 +15,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// An encoder makes a JSON object of each result.
+// An encoder spells the fields of a result in JSON.
 type encoder struct {
 	Options
 	fields  []resultField
@@ -31,10 +31,13 @@ type encoder struct {
 }
 
 type resultField struct {
-	statuses int                   // of the rows that have it, a bit each
+	statuses int                   // of the rows that have it, as the bits 1<<status
 	key      []byte                // the name in quotes, and a colon
+	numeric  bool                  // its values need no care in CSV
 	value    func(b []byte) []byte // appends nothing if the row has none
 }
+
+func (f *resultField) isIn(status solver.Status) bool { return f.statuses&(1<<status) != 0 }
 
 // newEncoder lists the fields in the order in which they are written.
 func newEncoder(o Options) *encoder {
@@ -81,7 +84,7 @@ func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func
 		name = field.ResultPrefix + name
 	}
 	e.columns = append(e.columns, rawjson.Member{Name: []byte(name), Value: []byte(examples[t])})
-	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), value})
+	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), t == Integer, value})
 }
 
 // appendRow appends the object of the row in hand, or sets e.err.
@@ -92,7 +95,7 @@ func (e *encoder) appendRow(b []byte) []byte {
 	}
 	for i := range e.fields {
 		f := &e.fields[i]
-		if f.statuses>>e.result.Status&1 == 0 {
+		if !f.isIn(e.result.Status) {
 			continue
 		}
 		if longer := f.value(append(b, f.key...)); len(longer) > len(b)+len(f.key) {

@@ -1,5 +1,4 @@
 // Package encode writes results: as rows of JSON, CSV or Parquet, or as a contest's answers.
-// A row is first a line of JSON, and CSV and Parquet are made of that.
 package encode
 
 import (

@@ -13,7 +13,7 @@ import (
 )
 
 // flushSize is how much output gathers before it is written unasked.
-const flushSize = 64 << 10
+const flushSize = 256 << 10
 
 const arrayStart = "[\n"
 
@@ -41,9 +41,9 @@ func NewWriter(out io.Writer, o Options) (w *Writer, err error) {
 		w.parquet, err = columnar.NewWriter(out, kept.Names, kept.Parquet, w.encoder.columns)
 		w.out = w.parquet
 	case CSV:
-		w.csv = newTable(o, kept, w.encoder.columns)
+		w.csv = newTable(w.encoder, kept)
 		if !o.Continue {
-			w.pending = AppendCSV(nil, w.csv.titles, o)
+			w.pending = w.csv.header()
 		}
 	}
 	return w, err
@@ -51,23 +51,22 @@ func NewWriter(out io.Writer, o Options) (w *Writer, err error) {
 
 // Write adds the row of a record and its result. Extra has a value for each
 // column of Options.Extra, where "" is none.
-func (w *Writer) Write(index int64, rec *dataset.Record, result solver.Result, extra []string) (err error) {
+func (w *Writer) Write(index int64, rec *dataset.Record, result solver.Result, extra []string) error {
 	start, e := len(w.pending), w.encoder
 	e.index, e.record, e.result, e.extra, e.err = index, rec, result, extra, nil
 	switch {
 	case w.problem.Kind != 0:
 		w.pending = appendAnswer(w.pending, w.problem, result)
 	case w.csv != nil:
-		w.csv.object = e.appendRow(w.csv.object[:0])
-		w.pending, err = w.csv.appendRow(w.pending)
+		w.pending = w.csv.appendRow(w.pending)
 	case e.Format == JSON:
 		w.pending, w.before = e.appendRow(append(w.pending, w.before...)), ",\n"
 	default:
 		w.pending = append(e.appendRow(w.pending), '\n')
 	}
-	if err := cmp.Or(e.err, err); err != nil {
+	if e.err != nil {
 		w.pending = w.pending[:start]
-		return fmt.Errorf("row %d: %w", index, err)
+		return fmt.Errorf("row %d: %w", index, e.err)
 	}
 	if e.Terminal {
 		w.pending = append(w.pending[:start], rawjson.EscapeControls(w.pending[start:], "\n")...)
