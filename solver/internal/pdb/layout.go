@@ -44,29 +44,43 @@ func (g Grid) Name(size Size) string {
 	return fmt.Sprintf("%dx%d-blank%d-%s", g.Rows, g.Cols, g.Blank, size)
 }
 
-// A Layout says where each entry of one set of tables is.
+// A Layout says where each entry of one set of tables is. They have under 2^32.
 type Layout struct {
 	grid     Grid
 	shape    pattern.Shape
 	patterns []pattern.Table // in the order of their entries
 	bytes    int
 
-	// roomOf numbers the rooms of each size of set, by set and blank.
-	roomOf *[1 << 16][16]uint16
-	// tiles says which pattern a tile is in, and where that pattern's entries are.
-	tiles [16]struct {
-		first   uint64
-		stride  uint32
-		pattern uint8
-	}
+	rooms *[1 << 16]setRooms // by set of taken cells
+	tiles tileColumns
 	// passing[t][u] is how the order changes when t moves down past u.
 	passing [16][16]int16
 }
 
+// tileColumns describes each tile. A column is one vector.
+type tileColumns struct {
+	// pattern is the tile's, or maxPatterns for the blank.
+	pattern [16]uint32
+	// weight is what each smaller tile that comes after it adds to the order.
+	weight [16]uint32
+	// first is its pattern's first entry, and stride the entries of a room.
+	first, stride [16]uint32
+}
+
+// setRooms numbers the rooms of one set of taken cells, among those of all sets
+// of its size. Its low 16 bits are the number of the first, and three bits for
+// each cell say how many later the cell's room is. No grid has more than 8 regions.
+type setRooms uint64
+
+func roomShift(blank int) int { return (16 + 3*blank) & 63 }
+
+func (r setRooms) room(blank int) uint32 { return uint32(uint16(r)) + uint32(r>>roomShift(blank)&7) }
+
 // NewLayout lays out the tables of this size for the grid.
 func NewLayout(g Grid, size Size) *Layout {
-	l := &Layout{grid: g, shape: pattern.NewShape(g.Rows, g.Cols), roomOf: new([1 << 16][16]uint16)}
-	find := func(taken pattern.Set, blank int) int { return int(l.roomOf[taken][blank]) }
+	l := &Layout{grid: g, shape: pattern.NewShape(g.Rows, g.Cols), rooms: new([1 << 16]setRooms)}
+	l.tiles.pattern[0] = maxPatterns
+	find := func(taken pattern.Set, blank int) int { return int(l.rooms[taken].room(blank)) }
 	roomsBySize := map[int][]pattern.Room{}
 	for _, home := range g.patterns(size) {
 		tiles := home.Size()
@@ -92,10 +106,15 @@ func (l *Layout) Build(ctx context.Context, data []byte, threads int, progress f
 
 func (l *Layout) numberRooms(tiles int) (rooms []pattern.Room) {
 	for taken := range l.shape.All {
-		for free := l.shape.All &^ taken; free != 0 && taken.Size() == tiles; {
+		if taken.Size() != tiles {
+			continue
+		}
+		first := len(rooms)
+		l.rooms[taken] = setRooms(first)
+		for free := l.shape.All &^ taken; free != 0; {
 			region := l.shape.Region(taken, free.First())
 			for cell := range region.Cells() {
-				l.roomOf[taken][cell] = uint16(len(rooms))
+				l.rooms[taken] |= setRooms(len(rooms)-first) << roomShift(cell)
 			}
 			rooms, free = append(rooms, pattern.Room{Taken: taken, Region: region}), free&^region
 		}
@@ -105,68 +124,14 @@ func (l *Layout) numberRooms(tiles int) (rooms []pattern.Room) {
 
 func (l *Layout) add(p pattern.Table) {
 	for cell := range p.Home.Cells() {
-		tile := l.grid.Tile(cell)
-		info := &l.tiles[tile]
-		info.first, info.stride, info.pattern = uint64(l.bytes)*8, uint32(pattern.Words(p.Home.Size())*64), uint8(len(l.patterns))
-
-		weight := int16(pattern.Orders(p.Home.Before(cell)))
+		tile, weight := l.grid.Tile(cell), pattern.Orders(p.Home.Before(cell))
+		l.tiles.pattern[tile], l.tiles.weight[tile] = uint32(len(l.patterns)), uint32(weight)
+		l.tiles.first[tile], l.tiles.stride[tile] = uint32(l.bytes)*8, uint32(pattern.Words(p.Home.Size())*64)
 		for smaller := range (p.Home & (1<<cell - 1)).Cells() {
 			other := l.grid.Tile(smaller)
-			l.passing[tile][other], l.passing[other][tile] = -weight, weight
+			l.passing[tile][other], l.passing[other][tile] = int16(-weight), int16(weight)
 		}
 	}
 	l.patterns = append(l.patterns, p)
 	l.bytes += p.Bytes()
-}
-
-// A placement is where one pattern's tiles are. See pattern.Orders.
-type placement struct{ taken, order uint16 }
-
-func (l *Layout) place(board Board, index int) (p placement) {
-	for cell := range l.grid.Cells() {
-		tile := board.Tile(cell)
-		if tile == 0 || int(l.tiles[tile].pattern) != index {
-			continue
-		}
-		for earlier := range pattern.Set(p.taken).Cells() {
-			p.order += uint16(max(0, l.passing[tile][board.Tile(earlier)]))
-		}
-		p.taken |= 1 << cell
-	}
-	return p
-}
-
-// A slide is the move of the tile at from into the blank beside it.
-type slide struct {
-	from, blank uint8
-	// The tiles that it passes in row-by-row order are board>>shift&passed.
-	shift  uint8
-	passed uint16
-	cells  uint16
-	sign   int16
-}
-
-func newSlide(from, blank int) slide {
-	low, high := min(from, blank), max(from, blank)
-	s := slide{
-		from: uint8(from), blank: uint8(blank), cells: 1<<from | 1<<blank, sign: 1,
-		shift: uint8(4 * (low + 1)), passed: 1<<(4*(high-low-1)) - 1,
-	}
-	if blank < from {
-		s.sign = -1
-	}
-	return s
-}
-
-// after returns a pattern's placement once one of its tiles has slid.
-func (l *Layout) after(p placement, board Board, tile int, s *slide) placement {
-	passed, weights := uint16(board>>(s.shift&63))&s.passed, &l.passing[tile&15]
-	change := weights[passed&15] + weights[passed>>4&15] + weights[passed>>8&15]
-	return placement{p.taken ^ s.cells, p.order + uint16(change*s.sign)}
-}
-
-// entry returns the bit that holds the entry of the tile's pattern.
-func (l *Layout) entry(tile int, p placement, blank uint8) uint64 {
-	info := &l.tiles[tile&15]
-	return info.first + uint64(l.roomOf[p.taken][blank&15])*uint64(info.stride) + uint64(p.order)
 }

@@ -50,7 +50,7 @@ func TestTablesNeverOverestimate(t *testing.T) {
 			boards, distance := distances(c.grid, c.boards)
 			for _, board := range boards {
 				views, err := tables.views(board)
-				estimate, want := int(max(views[0].total, views[1].total)), distance[board]
+				estimate, want := max(views[0].estimate(), views[1].estimate()), distance[board]
 				// One pattern that has every tile is exact.
 				if err != nil || estimate > want || (want-estimate)%2 != 0 || len(layout.patterns) == 1 && estimate != want {
 					t.Fatalf("%016x is %d moves away, and estimated at %d (%v)", uint64(board), want, estimate, err)

@@ -1,0 +1,7 @@
+//go:build !amd64 || purego
+
+package pdb
+
+type vectorScratch struct{}
+
+func fastestKernel() kernel { return expandPortably }
