@@ -3,7 +3,6 @@
 package parse
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/fewest/fewest/internal/grid"
@@ -17,7 +16,7 @@ func Board(text string) (solver.Board, error) { return Shaped(text, 0, 0) }
 // Shaped is Board, where a board without rows of its own takes this shape.
 func Shaped(text string, rows, cols int) (solver.Board, error) {
 	board, err := new(grid.Parser).Parse([]byte(text), grid.Shape{Rows: rows, Cols: cols})
-	if err = cmp.Or(err, solver.Instance{Board: board}.Validate()); err != nil {
+	if err != nil {
 		return solver.Board{}, err
 	}
 	return board, nil
@@ -29,7 +28,7 @@ func Goal(text string, rows, cols int) ([]byte, error) {
 	if min(rows, cols) < 1 || max(rows, cols, rows*cols) > solver.MaxPuzzleCells {
 		return nil, fmt.Errorf("a puzzle has 1 to %d cells, not %dx%d", solver.MaxPuzzleCells, rows, cols)
 	}
-	goal, err := grid.ParseGoal(text, "")
+	goal, err := new(grid.Parser).Goal([]byte(text))
 	if err != nil {
 		return nil, err
 	}

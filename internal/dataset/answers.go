@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/fewest/fewest/internal/dataset/internal/columnar"
 	"github.com/fewest/fewest/internal/dataset/internal/field"
@@ -32,7 +32,7 @@ var usualAnswers = []string{"answer", "reply", "response", "completion", "output
 // groups. The file is Parquet, JSON objects, a table by its ending, or else an
 // answer on each line. The errors are of type *InputError.
 func ReadAnswers(path, name string, groups []string) (answers []Answer, err error) {
-	f := &file{input: input{path: path}, settings: new(settings)}
+	f := &file{input: input{path: path, pipe: true}, settings: new(settings), consumed: new(atomic.Int64)}
 	defer func() {
 		if err = errors.Join(err, f.close()); err != nil {
 			err = fileError(path, err)
@@ -44,7 +44,7 @@ func ReadAnswers(path, name string, groups []string) (answers []Answer, err erro
 	}
 	var row source.Row
 	var scratch []byte
-	id, value, grouping := field.Named(plan.ID), field.Named(name), newGrouping(groups, field.Named)
+	id, value, grouping := field.Named(plan.ID), field.Named(name), newGrouping(groups, nil)
 	for {
 		if err := rows.Next(&row); errors.Is(err, io.EOF) {
 			break
@@ -58,11 +58,9 @@ func ReadAnswers(path, name string, groups []string) (answers []Answer, err erro
 				return nil, err
 			}
 		}
-		answer := Answer{Groups: grouping.pick(&row)}
+		answer := Answer{Groups: grouping.pick(&row), Value: bytes.Clone(value.Pick(&row).JSON(&scratch))}
 		if row.Bare {
 			answer.Value = bytes.Clone(row.Fields[0].Value)
-		} else {
-			answer.Value = bytes.Clone(value.Pick(&row).JSON(&scratch))
 		}
 		if own := id.Pick(&row); !own.Blank() {
 			answer.ID = bytes.Clone(own.JSON(&scratch))
@@ -89,16 +87,10 @@ func answerField(row *source.Row) (field.Selector, error) {
 }
 
 func (f *file) openAnswers() (source.Source, error) {
-	handle, err := os.Open(f.path)
+	content, err := f.content()
 	if err != nil {
 		return nil, err
-	}
-	f.closers = append(f.closers, handle.Close)
-	content, err := stream.Open(handle)
-	if err != nil {
-		return nil, err
-	}
-	if f.closers = append(f.closers, content.Close); content.HasPrefix(columnar.Magic) {
+	} else if content.HasPrefix(columnar.Magic) {
 		err := f.openParquet(content)
 		return f.rows, err
 	}
@@ -107,7 +99,7 @@ func (f *file) openAnswers() (source.Source, error) {
 		return nil, err
 	}
 	_ = text.Fill() // an error stays, and the source meets it
-	var config source.Config
+	config := source.Config{HasGoal: true, IsRecord: func(*source.Row) bool { return true }}
 	start := bytes.TrimSpace(text.Unread())
 	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(f.path), ".gz"), ".zst")); {
 	case ending == ".csv":
@@ -115,7 +107,7 @@ func (f *file) openAnswers() (source.Source, error) {
 	case ending == ".tsv":
 		config.Plan = Plan{Format: plan.Table, Delimiter: "tab", Header: plan.Yes}
 	case bytes.HasPrefix(start, []byte("[")) && (ending == ".json" || bytes.HasPrefix(bytes.TrimSpace(start[1:]), []byte("{"))):
-		return newElements(text)
+		config.Format = plan.JSONDocument
 	case bytes.HasPrefix(start, []byte("{")), ending == ".jsonl":
 		config.Format = plan.JSONValues
 	default:
@@ -140,43 +132,16 @@ func (a *answerLines) Next(row *source.Row) error {
 	return err
 }
 
-// elements yields those of the one array that a text holds.
-type elements struct {
-	values []json.RawMessage
-	next   int
-	source.Decoder
-}
-
-func newElements(text *stream.Text) (*elements, error) {
-	err := text.Fill()
-	for err == nil {
-		err = text.Fill()
-	}
-	e := new(elements)
-	if errors.Is(err, io.EOF) {
-		err = json.Unmarshal(text.Unread(), &e.values)
-	}
-	return e, err
-}
-
-func (e *elements) Next(row *source.Row) error {
-	if e.next == len(e.values) {
-		return io.EOF
-	}
-	e.next++
-	e.Decode(row, e.values[e.next-1], int64(e.next))
-	return nil
-}
-
 // A grouping picks the fields of Options.Groups.
 type grouping struct {
 	selectors []field.Selector
 	scratch   []byte
 }
 
-func newGrouping(names []string, selector func(string) field.Selector) (g grouping) {
+func newGrouping(names []string, among field.Names) (g grouping) {
 	for _, name := range names {
-		g.selectors = append(g.selectors, selector(name))
+		sel, _ := among.Select(name)
+		g.selectors = append(g.selectors, sel)
 	}
 	return g
 }

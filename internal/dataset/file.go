@@ -1,11 +1,9 @@
 package dataset
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -18,18 +16,17 @@ import (
 )
 
 // sampleSize is how many records of a file are checked before the first is given out.
-const sampleSize = 100
+const sampleSize = detect.SampleSize
 
 // A file is an input that is being read.
 type file struct {
 	input
 	*settings
-	raw      io.Reader
+	handle   *os.File // nil for standard input
+	spool    *stream.Spool
 	consumed *atomic.Int64
 	before   int64 // the bytes of earlier files
-	closers  []func() error
 
-	text    *stream.Text   // nil for Parquet
 	parquet *columnar.File // nil for text
 	rows    *source.Buffer
 	header  source.Header
@@ -45,28 +42,25 @@ type file struct {
 	pairing pairing
 }
 
-// Read counts the bytes that pass.
-func (f *file) Read(p []byte) (int, error) {
-	n, err := f.raw.Read(p)
-	f.consumed.Add(int64(n))
-	return n, err
+// content opens the file.
+func (f *file) content() (content *stream.Content, err error) {
+	if f.path == stdinPath {
+		return stream.Open(f.Stdin, f.consumed)
+	}
+	if f.handle, err = os.Open(f.path); err != nil {
+		return nil, err
+	}
+	return stream.Open(f.handle, f.consumed)
 }
 
 // open settles the plan. Only if a pipe starts with broken records does that wait
 // until they are read, since they need none and their writer may want the answers.
 func (f *file) open(last *file) error {
-	if f.raw, f.before = f.Stdin, f.consumed.Load(); f.path != stdinPath {
-		handle, err := os.Open(f.path)
-		if err != nil {
-			return err
-		}
-		f.raw, f.closers = handle, append(f.closers, handle.Close)
-	}
-	content, err := stream.Open(f)
+	f.before, f.found.Plan = f.consumed.Load(), f.Plan
+	content, err := f.content()
 	if err != nil {
 		return err
 	}
-	f.closers, f.found.Plan = append(f.closers, content.Close), f.Plan
 	f.notes = &notes{log: f.Log.With().Str("file", f.path).Logger(), last: last}
 	if f.Format == plan.Parquet || f.Format == "" && content.HasPrefix(columnar.Magic) {
 		err = f.openParquet(content)
@@ -86,49 +80,31 @@ func (f *file) open(last *file) error {
 	return f.settle()
 }
 
-func (f *file) openText(content *stream.Source) (err error) {
-	if f.text, err = content.Text(); err != nil {
+func (f *file) openText(content *stream.Content) error {
+	text, err := content.Text()
+	if err != nil {
 		return err
 	}
 	if f.pipe {
-		_ = f.text.Fill() // an error stays, and the reader meets it
 		defer time.AfterFunc(patience, f.notes.waiting).Stop()
 	}
-	if f.found.Plan, f.why, err = detect.Layout(f.text, f.request); err != nil {
+	if f.found.Plan, f.why, err = detect.Layout(text, f.request); err != nil {
 		return err
 	}
-	request := f.request
-	request.Plan = f.found.Plan
-	rows, header, err := source.Open(f.text, source.Config{
-		Plan: request.Plan, Flat: request.Flat, Guide: detect.NewGuide(request), GoalLabel: request.CheckGoalLabel, Warn: f.notes.passed,
-	})
-	f.rows, f.header = &source.Buffer{Source: fruitful{rows, f.text}}, header
-	return err
-}
-
-// A fruitful source tells the text of each record, which shows that it is no compression bomb.
-type fruitful struct {
-	source.Source
-	text *stream.Text
-}
-
-func (f fruitful) Next(row *source.Row) error {
-	err := f.Source.Next(row)
-	f.text.Fruitful()
+	config := f.request.Config
+	config.Plan, config.Warn = f.found.Plan, f.notes.passed
+	f.rows, f.header, err = source.Open(text, config)
 	return err
 }
 
 // openParquet reads the file itself if it can, and else a copy: Parquet is read from the end.
-func (f *file) openParquet(content *stream.Source) (err error) {
-	var whole *io.SectionReader
-	if handle, ok := f.raw.(*os.File); ok && f.path != stdinPath && !f.pipe && !content.Compressed {
-		whole = io.NewSectionReader(handle, 0, f.size)
-	} else {
-		spool, err := content.Spool()
-		if err != nil {
+func (f *file) openParquet(content *stream.Content) (err error) {
+	whole := io.NewSectionReader(f.handle, 0, f.size)
+	if f.handle == nil || f.pipe || content.Compressed {
+		if f.spool, err = content.Spool(); err != nil {
 			return err
 		}
-		whole, f.closers = spool.Content(), append(f.closers, spool.Close)
+		whole = f.spool.Content()
 	}
 	if f.parquet, err = columnar.Open(whole, whole.Size()); err != nil {
 		return err
@@ -177,7 +153,7 @@ func (f *file) try(rows []source.Row) error {
 			return err
 		}
 	}
-	if detect.IsGoalBeside(f.rows.End()) {
+	if source.IsGoalError(f.rows.End()) {
 		return f.rows.End()
 	}
 	return nil
@@ -209,23 +185,27 @@ func (f *file) read(rec *Record, row *source.Row) error {
 		}
 		f.notes.passed(row.Line, "passing over a comment that could be a record")
 	}
-	if f.given++; f.parquet != nil { // its bytes are not read in order
+	f.given++
+	if f.parquet != nil { // its bytes are not read in order
 		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(max(f.parquet.NumRows(), 1))))
 	}
 	if !f.pairing.refuted {
 		f.pairing.add(f, rec, row)
 	}
-	rec.Pause = f.pipe && f.text != nil && f.rows.Held() == 0 && len(bytes.TrimLeft(f.text.Unread(), " \t\r\n")) == 0
-	if rec.File = f.path; rec.ID == nil {
+	rec.File, rec.Pause = f.path, f.pipe && f.rows.Drained()
+	if rec.ID == nil {
 		rec.ID = f.id
 	}
 	return nil
 }
 
 func (f *file) close() (err error) {
-	for _, closer := range slices.Backward(f.closers) {
-		err = errors.Join(err, closer())
+	if f.spool != nil {
+		err = f.spool.Close()
 	}
-	f.closers = nil
+	if f.handle != nil {
+		err = errors.Join(err, f.handle.Close())
+	}
+	f.spool, f.handle = nil, nil
 	return err
 }

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -54,6 +55,32 @@ type Options struct {
 	Log zerolog.Logger
 }
 
+// A Problem is one of Baekjoon's. The zero Problem is none.
+type Problem struct {
+	Kind      solver.Kind
+	Limit     solver.Limit
+	YesOrNo   bool
+	WithMoves bool
+}
+
+var problems = map[int]Problem{
+	0:     {},
+	1525:  {Kind: solver.Puzzle},
+	13459: {Kind: solver.Marble, Limit: solver.AtMost(10), YesOrNo: true},
+	13460: {Kind: solver.Marble, Limit: solver.AtMost(10)},
+	15644: {Kind: solver.Marble, Limit: solver.AtMost(10), WithMoves: true},
+	15653: {Kind: solver.Marble},
+}
+
+// ProblemOf returns the problem with this number, or none for 0.
+func ProblemOf(number int) (Problem, error) {
+	problem, known := problems[number]
+	if !known {
+		return problem, fmt.Errorf("--judge %d is none of the problems %v", number, slices.Sorted(maps.Keys(problems))[1:])
+	}
+	return problem, nil
+}
+
 // settings are Options that have been checked.
 type settings struct {
 	Options
@@ -66,7 +93,8 @@ func (o Options) validate() (*settings, error) {
 	s := &settings{Options: o}
 	var planErr, shapeErr, goalErr, judgeErr error
 	s.Plan, planErr = o.Normal()
-	s.request = detect.Request{Plan: s.Plan, Field: o.Field, HasGoal: o.Goal != "" || o.GoalFile != "" || o.Judge != 0, Judged: o.Judge != 0}
+	s.request = detect.Request{Field: o.Field, Judged: o.Judge != 0}
+	s.request.Plan, s.request.HasGoal, s.request.IsRecord = s.Plan, o.Goal != "" || o.GoalFile != "" || o.Judge != 0, s.request.HoldsBoard
 	if o.Shape != "" {
 		if s.request.Flat, shapeErr = grid.ParseShape(o.Shape); shapeErr != nil {
 			shapeErr = fmt.Errorf("--shape %w", shapeErr)
@@ -76,7 +104,7 @@ func (o Options) validate() (*settings, error) {
 		s.Goal, goalErr = s.readGoalFile()
 	}
 	if s.Goal != "" {
-		if s.goal, goalErr = grid.ParseGoal(s.Goal, o.Blank); goalErr != nil {
+		if s.goal, goalErr = (&grid.Parser{Blank: o.Blank}).Goal([]byte(s.Goal)); goalErr != nil {
 			goalErr = fmt.Errorf("--goal %q: %w", s.Goal, goalErr)
 		}
 	}

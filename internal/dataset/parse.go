@@ -37,7 +37,7 @@ func parseRow(rec *Record, jsonRow []byte, o Options) error {
 		return stream.ErrTooLong
 	}
 	var row source.Row
-	new(source.Decoder).Decode(&row, bytes.TrimSpace(stream.UTF8(bytes.Clone(jsonRow))), 1)
+	source.NewDecoder(s.Blank).Decode(&row, bytes.TrimSpace(stream.UTF8(bytes.Clone(jsonRow))), 1)
 	found, doubt := detect.Fields(source.Holding(row), source.Header{}, s.request)
 	return cmp.Or(doubt, newDecoder(s, found).decode(rec, &row))
 }

@@ -26,10 +26,6 @@ type input struct {
 	pipe bool
 }
 
-func inputOf(path string, info fs.FileInfo) input {
-	return input{path: path, name: filepath.Base(path), size: info.Size(), pipe: !info.Mode().IsRegular()}
-}
-
 // expand lists the files that the paths stand for.
 func (s *settings) expand(paths []string) ([]input, error) {
 	if len(paths) == 0 {
@@ -58,7 +54,7 @@ func (s *settings) expandOne(path string) ([]input, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		return []input{inputOf(path, info)}, nil
+		return []input{{path, filepath.Base(path), info.Size(), !info.Mode().IsRegular()}}, nil
 	}
 	inputs, err := s.walk(path, "")
 	if err == nil && len(inputs) == 0 {
@@ -89,35 +85,25 @@ func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
 	if err != nil {
 		return nil, fileError(folder, err)
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return field.CompareNatural(a.Name(), b.Name()) })
-	for _, entry := range entries {
-		found, err := s.visit(filepath.Join(folder, entry.Name()), prefix+entry.Name(), entry)
-		if err != nil {
-			return nil, err
+	for _, entry := range field.SortedNaturally(entries, fs.DirEntry.Name) {
+		path, name := filepath.Join(folder, entry.Name()), prefix+entry.Name()
+		switch info, err := os.Stat(path); {
+		case strings.HasPrefix(entry.Name(), "."):
+		case err != nil:
+			return nil, fileError(path, err)
+		case entry.IsDir():
+			found, err := s.walk(path, name+"/")
+			if err != nil {
+				return nil, err
+			}
+			inputs = append(inputs, found...)
+		case !info.Mode().IsRegular() || isPaperwork(entry.Name()) || isUnfinishedOutput(path):
+			s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
+		default:
+			inputs = append(inputs, input{path: path, name: name, size: info.Size()})
 		}
-		inputs = append(inputs, found...)
 	}
 	return inputs, nil
-}
-
-func (s *settings) visit(path, name string, entry fs.DirEntry) ([]input, error) {
-	if strings.HasPrefix(entry.Name(), ".") {
-		return nil, nil
-	}
-	if entry.IsDir() {
-		return s.walk(path, name+"/")
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	if !info.Mode().IsRegular() || isPaperwork(entry.Name()) || isUnfinishedOutput(path) {
-		s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
-		return nil, nil
-	}
-	in := inputOf(path, info)
-	in.name = name
-	return []input{in}, nil
 }
 
 // isPaperwork reports whether a file is one that comes with a data set.

@@ -57,12 +57,8 @@ func Open(paths []string, o Options) (*Reader, error) {
 
 // IsPacked reports whether content is compressed or Parquet, so that its size says little of its records'.
 func IsPacked(content []byte) bool {
-	opened, err := stream.Open(bytes.NewReader(content))
-	if err != nil {
-		return true // only an archive fails to open
-	}
-	defer opened.Close()
-	return opened.Compressed || opened.HasPrefix(columnar.Magic)
+	opened, err := stream.Open(bytes.NewReader(content), new(atomic.Int64))
+	return err != nil || opened.Compressed || opened.HasPrefix(columnar.Magic) // only an archive fails to open
 }
 
 func totalSize(inputs []input) (total int64) {

@@ -44,9 +44,9 @@ type decoder struct {
 	plan                                Plan
 	board, ownGoal, id, ownLimit, other field.Selector
 	// rests names the columns in which earlier runs put fields that had no column.
-	rests    []string
-	guard    *detect.Guard
-	grouping grouping
+	rests  []string
+	guard  *detect.Guard
+	groups grouping
 
 	boards, goals           field.Boards
 	lastGoal                cachedGoal
@@ -65,20 +65,14 @@ type cachedGoal struct {
 func newDecoder(s *settings, found detect.Found) *decoder {
 	d := &decoder{settings: s, plan: found.Plan}
 	d.boards.Blank, d.boards.Flat = s.Blank, s.request.Flat
-	d.goals = d.boards
+	d.goals, d.guard = d.boards, detect.NewGuard(s.request, found)
 	for _, name := range found.Names {
 		if strings.HasSuffix(name, field.Rest) && field.IsResult([]byte(name)) {
 			d.rests = append(d.rests, name)
 		}
 	}
-	// A header lists every field, which spares each row the search for the others.
-	closed := len(d.rests) == 0 && (d.plan.Header == plan.Yes || d.plan.Format == plan.Parquet)
-	d.guard = detect.NewGuard(s.request, found, closed)
 	selector := func(given, usual string) field.Selector {
-		sel, has := found.Names.Select(cmp.Or(given, usual))
-		if !has && given == "" && usual != plan.Board && (closed || d.plan.Header == plan.No) {
-			return field.Selector{}
-		}
+		sel, _ := found.Names.Select(cmp.Or(given, usual))
 		return sel
 	}
 	goalField := d.plan.GoalField
@@ -87,7 +81,7 @@ func newDecoder(s *settings, found detect.Found) *decoder {
 	}
 	d.board, d.ownGoal = selector(d.plan.BoardField, plan.Board), selector(goalField, plan.Goal)
 	d.id, d.ownLimit, d.other = selector(d.plan.IDField, plan.ID), selector("", plan.Limit), selector(s.Field, "")
-	d.grouping = newGrouping(s.Groups, func(name string) field.Selector { return selector(name, "") })
+	d.groups = newGrouping(s.Groups, found.Names)
 	return d
 }
 
@@ -98,8 +92,12 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 		d.kept = appendKept(d.kept[:0], row)
 		rec.Kept = d.kept
 	}
+	if d.plan.Format == plan.Parquet && row.Broken == nil {
+		row.Layout = 1 // its rows have every column
+	}
 	for _, name := range d.rests {
 		unfold(row, name)
+		row.Layout = 0
 	}
 	if id := d.id.Pick(row); !id.Blank() {
 		if id.Plain {
@@ -110,69 +108,54 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 	if d.other.Path != "" {
 		rec.Field = d.other.Pick(row).JSON(&d.fieldText)
 	}
-	rec.Groups = d.grouping.pick(row)
+	rec.Groups = d.groups.pick(row)
 	goal := d.ownGoal.Pick(row)
 	err := d.readInstance(&rec.Instance, row, goal)
-	if err != nil {
-		board := rec.Instance.Board
-		rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
-		return d.countUnshaped(board, err)
+	if err == nil {
+		d.unshaped = math.MinInt
+		return d.guard.Check(row, !goal.Blank())
 	}
-	d.unshaped = math.MinInt
-	return d.guard.Check(row, !goal.Blank())
-}
-
-// countUnshaped ends a file in which no board has the shape that is expected.
-func (d *decoder) countUnshaped(board solver.Board, fault error) error {
-	if grid.IsShapeError(fault) && len(board.Cells) >= field.MinCells && grid.IsValid(board) {
-		if d.unshaped++; d.unshaped == sampleSize {
-			return fmt.Errorf("none of the first %d boards has the shape that is expected (%w); --shape gives it", sampleSize, fault)
-		}
+	if grid.LacksShape(err) && len(rec.Instance.Cells) >= field.MinCells {
+		d.unshaped++
+	}
+	rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
+	if d.unshaped == sampleSize {
+		return fmt.Errorf("none of the first %d boards has the shape that is expected (%w); --shape gives it", sampleSize, err)
 	}
 	return nil
 }
 
+// readInstance leaves a valid one, since the parser gives only valid boards and goals.
 func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.Value) (err error) {
 	if row.Broken != nil {
 		return row.Broken
 	}
-	valid := row.Valid
-	if in.Board = row.Board; in.Kind == 0 || d.board.Path != plan.Board || d.Blank != "" {
-		if in.Board, err = d.boards.Read(&d.board, row); err != nil {
-			return err
-		}
-		valid = d.boards.Proved()
-	}
-	if row.Shape.Rows != 0 && !row.Shape.Holds(in.Board) {
-		return fmt.Errorf("the size line says %s, but the board is %dx%d", row.Shape, in.Rows, in.Cols)
-	}
-	in.Goal, in.Limit = nil, d.problem.Limit
-	if d.problem.Kind != 0 && in.Kind != d.problem.Kind {
-		return fmt.Errorf("problem %d takes a %s board, not a %s board", d.Judge, d.problem.Kind, in.Kind)
-	} else if d.problem.Kind != 0 {
-		return in.Validate()
-	}
-	if in.Kind.HasGoal() {
-		if in.Goal, err = d.readGoal(grid.Shape{Rows: in.Rows, Cols: in.Cols}, goal); err != nil {
-			return err
-		}
-	}
-	if in.Limit, err = d.readLimit(row); err != nil || valid && in.Goal == nil {
+	if in.Board, err = d.boards.Read(&d.board, row); err != nil {
 		return err
 	}
-	return in.Validate()
+	in.Goal, in.Limit = nil, d.problem.Limit
+	switch {
+	case d.Judge != 0 && in.Kind != d.problem.Kind:
+		return fmt.Errorf("problem %d takes a %s board, not a %s board", d.Judge, d.problem.Kind, in.Kind)
+	case d.Judge != 0:
+		return nil
+	case in.Kind.HasGoal() && (goal.Data != nil || d.Goal != "" || d.plan.GoalField != ""):
+		in.Goal, err = d.readGoal(grid.Shape{Rows: in.Rows, Cols: in.Cols}, goal)
+	}
+	if err == nil {
+		in.Limit, err = d.readLimit(row)
+	}
+	return err
 }
 
 func (d *decoder) readGoal(shape grid.Shape, own field.Value) (tiles []byte, err error) {
 	goal := &d.goal
-	if own.Data == nil && d.Goal == "" && d.plan.GoalField == "" {
-		return nil, nil
-	}
 	if !own.Blank() {
 		parsed, err := d.goals.Goal(own.Text(&d.text))
-		if goal = &parsed; err != nil {
+		if err != nil {
 			return nil, fmt.Errorf("goal: %w", err)
 		}
+		goal = &parsed
 	} else if d.plan.GoalField != "" && d.Goal == "" {
 		return nil, fmt.Errorf("the record has no goal in field %q, and there is no --goal", d.ownGoal.Path)
 	}

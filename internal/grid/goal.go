@@ -27,13 +27,15 @@ func LayoutNamed(text []byte) solver.Layout {
 	return ""
 }
 
-// Goal reads a goal, which is valid until the next call. It is the one parser of goals.
+// Goal reads a goal, whose cells are valid until the next call. It is the one parser of goals.
 func (p *Parser) Goal(text []byte) (Goal, error) {
 	if layout := LayoutNamed(text); layout != "" {
 		return Goal{Layout: layout}, nil
 	}
 	board, err := p.Parse(text, AnyFlat)
-	switch flat := IsShapeError(err); {
+	switch flat := LacksShape(err); {
+	case err != nil && !flat && board.Kind == solver.Puzzle:
+		return Goal{}, solver.Instance{Board: board}.Validate()
 	case err != nil && !flat:
 		return Goal{}, fmt.Errorf("neither last, first, snail nor a board: %w", err)
 	case !board.Kind.HasGoal():
@@ -56,13 +58,4 @@ func (g *Goal) Tiles(shape Shape) ([]byte, error) {
 		return nil, fmt.Errorf("the goal has %d cells, the board %d", len(tiles), shape.Rows*shape.Cols)
 	}
 	return tiles, nil
-}
-
-// ParseGoal reads a goal that a user gives, and checks it.
-func ParseGoal(text, blank string) (Goal, error) {
-	goal, err := (&Parser{Blank: blank}).Goal([]byte(text))
-	if err == nil && goal.Layout == "" {
-		err = solver.Instance{Board: goal.Board}.Validate()
-	}
-	return goal, err
 }

@@ -2,79 +2,102 @@ package grid
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
+	"slices"
 
 	"github.com/fewest/fewest/solver"
 )
 
-// Native reads the board with which text starts, if it is written as most
-// programs write it: a JSON array of equal rows, each an array of tiles or a
-// string of marble cells. It returns the length of that array, or 0. It is a
-// shortcut: Parse gives the same board, and what it accepts is valid JSON.
+// This file has the shortcuts for the spellings of large files. Each takes only
+// what is written without a flaw, and gives what the full scan would.
+
+// readPlain scans a text that is one word of marble cells, or small tiles with gaps
+// or line breaks between them. It reports whether the text is that.
+func (s *Scan) readPlain(text []byte) bool {
+	s.reset(solver.Puzzle)
+	cells, n, i := slices.Grow(s.Cells, len(text))[:len(text)], 0, 0
+	for ; i < len(text) && marbleCells[text[i]] != 0; i++ {
+		cells[i] = marbleCells[text[i]]
+	}
+	if i > 0 {
+		s.Kind, s.Cells, s.Words, s.ends = solver.Marble, cells, 1, append(s.ends, i)
+		return i == len(text)
+	}
+	for digits := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case isDigit(c) && digits == 0:
+			cells[n], n, digits = c-'0', n+1, 1
+		case isDigit(c) && digits == 1 && len(text) > 2:
+			cells[n-1], digits = cells[n-1]*10+c-'0', 2
+		case c == ' ' || c == ',':
+			digits = 0
+		case c == '\n' && digits > 0:
+			s.ends, s.Plain, digits = append(s.ends, n), false, 0
+		default:
+			return false
+		}
+	}
+	s.Cells, s.Words = cells[:n], n
+	s.endRow()
+	return true
+}
+
+// Native reads the board with which text starts, if it is a JSON array of equal rows,
+// each an array of tiles or a string of marble cells. It returns the length of that
+// array, which is then valid JSON, or 0.
 func (p *Parser) Native(text []byte) (solver.Board, int) {
-	if p.proved = false; len(text) < 2 || text[0] != '[' {
+	switch {
+	case len(text) < 2 || text[0] != '[' || p.Blank != "":
+		return solver.Board{}, 0
+	case text[1] == '[':
+		return p.nativePuzzle(text)
+	case text[1] != '"':
 		return solver.Board{}, 0
 	}
-	if text[1] == '"' {
-		return p.nativeMarble(text)
+	cols, between := bytes.IndexByte(text[2:], '"'), `","`
+	if cols > 0 && bytes.HasPrefix(text[2+cols:], []byte(`", `)) {
+		between = `", "`
 	}
-	return p.nativePuzzle(text)
+	board, n := p.MarbleRows(text[2:], Shape{solver.MaxMarbleSide, cols}, between)
+	if n == 0 || !bytes.HasPrefix(text[2+n:], []byte(`"]`)) {
+		return solver.Board{}, 0
+	}
+	return board, n + len(`[""]`)
 }
 
 func (p *Parser) nativePuzzle(text []byte) (solver.Board, int) {
-	if cap(p.cells) < solver.MaxPuzzleCells {
-		p.cells = make([]byte, solver.MaxPuzzleCells)
-	}
-	tiles := p.cells[:solver.MaxPuzzleCells]
-	n, cols := 0, 0
-	for i, rows := 1, 1; i < len(text) && text[i] == '['; rows++ {
-		i, n = nativeRow(text, i+1, tiles, n)
+	tiles, cols := p.scan.Cells[:0], 0
+	for i, rows := 1, 1; i < len(text) && text[i] == '[' && len(tiles) < 64; rows++ {
+		tiles, i = appendRow(tiles, text, i+1)
 		if rows == 1 {
-			cols = n
+			cols = len(tiles)
 		}
-		if i == 0 || n != rows*cols {
+		if i == len(text) || len(tiles) != rows*cols {
 			break
 		}
-		if text[i] == ']' {
-			var seen uint64
-			for _, tile := range tiles[:n] {
-				seen |= 1 << tile
-			}
-			if p.proved = n < 64 && seen == 1<<n-1; !p.proved {
-				lowerBlank(tiles[:n])
-			}
-			return solver.Board{Kind: solver.Puzzle, Rows: rows, Cols: cols, Cells: tiles[:n]}, i + 1
+		if text[i] == ']' && isWhole(tiles) {
+			p.scan.Cells = tiles
+			return solver.Board{Kind: solver.Puzzle, Rows: rows, Cols: cols, Cells: tiles}, i + 1
 		}
 		i = afterComma(text, i)
 	}
 	return solver.Board{}, 0
 }
 
-// nativeRow reads tiles from text[i:] into tiles[n:] up to a closing bracket.
-// It returns the offset of a byte after that, or 0, and the new n.
-func nativeRow(text []byte, i int, tiles []byte, n int) (next, count int) {
-	for ; i+2 < len(text) && n < len(tiles); n++ {
-		tile, after := text[i]-'0', text[i+1]
-		if tile > 9 {
-			break
+// appendRow reads tiles from offset i up to a closing bracket, and returns the
+// offset after that, or else the end of text.
+func appendRow(tiles, text []byte, i int) ([]byte, int) {
+	for i+2 < len(text) && isDigit(text[i]) {
+		tile := text[i] - '0'
+		if tile != 0 && isDigit(text[i+1]) {
+			tile, i = tile*10+text[i+1]-'0', i+1
 		}
-		if i += 2; after-'0' <= 9 && tile != 0 {
-			tile, after = tile*10+after-'0', text[i]
-			i++
+		tiles = append(tiles, tile)
+		if text[i+1] == ']' {
+			return tiles, i + 2
 		}
-		tiles[n] = tile
-		if after == ']' && i < len(text) {
-			return i, n + 1
-		}
-		if after != ',' {
-			break
-		}
-		if i < len(text) && text[i] == ' ' {
-			i++
-		}
+		i = afterComma(text, i+1)
 	}
-	return 0, 0
+	return tiles, len(text)
 }
 
 // afterComma passes a comma and a space, or returns the end of text.
@@ -88,42 +111,33 @@ func afterComma(text []byte, i int) int {
 	return i + 1
 }
 
-func (p *Parser) nativeMarble(text []byte) (solver.Board, int) {
-	cols := bytes.IndexByte(text[2:], '"')
-	if cols < 2 {
-		return solver.Board{}, 0
+// marbleText reads marble rows with a line break, or else a slash, between them.
+func (p *Parser) marbleText(text []byte) (solver.Board, bool) {
+	if len(text) == 0 || marbleCells[text[0]] == 0 {
+		return solver.Board{}, false
 	}
-	cells := p.cells[:0]
-	for i, rows := 1, 1; i+cols+2 < len(text) && text[i] == '"' && text[i+cols+1] == '"' && len(cells) < maxCells; rows++ {
-		cells = append(cells, text[i+1:i+1+cols]...)
-		if i += cols + 2; text[i] == ']' && allMarbleCells(cells) {
-			p.cells = cells
-			return solver.Board{Kind: solver.Marble, Rows: rows, Cols: cols, Cells: cells}, i + 1
-		}
-		i = afterComma(text, i)
+	cols, between := bytes.IndexByte(text, '\n'), "\n"
+	if cols < 0 {
+		cols, between = bytes.IndexByte(text, '/'), "/"
 	}
-	return solver.Board{}, 0
+	board, n := p.MarbleRows(text, Shape{solver.MaxMarbleSide, cols}, between)
+	return board, n == len(text)
 }
 
-// allMarbleCells reports whether cells holds nothing but # . O R B. It passes
-// over walls and floor, which are nearly all, eight at a time.
-func allMarbleCells(cells []byte) bool {
-	const ones = 0x0101010101010101
-	for ; len(cells) >= 8; cells = cells[8:] {
-		// A wall is odd and a floor is even, so the low bit says which to expect.
-		word := binary.LittleEndian.Uint64(cells)
-		for other := word ^ (ones*solver.Floor - word&ones*(solver.Floor-solver.Wall)); other != 0; {
-			shift := bits.TrailingZeros64(other) & 56
-			if cell := byte(word >> shift); marbleCells[cell] != cell || cell == 0 {
-				return false
-			}
-			other &^= 0xff << shift
-		}
+// MarbleRows reads the marble board with which text starts: up to size.Rows rows of
+// size.Cols cells, with a separator between them. It returns its length, or 0.
+func (p *Parser) MarbleRows(text []byte, size Shape, between string) (solver.Board, int) {
+	if size.Cols < 2 || size.Cols > len(text) {
+		return solver.Board{}, 0
 	}
-	for _, cell := range cells {
-		if marbleCells[cell] != cell || cell == 0 {
-			return false
-		}
+	cells, rest, rows := append(p.scan.Cells[:0], text[:size.Cols]...), text[size.Cols:], 1
+	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && string(rest[:len(between)]) == between; rows++ {
+		cells, rest = append(cells, rest[len(between):][:size.Cols]...), rest[len(between)+size.Cols:]
 	}
-	return true
+	p.scan.Cells = cells
+	board, err := validate(solver.Board{Kind: solver.Marble, Rows: rows, Cols: size.Cols, Cells: cells})
+	if err != nil {
+		return solver.Board{}, 0
+	}
+	return board, len(text) - len(rest)
 }

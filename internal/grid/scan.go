@@ -2,13 +2,73 @@ package grid
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/fewest/fewest/solver"
 )
 
-// A spelling says what a word of a board stands for.
+// A Scan holds the cells of a text. It forgives words that are none, so that a row
+// with a slip in it is still a row, and its board is rejected as a whole.
+type Scan struct {
+	// Kind is the game that most of the text is written for, or 0 for a line of prose.
+	Kind solver.Kind
+	// Cells has a 0 for each odd word.
+	Cells []byte
+	Words int
+	// Plain is set if the text has nothing but cells and the gaps between them.
+	Plain bool
+
+	text []byte   // with its indent
+	ends []int    // of each row in Cells
+	odd  [][]byte // the words, or the characters of a row, that are no cells
+	// stated is set if the brackets leave no doubt that even one row or column is meant as one.
+	stated    bool
+	misnested bool
+}
+
+// Line returns the scan of one line.
+func Line(text []byte) *Scan {
+	s := new(Scan)
+	s.ReadLine(text, "")
+	return s
+}
+
+// ReadLine scans a line whose place in a board is not known yet. It keeps the text.
+func (s *Scan) ReadLine(text []byte, blank string) {
+	s.text = text
+	s.read(bytes.TrimSpace(text), blank)
+	if len(s.Cells) == 0 {
+		s.Kind, s.Plain = 0, false
+	}
+	if len(s.odd) == 0 {
+		return
+	}
+	s.text = tidy(text)
+	s.read(bytes.TrimSpace(s.text), blank)
+	if len(s.odd) > 0 && hasDigitRows(s.text) && isDigit(s.odd[0][0]) {
+		s.readAs(digits, s.text, blank)
+	}
+	s.Plain = false
+	numbers := len(s.Cells)
+	for _, word := range s.odd {
+		if !isDigit(word[0]) && (len(word) == 1 || word[0] != '-' || !isDigit(word[1])) {
+			numbers--
+		}
+	}
+	if n := len(s.Cells); s.Kind == solver.Puzzle && (3*numbers < n || numbers < 3 && 2*numbers <= n || text[0] == '#') {
+		s.Kind = 0
+	}
+}
+
+// Rows returns the number of rows that the text's own marks make.
+func (s *Scan) Rows() int { return len(s.ends) }
+
+// HasRows reports whether those marks part rows, and not just cells.
+func (s *Scan) HasRows() bool { return 1 < len(s.ends) && len(s.ends) < len(s.Cells) }
+
+// A spelling says what a word stands for.
 type spelling uint8
 
 const (
@@ -17,199 +77,183 @@ const (
 	marbles                 // a marble board's cell for each character
 )
 
-// A class is the part that a byte plays between words.
-type class uint8
-
-const (
-	letter  class = iota // part of a word
-	gap                  // parts cells
-	divider              // parts rows on one line, but cells on several
-	newline
-	opener
-	closer
-	quote
-)
-
-var classOf = [256]class{
-	' ': gap, '\t': gap, ',': gap, '/': divider, ';': divider, '|': divider,
-	'\n': newline, '\r': newline, '[': opener, '(': opener, '{': opener, ']': closer, ')': closer, '}': closer,
-	'"': quote, '\'': quote,
-}
-
-var errNesting = errors.New("the brackets of the board do not hold rows of cells")
-
-// A scan is one pass over a board's text.
-type scan struct {
-	*Parser
-	text     []byte
-	spelling spelling
-	rowBreak class // newline or divider
-	depth    int   // of brackets
-	opened   int   // how many cells came before the last bracket
-	quoted   int   // how many cells came before the open quote; -1 outside quotes
-	parted   bool  // set once a row has ended within the open quote
-}
-
-func (p *Parser) scan(text []byte, how spelling) error {
-	p.cells, p.ends, p.stated = p.cells[:0], p.ends[:0], false
-	s := scan{Parser: p, text: text, spelling: how, rowBreak: divider, quoted: -1}
-	if len(text) > 0 && classOf[text[0]] != opener && (bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0) {
-		s.rowBreak = newline
+func (s *Scan) read(text []byte, blank string) {
+	if s.readPlain(text) {
+		return
+	} else if word := bytes.TrimSuffix(text, []byte(".0")); isDigitString(word) {
+		s.readAs(digits, word, blank)
+	} else if IsMarble(text) {
+		s.readAs(marbles, text, blank)
+	} else {
+		s.readAs(numbers, text, blank)
 	}
-	for i := 0; i < len(text); {
-		var err error
-		if i, err = s.step(i); err != nil {
-			return err
-		}
-		if len(p.cells) > maxCells {
-			return ErrTooLarge
+}
+
+func (s *Scan) reset(kind solver.Kind) {
+	s.Kind, s.Cells, s.ends, s.odd = kind, s.Cells[:0], s.ends[:0], s.odd[:0]
+	s.Words, s.Plain, s.stated, s.misnested = 0, true, false, false
+}
+
+// nesting is how far a scan is within brackets and quotes.
+type nesting struct {
+	depth  int  // of brackets
+	opened int  // the cells before the last bracket
+	quoted int  // the cells before the open quote; -1 outside quotes
+	parted bool // set once a row has ended within the open quote
+}
+
+func (s *Scan) readAs(how spelling, text []byte, blank string) {
+	s.reset([...]solver.Kind{solver.Puzzle, solver.Puzzle, solver.Marble}[how])
+	in := nesting{quoted: -1}
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; classOf[c] {
+		case gap:
+		case letter:
+			word := text[i : i+wordLength(text[i:])]
+			s.misnested = s.misnested || in.parted // strings of several rows are several boards
+			if how == numbers {
+				s.addTiles(word, blank)
+			} else if s.addCharacters(word, blank, len(text) >= 16) > 1 {
+				s.endRow()
+				in.parted = in.depth > 0 && in.quoted >= 0
+			}
+			i += len(word) - 1
+		default:
+			s.mark(&in, text, c)
 		}
 	}
 	s.endRow()
-	switch {
-	case s.depth != 0:
-		return errNesting
-	case len(p.cells) == 0:
-		return errEmpty
-	}
-	return nil
+	s.misnested = s.misnested || in.depth != 0
 }
 
-// step reads what starts at offset i and returns the offset after it.
-func (s *scan) step(i int) (int, error) {
-	switch c := classOf[s.text[i]]; c {
-	case letter:
-		return s.word(i)
-	case opener, closer:
-		return i + 1, s.bracket(c)
+// mark takes a character that gives the board its structure.
+func (s *Scan) mark(in *nesting, text []byte, c byte) {
+	s.Plain = false
+	switch class, n := classOf[c], len(s.Cells); class {
+	case opener:
+		s.endRow()
+		in.depth, in.opened = in.depth+1, n
+		s.stated, s.misnested = s.stated || in.depth == 2, s.misnested || in.depth > 2
+	case closer:
+		s.endRow()
+		s.misnested = s.misnested || in.depth == 0 || in.depth == 2 && n == in.opened
+		in.depth, in.opened = in.depth-1, n
 	case quote:
-		return i + 1, s.quote()
-	case divider, newline:
-		s.parted = s.parted || s.depth > 0 && 0 <= s.quoted && s.quoted < len(s.cells) && (c == newline || s.text[i] == '/')
-		if c == s.rowBreak {
+		s.quote(in)
+	default:
+		in.parted = in.parted || in.depth > 0 && 0 <= in.quoted && in.quoted < n && (class == newline || c == '/')
+		// Lines are the rows, unless brackets hold those.
+		if byLines := classOf[text[0]] != opener && (class == newline || hasLines(text)); byLines == (class == newline) {
 			s.endRow()
 		}
-	case gap:
 	}
-	return i + 1, nil
 }
 
-func (s *scan) bracket(c class) error {
-	if c == closer && s.depth == 2 && len(s.cells) == s.opened {
-		return errNesting
-	}
-	s.endRow()
-	if s.opened = len(s.cells); c == opener {
-		s.depth++
-	} else {
-		s.depth--
-	}
-	if s.depth < 0 || s.depth > 2 {
-		return errNesting
-	}
-	s.stated = s.stated || s.depth == 2
-	return nil
+func hasLines(text []byte) bool {
+	text = text[:min(len(text), 1024)] // past the end of any first row
+	return bytes.IndexByte(text, '\n') >= 0 || bytes.IndexByte(text, '\r') >= 0
 }
 
 // quote takes a string of several cells for a row, and an empty one for the blank.
-func (s *scan) quote() error {
-	if s.quoted < 0 {
-		s.quoted = len(s.cells)
-		return nil
-	}
-	if held := len(s.cells) - s.quoted; held > 1 {
-		if s.depth == 2 && s.quoted > s.opened {
-			return errNesting // lists of rows are several boards
-		}
+func (s *Scan) quote(in *nesting) {
+	switch held := len(s.Cells) - in.quoted; {
+	case in.quoted < 0:
+		in.quoted = len(s.Cells)
+		return
+	case held > 1:
 		s.endRow()
-		s.stated = s.stated || s.depth > 0
-	} else if held == 0 && s.spelling == numbers && s.depth > 0 {
-		s.cells = append(s.cells, 0)
+		s.stated = s.stated || in.depth > 0
+		s.misnested = s.misnested || in.depth == 2 && in.quoted > in.opened // lists of rows are several boards
+	case held == 0 && s.Kind == solver.Puzzle && in.depth > 0:
+		s.Cells = append(s.Cells, 0)
 	}
-	s.quoted, s.parted = -1, false
-	return nil
+	in.quoted, in.parted = -1, false
 }
 
-func (s *scan) endRow() {
-	if n := len(s.cells); n > s.rowStart() {
-		s.ends = append(s.ends, n)
+func (s *Scan) endRow() {
+	if len(s.Cells) > s.start(len(s.ends)) {
+		s.ends = append(s.ends, len(s.Cells))
 	}
 }
 
-func (s *scan) rowStart() int {
-	if len(s.ends) == 0 {
+// start returns the place of a row in Cells.
+func (s *Scan) start(row int) int {
+	if row == 0 {
 		return 0
 	}
-	return s.ends[len(s.ends)-1]
+	return s.ends[row-1]
 }
 
-// word reads the word at offset i.
-func (s *scan) word(i int) (int, error) {
-	end := i + wordLength(s.text[i:])
-	if end-i > maxCells {
-		return 0, ErrTooLarge
+// addTiles reads a tile, or several that hyphens or underscores part, as in 5-_-1.
+func (s *Scan) addTiles(word []byte, blank string) {
+	if tile, ok := tileOr(word, blank); ok {
+		s.Cells, s.Words = append(s.Cells, tile), s.Words+1
+		return
 	}
-	if s.parted {
-		return 0, errNesting // strings of rows are several boards
+	before := len(s.Cells)
+	for _, separator := range [][]byte{[]byte("-"), []byte("_")} {
+		for part := range bytes.SplitSeq(word, separator) {
+			if tile, ok := tileOr(part, blank); ok && len(part) > 0 {
+				s.Cells = append(s.Cells, tile)
+			}
+		}
+		if parts := len(s.Cells) - before; parts == bytes.Count(word, separator)+1 {
+			s.Words += parts
+			return
+		}
+		s.Cells = s.Cells[:before]
 	}
-	if s.spelling == numbers {
-		return end, s.tiles(s.text[i:end])
-	}
-	return end, s.characters(s.text[i:end])
+	s.Cells, s.Words, s.odd = append(s.Cells, 0), s.Words+1, append(s.odd, word)
 }
 
-func wordLength(text []byte) int {
-	for i, c := range text {
-		if classOf[c] != letter {
-			return i
+// addCharacters reads a cell from each character, and counts them. With hex,
+// tiles count on from 9 with a to f.
+func (s *Scan) addCharacters(word []byte, blank string, hex bool) int {
+	before := len(s.Cells)
+	for i := 0; i < len(word); i++ {
+		switch c := word[i]; {
+		case s.Kind == solver.Marble && marbleCells[c] != 0:
+			s.Cells = append(s.Cells, marbleCells[c])
+		case s.Kind == solver.Puzzle && isDigit(c):
+			s.Cells = append(s.Cells, c-'0')
+		case s.Kind == solver.Puzzle && hex && isHexLetter(c) && string(c) != blank:
+			s.Cells = append(s.Cells, c|0x20-'a'+10)
+		default:
+			_, size := utf8.DecodeRune(word[i:])
+			if _, isBlank := tileOr(word[i:i+size], blank); !isBlank || s.Kind == solver.Marble {
+				s.odd = append(s.odd, word[i:i+size])
+			}
+			s.Cells, i = append(s.Cells, 0), i+size-1
 		}
 	}
-	return len(text)
+	s.Words++
+	return len(s.Cells) - before
 }
 
-// tiles reads a tile, or several that underscores or hyphens part.
-func (s *scan) tiles(word []byte) error {
-	if tile, ok := Tile(word); ok {
-		s.cells = append(s.cells, tile)
-		return nil
+func (s *Scan) isPuzzle() bool {
+	return len(s.odd) == 0 && (isWhole(s.Cells) || Distinct(s.Cells) == len(s.Cells))
+}
+
+func (s *Scan) oddError() error {
+	if s.Kind == solver.Puzzle {
+		return fmt.Errorf("%.20q is not a tile: tiles are whole numbers up to %d", s.odd[0], solver.MaxPuzzleCells)
 	}
-	separator := []byte{'_'}
-	if !bytes.Contains(word, separator) || dashedTiles(word) > 0 {
-		separator = []byte{'-'}
+	at := bytes.IndexByte(s.Cells, 0)
+	row, _ := slices.BinarySearch(s.ends, at+1)
+	return fmt.Errorf("row %d, column %d holds %q, which is none of # . O R B", row+1, at-s.start(row)+1, s.odd[0])
+}
+
+// checkWidths blames the first row that differs from its neighbours.
+func (s *Scan) checkWidths() error {
+	width := func(row int) int { return s.ends[row] - s.start(row) }
+	usual := width(0)
+	if len(s.ends) > 2 && width(1) == width(2) {
+		usual = width(1)
 	}
-	for part := range bytes.SplitSeq(word, separator) {
-		tile, ok := Tile(part)
-		if !ok || len(part) == 0 {
-			return fmt.Errorf("%.20q is not a tile: tiles are whole numbers up to %d", word, solver.MaxPuzzleCells)
+	for row := range s.ends {
+		if width(row) != usual {
+			return fmt.Errorf("row %d has %d cells, the others %d", row+1, width(row), usual)
 		}
-		s.cells = append(s.cells, tile)
 	}
 	return nil
-}
-
-// characters reads a cell from each character. A word of several is a row.
-func (s *scan) characters(word []byte) error {
-	for i, c := range word {
-		cell, ok := marbleCells[c], marbleCells[c] != 0
-		if s.spelling == digits {
-			cell, ok = digitTile(c)
-		}
-		if !ok {
-			return s.strangeCharacter(word[i:])
-		}
-		s.cells = append(s.cells, cell)
-	}
-	if len(word) > 1 {
-		s.endRow()
-		s.parted = s.depth > 0 && s.quoted >= 0
-	}
-	return nil
-}
-
-func (s *scan) strangeCharacter(rest []byte) error {
-	if s.spelling == digits {
-		return fmt.Errorf("%.1q is not a tile", rest)
-	}
-	return fmt.Errorf("row %d, column %d holds %.1q, which is none of # . O R B",
-		len(s.ends)+1, len(s.cells)-s.rowStart()+1, rest)
 }

@@ -28,26 +28,73 @@ const (
 // A candidate is a field, or a run of columns, that reads as a board.
 type candidate struct {
 	field.Selector
-	boards int // in how many sampled rows
-	cells  int // of the largest
+	boards int // the rows in which it is valid
+	cells  int // of the largest, be that valid or have a slip
 }
 
-// candidates lists the places that have no other role and hold boards, the
-// likeliest first.
-func (s *sample) candidates() []candidate {
-	var found []candidate
-	for _, sel := range s.places() {
-		c := candidate{Selector: sel}
-		for i := range s.rows {
-			if board, ok := s.boards.Probe(&c.Selector, &s.rows[i]); ok {
-				c.boards, c.cells = c.boards+1, max(c.cells, len(board.Cells))
-			}
+// beats reports whether a board is larger than another, or as large and valid.
+func (c candidate) beats(other candidate) bool {
+	return cmp.Or(cmp.Compare(c.cells, other.cells), cmp.Compare(c.boards, other.boards)) > 0
+}
+
+// resemblesPuzzle allows for one wrong tile in eight.
+func resemblesPuzzle(tiles []byte) bool { return grid.Distinct(tiles) >= len(tiles)-len(tiles)/8 }
+
+func (r *Request) boards() *field.Boards {
+	return &field.Boards{Parser: grid.Parser{Blank: r.Blank}, Flat: r.Flat}
+}
+
+func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
+	c, boards := candidate{Selector: sel}, r.boards()
+	for i := range rows {
+		board, valid := boards.Probe(&c.Selector, &rows[i])
+		if valid {
+			c.boards++
 		}
-		if c.boards > 0 {
-			found = append(found, c)
+		if valid || board.Rows > 1 && len(board.Cells) >= 9 && (board.Kind != solver.Puzzle || resemblesPuzzle(board.Cells)) {
+			c.cells = max(c.cells, len(board.Cells))
 		}
 	}
-	found = append(found, s.runs()...)
+	return c
+}
+
+// largestIn returns the place of the largest board in a row without a header.
+func (r *Request) largestIn(row source.Row) (best candidate) {
+	bare, rows := Request{Config: source.Config{Plan: plan.Plan{Header: plan.No, Blank: r.Blank}, Flat: r.Flat}}, []source.Row{row}
+	for _, c := range (&sample{Request: &bare, rows: rows, names: namesOf(rows)}).survey() {
+		if c.beats(best) {
+			best = c
+		}
+	}
+	return best
+}
+
+// survey measures each field without a role, each run of fields that may hold the
+// rows of a square puzzle, and each run that may hold its cells.
+func (s *sample) survey() (found []candidate) {
+	first := slices.IndexFunc(s.rows, func(row source.Row) bool { return row.Broken == nil })
+	if first < 0 {
+		return nil
+	}
+	paths := slices.Clone(s.names[:min(len(s.names), maxPaths)])
+	for i := range s.rows {
+		paths = appendPaths(paths, "", s.rows[i].Fields, s.rows[i].Plain)
+	}
+	for i, path := range paths {
+		if sel := field.Named(path); !hasRole(s.taken, path) {
+			found = append(found, s.measure(sel, s.rows))
+			value := sel.Pick(&s.rows[first]).Data
+			if line := grid.Line(value[:min(len(value), 64)]); line.Kind == solver.Puzzle && 2 < line.Words && line.Words < 9 && i+line.Words <= len(s.names) {
+				found = append(found, s.measure(s.selectRun(i, line.Words), s.rows))
+			}
+		}
+	}
+	return append(slices.DeleteFunc(found, func(c candidate) bool { return c.cells == 0 }), s.runs()...)
+}
+
+// candidates lists the places that hold boards, the likeliest first.
+func (s *sample) candidates() []candidate {
+	found := s.survey()
 	// A year or a short list is a 2x2 board by chance; a larger one hardly ever.
 	whole := count(s.rows, func(row source.Row) bool { return row.Broken == nil })
 	isUsual := func(c candidate) bool { return 2*c.boards > whole }
@@ -57,36 +104,9 @@ func (s *sample) candidates() []candidate {
 	return found
 }
 
-// places lists the fields without a role, and the runs of fields that may each
-// hold a row of a square puzzle.
-func (s *sample) places() (places []field.Selector) {
-	paths := slices.Clone(s.names[:min(len(s.names), maxPaths)])
-	for i := range s.rows {
-		paths = appendPaths(paths, "", s.rows[i].Fields, s.rows[i].Plain)
-	}
-	first := slices.IndexFunc(s.rows, func(row source.Row) bool { return row.Broken == nil })
-	for i, path := range paths {
-		if hasRole(s.taken, path) || first < 0 {
-			continue
-		}
-		sel := field.Named(path)
-		places = append(places, sel)
-		line := grid.Classify(sel.Pick(&s.rows[first]).Data)
-		if side := line.Words; line.Script == grid.Numbers && 2 < side && side < 9 && i+side <= len(s.names) {
-			places = append(places, s.selectRun(run{first: i, count: side}))
-		}
-	}
-	return places
-}
-
 // hasRole reports whether the field is spoken for, or is this program's output.
 func hasRole(taken []string, path string) bool {
-	return slices.Contains(taken, field.Key(path)) || isOutputName(path)
-}
-
-// isOutputName reports whether this program writes such a field beside a board.
-func isOutputName(name string) bool {
-	return name == "moves" || name == "states" || field.IsResult([]byte(name))
+	return slices.Contains(taken, field.Key(path)) || plan.IsOutput(path)
 }
 
 // appendPaths adds the fields that are new, and then those of the objects within them.
@@ -98,8 +118,9 @@ func appendPaths(paths []string, prefix string, fields rawjson.Object, plain boo
 		}
 	}
 	for _, member := range fields {
-		var inner rawjson.Object
-		if isObject(member.Value) && strings.Count(prefix, ".") < maxPathDepth && inner.ParseLoosely(field.Value{Data: member.Value, Plain: plain}.Text(new([]byte)), nil) == nil {
+		if isObject(member.Value) && strings.Count(prefix, ".") < maxPathDepth {
+			var inner rawjson.Object
+			field.Value{Data: member.Value, Plain: plain}.Members(&inner, new([]byte))
 			paths = appendPaths(paths, prefix+string(member.Name)+".", inner, false)
 		}
 	}
@@ -123,31 +144,78 @@ func (a run) compare(b run) int {
 	return cmp.Or(cmp.Compare(b.alike*b.count, a.alike*a.count), cmp.Compare(b.valid, a.valid), cmp.Compare(b.zeroed, a.zeroed))
 }
 
-func (a run) overlaps(b run) bool { return a.first < b.first+b.count && b.first < a.first+a.count }
+func (a run) overlaps(first, count int) bool { return a.first < first+count && first < a.first+a.count }
 
 // runs finds the boards that have a column for each cell: the best run, those
 // that tie with it, and those of its size beside it.
 func (s *sample) runs() (found []candidate) {
-	var chosen []run
-	for _, next := range s.measureRuns() {
+	var all, chosen []run
+	table, width := s.tiles(), min(len(s.names), maxPaths)
+	for first := range width {
+		for count := field.MinCells; count <= min(width-first, solver.MaxPuzzleCells); count++ {
+			if fits := s.Flat.Fits(count); fits || count <= 25 {
+				// A run of another size must be flawless to earn the advice to give --shape.
+				if next := measureRun(table, first, count); 2*next.alike >= max(len(table), 1) && (fits || next.zeroed == len(table)) {
+					all = append(all, next)
+				}
+			}
+		}
+	}
+	slices.SortStableFunc(all, run.compare)
+	for _, next := range all {
 		// In one row, a run with the highest tile for its blank is as good as one with a 0.
 		beats := func(c run) bool {
-			return c.overlaps(next) && (next.valid == 0 || c.compare(next) < 0 && (len(s.rows) > 1 || c.count != next.count))
+			return c.count != next.count || c.overlaps(next.first, next.count) && (next.valid == 0 || c.compare(next) < 0 && len(s.rows) > 1)
 		}
-		if slices.ContainsFunc(chosen, beats) || len(chosen) > 0 && next.count != chosen[0].count {
+		if slices.ContainsFunc(chosen, beats) {
 			continue
 		}
-		if chosen = append(chosen, next); !next.overlaps(run{first: s.goal.First, count: s.goal.Count}) {
-			found = append(found, candidate{s.selectRun(next), next.valid, next.count})
+		chosen = append(chosen, next)
+		if !next.overlaps(s.goal.First, s.goal.Count) {
+			found = append(found, candidate{s.selectRun(next.first, next.count), next.valid, next.count})
 		}
 	}
 	return found
 }
 
-func (s *sample) selectRun(columns run) field.Selector {
-	path := s.names[columns.first] + ".." + s.names[columns.first+columns.count-1]
+func measureRun(table [][]byte, first, count int) run {
+	r := run{first: first, count: count}
+	for _, row := range table {
+		tiles := row[first : first+count]
+		if bytes.IndexByte(tiles, noTile) >= 0 || !resemblesPuzzle(tiles) {
+			continue
+		}
+		r.alike++
+		if grid.Distinct(tiles) == count {
+			r.valid, r.zeroed = r.valid+1, r.zeroed+bytes.Count(tiles, []byte{0})
+		}
+	}
+	return r
+}
+
+// tiles returns the first cells of each row that has enough of them for a board.
+func (s *sample) tiles() (table [][]byte) {
+	names := s.names[:min(len(s.names), maxPaths)]
+	for r := range s.rows {
+		tiles := slices.Repeat([]byte{noTile}, len(names))
+		for i, name := range names {
+			cell, found := field.CellAt(&s.rows[r], i, name)
+			cell = field.CellText(cell)
+			if tile, ok := grid.Tile(cell); (ok || string(cell) == s.Blank) && found && !hasRole(s.taken, name) {
+				tiles[i] = tile
+			}
+		}
+		if len(names)-bytes.Count(tiles, []byte{noTile}) >= field.MinCells {
+			table = append(table, tiles)
+		}
+	}
+	return table
+}
+
+func (s *sample) selectRun(first, count int) field.Selector {
+	path := s.names[first] + ".." + s.names[first+count-1]
 	if s.Header == plan.No {
-		path = fmt.Sprintf("%d..%d", columns.first+1, columns.first+columns.count)
+		path = fmt.Sprintf("%d..%d", first+1, first+count)
 	}
 	sel, _ := s.names.Select(path)
 	return sel
@@ -159,13 +227,7 @@ func (s *sample) stretch(sel field.Selector) field.Selector {
 	if s.Header != plan.No || sel.Count == 0 {
 		return sel
 	}
-	end := sel.First + sel.Count
-	widths := map[int]int{}
-	for _, row := range s.rows {
-		if row.Broken == nil {
-			widths[len(row.Fields)]++
-		}
-	}
+	end, widths := sel.First+sel.Count, widthsOf(s.rows)
 	if len(widths) == 1 {
 		end = len(s.names)
 	} else if slices.Max(slices.Collect(maps.Values(widths))) > widths[end] {
@@ -175,65 +237,13 @@ func (s *sample) stretch(sel field.Selector) field.Selector {
 	return sel
 }
 
-// measureRuns returns the runs that look like a board in most rows, best first.
-func (s *sample) measureRuns() (runs []run) {
-	width := min(len(s.names), maxPaths)
-	table := s.tiles(width)
-	for first := range width {
-		for count := field.MinCells; count <= min(width-first, solver.MaxPuzzleCells); count++ {
-			next, fits := run{first: first, count: count}, s.Flat.Fits(count)
-			if !fits && count > 25 {
-				continue
-			}
-			for _, tiles := range table {
-				next.measure(tiles[first : first+count])
-			}
-			// A run of another size must be flawless to earn the advice to give --shape.
-			if 2*next.alike > len(table) && (fits || next.valid == len(table) && next.zeroed == next.valid) {
-				runs = append(runs, next)
-			}
+// widthsOf counts the rows that have each number of fields.
+func widthsOf(rows []source.Row) map[int]int {
+	widths := map[int]int{}
+	for _, row := range rows {
+		if row.Broken == nil {
+			widths[len(row.Fields)]++
 		}
 	}
-	slices.SortStableFunc(runs, run.compare)
-	return runs
-}
-
-// tiles returns the first cells of each row that has enough of them for a board.
-func (s *sample) tiles(width int) (table [][]byte) {
-	for r := range s.rows {
-		tiles := slices.Repeat([]byte{noTile}, width)
-		for i, name := range s.names[:width] {
-			cell, found := field.CellAt(&s.rows[r], i, name)
-			cell = field.CellText(cell)
-			if tile, ok := grid.Tile(cell); (ok || string(cell) == s.Blank) && found && !hasRole(s.taken, name) {
-				tiles[i] = tile
-			}
-		}
-		if width-bytes.Count(tiles, []byte{noTile}) >= field.MinCells {
-			table = append(table, tiles)
-		}
-	}
-	return table
-}
-
-func (a *run) measure(tiles []byte) {
-	var seen [solver.MaxPuzzleCells + 1]bool
-	distinct := 0
-	for _, tile := range tiles {
-		if tile == noTile {
-			return
-		}
-		if int(tile) <= len(tiles) && !seen[tile] {
-			seen[tile] = true
-			distinct++
-		}
-	}
-	if distinct >= len(tiles)-len(tiles)/8 {
-		a.alike++
-	}
-	if distinct == len(tiles) && seen[0] != seen[len(tiles)] {
-		if a.valid++; seen[0] {
-			a.zeroed++
-		}
-	}
+	return widths
 }

@@ -34,12 +34,12 @@ type Found struct {
 // settles it, unless that leaves a doubt. Then the next hundred do, or it is refused.
 func Fields(rows *source.Buffer, header source.Header, r Request) (Found, error) {
 	first := 0
-	for seen := rows.Peek(1); first < min(len(seen), sampleSize-1) && showsNothing(&seen[first], &r); seen = rows.Peek(first + 1) {
+	for seen := rows.Peek(1); first < min(len(seen), SampleSize-1) && showsNothing(&seen[first], &r); seen = rows.Peek(first + 1) {
 		first++
 	}
 	found, sure, err := newSample(&r, rows.Peek(first+1), header.Names).choose()
 	if !sure {
-		found, _, err = newSample(&r, rows.Peek(first+sampleSize), header.Names).choose()
+		found, _, err = newSample(&r, rows.Peek(first+SampleSize), header.Names).choose()
 	}
 	if named := cmp.Or(r.Field, r.GoalField, r.IDField, r.BoardField); header.Shifted && named != "" && !isPosition.MatchString(named) {
 		return found, errors.New("the header has more words than the rows have cells, so its names may stand over the wrong ones; " +
@@ -48,7 +48,7 @@ func Fields(rows *source.Buffer, header source.Header, r Request) (Found, error)
 	if err != nil || found.Located {
 		return found, err
 	}
-	if seen := rows.Peek(first + sampleSize); len(seen) >= leastUnread {
+	if seen := rows.Peek(first + SampleSize); len(seen) >= leastUnread {
 		return found, unread(seen, found)
 	}
 	return found, nil
@@ -72,9 +72,8 @@ func unread(rows []source.Row, found Found) error {
 // A sample is the first records of a file.
 type sample struct {
 	*Request
-	rows   []source.Row
-	names  field.Names
-	boards *field.Boards
+	rows  []source.Row
+	names field.Names
 	// taken lists the fields that have a role, and goal is one of them.
 	taken []string
 	goal  field.Selector
@@ -82,7 +81,7 @@ type sample struct {
 
 func newSample(r *Request, rows []source.Row, header []string) *sample {
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row source.Row) bool { return row.Remark })
-	s := &sample{Request: r, rows: rows, names: header, boards: r.boards()}
+	s := &sample{Request: r, rows: rows, names: header}
 	if header == nil {
 		s.names = namesOf(rows)
 	}
@@ -96,10 +95,9 @@ func NamesOf(rows []source.Row, p plan.Plan) field.Names {
 	if p.Format != plan.Table {
 		return namesOf(rows)
 	}
-	counts, usual := map[int]int{}, 0
-	for i := range rows {
-		width := len(rows[i].Fields)
-		if counts[width]++; counts[width] > counts[usual] || counts[width] == counts[usual] && width > usual {
+	widths, usual := widthsOf(rows), 0
+	for width, n := range widths {
+		if n > widths[usual] || n == widths[usual] && width > usual {
 			usual = width
 		}
 	}
@@ -121,7 +119,7 @@ func namesOf(rows []source.Row) (names field.Names) {
 
 // roles returns the keys of the fields that are spoken for.
 func (r *Request) roles(names field.Names) (keys []string) {
-	for _, name := range [...]string{r.boardName(), cmp.Or(r.IDField, plan.ID), r.GoalField, plan.Goal, r.Field} {
+	for _, name := range [...]string{r.BoardName(), cmp.Or(r.IDField, plan.ID), r.GoalField, plan.Goal, r.Field} {
 		if sel, _ := names.Select(name); name != "" {
 			keys = append(keys, field.Key(sel.Path))
 		}
@@ -147,9 +145,10 @@ func (s *sample) choose() (found Found, sure bool, err error) {
 		found.Located = slices.ContainsFunc(s.rows, func(row source.Row) bool { return !errors.Is(row.Broken, source.ErrProse) })
 		return found, found.Located, nil
 	}
-	board, _ := s.names.Select(s.boardName())
+	board, _ := s.names.Select(s.BoardName())
 	candidates := s.candidates()
-	if found.Located, sure = s.has(s.boardName()), true; !found.Located && len(candidates) > 0 {
+	found.Located, sure = s.has(s.BoardName()), true
+	if !found.Located && len(candidates) > 0 {
 		board, found.Located, found.Why = s.stretch(candidates[0].Selector), true, "as the only one that reads as a board"
 		sure, err = s.isSure(candidates), s.doubtRivals(candidates)
 	} else if i := slices.IndexFunc(usualNames, s.has); !found.Located && i >= 0 {
@@ -192,26 +191,16 @@ func (s *sample) hasIndex(board field.Selector) bool {
 }
 
 // isSure reports whether the first record's board is the one for all. A 2x2 board may be
-// chance, a solved one the goal, and the cells after a run may vary in number.
+// chance, a solved one the goal, and a run with numbers beside it may be a column off.
 func (s *sample) isSure(found []candidate) bool {
 	best := &found[0]
-	board, ok := s.boards.Probe(&best.Selector, &s.rows[len(s.rows)-1])
-	if !ok || best.Count != 0 && (len(found) > 1 || !s.Flat.Fits(best.cells) || !s.isDelimited(best.First, best.First+best.Count)) {
-		return false
+	board, ok := s.boards().Probe(&best.Selector, &s.rows[len(s.rows)-1])
+	if table, end := s.tiles(), best.First+best.Count; ok && best.Count != 0 {
+		isTile := func(i int) bool { return len(table) > 0 && 0 <= i && i < len(table[0]) && table[0][i] != noTile }
+		ok = len(found) == 1 && s.Flat.Fits(best.cells) && !isTile(best.First-1) && !isTile(end) && (end == len(s.names) || s.Header != plan.No)
 	}
-	solved := slices.ContainsFunc(solver.Layouts(), func(l solver.Layout) bool { return bytes.Equal(board.Cells, l.Tiles(board.Rows, board.Cols)) })
-	return best.cells > field.MinCells && !solved || isUsualName(best.Path) || len(s.names) == max(best.Count, 1)
-}
-
-// isDelimited reports whether a run could not as well start or end a column further.
-func (s *sample) isDelimited(first, end int) bool {
-	stem := func(i int) string { return strings.TrimRight(s.names[i], "0123456789") }
-	tiles := s.tiles(min(len(s.names), maxPaths))
-	apart := func(outer, inner int) bool {
-		return outer < 0 || outer >= len(s.names) || len(tiles) == 0 || outer >= len(tiles[0]) || tiles[0][outer] == noTile ||
-			stem(first) == stem(end-1) && stem(outer) != stem(inner)
-	}
-	return apart(first-1, first) && (end == len(s.names) || s.Header != plan.No && apart(end, end-1))
+	isSolved := func(l solver.Layout) bool { return bytes.Equal(board.Cells, l.Tiles(board.Rows, board.Cols)) }
+	return ok && (best.cells > field.MinCells && !slices.ContainsFunc(solver.Layouts(), isSolved) || isUsualName(best.Path) || len(s.names) == max(best.Count, 1))
 }
 
 // doubtRivals asks which of the candidates is the board, unless they agree.
@@ -219,7 +208,7 @@ func (s *sample) doubtRivals(found []candidate) error {
 	rivals := []string{found[0].Path}
 	for i := 1; i < len(found); i++ {
 		differs := func(row source.Row) bool {
-			return differs(s.boards, &found[0].Selector, &found[i].Selector, &row, false)
+			return differs(s.boards(), &found[0].Selector, &found[i].Selector, &row, false)
 		}
 		if 2*found[i].boards > found[0].boards && slices.ContainsFunc(s.rows, differs) {
 			rivals = append(rivals, found[i].Path)
@@ -228,7 +217,7 @@ func (s *sample) doubtRivals(found []candidate) error {
 	if len(rivals) > 1 {
 		return fmt.Errorf("%s each read as a board; choose with --board-field, and with --goal-field if one is the goal", quoteAll(rivals))
 	}
-	if isGoalName(rivals[0]) {
+	if plan.HintsAtGoal(rivals[0]) {
 		return fmt.Errorf("only %q reads as a board, and it may be the goal; name the board's field with --board-field", rivals[0])
 	}
 	return nil
@@ -241,7 +230,7 @@ func (s *sample) doubtGoalColumns(board *field.Selector, found []candidate) erro
 			break
 		}
 		for _, other := range found {
-			if other.Count != 0 && other.First != board.First && 2*other.boards > len(s.rows) && differs(s.boards, board, &other.Selector, &s.rows[i], true) {
+			if other.Count != 0 && other.First != board.First && 2*other.boards > len(s.rows) && differs(s.boards(), board, &other.Selector, &s.rows[i], true) {
 				return otherBoardError(other.Path, board.Path)
 			}
 		}
@@ -252,12 +241,8 @@ func (s *sample) doubtGoalColumns(board *field.Selector, found []candidate) erro
 // quoteAll lists names for a message.
 func quoteAll(names []string) string {
 	const most = 20
-	quoted := make([]string, 0, most+1)
-	for _, name := range names[:min(len(names), most)] {
-		quoted = append(quoted, fmt.Sprintf("%.80q", name))
-	}
 	if len(names) > most {
-		quoted = append(quoted, "…")
+		return quoteAll(names[:most]) + ", …"
 	}
-	return strings.Join(quoted, ", ")
+	return strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.80q", names), "[]"), `" "`, `", "`)
 }

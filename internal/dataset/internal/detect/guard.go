@@ -9,31 +9,25 @@ import (
 	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/field"
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
-var goalName = regexp.MustCompile(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
-
-// isGoalName reports whether a field's name hints that it holds a goal.
-func isGoalName(name string) bool { return goalName.MatchString(name) }
-
 // A Guard sees every record, and stops a file when one shows that the plan would
 // solve the wrong problem: it has what may be a goal, or says that a square is none.
 type Guard struct {
-	boards      *field.Boards
-	board       field.Selector
-	taken       []string
-	hasGoal     bool
-	needsSquare bool
-	idle        bool // set if every field has a role
+	boards               *field.Boards
+	board                field.Selector
+	taken                []string
+	hasGoal, needsSquare bool
 
-	names   []string // of the last record's fields
-	watches []*watch // for those of them that were not cleared
 	byName  map[string]*watch
-	sized   bool // set if one of them may state a shape
+	layout  int      // of the last record
+	watches []*watch // for its fields that were not cleared
+	sized   bool     // set if one of its fields may state a shape
 }
 
 // A watch lasts until its field holds something that is no board. That of a goal's
@@ -44,33 +38,31 @@ type watch struct {
 	copies                           int // records in which it held the record's own board
 }
 
-// NewGuard returns the guard of a file whose fields are found. It is closed if no record
-// can have other fields than those.
-func NewGuard(r Request, found Found, closed bool) *Guard {
+// NewGuard returns the guard of a file whose fields are found.
+func NewGuard(r Request, found Found) *Guard {
 	r.Plan = found.Plan
 	g := &Guard{boards: r.boards(), taken: r.roles(found.Names), byName: map[string]*watch{}}
-	g.board, _ = found.Names.Select(r.boardName())
+	g.board, _ = found.Names.Select(r.BoardName())
 	g.hasGoal, g.needsSquare = r.HasGoal || r.GoalField != "" || r.IsText(), r.Shape == "" && !r.IsText()
-	g.idle = closed && !slices.ContainsFunc(found.Names, func(name string) bool {
-		w := g.watch([]byte(name))
-		return !w.cleared || w.isSize
-	})
 	return g
 }
 
 // Check takes the next record, and whether it has a goal of its own.
 func (g *Guard) Check(row *source.Row, ownGoal bool) error {
-	if g.hasGoal = g.hasGoal || ownGoal; g.idle || g.hasGoal && !g.needsSquare {
-		return nil
-	}
-	if !slices.EqualFunc(g.names, row.Fields, func(name string, member rawjson.Member) bool { return name == string(member.Name) }) {
-		g.bind(row)
-	}
-	for _, w := range g.watches {
-		if !w.cleared && !g.hasGoal {
-			if err := g.look(w, row); err != nil {
-				return err
+	if row.Layout == 0 || row.Layout != g.layout {
+		g.layout, g.watches, g.sized = row.Layout, g.watches[:0], false
+		for _, member := range row.Fields {
+			w := g.watch(member.Name)
+			g.sized = g.sized || w.isSize
+			if !w.cleared && len(g.watches) < maxPaths {
+				g.watches = append(g.watches, w)
 			}
+		}
+	}
+	g.hasGoal = g.hasGoal || ownGoal
+	for _, w := range g.watches {
+		if err := g.look(w, row); err != nil {
+			return err
 		}
 	}
 	if g.sized && g.needsSquare {
@@ -79,20 +71,10 @@ func (g *Guard) Check(row *source.Row, ownGoal bool) error {
 	return nil
 }
 
-func (g *Guard) bind(row *source.Row) {
-	g.names, g.watches, g.sized = g.names[:0], g.watches[:0], false
-	for _, member := range row.Fields {
-		w := g.watch(member.Name)
-		if g.names, g.sized = append(g.names, w.Path), g.sized || w.isSize; !w.cleared && len(g.watches) < maxPaths {
-			g.watches = append(g.watches, w)
-		}
-	}
-}
-
 func (g *Guard) watch(name []byte) *watch {
 	w := g.byName[string(name)]
 	if w == nil {
-		w = &watch{Selector: field.Named(string(name)), isGoal: isGoalName(string(name)), isSize: sizeName.Match(name), cleared: hasRole(g.taken, string(name))}
+		w = &watch{Selector: field.Named(string(name)), isGoal: plan.HintsAtGoal(string(name)), isSize: sizeName.Match(name), cleared: hasRole(g.taken, string(name))}
 		if len(g.byName) < 4*maxPaths { // ever new names must not fill the memory
 			g.byName[w.Path] = w
 		}
@@ -101,29 +83,19 @@ func (g *Guard) watch(name []byte) *watch {
 }
 
 func (g *Guard) look(w *watch, row *source.Row) error {
+	if w.cleared || g.hasGoal {
+		return nil
+	}
 	v := w.Pick(row)
 	switch {
 	case v.Blank():
 		return nil
 	case isObject(v.Data) && !strings.Contains(w.Path, "."):
-		if w.entered && !bytes.Contains(v.Data, []byte("oal")) && !bytes.Contains(v.Data, []byte("arget")) {
-			return nil
-		}
-		w.entered = true
-		for _, path := range appendPaths(nil, "", rawjson.Object{{Name: []byte(w.Path), Value: v.Data}}, v.Plain)[1:] {
-			if inner := g.watch([]byte(path)); !inner.cleared {
-				if err := g.look(inner, row); err != nil {
-					return err
-				}
-			}
-		}
+		return g.enter(w, v, row)
 	case w.isGoal && len(v.Data) < 20:
 		if named := grid.LayoutNamed(v.Text(new([]byte))); named != "" && named != solver.Last {
 			return fmt.Errorf("%q names a layout; "+goalAdvice, w.Path)
 		}
-	}
-	if isObject(v.Data) && w.entered {
-		return nil
 	}
 	// A year or an id is a 2x2 board by chance.
 	if _, ok := g.boards.Probe(&w.Selector, row); !ok || !w.isGoal && len(v.Data) < 7 {
@@ -132,7 +104,21 @@ func (g *Guard) look(w *watch, row *source.Row) error {
 		return otherBoardError(w.Path, g.board.Path)
 	} else {
 		w.copies++
-		w.cleared = !w.isGoal && w.copies >= sampleSize
+		w.cleared = !w.isGoal && w.copies >= SampleSize
+	}
+	return nil
+}
+
+// enter looks into the first object in a field, and into each later one that may name a goal.
+func (g *Guard) enter(w *watch, v field.Value, row *source.Row) error {
+	if w.entered && !bytes.Contains(v.Data, []byte("oal")) && !bytes.Contains(v.Data, []byte("arget")) {
+		return nil
+	}
+	w.entered = true
+	for _, path := range appendPaths(nil, "", rawjson.Object{{Name: []byte(w.Path), Value: v.Data}}, v.Plain)[1:] {
+		if err := g.look(g.watch([]byte(path)), row); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -186,7 +172,7 @@ func (g *Guard) checkShape(row *source.Row) error {
 	rows, _ := strconv.Atoi(string(sides[1])) // what is no number states no shape
 	cols, _ := strconv.Atoi(string(sides[2]))
 	board, err := g.boards.Parse(g.board.Pick(row).Text(new([]byte)), grid.AnyFlat)
-	if grid.IsShapeError(err) && rows != cols && rows*cols == len(board.Cells) && g.boards.Flat.Fits(rows*cols) {
+	if grid.LacksShape(err) && rows != cols && rows*cols == len(board.Cells) && g.boards.Flat.Fits(rows*cols) {
 		return fmt.Errorf("a flat board is square, but the record at line %d says %dx%d; give --shape", row.Line, rows, cols)
 	}
 	return nil

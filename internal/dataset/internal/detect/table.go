@@ -7,7 +7,6 @@ import (
 	"iter"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -20,326 +19,263 @@ import (
 
 const (
 	// maxTitles is how many rows may stand above a header.
-	maxTitles = 20
-	// A table's delimiter is the first of these with which a row holds its largest board.
+	maxTitles       = 20
 	usualDelimiters = "\t;,|"
 	otherDelimiters = "!:~^@$%&"
 )
 
-// bareGap matches spaces that are not just the padding of another delimiter.
-var bareGap = regexp.MustCompile(`[^\s,;|]\s+[^\s,;|]`)
+var (
+	// These match spaces, or a tab, that are not just the padding of another delimiter.
+	bareGap = regexp.MustCompile(`[^\s,;|]\s+[^\s,;|]`)
+	bareTab = regexp.MustCompile(`(^|[^,;|])\t`)
+	number  = regexp.MustCompile(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
 
-var errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; " +
-	"say which with --header yes or no, or --format " + plan.Header + " or " + plan.NoHeader)
+	errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; " +
+		"say which with --header yes or no, or --format " + plan.Header + " or " + plan.NoHeader)
+)
 
-// delimiters lists those among some that may part the line's cells.
-func (at *place) delimiters(some string) (found []byte) {
+// mayPart reports whether a delimiter may be that of the row which starts in this line.
+func (at *place) mayPart(delimiter byte) bool {
 	switch {
 	case at.Delimiter != "":
-		return []byte{at.DelimiterByte()}
-	case at.Format == plan.Text:
-		return []byte(" ")
-	}
-	goesOn := bytes.Count(at.line, []byte(`"`))%2 == 1
-	for _, delimiter := range []byte(some) {
-		parts := goesOn || bytes.IndexByte(at.line, delimiter) >= 0
-		switch delimiter {
-		case ',': // which also makes one column
-			parts = true
-		case ' ':
-			parts = parts && at.Format == "" && bareGap.Match(at.line)
-		}
-		if parts {
-			found = append(found, delimiter)
-		}
-	}
-	return found
-}
-
-func (at *place) table(delimiter byte) plan.Plan {
-	p := at.as(plan.Table)
-	p.Delimiter = plan.DelimiterName(delimiter)
-	return p
-}
-
-// rows yields the row that starts in this line, as each delimiter splits it.
-func (at *place) rows(delimiters string) iter.Seq2[byte, source.Row] {
-	return func(yield func(byte, source.Row) bool) {
-		for _, delimiter := range at.delimiters(delimiters) {
-			if grid.IsRule(at.line) {
-				return
-			}
-			rows := at.open(at.here, at.table(delimiter)).Peek(1)
-			if len(rows) > 0 && rows[0].Line == at.number && rows[0].Broken == nil && !yield(delimiter, rows[0]) {
-				return
-			}
-		}
-	}
-}
-
-func (at *place) namedHeader() (plan.Plan, bool) {
-	wanted := field.Key(at.boardName())
-	if at.Header == plan.No || at.seen > maxTitles || !isWord([]byte(wanted)) {
-		return plan.Plan{}, false
-	}
-	for delimiter, row := range at.rows(usualDelimiters + " " + otherDelimiters) {
-		named := slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return field.Key(string(cell.Value)) == wanted })
-		// In prose, and above a grid, the word is no name.
-		isTable := at.BoardField != "" && at.BoardField != plan.Board || at.Format == plan.Table
-		if named && (isTable || len(row.Fields) > 1 && strings.IndexByte(usualDelimiters, delimiter) >= 0) && !at.isData(row) {
-			return at.withHeader(at.table(delimiter), at.number), true
-		}
-	}
-	return plan.Plan{}, false
-}
-
-func (at *place) usualTable() (plan.Plan, bool) { return at.tableWith(usualDelimiters + " ") }
-func (at *place) otherTable() (plan.Plan, bool) { return at.tableWith(otherDelimiters) }
-
-func (at *place) tableWith(delimiters string) (p plan.Plan, fits bool) {
-	var best candidate
-	var row source.Row
-	for delimiter, split := range at.rows(delimiters) {
-		if c := at.boardIn(split); len(split.Fields) > 1 && (c.cells > best.cells || c.cells == best.cells && c.boards > 0 && (best.boards == 0 || c.Count == 0 && best.Count != 0)) {
-			best, row, p = c, split, at.table(delimiter)
-		}
-	}
-	if best.boards == 0 {
-		return p, false
-	}
-	if p = at.findHeader(p, row); !at.isTable(p, best) {
-		return p, false
-	}
-	if p.Header == plan.No && at.Header == "" {
-		p = at.numberedHeader(p, row)
-	}
-	return p, true
-}
-
-// boardIn returns where a row without a header holds its largest board. That may be
-// a broken one, of which a part is a smaller board by chance.
-func (at *place) boardIn(row source.Row) (best candidate) {
-	s := newSample(&Request{Plan: plan.Plan{Format: plan.Table, Header: plan.No, Blank: at.Blank}, Flat: at.Flat}, []source.Row{row}, nil)
-	for _, c := range s.candidates() {
-		if c.cells > best.cells {
-			best = c
-		}
-	}
-	for _, cell := range row.Fields[:min(len(row.Fields), maxPaths)] {
-		line := grid.Classify(cell.Value)
-		if line.Script == grid.Numbers && line.Words > best.cells && at.Flat.Fits(line.Words) || line.Script == grid.Symbols && line.Width > 2*best.cells && best.cells > 0 {
-			best = candidate{cells: line.Width}
-		}
-	}
-	return best
-}
-
-// isTable weighs a row that holds a board against the same line as plain text.
-func (at *place) isTable(p plan.Plan, c candidate) bool {
-	if at.Format == plan.Table || at.namesFields() {
 		return true
+	case at.Format == plan.Text || delimiter == ' ':
+		return delimiter == ' ' && at.Format != plan.Table && bareGap.Match(at.line)
+	case delimiter == ',' || bytes.Count(at.line, []byte(`"`))%2 == 1: // one column has no comma, and an open quote hides the rest
+		return true
+	case delimiter == '\t':
+		return bareTab.Match(at.line)
 	}
-	if c.Count == 0 && c.cells >= 9 {
-		whole, _ := at.boards().Valid(at.uncommented(), at.Flat)
-		return at.numberedCells() <= c.cells && (p.Delimiter != "space" || len(whole.Cells) < c.cells || !grid.IsValid(whole))
-	}
-	asText := at.firstCells(plan.Grids)
-	if asText == c.cells {
-		return p.Delimiter != "space" || p.Header == plan.Yes
-	}
-	// A short number is a board by chance, and so is a part of a grid's row.
-	byChance := p.Header == plan.No && (c.cells < 6 && at.Flat == grid.Shape{} || c.Count != 0 && !at.Flat.Fits(c.cells) && c.cells < 11)
-	return asText < c.cells && at.numberedCells() <= c.cells && !byChance
+	return bytes.IndexByte(at.line, delimiter) >= 0
 }
 
-// oneColumn tells a header from a title by its name, or by the lines that follow.
-func (at *place) oneColumn() (plan.Plan, bool) {
-	for delimiter, row := range at.rows(",") {
-		found := at.boardIn(row)
-		cells := found.cells
-		if len(row.Fields) > 1 || found.boards == 0 {
-			break
-		}
-		p, above := at.findHeader(at.table(delimiter), row), at.above(at.table(delimiter))
-		if at.Format == plan.Table || at.line[0] == '"' && p.Header == plan.Yes && len(above) == 1 {
-			return p, true
-		}
-		return p, p.Header == plan.Yes && len(above) == 1 && (cells >= 9 && isUsualName(string(above[0].Fields[0].Value)) || at.namesFields() ||
-			at.mostAreBoards(plan.Lines, sampleSize, cells))
+// splits yields the plan of each delimiter that may be the table's, and the row that it makes of this line.
+func (at *place) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
+	if at.Delimiter != "" {
+		delimiters = string(at.DelimiterByte())
 	}
-	return plan.Plan{}, false
+	return func(yield func(plan.Plan, source.Row) bool) {
+		for _, delimiter := range []byte(delimiters) {
+			if !at.admits(plan.Table) || !at.mayPart(delimiter) {
+				continue
+			}
+			p := at.as(plan.Table)
+			p.Delimiter = plan.DelimiterName(delimiter)
+			if rows := at.peek(p, 1); len(rows) > 0 && rows[0].Line == at.here.Number()+1 && rows[0].Broken == nil && !yield(p, rows[0]) {
+				return
+			}
+		}
+	}
 }
 
 // above returns the rows above this line.
 func (at *place) above(p plan.Plan) (rows []source.Row) {
-	all := at.open(at.start, p)
+	all := at.open(at.start, p, false)
 	for n := 1; n <= maxTitles+1; n++ {
-		if rows = all.Peek(n); len(rows) < n || rows[n-1].Line >= at.number {
+		if rows = all.Peek(n); len(rows) < n || rows[n-1].Line > at.here.Number() {
 			return rows[:n-1]
 		}
 	}
 	return rows
 }
 
-// findHeader takes the first row above the data that has the most names, if it has
-// names for most columns and no numbers. Failing that, rows of a few words, or a count, are titles.
-func (at *place) findHeader(p plan.Plan, data source.Row) plan.Plan {
-	rows, width := at.above(p), len(data.Fields)
-	if at.Skip != "" {
-		rows = rows[:min(len(rows), 1)]
+func (at *place) namedHeader() (plan.Plan, bool) {
+	wanted := field.Key(at.BoardName())
+	isWanted := func(cell rawjson.Member) bool { return field.Key(strings.TrimSpace(string(cell.Value))) == wanted }
+	if at.Header == plan.No || at.seen > maxTitles || !isWord([]byte(wanted)) {
+		return plan.Plan{}, false
 	}
-	header, most, titles := -1, (width-1)/2, 0
-	used := width
-	for used > 1 && len(bytes.TrimSpace(data.Fields[used-1].Value)) == 0 {
-		used--
-	}
-	for i, row := range rows {
-		if at.isData(row) {
-			break
-		}
-		words := count(row.Fields, func(cell rawjson.Member) bool { return isWord(bytes.TrimSpace(cell.Value)) })
-		filled := count(row.Fields, func(cell rawjson.Member) bool { return len(bytes.Trim(cell.Value, "# ")) > 0 })
-		if words > most && words == filled && (words > 1 || width <= 2) && len(row.Fields) >= min(used, 2) && at.Header != plan.No {
-			header, most = i, words
-		}
-		if titles == i && (2*filled <= width || p.Delimiter == "space" && filled != width) && filled > 0 && (isWord(row.Fields[0].Value) || len(row.Fields) == 1 && isNumber(row.Fields[0])) {
-			titles++
+	for p, row := range at.splits(usualDelimiters + " " + otherDelimiters) {
+		// In prose, and above a grid, the word is no name.
+		isTable := wanted != plan.Board || at.Format == plan.Table || len(row.Fields) > 1 && strings.IndexByte(usualDelimiters, p.DelimiterByte()) >= 0
+		if isTable && slices.ContainsFunc(row.Fields, isWanted) && !at.hasBoardCell(row) {
+			return withHeader(p, at.above(p)), true
 		}
 	}
-	switch {
-	case header >= 0:
-		return at.withHeader(p, rows[header].Line)
-	case at.Header == plan.Yes && titles < len(rows):
-		return at.withHeader(p, rows[titles].Line)
-	case at.Header == plan.Yes && titles > 0:
-		return at.withHeader(p, rows[titles-1].Line)
-	case at.Header == plan.Yes:
-		return at.withHeader(p, data.Line)
-	case titles > 0 && p.Skip == "":
-		p.Skip = skipping(rows[titles-1].Line)
-	}
-	p.Header = plan.No
-	return p
+	return plan.Plan{}, false
 }
 
-// withHeader skips the rows above the header in a line, but not the comments next to it.
-func (at *place) withHeader(p plan.Plan, line int64) plan.Plan {
-	for _, row := range at.above(p) {
-		if row.Line < line && at.Skip == "" {
-			p.Skip = skipping(row.Line)
-		}
+// withHeader returns the plan whose header follows these titles.
+func withHeader(p plan.Plan, titles []source.Row) plan.Plan {
+	if len(titles) > 0 {
+		p = skipping(p, titles[len(titles)-1].Line)
 	}
 	p.Header = plan.Yes
 	return p
 }
 
-// isData reports whether a row has a board in a cell, or enough tiles for one.
-func (at *place) isData(row source.Row) bool {
-	boards, tiles := at.boards(), 0
-	for _, cell := range row.Fields[:min(len(row.Fields), maxPaths)] {
-		sel := field.Named(string(cell.Name))
-		if _, ok := grid.Tile(field.CellText(cell.Value)); ok && len(field.CellText(cell.Value)) > 0 {
-			tiles++
-		} else if _, ok := boards.Probe(&sel, &row); ok {
-			return true
+// tables returns the readings of the line as a row of several cells.
+func (at *place) tables(delimiters string) (found []reading) {
+	for p, row := range at.splits(delimiters) {
+		if c := at.largestIn(row); c.cells > 0 && len(row.Fields) > 1 {
+			if p, refusal := at.findHeader(p, row); !at.isNumberedList(p, row, c.cells) {
+				found = append(found, reading{p, c, refusal})
+			}
 		}
 	}
-	return tiles >= field.MinCells && !slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return string(cell.Value) == at.boardName() })
+	return found
+}
+
+// isNumberedList reports whether a row is an id and a board under a title or a count, as plain text has them.
+func (at *place) isNumberedList(p plan.Plan, row source.Row, cells int) bool {
+	if above := at.above(p); at.Format != "" || p.Header == plan.Yes || p.Skip == "" || len(above) == 0 || len(row.Fields) > 2 && !isNumber(above[0].Fields, 0) {
+		return false
+	}
+	return slices.ContainsFunc(at.text(plan.Numbered), func(r reading) bool { return r.cells == cells })
+}
+
+// column returns the reading of the line as the only cell of a row. It tells a
+// header from a title by its name, or by the lines that follow.
+func (at *place) column() []reading {
+	for p, row := range at.splits(",") {
+		r, above := reading{candidate: at.largestIn(row)}, at.above(p)
+		named := slices.IndexFunc(above, func(row source.Row) bool { return len(row.Fields) == 1 && isUsualName(string(row.Fields[0].Value)) })
+		r.Plan, _ = at.findHeader(p, row) // one cell does not count up
+		switch {
+		case len(row.Fields) > 1 || !at.Flat.Fits(r.cells) && len(at.tables(usualDelimiters)) > 0:
+		case named >= 0 && r.cells >= 9 && at.Header != plan.No:
+			r.Plan = withHeader(p, above[:named])
+			return []reading{r}
+		case at.Format == plan.Table, r.Header == plan.Yes && (at.namesFields() || len(above) == 1 && (at.line[0] == '"' || at.mostHold(p, SampleSize, r.cells))):
+			return []reading{r}
+		}
+	}
+	return nil
+}
+
+// findHeader takes the first row above the data that has the most names, if it has
+// names for most columns and no numbers. Failing that, rows of a few words, or a count, are titles.
+func (at *place) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
+	rows, width := append(slices.Clip(at.above(p)), data), len(data.Fields)
+	first := slices.IndexFunc(rows, func(row source.Row) bool { return row.Line == data.Line || at.isData(row) })
+	if at.Skip != "" {
+		first = min(first, 1)
+	}
+	header, most, titles := -1, (width-1)/2, 0
+	for i, row := range rows[:first] {
+		words := count(row.Fields, func(cell rawjson.Member) bool { return isWord(bytes.TrimSpace(cell.Value)) })
+		if words > most && words == filled(row) && (words > 1 || width <= 2) && len(row.Fields) >= min(filled(data), 2) && at.Header != plan.No {
+			header, most = i, words
+		}
+		isShort := filled(row) > 0 && (2*filled(row) <= width || p.Delimiter == "space" && filled(row) != width)
+		if titles == i && isShort && (isWord(row.Fields[0].Value) || len(row.Fields) == 1 && isNumber(row.Fields, 0)) {
+			titles++
+		}
+	}
+	var err error
+	if header < 0 && at.Header == plan.Yes {
+		header = min(titles, max(len(rows)-2, 0))
+	} else if header < 0 && at.Header == "" {
+		header, err = at.numberedHeader(p, rows, first)
+	}
+	if header >= 0 {
+		return withHeader(p, rows[:header]), nil
+	}
+	p = withHeader(p, rows[:titles])
+	p.Header = plan.No
+	return p, err
+}
+
+func filled(row source.Row) int {
+	return count(row.Fields, func(cell rawjson.Member) bool { return len(bytes.Trim(cell.Value, "# \t")) > 0 })
+}
+
+// isData reports whether a row has a board in a cell, or enough tiles for one.
+func (at *place) isData(row source.Row) bool {
+	return count(row.Fields, func(cell rawjson.Member) bool { return tileIn(cell) >= 0 }) >= field.MinCells || at.hasBoardCell(row)
+}
+
+func (at *place) hasBoardCell(row source.Row) bool {
+	return slices.ContainsFunc(row.Fields[:min(len(row.Fields), maxPaths)], func(cell rawjson.Member) bool {
+		return at.measure(field.Named(string(cell.Name)), []source.Row{row}).boards > 0
+	})
 }
 
 // isWord reports whether a cell could be a name: it has a letter, and is no board.
 func isWord(cell []byte) bool {
-	return bytes.ContainsFunc(cell, unicode.IsLetter) && (len(cell) < 6 || grid.Classify(cell).Script == grid.Prose)
+	return bytes.ContainsFunc(cell, unicode.IsLetter) && (len(cell) < 6 || grid.Line(cell).Kind == 0)
 }
 
-// numberedHeader decides whether a first row such as 0,1,…,8 is a header or a board.
+func isNumber(cells rawjson.Object, i int) bool {
+	return i < len(cells) && number.Match(cells[i].Value)
+}
+
+// tileIn returns the tile in a cell that is not empty, or -1.
+func tileIn(cell rawjson.Member) int {
+	text := field.CellText(cell.Value)
+	if tile, ok := grid.Tile(text); ok && len(text) > 0 {
+		return int(tile)
+	}
+	return -1
+}
+
+// numberedHeader returns first if that row is a header such as 0,1,…,8, or -1 if it is data.
 // Its other cells can tell: a number is data, and a name above a number is not.
-func (at *place) numberedHeader(p plan.Plan, row source.Row) plan.Plan {
-	first, length := countingRun(row.Fields)
-	others := slices.Concat(row.Fields[:first], row.Fields[first+length:])
-	if length < field.MinCells || slices.ContainsFunc(others, isNumber) || slices.ContainsFunc(at.above(p), at.isData) {
-		return p
+func (at *place) numberedHeader(p plan.Plan, rows []source.Row, first int) (int, error) {
+	cells := rows[first].Fields
+	from, to := countingRun(cells)
+	if to-from < field.MinCells {
+		return -1, nil
+	} else if first == len(rows)-1 {
+		rows = slices.Concat(rows[:first], at.peek(p, 2))
 	}
-	rows := at.open(at.here, p).Peek(2)
-	if len(rows) < 2 {
-		return p
+	if first == len(rows)-1 {
+		return -1, nil
 	}
-	below := rows[1].Fields
-	for i, cell := range row.Fields[:min(len(row.Fields), len(below))] {
-		switch text := bytes.TrimSpace(cell.Value); {
-		case first <= i && i < first+length:
-		case isWord(text) && bytes.Equal(text, bytes.TrimSpace(below[i].Value)):
-			return p
-		case isNumber(below[i]):
-			return at.withHeader(p, at.number)
+	below, isNamed := rows[first+1].Fields, false
+	for i, cell := range cells {
+		switch {
+		case from <= i && i < to:
+		case isNumber(cells, i), i < len(below) && isWord(cell.Value) && bytes.Equal(cell.Value, below[i].Value):
+			return -1, nil
+		case isNumber(below, i):
+			isNamed = true
 		}
 	}
-	isOne := func(cell rawjson.Member) bool { return string(bytes.TrimSpace(cell.Value)) == "1" }
-	if p.Delimiter != "space" && slices.ContainsFunc(below[:min(len(below), first+length)], isOne) {
-		at.refusal = errHeaderOrBoard
+	if isNamed {
+		return first, nil
+	} else if p.Delimiter != "space" && slices.ContainsFunc(below[:min(len(below), to)], func(cell rawjson.Member) bool { return tileIn(cell) == 1 }) {
+		return -1, errHeaderOrBoard
 	}
-	return p
+	return -1, nil
 }
 
 // countingRun finds the longest run of cells that counts up from 0 or 1.
-func countingRun(cells rawjson.Object) (first, length int) {
-	start, next := 0, -1.0
-	for i, cell := range cells {
-		n, err := strconv.ParseFloat(string(bytes.TrimSpace(cell.Value)), 64)
-		switch {
-		case err == nil && n == next:
-		case err == nil && (n == 0 || n == 1):
-			start = i
-		default:
-			next = -1
-			continue
+func countingRun(cells rawjson.Object) (from, to int) {
+	for start := range cells[:min(len(cells), maxPaths)] {
+		end, first := start, tileIn(cells[start])
+		for (first == 0 || first == 1) && end < len(cells) && tileIn(cells[end]) == first+end-start {
+			end++
 		}
-		if next = n + 1; i+1-start > length {
-			first, length = start, i+1-start
+		if end-start > to-from {
+			from, to = start, end
 		}
 	}
-	return first, length
+	return from, to
 }
 
-func isNumber(cell rawjson.Member) bool {
-	_, err := strconv.ParseFloat(string(bytes.TrimSpace(cell.Value)), 64)
-	return err == nil
-}
-
-// lastResort reads a file with no sure board in its first lines. That is a table if
-// a flag says so, or if its fields show where boards were meant to be.
+// lastResort reads a file with no board in its first lines. That is a table if a flag
+// says so, or if its header shows where boards were meant to be.
 func (at *place) lastResort() plan.Plan {
-	at.seen, at.line = 0, nil
+	last := at.withTitles(plan.Grids)
 	if at.Format == plan.JSON {
 		return at.as(plan.JSONLines)
+	} else if at.Format == plan.Table {
+		last = at.Plan
+		last.Delimiter, last.Header = cmp.Or(at.Delimiter, ","), cmp.Or(at.Header, plan.No)
 	}
-	var tables []plan.Plan
+	at.seen, at.line = 0, nil
 	for lines := at.start.Ahead(); at.seen < 2 && at.advance(lines); { // the second line, if there is one, is the likelier to be data
-		tables = tables[:0]
-		for delimiter, row := range at.rows(usualDelimiters + " " + otherDelimiters) {
-			if len(row.Fields) > 1 || len(at.delimiters(usualDelimiters)) == 1 {
-				tables = append(tables, at.findHeader(at.table(delimiter), row))
+		for p, row := range at.splits(usualDelimiters + " " + otherDelimiters) {
+			p, _ = at.findHeader(p, row) // without a board it has no two readings
+			isNamed := p.Header == plan.Yes && slices.ContainsFunc(at.above(p), func(header source.Row) bool {
+				return slices.ContainsFunc(header.Fields, func(cell rawjson.Member) bool { return at.namesFields() || isUsualName(string(cell.Value)) })
+			})
+			if len(row.Fields) > 1 && (at.Format == plan.Table || isNamed) || at.Format == plan.Table && p.Delimiter == "," && len(row.Raw) > 0 && !bytes.ContainsAny(row.Raw, usualDelimiters) {
+				last = p
+				break
 			}
 		}
 	}
-	for _, p := range tables {
-		rows, header, err := source.Open(at.start.Ahead(), source.Config{Plan: plan.Plan{Format: p.Format, Delimiter: p.Delimiter, Header: p.Header, Skip: skipping(p.SkippedLines() - at.SkippedLines())}})
-		if err != nil {
-			continue
-		}
-		r := *at.Request
-		r.Plan = p
-		if found, _ := Fields(&source.Buffer{Source: rows}, header, r); found.Located && (p.Header == plan.Yes || len(found.Names) > 1) {
-			return p
-		}
-	}
-	switch {
-	case len(tables) > 0 && (at.Format == plan.Table || at.namesFields() && tables[0].Header == plan.Yes):
-		return tables[0]
-	case at.Format != plan.Table:
-		return at.withTitles(at.as(plan.Grids))
-	}
-	p := at.table(at.delimiters(",")[0])
-	p.Header = cmp.Or(p.Header, plan.No)
-	return p
+	return last
 }

@@ -3,9 +3,8 @@ package detect
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"regexp"
-	"strconv"
+	"slices"
 
 	"github.com/fewest/fewest/internal/dataset/internal/field"
 	"github.com/fewest/fewest/internal/dataset/internal/plan"
@@ -17,152 +16,102 @@ var (
 	pddlStart = regexp.MustCompile(`(?i)^\(\s*define\b`)
 	// pddlComment does not match a row whose first cell is empty.
 	pddlComment = regexp.MustCompile(`^;+([^;]*|[^\d]*;)$`)
-	twoSides    = regexp.MustCompile(`^\d+\s+\d+$`)
+	twoSides    = regexp.MustCompile(`^\d\d?\s+\d\d?$`)
 	positions   = regexp.MustCompile(`(?i)positions? (for|of) (each|every|the) tile|tile positions`)
-	startLabel  = regexp.MustCompile(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*($|[:=])`)
+	startLabel  = regexp.MustCompile(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*[:=]`)
 )
 
 func (at *place) pddl() (plan.Plan, bool) {
 	line, lines := at.line, at.here.Ahead()
 	for pddlComment.Match(line) {
-		line, _ = source.Significant(lines) // at the end there is none
+		line = source.Significant(lines)
 	}
 	return at.as(plan.PDDL), pddlStart.Match(line)
 }
 
-// positions looks at the next line, which any size needs too.
 func (at *place) positions() (plan.Plan, bool) {
-	if len(at.line) > len("10  10") || !twoSides.Match(at.line) {
-		return plan.Plan{}, false
-	}
-	lines := at.here.Ahead()
-	_, _ = source.Significant(lines) // it is at.line
-	heading, _ := source.Significant(lines)
-	return at.as(plan.Positions), positions.Match(heading)
+	return at.as(plan.Positions), twoSides.Match(at.line) && positions.Match(at.secondLine())
 }
 
 func (at *place) startAndGoal() (plan.Plan, bool) {
-	if at.HasGoal || at.GoalField != "" || !startLabel.Match(at.line) || !bytes.ContainsAny(at.line, ":=") {
+	if at.GoalField != "" || at.HasGoal || !startLabel.Match(at.line) {
 		return plan.Plan{}, false
 	}
-	config := source.Config{Plan: plan.Plan{Format: plan.Grids, Blank: at.Blank}, Flat: at.Flat, GoalLabel: at.CheckGoalLabel}
-	grids, _, _ := source.Open(at.here.Ahead(), config) // with no header it reads nothing
-	rows := source.Buffer{Source: grids}
-	p := at.withTitles(at.as(plan.Grids))
+	p, rows := at.withTitles(plan.Grids), at.open(at.here, at.as(plan.Grids), true)
 	p.GoalField = plan.SecondGrid
-	return p, len(rows.Peek(2)) == 1 && IsGoalBeside(rows.End())
+	return p, len(rows.Peek(2)) == 1 && source.IsGoalError(rows.End())
 }
 
 // sizedLines waits for a full sample, since ids may start at 3 too. Those differ at once.
 func (at *place) sizedLines() (plan.Plan, bool) {
-	if line := grid.Classify(at.line); line.Script != grid.Numbers || line.Words < 10 || at.namesFields() {
+	p := at.as(plan.Sized)
+	if at.namesFields() || grid.Line(at.line).Words < 10 || !at.mostHold(p, 1, 9) || !at.mostHold(p, 2, 9) {
+		return p, false
+	}
+	rows := at.peek(p, SampleSize)
+	return p, 10*count(rows, func(row source.Row) bool { return row.Broken != nil }) <= len(rows)
+}
+
+// brokenGrid takes one if nothing in its line could part a table's cells.
+func (at *place) brokenGrid() (plan.Plan, bool) {
+	if at.remark || at.namesFields() || bytes.ContainsAny(at.line, usualDelimiters+`"`) {
 		return plan.Plan{}, false
 	}
-	return at.as(plan.Sized), at.firstCells(plan.Sized) > 0 && at.mostAreBoards(plan.Sized, 2, 1) && at.nearlyAllSized()
+	rows := at.peek(at.as(plan.Grids), 1)
+	return at.withTitles(plan.Grids), len(rows) > 0 && rows[0].Board.Rows > 1
 }
 
-func (at *place) nearlyAllSized() bool {
-	rows := at.open(at.here, at.as(plan.Sized)).Peek(sampleSize)
-	return 10*count(rows, func(row source.Row) bool { return row.Broken != nil }) <= len(rows)
+// text returns the reading of the line as plain text, if it may be that.
+func (at *place) text(format string) []reading {
+	if at.remark || !at.admits(plan.Text) || at.namesFields() {
+		return nil
+	}
+	rows := at.peek(at.as(format), 1)
+	if len(rows) == 0 || rows[0].Broken != nil {
+		return nil
+	}
+	r := reading{Plan: at.withTitles(format), candidate: at.measure(field.Named(plan.Board), rows)}
+	if format == plan.Lines && rows[0].Board.Kind.HasGoal() {
+		r.Format = plan.Grids // which reads such a line too
+	}
+	return []reading{r}
 }
 
-// marbleLines takes three lines for proof: one row of a wide board can pass for a board.
-func (at *place) marbleLines() (plan.Plan, bool) {
-	const leastCells = 16
-	line := grid.Classify(at.line)
-	if line.Script != grid.Symbols || line.Walls || line.Width < leastCells || !at.Flat.Fits(line.Width) || at.seen > 3 {
-		return plan.Plan{}, false
+// boardLines returns the format in which to try the line as the start of a board. Grids would wait
+// for more after a table's row such as 7,103425786, and would join marble boards that are a line each.
+// Three of those are proof: one row of a wide board can pass for a board.
+func (at *place) boardLines(tables []reading) string {
+	const leastMarbleCells = 16
+	if slices.ContainsFunc(tables, func(r reading) bool { return r.Count == 0 && r.cells >= 9 && r.boards > 0 }) {
+		return plan.Lines
 	}
-	return at.withTitles(at.as(plan.Lines)), at.mostAreBoards(plan.Lines, 3, leastCells) && !at.namesFields()
-}
-
-// grids takes a broken board too, if nothing in it could part a table's cells.
-func (at *place) grids() (plan.Plan, bool) {
-	rows := at.open(at.here, at.as(plan.Grids)).Peek(1)
-	if len(rows) == 0 || rows[0].Broken != nil || at.namesFields() {
-		return plan.Plan{}, false
+	first := at.peek(at.as(plan.Lines), 1)
+	if len(first) > 0 && !first[0].Board.Kind.HasGoal() && first[0].Board.Rows > 1 && !grid.Line(at.line).HasRows() &&
+		at.mostHold(at.as(plan.Lines), 3, leastMarbleCells) {
+		return plan.Lines
 	}
-	sel := field.Named(plan.Board)
-	board, err := at.boards().Read(&sel, &rows[0])
-	if err != nil || !grid.IsValid(board) && bytes.ContainsAny(at.line, usualDelimiters+`"`) {
-		return plan.Plan{}, false
-	}
-	return at.withTitles(at.as(plan.Grids)), true
-}
-
-func (at *place) numbered() (plan.Plan, bool) {
-	if cells := at.numberedCells(); cells == 0 || cells == field.MinCells && !at.mostAreBoards(plan.Numbered, sampleSize, cells) {
-		return plan.Plan{}, false
-	}
-	return at.withTitles(at.as(plan.Numbered)), true
-}
-
-func (at *place) uncommented() []byte {
-	if line, _, _ := bytes.Cut(at.line, []byte(" #")); len(line) > 8 && bytes.IndexByte(line, '1') >= 0 && bytes.IndexByte(line, '#') < 0 {
-		return line
-	}
-	return at.line
-}
-
-// numberedCells returns the size of the board that follows the line's first word, or 0.
-func (at *place) numberedCells() int {
-	line := at.uncommented()
-	if board, valid := at.boards().Valid(line[bytes.IndexAny(line, " \t")+1:], at.Flat); valid && bytes.ContainsAny(line, " \t") {
-		return len(board.Cells)
-	}
-	return 0
+	return plan.Grids
 }
 
 // namesFields reports whether the user has named a field that plain text lacks.
 func (at *place) namesFields() bool {
-	return at.BoardField != "" && at.BoardField != plan.Board || at.IDField != "" || at.Field != "" || at.GoalField != "" && at.GoalField != plan.SecondGrid
+	return at.BoardName() != plan.Board || at.IDField != "" || at.Field != "" || at.GoalField != "" && at.GoalField != plan.SecondGrid
 }
 
-// withTitles skips the prose above the first board.
-func (at *place) withTitles(p plan.Plan) plan.Plan {
-	if p.Skip != "" || at.Judged || p.Format == plan.PDDL || p.Format == plan.Positions {
+// withTitles returns the plan of a plain text, which skips the prose above the first board.
+func (at *place) withTitles(format string) plan.Plan {
+	p, byLine := at.as(format), at.as(plan.Lines) // which looks at no line but its own
+	if p.Skip != "" || at.Judged || format == plan.PDDL || format == plan.Positions {
 		return p
+	} else if format == plan.Numbered {
+		byLine = p
 	}
-	// Lines looks at no line but its own.
-	config := source.Config{Plan: plan.Plan{Format: plan.Lines}, GoalLabel: at.CheckGoalLabel}
-	if p.Format == plan.Numbered {
-		config.Format = p.Format
-	}
-	rows, _, _ := source.Open(at.start.Ahead(), config) // with no header it reads nothing
+	rows := at.open(at.start, byLine, at.GoalField == "")
 	var row source.Row
-	for title, n := int64(0), 0; n < sampleSize && rows.Next(&row) == nil; title, n = row.Line, n+1 {
+	for title, n := int64(0), 0; n < SampleSize && rows.Next(&row) == nil; title, n = row.Line, n+1 {
 		if !errors.Is(row.Broken, source.ErrProse) {
-			p.Skip = skipping(title)
-			break
+			return skipping(p, title)
 		}
 	}
 	return p
-}
-
-func skipping(lines int64) string {
-	if lines == 0 {
-		return ""
-	}
-	return strconv.FormatInt(lines, 10)
-}
-
-// A goalBesideError names what may be a goal outside the records.
-type goalBesideError struct{ name, advice string }
-
-func (e goalBesideError) Error() string {
-	return fmt.Sprintf("%.80q stands beside the records and may be their goal; give the goal with --goal%s", e.name, e.advice)
-}
-
-// IsGoalBeside reports whether a file ended at what may be a goal outside its records.
-func IsGoalBeside(err error) bool {
-	_, is := errors.AsType[goalBesideError](err)
-	return is
-}
-
-// CheckGoalLabel refuses to solve towards the default goal past a line that labels another.
-func (r *Request) CheckGoalLabel(line []byte) error {
-	if r.HasGoal || r.GoalField != "" {
-		return nil
-	}
-	return goalBesideError{string(line), " or --goal-file, or --goal-field 2 if every second board is a goal"}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/source"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
@@ -17,16 +18,17 @@ type Boards struct {
 	text []byte
 }
 
-// Read returns a board that is valid until the next call.
+// Read is grid.Parser.Parse for the value that a selector finds.
 func (b *Boards) Read(from *Selector, row *source.Row) (solver.Board, error) {
+	if (row.Board.Kind != 0 || row.BoardErr != nil) && from.Path == plan.Board {
+		return row.Board, row.BoardErr
+	}
 	v := from.Pick(row)
 	switch {
 	case v.Data == nil:
 		return solver.Board{}, fmt.Errorf("the record has no field %q; --board-field names another", from.Path)
 	case !v.Plain && string(v.Data) == "null":
 		return solver.Board{}, errors.New("the board is null")
-	case row.Shape.Rows != 0:
-		return b.Parse(v.Data, row.Shape)
 	}
 	return b.Parse(v.Text(&b.text), b.Flat)
 }
@@ -34,12 +36,12 @@ func (b *Boards) Read(from *Selector, row *source.Row) (solver.Board, error) {
 // MinCells keeps short numbers and lists from passing for boards.
 const MinCells = 4
 
-// Probe returns the board that a selector finds, if it keeps the rules of its
-// game. A flat puzzle that only lacks a --shape does.
+// Probe returns what a selector finds, and whether that is a valid board. A flat
+// puzzle that only lacks a --shape is.
 func (b *Boards) Probe(from *Selector, row *source.Row) (solver.Board, bool) {
 	if len(from.Pick(row).Data) < MinCells {
 		return solver.Board{}, false
 	}
 	board, err := b.Read(from, row)
-	return board, (err == nil || grid.IsShapeError(err) && grid.IsPermutation(board.Cells)) && len(board.Cells) >= MinCells && grid.IsValid(board)
+	return board, (err == nil || grid.LacksShape(err) && board.Kind == solver.Puzzle) && len(board.Cells) >= MinCells
 }

@@ -2,7 +2,7 @@ package field
 
 import (
 	"bytes"
-	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,27 +34,11 @@ func Key(name string) string { return strings.ToLower(wordGaps.Replace(name)) }
 var wordGaps = strings.NewReplacer(" ", "", "_", "", "-", "")
 
 // hasKey is Key(name) == key, without the cost for the many names that differ at once.
-func hasKey(name []byte, key string) bool { return mayHaveKey(name, key) && spellsKey(name, key) }
-
-// mayHaveKey is small enough to be inlined.
-func mayHaveKey(name []byte, key string) bool {
-	return len(name) >= len(key) && key != "" && (name[0]|0x20 == key[0] || name[0]|0x20-'a' > 'z'-'a')
-}
-
-func spellsKey(name []byte, key string) bool {
-	matched := 0
-	for _, c := range name {
-		switch {
-		case c >= utf8.RuneSelf:
-			return Key(string(name)) == key
-		case c == ' ' || c == '_' || c == '-':
-		case matched < len(key) && byte(unicode.ToLower(rune(c))) == key[matched]:
-			matched++
-		default:
-			return false
-		}
+func hasKey(name []byte, key string) bool {
+	if len(name) < len(key) || key == "" || name[0] < utf8.RuneSelf && unicode.IsLetter(rune(name[0])) && unicode.ToLower(rune(name[0])) != rune(key[0]) {
+		return false
 	}
-	return matched == len(key)
+	return Key(string(name)) == key
 }
 
 // Names are those of a file's fields, in order.
@@ -64,7 +48,7 @@ type Names []string
 func (n Names) Column(name string) int {
 	i := slices.Index(n, name)
 	if key := Key(name); i < 0 {
-		i = slices.IndexFunc(n, func(have string) bool { return hasKey([]byte(have), key) })
+		i = slices.IndexFunc(n, func(have string) bool { return Key(have) == key })
 	}
 	if number, err := strconv.Atoi(name); i < 0 && err == nil && 1 <= number && number <= len(n) {
 		return number - 1
@@ -100,36 +84,17 @@ func inNumberOrder(names []string) []string {
 	if slices.ContainsFunc(names, func(name string) bool { return stem(name) != stem(names[0]) }) {
 		return names
 	}
-	return slices.SortedFunc(slices.Values(names), CompareNatural)
+	return SortedNaturally(names, strings.TrimSpace)
 }
 
-// CompareNatural orders names with their numbers by value: p2 before p10.
-func CompareNatural(a, b string) int {
-	for x, y := strings.ToLower(a), strings.ToLower(b); x != "" || y != ""; {
-		var p, q string
-		p, x = cutToken(x)
-		q, y = cutToken(y)
-		if order := cmp.Or(compareWidths(p, q), strings.Compare(p, q)); order != 0 {
-			return order
-		}
-	}
-	return strings.Compare(a, b)
-}
+var digits = regexp.MustCompile(`\d+`)
 
-// cutToken cuts off one character, or a number less its leading zeros.
-func cutToken(name string) (token, rest string) {
-	rest = strings.TrimLeft(name, "0123456789")
-	if number := name[:len(name)-len(rest)]; number != "" {
-		return cmp.Or(strings.TrimLeft(number, "0"), "0"), rest
+// SortedNaturally orders things by their names, and the numbers in those by value: p2 before p10.
+func SortedNaturally[T any](all []T, name func(T) string) []T {
+	keys := map[string]string{}
+	for _, one := range all {
+		padded := digits.ReplaceAllStringFunc(strings.ToLower(name(one)), func(number string) string { return fmt.Sprintf("%030s", number) })
+		keys[name(one)] = padded + "\x00" + name(one)
 	}
-	n := min(len(name), 1)
-	return name[:n], name[n:]
-}
-
-// compareWidths orders two numbers by their digit counts, and nothing else.
-func compareWidths(p, q string) int {
-	if p == "" || q == "" || p[0]-'0' > 9 || q[0]-'0' > 9 {
-		return 0
-	}
-	return cmp.Compare(len(p), len(q))
+	return slices.SortedFunc(slices.Values(all), func(a, b T) int { return strings.Compare(keys[name(a)], keys[name(b)]) })
 }

@@ -3,7 +3,7 @@ package field
 
 import (
 	"bytes"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/rawjson"
@@ -51,6 +51,21 @@ func (v Value) JSON(scratch *[]byte) []byte {
 	return *scratch
 }
 
+// Members replaces those of into with the value's own, or with the elements of an array
+// under their numbers. The value may be in a string. One that is neither has none.
+func (v Value) Members(into *rawjson.Object, scratch *[]byte) {
+	text := bytes.TrimSpace(v.Text(scratch))
+	if into.ParseLoosely(text, nil) == nil {
+		return
+	}
+	*into = (*into)[:0]
+	if bytes.HasPrefix(text, []byte("[")) && rawjson.Check(text) == nil {
+		for element := range rawjson.Elements(text) {
+			*into = append(*into, rawjson.Member{Name: rawjson.AppendUint(nil, uint64(len(*into))), Value: element})
+		}
+	}
+}
+
 // A Selector picks a field by name or dotted path, or a run of columns. The
 // zero Selector picks nothing.
 type Selector struct {
@@ -59,9 +74,10 @@ type Selector struct {
 	// First and Count place a run. A negative Count ends it that far from the row's end.
 	First, Count int
 
-	key    string
-	dotted bool
-	names  []string // find a run's cells wherever a record has them
+	key        string
+	dotted     bool
+	names      []string // find a run's cells wherever a record has them
+	layout, at int      // in rows of this Layout the field is this one, or -1
 
 	object  rawjson.Object
 	scratch []byte
@@ -77,27 +93,29 @@ func (s *Selector) Pick(row *source.Row) Value {
 	if s.Count != 0 {
 		return s.join(row)
 	}
-	if s.Path == "" {
-		return Value{}
+	if row.Layout == 0 || row.Layout != s.layout {
+		s.layout, s.at = row.Layout, s.find(row.Fields)
 	}
-	found := -1
-	for i := range row.Fields {
-		// The last of equal names counts, as in most parsers; another spelling is second best.
-		if name := row.Fields[i].Name; string(name) == s.Path || found < 0 && mayHaveKey(name, s.key) && spellsKey(name, s.key) {
-			found = i
-		}
-	}
-	if found >= 0 {
-		return Value{row.Fields[found].Value, row.Plain}
-	}
-	if s.dotted {
-		return s.descend(row.Fields, row.Plain, s.Path)
+	if s.at >= 0 {
+		return Value{row.Fields[s.at].Value, row.Plain}
+	} else if s.dotted {
+		return s.descend(row.Fields, row.Plain, s.Path, &s.scratch)
 	}
 	return Value{}
 }
 
-// descend follows path through objects, arrays and strings that hold JSON.
-func (s *Selector) descend(fields rawjson.Object, plain bool, path string) Value {
+// find takes the last of equal names, as most parsers do. Another spelling is second best.
+func (s *Selector) find(fields rawjson.Object) int {
+	for i, member := range slices.Backward(fields) {
+		if string(member.Name) == s.Path && s.Path != "" {
+			return i
+		}
+	}
+	return slices.IndexFunc(fields, func(member rawjson.Member) bool { return hasKey(member.Name, s.key) })
+}
+
+// descend follows a path through objects, arrays and strings that hold JSON.
+func (s *Selector) descend(fields rawjson.Object, plain bool, path string, scratch *[]byte) Value {
 	if i := fields.Index(path); i >= 0 {
 		return Value{Data: fields[i].Value}
 	}
@@ -106,41 +124,12 @@ func (s *Selector) descend(fields rawjson.Object, plain bool, path string) Value
 			continue
 		}
 		if i := fields.Index(path[:dot]); i >= 0 {
-			var inner []byte // a deeper level must not overwrite this one
-			if len(path) == len(s.Path) {
-				inner = s.scratch
-			}
-			text := Value{fields[i].Value, plain}.Text(&inner)
-			s.scratch = inner
-			return s.enter(bytes.TrimSpace(text), path[dot+1:])
+			Value{fields[i].Value, plain}.Members(&s.object, scratch)
+			var deeper []byte // which must not overwrite this level
+			return s.descend(s.object, false, path[dot+1:], &deeper)
 		}
 	}
 	return Value{}
-}
-
-func (s *Selector) enter(text []byte, path string) Value {
-	if s.object.ParseLoosely(text, nil) != nil {
-		if s.object = s.object[:0]; rawjson.Check(text) != nil || text[0] != '[' {
-			return Value{}
-		}
-		s.indexElement(text, path)
-	}
-	return s.descend(s.object, false, path)
-}
-
-// indexElement makes s.object of the one element of array that path starts with.
-func (s *Selector) indexElement(array []byte, path string) {
-	name, _, _ := strings.Cut(path, ".")
-	wanted, err := strconv.Atoi(name)
-	if err != nil {
-		return
-	}
-	for element := range rawjson.Elements(array) {
-		if wanted--; wanted == -1 {
-			s.object = append(s.object, rawjson.Member{Name: []byte(name), Value: element})
-			return
-		}
-	}
 }
 
 // join spells a run of columns as one flat board. An empty cell is the blank.

@@ -3,8 +3,10 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -98,14 +100,25 @@ func (p Plan) Flags() []string {
 	return flags
 }
 
+var goalName = regexp.MustCompile(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
+
+// HintsAtGoal reports whether a field's name suggests that it holds a goal.
+func HintsAtGoal(name string) bool { return goalName.MatchString(name) }
+
+// IsOutput reports whether this program writes a field of this name beside a board.
+func IsOutput(name string) bool {
+	return name == "moves" || name == "states" || strings.Contains(name, "fewest_")
+}
+
+// BoardName returns the name that marks the board's field for certain.
+func (p Plan) BoardName() string { return cmp.Or(p.BoardField, Board) }
+
 // Normal checks the plan, and spells a table's dialect in its own fields.
 func (p Plan) Normal() (Plan, error) {
 	if p.Format != "" && !slices.Contains(Formats(), p.Format) {
 		return p, fmt.Errorf("--format %q is none of %s", p.Format, strings.Join(Formats(), ", "))
 	}
-	if name, named := delimiterNames[p.Delimiter]; named {
-		p.Delimiter = name
-	}
+	p.Delimiter = cmp.Or(delimiterNames[p.Delimiter], p.Delimiter)
 	delimiter, header := map[string]string{TSV: "tab"}[p.Format], map[string]string{Header: Yes, NoHeader: No}[p.Format]
 	isTable := delimiter+header != "" || p.Format == Table || p.Delimiter != "" && (p.Format == "" || p.Format == Text)
 	switch lines, err := strconv.Atoi(p.Skip); {
@@ -124,12 +137,7 @@ func (p Plan) Normal() (Plan, error) {
 	if isTable || p.Header == Yes {
 		p.Format = Table
 	}
-	if p.Delimiter == "" {
-		p.Delimiter = delimiter
-	}
-	if p.Header == "" {
-		p.Header = header
-	}
+	p.Delimiter, p.Header = cmp.Or(p.Delimiter, delimiter), cmp.Or(p.Header, header)
 	return p, nil
 }
 
@@ -137,10 +145,7 @@ var delimiterNames = map[string]string{"\t": "tab", `\t`: "tab", " ": "space"}
 
 // DelimiterName spells a delimiter for Plan.Delimiter.
 func DelimiterName(delimiter byte) string {
-	if name, named := delimiterNames[string(delimiter)]; named {
-		return name
-	}
-	return string(delimiter)
+	return cmp.Or(delimiterNames[string(delimiter)], string(delimiter))
 }
 
 // DelimiterByte returns the delimiter of a normal plan that has one.

@@ -28,17 +28,6 @@ type scanner struct {
 	shortcut Shortcut
 }
 
-// Prefix returns the value with which text starts.
-func Prefix(text []byte) ([]byte, error) {
-	s := scanner{text: text}
-	start := s.space(0)
-	end := s.value(start, 0)
-	if end < 0 {
-		return nil, s.failure(^end)
-	}
-	return text[start:end], nil
-}
-
 // Check says why text is not exactly one value.
 func Check(text []byte) error {
 	s := scanner{text: text}
@@ -82,7 +71,7 @@ func (s *scanner) space(i int) int {
 }
 
 // IsSpace reports whether c is white space to JSON.
-func IsSpace(c byte) bool { return c <= ' ' && 1<<c&uint64(1<<' '|1<<'\t'|1<<'\n'|1<<'\r') != 0 }
+func IsSpace(c byte) bool { return c <= ' ' && (c == ' ' || c == '\n' || c == '\t' || c == '\r') }
 
 func isDigit(c byte) bool { return c-'0' <= 9 }
 
@@ -181,7 +170,9 @@ func (s *scanner) quoted(i int) int {
 }
 
 // plainPrefix counts the leading bytes that stand for themselves in a string:
-// all but quotes, backslashes and controls. It tests eight at a time.
+// all but quotes, backslashes and controls. It tests eight at a time: an XOR makes the
+// wanted byte 0, and subtracting 1 from 0 sets its top bit: 0x22 ^ '"' - 1 = 0xff. So does
+// subtracting ' ' from a control. A borrow can set bits only above the first true one.
 func plainPrefix(text []byte) int {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
 	i := 0

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
 
 	"github.com/fewest/fewest/internal/dataset/internal/plan"
 	"github.com/fewest/fewest/internal/dataset/internal/stream"
@@ -16,54 +18,60 @@ type Config struct {
 	plan.Plan
 	// Flat is the plan's Shape.
 	Flat grid.Shape
-	// Guide finds the records of a JSON document.
-	Guide Guide
-	// GoalLabel, if set, hears of a line that labels a goal, and may end the file.
-	GoalLabel func(line []byte) error
+	// HasGoal is set if the user has said what to solve towards. Otherwise a
+	// goal outside the records ends the file with a GoalError.
+	HasGoal bool
+	// IsRecord reports whether a row shows that its array in a JSON document is one of records.
+	IsRecord func(*Row) bool
 	// Warn, if set, hears of each line that is passed over but could be a record.
 	Warn func(line int64, message string)
 }
 
-// Open passes the lines that the plan skips, and returns the source of the rest.
-func Open(in *stream.Text, c Config) (Source, Header, error) {
+// A GoalError names what may be a goal outside the records.
+type GoalError struct{ name, advice string }
+
+func (e GoalError) Error() string {
+	return fmt.Sprintf("%.80q stands beside the records and may be their goal; give the goal with --goal%s", e.name, e.advice)
+}
+
+// IsGoalError reports whether a file ended with one.
+func IsGoalError(err error) bool { return errors.As(err, new(GoalError)) }
+
+// Open passes the lines that the plan skips, and any header, and returns the rest.
+func Open(in *stream.Text, c Config) (rows *Buffer, header Header, err error) {
 	from := lines{in, c}
-	for n := c.SkippedLines(); n > 0; n-- {
+	for range c.SkippedLines() {
 		line, err := in.Line()
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil && !errors.Is(err, stream.ErrTooLong) {
-			return nil, Header{}, err
+			return nil, header, err
 		}
 		if line = bytes.Trim(line, " \t,;|"); len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
 			from.warn("taking a line above the boards for a title")
 		}
 	}
-	if c.Format == plan.Table {
-		t := &table{lines: from, delimiter: c.DelimiterByte(), ragged: c.Header == ""}
-		header, err := t.readHeader()
-		return t, header, err
-	}
-	records := from.source()
-	if c.IsText() && c.GoalField == plan.SecondGrid && c.Format != plan.Sized {
-		records = &pairs{Source: records}
-	}
-	return records, Header{}, nil
-}
-
-func (l lines) source() Source {
-	switch l.Format {
-	case plan.JSONLines:
-		return &jsonLines{lines: l}
-	case plan.JSONValues:
-		return &values{splitter: splitter{l.in}}
+	rows = &Buffer{text: in}
+	switch json := (values{lines: from, Decoder: NewDecoder(c.Blank)}); c.Format {
+	case plan.Table:
+		t := &table{lines: from, delimiter: c.DelimiterByte()}
+		rows.Source = t
+		header, err = t.readHeader()
+	case plan.JSONLines, plan.JSONValues:
+		rows.Source = &json
 	case plan.JSONDocument:
-		return &document{values: values{splitter: splitter{l.in}}, guide: l.Guide}
+		rows.Source = &document{values: json}
 	case plan.PDDL:
-		return &problems{lines: l}
+		rows.Source = &problems{from}
 	case plan.Positions:
-		return &positions{lines: l}
+		rows.Source = &positions{from}
+	default:
+		rows.Source = &text{window: window{lines: from}, parser: grid.Parser{Blank: c.Blank}}
 	}
-	return &text{window: window{lines: l}, parser: grid.Parser{Blank: l.Blank}}
+	if c.IsText() && c.GoalField == plan.SecondGrid && c.Format != plan.Sized {
+		rows.Source = &pairs{Source: rows.Source}
+	}
+	return rows, header, err
 }
 
 // pairs makes every second board the goal of the one before.
@@ -77,6 +85,7 @@ func (p *pairs) Next(row *Row) error {
 		return err
 	}
 	*row = row.Clone()
+	row.Layout = 0
 	err := p.Source.Next(&p.goal)
 	for err == nil && errors.Is(p.goal.Broken, ErrProse) {
 		err = p.Source.Next(&p.goal)
@@ -93,44 +102,90 @@ func (p *pairs) Next(row *Row) error {
 	return nil
 }
 
-// A Buffer lets the first rows of a source be seen before they are read.
-type Buffer struct {
-	Source
-	held []Row
-	end  error
-	size int
+// lines is the text that a source reads. Its methods deal with the lines that are no records in any format.
+type lines struct {
+	in *stream.Text
+	Config
 }
 
-// Holding returns a Buffer of just one row.
-func Holding(row Row) *Buffer { return &Buffer{held: []Row{row}, end: io.EOF} }
+func (l *lines) warn(message string) {
+	if l.Warn != nil {
+		l.Warn(l.in.Number(), message)
+	}
+}
 
-// Peek returns the next n rows, or fewer if the source ends or they are very large.
-func (b *Buffer) Peek(n int) []Row {
-	const enough = 8 << 20
-	for row := new(Row); len(b.held) < n && b.end == nil && b.size < enough; {
-		if b.end = b.Source.Next(row); b.end == nil {
-			b.held = append(b.held, row.Clone())
-			b.size += row.Size() + 48*len(row.Fields)
+// IsComment reports whether a trimmed line is a comment or a code fence. A
+// marble board's rows start with # too.
+func IsComment(line []byte) bool {
+	switch line[0] {
+	case '#':
+		return !grid.IsMarble(line)
+	case '/':
+		return bytes.HasPrefix(line, []byte("//"))
+	case '`':
+		return bytes.HasPrefix(line, []byte("```"))
+	}
+	return line[0] == 0x1a // the end-of-file mark of DOS
+}
+
+// passComment warns of a comment that reads like a record.
+func (l *lines) passComment(line []byte) {
+	if rest := bytes.TrimLeft(line, "#/ "); l.Warn != nil && len(rest) > 0 {
+		if scan := grid.Line(rest); rest[0] == '{' || scan.Kind != 0 && len(scan.Cells) >= 9 {
+			l.warn("passing over a comment that could be a record")
 		}
 	}
-	return b.held[:min(n, len(b.held))]
 }
 
-// Held returns the number of rows that Peek has seen and Next has not.
-func (b *Buffer) Held() int { return len(b.held) }
+const closingNote = "passing over a closing line"
 
-// End returns the error that follows the rows which Peek has seen, if one does.
-func (b *Buffer) End() error { return b.end }
+var (
+	// closing matches "END OF DATA" and "-- eof --".
+	closing = regexp.MustCompile(`(?i)^\W*(the )?(end( of [a-z ]+)?|eof|done|finish(ed)?|stop)\W*$`)
+	// goalLabel matches "Goal", "# goal: first" and "Target state:".
+	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*(goal|target)([ _](state|board|configuration|position))?\s*($|[:=])`)
+)
 
-// Next implements Source.
-func (b *Buffer) Next(row *Row) error {
-	switch {
-	case len(b.held) > 0:
-		*row, b.held[0] = b.held[0], Row{}
-		b.held, b.size = b.held[1:], b.size-row.Size()-48*len(row.Fields)
+// isClosing, like labelsGoal, looks at one byte first, which spares most lines the pattern.
+func isClosing(line []byte) bool {
+	return len(line) < 40 && strings.IndexByte("EeTtDdFfSs-=*<", line[0]) >= 0 && closing.Match(line)
+}
+
+func labelsGoal(line []byte) bool {
+	rest := bytes.TrimLeft(line, "#/ ")
+	return len(rest) > 0 && strings.IndexByte("GgTt", rest[0]) >= 0 && goalLabel.Match(line)
+}
+
+// refuseGoal keeps a file from being solved towards the default goal past a line that labels another.
+func (l *lines) refuseGoal(label []byte) error {
+	if l.HasGoal || l.GoalField != "" {
 		return nil
-	case b.end != nil:
-		return b.end
 	}
-	return b.Source.Next(row)
+	return GoalError{string(label), " or --goal-file, or --goal-field 2 if every second board is a goal"}
+}
+
+// significant returns the next line that is neither empty nor a comment, trimmed.
+func (l *lines) significant() ([]byte, error) {
+	for {
+		line, err := l.in.Line()
+		switch line = bytes.TrimSpace(line); {
+		case err != nil:
+			return nil, err
+		case len(line) == 0:
+		case line[0] == '{':
+			return line, nil
+		case IsComment(line), len(bytes.Trim(line, "# ")) == 0 && l.Format == plan.JSONLines:
+			l.passComment(line)
+		case isClosing(line):
+			l.warn(closingNote)
+		default:
+			return line, nil
+		}
+	}
+}
+
+// Significant returns the next line that is neither empty nor a comment, trimmed, or nil.
+func Significant(in *stream.Text) []byte {
+	line, _ := (&lines{in: in}).significant() // an error stays, and the reader meets it
+	return line
 }

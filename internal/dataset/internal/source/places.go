@@ -47,7 +47,8 @@ type positions struct{ lines }
 
 func (p *positions) Next(row *Row) error {
 	line, err := p.significant()
-	if row.reset(p.in.Number(), true); err != nil {
+	row.reset(p.in.Number(), true)
+	if err != nil {
 		return row.overlong(err)
 	}
 	sides := numbersIn(line)
@@ -58,7 +59,8 @@ func (p *positions) Next(row *Row) error {
 	size, cells := grid.Shape{Rows: sides[0], Cols: sides[1]}, sides[0]*sides[1]
 	var places []int
 	for len(places) < 2*cells && err == nil {
-		if line, err = p.significant(); grid.Classify(line).Tidy {
+		line, err = p.significant()
+		if grid.Line(line).Plain {
 			places = append(places, numbersIn(line)...)
 		}
 	}
@@ -82,7 +84,8 @@ func (p *problems) Next(row *Row) error {
 	var problem []byte
 	for depth := 0; depth > 0 || len(problem) == 0; {
 		line, err := p.in.Line()
-		if line, _, _ = bytes.Cut(line, []byte(";")); len(problem) == 0 {
+		line, _, _ = bytes.Cut(line, []byte(";"))
+		if len(problem) == 0 {
 			row.reset(p.in.Number(), true)
 		}
 		switch {
@@ -90,7 +93,7 @@ func (p *problems) Next(row *Row) error {
 			return errors.New("the PDDL is truncated: it ends before its brackets close")
 		case err != nil:
 			return err
-		case len(problem) > maxWindow:
+		case len(problem) > grid.MaxText:
 			return grid.ErrTooLarge
 		case len(bytes.TrimSpace(line)) > 0:
 			problem, depth = append(append(problem, line...), ' '), depth+bytes.Count(line, []byte("("))-bytes.Count(line, []byte(")"))

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"sync/atomic"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -21,67 +23,63 @@ const (
 	maxLayers = 2
 )
 
-// A Source is a file's content once it is decompressed.
-type Source struct {
+// A Content is what a file holds, once it is decompressed.
+type Content struct {
 	*bufio.Reader
 	// Compressed reports whether the file was.
 	Compressed bool
 	packed     *counter
-	closers    []func()
+}
+
+// A counter counts the bytes of one file, and adds them to those of all.
+type counter struct {
+	io.Reader
+	own int64
+	all *atomic.Int64
+}
+
+func (c *counter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.own += int64(n)
+	c.all.Add(int64(n))
+	return n, err
 }
 
 // Open recognises gzip and zstd by content. It waits for no more of r than it
-// takes to tell.
-func Open(r io.Reader) (*Source, error) {
-	s := &Source{packed: &counter{Reader: r}}
+// takes to tell. Whatever is read of r is added to consumed.
+func Open(r io.Reader, consumed *atomic.Int64) (*Content, error) {
+	s := &Content{packed: &counter{Reader: r, all: consumed}}
 	s.Reader = bufio.NewReaderSize(s.packed, readSize)
 	for range maxLayers {
-		inner, err := s.decompressor()
-		if err != nil {
-			_ = s.Close() // it cannot fail
-			return nil, err
+		var inner archive
+		var err error
+		switch {
+		case s.HasPrefix("\x1f\x8b"):
+			inner.format = "gzip"
+			inner.Reader, err = gzip.NewReader(s.Reader)
+		case s.HasPrefix("\x28\xb5\x2f\xfd"), s.HasPrefix("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
+			inner.format = "zstd" // with a concurrency of 1 it starts nothing that must be closed
+			inner.Reader, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+		default:
+			return s, nil
 		}
-		if inner == nil {
-			break
+		if err != nil {
+			return nil, inner.explain(err)
 		}
 		s.Reader, s.Compressed = bufio.NewReaderSize(inner, readSize), true
 	}
 	return s, nil
 }
 
-// decompressor returns nil if the content is not compressed.
-func (s *Source) decompressor() (io.Reader, error) {
-	switch {
-	case s.HasPrefix("\x1f\x8b"):
-		r, err := gzip.NewReader(s.Reader)
-		return archive{r, "gzip"}, archiveError("gzip", err)
-	case s.HasPrefix("\x28\xb5\x2f\xfd"), s.HasPrefix("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
-		r, err := zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
-		if err == nil {
-			s.closers = append(s.closers, r.Close)
-		}
-		return archive{r, "zstd"}, archiveError("zstd", err)
-	}
-	return nil, nil //nolint:nilnil // no decompressor is needed
-}
-
 // HasPrefix reports whether the unread content starts with prefix. It reads on
 // only while the answer is open.
-func (s *Source) HasPrefix(prefix string) bool {
+func (s *Content) HasPrefix(prefix string) bool {
 	for n := 1; n <= len(prefix); n++ {
 		if have, _ := s.Peek(n); string(have) != prefix[:n] {
 			return false
 		}
 	}
 	return true
-}
-
-// Close frees the decompressors.
-func (s *Source) Close() error {
-	for _, free := range s.closers {
-		free()
-	}
-	return nil
 }
 
 // An archive names its format in its errors.
@@ -92,25 +90,25 @@ type archive struct {
 
 func (a archive) Read(p []byte) (int, error) {
 	n, err := a.Reader.Read(p)
-	return n, archiveError(a.format, err)
+	return n, a.explain(err)
 }
 
-func archiveError(format string, err error) error {
+func (a archive) explain(err error) error {
 	switch {
 	case err == nil, errors.Is(err, io.EOF):
 		return err
 	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the %s data is truncated", format)
+		return fmt.Errorf("the %s data is truncated", a.format)
 	}
-	return fmt.Errorf("cannot unpack the %s data: %w", format, err)
+	return fmt.Errorf("cannot unpack the %s data: %w", a.format, err)
 }
 
 // Text returns the content as text, or says how to convert what is not.
-func (s *Source) Text() (*Text, error) {
+func (s *Content) Text() (*Text, error) {
 	if _, err := s.Peek(1); err != nil {
 		return Of(nil, err), nil
 	}
-	text := &Text{src: s, guarded: s.Compressed}
+	text := &Text{buffer: &buffer{src: s, guarded: s.Compressed}, limit: unlimited}
 	if order, wide := s.utf16(); wide {
 		text.src = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Reader(s)
 	} else if err := s.refuseBinary(); err != nil {
@@ -124,7 +122,7 @@ func (s *Source) Text() (*Text, error) {
 
 // head returns the first bytes, or only the first line if that is plainly text:
 // whoever wrote it may be waiting for its answer.
-func (s *Source) head(size int) []byte {
+func (s *Content) head(size int) []byte {
 	for n := 1; n < size; n++ {
 		head, err := s.Peek(n)
 		if err != nil || (head[n-1] == '\n' || head[n-1] == '\r') && n > 1 && controls(head) == 0 && head[0] != 0x89 { // as PNG and HDF5 start
@@ -136,7 +134,7 @@ func (s *Source) head(size int) []byte {
 }
 
 // utf16 knows UTF-16 by its mark, or by the zero halves of ASCII characters.
-func (s *Source) utf16() (order unicode.Endianness, wide bool) {
+func (s *Content) utf16() (order unicode.Endianness, wide bool) {
 	if s.HasPrefix("\xff\xfe") || s.HasPrefix("\xfe\xff") {
 		return unicode.LittleEndian, !s.HasPrefix("\xff\xfe\x00\x00")
 	}
@@ -147,38 +145,35 @@ func (s *Source) utf16() (order unicode.Endianness, wide bool) {
 			zeros[i%2]++
 		}
 	}
+	order = unicode.LittleEndian
 	if zeros[0] > 0 {
 		order = unicode.BigEndian
-	} else {
-		order = unicode.LittleEndian
 	}
 	return order, len(head) >= 4 && min(zeros[0], zeros[1]) == 0 && zeros[0]+zeros[1] >= len(head)/2
 }
 
-func (s *Source) refuseBinary() error {
-	const (
-		pickle   = `this is a Python pickle; export it as JSON Lines: pandas.DataFrame(pandas.read_pickle(FILE)).to_json("boards.jsonl", orient="records", lines=True)`
-		workbook = "save the sheet as CSV (File > Save As > CSV UTF-8)"
-	)
-	for _, kind := range [...]struct{ magic, advice string }{
-		{"\x80\x02", pickle},
-		{"\x80\x03", pickle},
-		{"\x80\x04", pickle},
-		{"\x80\x05", pickle},
-		{"(lp0\n", pickle},
-		{"(dp0\n", pickle},
-		{"PK\x03\x04", "this is a workbook or a zip archive; " + workbook + ", or unzip it"},
-		{"\xd0\xcf\x11\xe0", "this is an Excel workbook; " + workbook},
-		{"PARE\x15", "this is an encrypted Parquet file; write it again without encryption"},
-		{"\xff\xff\xff\xff", "this is an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json"},
-		{"\x93NUMPY", `this is a NumPy array; export it as text: numpy.savetxt("boards.txt", a.reshape(len(a), -1), fmt="%d")`},
-		{"ARROW1", "this is an Arrow file; export it as Parquet or JSON Lines"},
-		{"version https://git-lfs", "this is a Git LFS pointer and not the data; fetch that with git lfs pull"},
-		{"BZh9", "this is bzip2 data; unpack it with bunzip2"},
-		{"\xfd7zXZ", "this is xz data; unpack it with unxz"},
-	} {
-		if s.HasPrefix(kind.magic) {
-			return errors.New(kind.advice)
+const saveAsCSV = "save the sheet as CSV (File > Save As > CSV UTF-8)"
+
+// otherFiles says how to convert a file, by the bytes with which it starts.
+var otherFiles = map[string][]string{
+	`a Python pickle; export it as JSON Lines: pandas.DataFrame(pandas.read_pickle(FILE)).to_json("boards.jsonl", orient="records", lines=True)`: {
+		"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05", "(lp0\n", "(dp0\n",
+	},
+	"a workbook or a zip archive; " + saveAsCSV + ", or unzip it":                                    {"PK\x03\x04"},
+	"an Excel workbook; " + saveAsCSV:                                                                {"\xd0\xcf\x11\xe0"},
+	"an encrypted Parquet file; write it again without encryption":                                   {"PARE\x15"},
+	"an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json":        {"\xff\xff\xff\xff"},
+	`a NumPy array; export it as text: numpy.savetxt("boards.txt", a.reshape(len(a), -1), fmt="%d")`: {"\x93NUMPY"},
+	"an Arrow file; export it as Parquet or JSON Lines":                                              {"ARROW1"},
+	"a Git LFS pointer and not the data; fetch that with git lfs pull":                               {"version https://git-lfs"},
+	"bzip2 data; unpack it with bunzip2":                                                             {"BZh9"},
+	"xz data; unpack it with unxz":                                                                   {"\xfd7zXZ"},
+}
+
+func (s *Content) refuseBinary() error {
+	for advice, starts := range otherFiles {
+		if slices.ContainsFunc(starts, s.HasPrefix) {
+			return errors.New("this is " + advice)
 		}
 	}
 	head := s.head(512)

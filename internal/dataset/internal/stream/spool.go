@@ -47,13 +47,13 @@ const maxRatio = 500
 var errInflated = fmt.Errorf("it unpacks to over %d times its size: refused as a compression bomb", maxRatio)
 
 // Spool copies the unread content.
-func (s *Source) Spool() (*Spool, error) {
+func (s *Content) Spool() (*Spool, error) {
 	spool, err := NewSpool()
 	for err == nil {
 		if _, err = io.CopyN(spool, s, MaxRecord); errors.Is(err, io.EOF) {
 			return spool, nil
 		}
-		if spool.size > maxBarren && spool.size > maxRatio*s.packed.count {
+		if spool.size > maxBarren && spool.size > maxRatio*s.packed.own {
 			err = errInflated
 		}
 		if err != nil {
@@ -61,16 +61,4 @@ func (s *Source) Spool() (*Spool, error) {
 		}
 	}
 	return nil, err
-}
-
-// A counter counts the bytes that are read.
-type counter struct {
-	io.Reader
-	count int64
-}
-
-func (c *counter) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.count += int64(n)
-	return n, err
 }

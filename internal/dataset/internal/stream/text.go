@@ -1,8 +1,10 @@
 package stream
 
 import (
+	"bytes"
 	"errors"
 	"io"
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -30,70 +32,144 @@ var (
 	errBomb = errors.New("it unpacks to 128 MiB or millions of lines without the end of a record: refused as a compression bomb")
 )
 
-// A Text is a window on a file's text. The slices that it returns are valid
-// until it next reads. Bytes that are not UTF-8 are taken for Windows-1252.
-type Text struct {
+// A buffer holds the part of a file that a Text and its look aheads share.
+type buffer struct {
 	src     io.Reader
-	parent  *Text  // in place of src, if this is a look ahead
-	err     error  // what follows buf
 	buf     []byte // whole characters
 	partial []byte // the start of a character that a read cut
-	pos     int    // of the first unread byte
+	err     error  // what follows buf
 
-	lines   int64 // line breaks passed
-	lf, cr  int   // buf[pos:lf] holds no LF, and buf[pos:cr] no CR
-	afterCR bool  // an LF that comes next belongs to the last line break
-	ending  string
-	mark    *mark // where a Try in progress began
-
-	guarded   bool  // against bombs
-	barren    int   // bytes read since Fruitful
-	fruitLine int64 // lines at that time
+	guarded    bool  // against bombs
+	barren     int   // bytes read since the last record
+	recordLine int64 // the line of that record
 }
+
+// A Text is a place in a file's text. The slices that it returns are valid
+// until it next reads. Bytes that are not UTF-8 are taken for Windows-1252.
+type Text struct {
+	*buffer
+	// Offsets in buf: of the last line, the first unread byte, and the end of a look ahead.
+	start, pos, limit int
+	lf, cr            int   // buf[pos:lf] holds no LF, and buf[pos:cr] no CR
+	lines             int64 // line breaks passed
+	afterCR           bool  // an LF that comes next belongs to the last line break
+}
+
+const unlimited = math.MaxInt
 
 // Of returns the Text that holds UTF-8 text and then fails with end.
-func Of(text []byte, end error) *Text { return &Text{buf: text, err: end} }
+func Of(text []byte, end error) *Text {
+	return &Text{buffer: &buffer{buf: text, err: end}, limit: len(text) + 1}
+}
 
-// Ahead returns a Text that starts where t is and consumes nothing of it. It
-// waits for input as t would, so what it yields depends on the bytes alone. It
-// is valid until t is next read, and ends with ErrTooFar past MaxRecord.
+// Ahead returns a Text that starts where t is and consumes nothing of it. It waits for
+// input as t would, so what it yields depends on the bytes alone. It ends with ErrTooFar
+// past MaxRecord, and is valid until the file's own Text is next used.
 func (t *Text) Ahead() *Text {
-	if t.parent != nil || t.src == nil {
-		ahead := *t
-		return &ahead
+	if t.limit != unlimited {
+		return new(*t)
 	}
-	t.compact() // from now on the window only grows, so every look ahead can share it
-	return &Text{parent: t, lines: t.lines, afterCR: t.afterCR}
+	t.buf = t.buf[t.start:] // a look ahead frees no memory, so let go of what is spent
+	t.shift(t.start)
+	ahead := *t
+	ahead.limit = t.pos + MaxRecord + readSize
+	return &ahead
 }
 
-// widen is read for a look ahead.
-func (t *Text) widen() {
-	const limit = MaxRecord + readSize
-	switch {
-	case len(t.buf) == limit:
-		t.err = ErrTooFar
-	case len(t.buf) == len(t.parent.buf):
-		t.err = t.parent.Fill()
-	}
-	t.buf = t.parent.buf[:min(len(t.parent.buf), limit)]
+// Follow consumes what a look ahead has read.
+func (t *Text) Follow(ahead *Text) {
+	limit := t.limit
+	*t = *ahead
+	t.limit = limit
 }
+
+func (t *Text) shift(n int) { t.start, t.pos, t.lf, t.cr = max(t.start-n, 0), t.pos-n, t.lf-n, t.cr-n }
+
+func (t *Text) visible() []byte { return t.buf[:min(len(t.buf), t.limit)] }
 
 // Unread returns what is read but not yet consumed.
-func (t *Text) Unread() []byte { return t.buf[t.pos:] }
+func (t *Text) Unread() []byte { return t.visible()[t.pos:] }
 
-// Skip consumes n unread bytes.
-func (t *Text) Skip(n int) {
-	t.pos += n
-	t.afterCR = false
+// Skip consumes n unread bytes, and counts some lines among them.
+func (t *Text) Skip(n, lines int) {
+	t.start, t.pos, t.lines, t.afterCR = t.pos+n, t.pos+n, t.lines+int64(lines), false
 }
 
-// Fruitful notes that a record was found.
-func (t *Text) Fruitful() { t.barren, t.fruitLine = 0, t.lines }
+// Number returns the number of the last line, counted from 1.
+func (t *Text) Number() int64 { return t.lines }
+
+// FoundRecord notes one, which shows that the file is no compression bomb.
+func (t *Text) FoundRecord() { t.barren, t.recordLine = 0, t.lines }
+
+// Line consumes the next line and returns it without its LF, CRLF or CR.
+func (t *Text) Line() ([]byte, error) {
+	for tooLong := false; ; {
+		text := t.visible()
+		if t.afterCR && t.pos < len(text) { // only now, since the LF might never have come
+			if text[t.pos] == '\n' {
+				t.pos++
+			}
+			t.afterCR = false
+		}
+		t.lf, t.cr = seek(text, max(t.lf, t.pos), '\n'), seek(text, max(t.cr, t.pos), '\r')
+		if end := min(t.lf, t.cr); end < len(text) {
+			t.afterCR = text[end] == '\r'
+			return t.take(end, end+1, tooLong)
+		}
+		if len(text)-t.pos > MaxRecord {
+			t.pos, tooLong = len(text), true
+		}
+		err := t.Fill()
+		if errors.Is(err, io.EOF) && (t.pos < len(t.buf) || tooLong) {
+			return t.take(len(t.buf), len(t.buf), tooLong)
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// seek returns the offset of the next c, or the end of text.
+func seek(text []byte, from int, c byte) int {
+	if from == len(text) {
+		return from
+	} else if n := bytes.IndexByte(text[from:], c); n >= 0 {
+		return from + n
+	}
+	return len(text)
+}
+
+func (t *Text) take(end, next int, tooLong bool) ([]byte, error) {
+	line := t.buf[t.pos:end]
+	t.start, t.pos, t.lines = t.pos, next, t.lines+1
+	if tooLong || len(line) > MaxRecord {
+		return nil, ErrTooLong
+	} else if len(line) >= len(byteOrderMark) && string(line[:len(byteOrderMark)]) == byteOrderMark {
+		t.start += len(byteOrderMark) // where two files were joined
+	}
+	return t.buf[t.start:end], nil
+}
+
+// Extend adds the next line to the last one of a look ahead. It returns both, with
+// the line break as it stands, and the new line.
+func (t *Text) Extend() (whole, line []byte, err error) {
+	first := t.start
+	if line, err = t.Line(); err != nil {
+		return nil, nil, err
+	}
+	whole, t.start = t.buf[first:t.start+len(line)], first
+	return whole, line, nil
+}
 
 // Fill adds the outcome of one read to Unread. It fails only if it adds nothing.
 func (t *Text) Fill() error {
-	for had := len(t.Unread()); len(t.Unread()) == had; t.read() {
-		if t.err != nil {
+	if t.limit == unlimited && t.pos > 0 {
+		t.buf = t.buf[:copy(t.buf, t.buf[t.pos:])]
+		t.shift(t.pos)
+	}
+	for had := len(t.buf); len(t.buf) == had; t.read() {
+		if had >= t.limit {
+			return ErrTooFar
+		} else if t.err != nil {
 			return t.err
 		}
 	}
@@ -101,49 +177,24 @@ func (t *Text) Fill() error {
 }
 
 func (t *Text) read() {
-	if t.parent != nil {
-		t.widen()
-		return
-	}
-	t.compact()
 	start := len(t.buf)
 	if cap(t.buf)-start < readSize/2 {
 		t.buf = slices.Grow(t.buf, max(readSize, start))
 	}
 	t.buf = append(t.buf, t.partial...)
 	n, err := t.src.Read(t.buf[len(t.buf):min(cap(t.buf), start+readSize)])
-	t.buf, t.err = t.buf[:len(t.buf)+n], err
-	if t.barren += n; t.guarded && (t.barren > maxBarren || t.lines-t.fruitLine > maxBarrenLines) {
+	t.buf, t.err, t.barren = t.buf[:len(t.buf)+n], err, t.barren+n
+	if t.guarded && (t.barren > maxBarren || t.lines-t.recordLine > maxBarrenLines) {
 		t.err = errBomb
 	}
 	whole := len(t.buf)
-	if t.err == nil {
-		whole -= cutCharacter(t.buf[start:])
-	}
-	t.buf, t.partial = t.buf[:whole], append(t.partial[:0], t.buf[whole:]...)
-	t.buf = append(t.buf[:start], UTF8(t.buf[start:])...)
-}
-
-// compact drops what is consumed and cannot be taken back.
-func (t *Text) compact() {
-	spent := t.pos
-	if t.mark != nil {
-		spent, t.mark.pos = t.mark.pos, 0
-	}
-	if spent > 0 {
-		t.buf = t.buf[:copy(t.buf, t.buf[spent:])]
-		t.lf, t.cr, t.pos = t.lf-spent, t.cr-spent, t.pos-spent
-	}
-}
-
-// cutCharacter returns the length of the unfinished character that ends text.
-func cutCharacter(text []byte) int {
-	for n := 1; n < utf8.UTFMax && n <= len(text); n++ {
-		if tail := text[len(text)-n:]; utf8.RuneStart(tail[0]) && !utf8.FullRune(tail) {
-			return n
+	for i := max(start, whole-utf8.UTFMax+1); i < whole && t.err == nil; i++ {
+		if !utf8.FullRune(t.buf[i:]) {
+			whole = i
 		}
 	}
-	return 0
+	t.partial = append(t.partial[:0], t.buf[whole:]...)
+	t.buf = append(t.buf[:start], UTF8(t.buf[start:whole])...)
 }
 
 // UTF8 returns text itself if it is UTF-8, and else a copy in which each byte
