@@ -15,7 +15,7 @@ func TestALongSolutionFitsAPNG(t *testing.T) {
 	for _, test := range []struct {
 		side, frames int
 		least, most  float64 // of the scale
-	}{{3, 4, 3, 3}, {4, 81, 1, 1}, {7, 400, 1, 1}, {10, 850, smallestScale, 1}, {10, 1900, smallestScale, 1}} {
+	}{{3, 4, largestScale, largestScale}, {4, 81, 1, 1}, {7, 400, 1, 1}, {10, 850, smallestScale, 1}, {10, 1900, smallestScale, 1}} {
 		s := &Story{title: "Solved", picture: squares{}, frames: make([]Frame, test.frames)}
 		s.frames[0].Board = solver.Board{Rows: test.side, Cols: test.side}
 		p, scale := s.pngPage()

@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"testing"
+
+	"github.com/fewest/fewest/solver"
 )
 
-// FuzzShortcuts holds each shortcut to what the full parser makes of a text.
+// FuzzShortcuts holds each shortcut to what the full scan makes of a text.
 func FuzzShortcuts(f *testing.F) {
 	for _, text := range []string{
 		"[[1,0,3],[4,2,5],[7,8,6]]", "[[4, 1], [2, 3]]", `["#R#","O.B"]`, "[1, 0, 3, 2]", "(1,0,3,2)", "103425786", "13425786",
@@ -18,23 +21,20 @@ func FuzzShortcuts(f *testing.F) {
 	f.Add([]byte("1 0 3 4 2 5"), uint8(2), uint8(3))
 	f.Fuzz(func(t *testing.T, text []byte, rows, cols uint8) {
 		flat := Shape{int(rows), int(cols)}
-		var p Parser
-		if board, err := p.Parse(text, flat); err == nil && (board.Rows*board.Cols != len(board.Cells) || len(board.Cells) == 0) || p.Proved() && !IsValid(board) {
+		if board, err := new(Parser).Parse(text, flat); err == nil && (solver.Instance{Board: board}).Validate() != nil {
 			t.Errorf("Parse gave %+v", board)
-		}
-		if quick, ok := new(Parser).plain(text, flat); ok {
-			if full, err := new(Parser).parse(text, flat); err != nil || !reflect.DeepEqual(quick, full) {
-				t.Errorf("plain gave %+v, and parse %+v, %v", quick, full, err)
-			}
 		}
 		if quick, n := new(Parser).Native(text); n > 0 {
 			if full, err := new(Parser).parse(text[:n], flat); err != nil || !reflect.DeepEqual(quick, full) || !json.Valid(text[:n]) {
 				t.Errorf("Native gave %+v, and parse %+v, %v", quick, full, err)
 			}
 		}
-		quick := Classify(bytes.TrimSpace(text))
-		if quick.Tidy = false; quick != classifyWords(bytes.TrimSpace(text)) {
-			t.Errorf("Classify gave %+v, and classifyWords %+v", quick, classifyWords(bytes.TrimSpace(text)))
+		var quick, full Scan
+		if text = bytes.TrimSpace(text); len(text) > 0 && quick.readPlain(text) && quick.Words > 1 {
+			full.readAs(numbers, text, "")
+			if !bytes.Equal(quick.Cells, full.Cells) || !slices.Equal(quick.ends, full.ends) {
+				t.Errorf("readPlain gave %+v, and readAs %+v", quick, full)
+			}
 		}
 	})
 }

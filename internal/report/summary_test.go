@@ -61,7 +61,8 @@ func TestAResumedRunCountsTheWholeFile(t *testing.T) {
 	add(s, 1, puzzle(0, 1, 3, 2), solver.Result{Status: solver.GaveUp, LowerBound: 2, FoundMoves: "RLRD"})
 	s.Correct(map[solver.Status]int64{solver.Solved: -1, solver.Failed: 1})
 	const hint = "the file keeps its gave_up and failed rows; --resume --retry replaces them"
-	expect(t, printed(s), `8 rows (5 were already there): 4 solved, 2 gave_up, 1 invalid, 1 failed
+	expect(t, printed(s), "\n length\n      1 "+strings.Repeat("█", 40)+` 1
+8 rows (5 were already there): 4 solved, 2 gave_up, 1 invalid, 1 failed
 Not proved shortest: 2 found, with a mean lower bound of 1.5 and a mean upper bound of 3.
 Puzzle goal: last. Moves are the way the blank goes.
 Note: `+hint+".\n")
