@@ -108,7 +108,7 @@ func withHeader(p plan.Plan, titles []source.Row) plan.Plan {
 func (at *place) tables(delimiters string) (found []reading) {
 	for p, row := range at.splits(delimiters) {
 		if c := at.largestIn(row); c.cells > 0 && len(row.Fields) > 1 {
-			if p, refusal := at.findHeader(p, row); !at.isNumberedList(p, row, c.cells) {
+			if p, refusal := at.findHeader(p, row); !at.isNumberedList(p, row, c) {
 				found = append(found, reading{p, c, refusal})
 			}
 		}
@@ -117,11 +117,11 @@ func (at *place) tables(delimiters string) (found []reading) {
 }
 
 // isNumberedList reports whether a row is an id and a board under a title or a count, as plain text has them.
-func (at *place) isNumberedList(p plan.Plan, row source.Row, cells int) bool {
+func (at *place) isNumberedList(p plan.Plan, row source.Row, board candidate) bool {
 	if above := at.above(p); at.Format != "" || p.Header == plan.Yes || p.Skip == "" || len(above) == 0 || len(row.Fields) > 2 && !isNumber(above[0].Fields, 0) {
 		return false
 	}
-	return slices.ContainsFunc(at.text(plan.Numbered), func(r reading) bool { return r.cells == cells })
+	return slices.ContainsFunc(at.text(plan.Numbered), func(r reading) bool { return r.cells == board.cells && !board.beats(r.candidate) })
 }
 
 // column returns the reading of the line as the only cell of a row. It tells a
@@ -267,10 +267,11 @@ func (at *place) lastResort() plan.Plan {
 	at.seen, at.line = 0, nil
 	for lines := at.start.Ahead(); at.seen < 2 && at.advance(lines); { // the second line, if there is one, is the likelier to be data
 		for p, row := range at.splits(usualDelimiters + " " + otherDelimiters) {
+			if at.seen == 1 && at.secondLine() == nil && at.Header != plan.No && !at.Judged && p.Delimiter != "space" && at.namesBoard(row) {
+				return withHeader(p, nil) // a table without rows
+			}
 			p, _ = at.findHeader(p, row) // without a board it has no two readings
-			isNamed := p.Header == plan.Yes && slices.ContainsFunc(at.above(p), func(header source.Row) bool {
-				return slices.ContainsFunc(header.Fields, func(cell rawjson.Member) bool { return at.namesFields() || isUsualName(string(cell.Value)) })
-			})
+			isNamed := p.Header == plan.Yes && slices.ContainsFunc(at.above(p), at.namesBoard)
 			if len(row.Fields) > 1 && (at.Format == plan.Table || isNamed) || at.Format == plan.Table && p.Delimiter == "," && len(row.Raw) > 0 && !bytes.ContainsAny(row.Raw, usualDelimiters) {
 				last = p
 				break
@@ -278,4 +279,11 @@ func (at *place) lastResort() plan.Plan {
 		}
 	}
 	return last
+}
+
+// namesBoard reports whether a row, as a header, would have a column for the board.
+func (at *place) namesBoard(row source.Row) bool {
+	return slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool {
+		return isUsualName(string(cell.Value)) || at.namesFields() && isWord(cell.Value)
+	})
 }

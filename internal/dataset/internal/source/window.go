@@ -179,6 +179,7 @@ func (w *window) classify(l *line) {
 	case l.Kind == 0 && isClosing(l.text):
 		l.role = title
 		w.warn(closingNote)
+	case w.Format == plan.Numbered && '0' <= l.text[0] && l.text[0] <= '9': // "7:" is an id that lacks its board
 	case l.Kind == 0 && (heading.Match(l.text) || w.GoalField == plan.SecondGrid && labelsGoal(l.text)):
 		l.role = title
 	}
