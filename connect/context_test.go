@@ -9,6 +9,19 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
+// setOnly sets these variables, and clears those of NATS that are not among them.
+func setOnly(t *testing.T, variables map[string]string) {
+	t.Helper()
+	for _, entry := range os.Environ() {
+		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "NATS_") {
+			t.Setenv(name, "")
+		}
+	}
+	for name, value := range variables {
+		t.Setenv(name, value)
+	}
+}
+
 func TestFieldsWinOverVariablesAndThoseOverTheContext(t *testing.T) {
 	const team = `{"url":"nats://team:4222","user":"me","password":"env://TEAM_SECRET","inbox_prefix":"_team","jetstream_domain":"hub"}`
 	for _, c := range []struct {
@@ -30,15 +43,8 @@ func TestFieldsWinOverVariablesAndThoseOverTheContext(t *testing.T) {
 		{"a file under the home folder", `{"nkey":"~/$TEAM_SECRET.nk"}`, map[string]string{"HOME": "/home/me", "USERPROFILE": "/home/me"}, Config{}, "/home/me/kept.nk"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			for _, entry := range os.Environ() {
-				if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "NATS_") {
-					t.Setenv(name, "")
-				}
-			}
 			t.Setenv("TEAM_SECRET", "kept")
-			for name, value := range c.variables {
-				t.Setenv(name, value)
-			}
+			setOnly(t, c.variables)
 			c.config.Context = filepath.Join(t.TempDir(), "team.json")
 			if err := os.WriteFile(c.config.Context, []byte(c.context), 0o600); err != nil {
 				t.Fatal(err)

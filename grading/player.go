@@ -36,7 +36,8 @@ func (p *player) solves() bool { return p.illegal == 0 && p.Solved() }
 
 // play starts afresh from an instance.
 func (p *player) play(ctx context.Context, in *solver.Instance, steps []reply.Step) error {
-	cells := append(p.Cells[:0], in.Cells...)
+	cells := p.Cells[:0]
+	cells = append(cells, in.Cells...)
 	p.Instance = *in
 	p.Cells, p.length, p.illegal, p.answer = cells, 0, 0, p.answer[:0]
 	if p.Kind == solver.Puzzle {

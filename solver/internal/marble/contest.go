@@ -103,8 +103,8 @@ func (c *contest) begin(start position) {
 var shortfalls = [4]ends{2: 1<<32 + nextLane - nextLane<<24, 3: nextLane<<16 - nextLane<<8}
 
 func (c *contest) tilt(p position) ends {
-	red, blue := c.rests.of(spot(p)), c.rests.of(spot(p>>16))
-	return blue<<16 + red + shortfalls[2*bit(red == blue)+bit(spot(p>>16) > spot(p))]
+	red, blue := c.rests.of(p.red()), c.rests.of(p.blue())
+	return blue<<16 + red + shortfalls[2*bit(red == blue)+bit(p.blue() > p.red())]
 }
 
 // see marks the lineup that leads to these ends, if it is wanted, and returns 1

@@ -48,6 +48,7 @@ type lane struct {
 // below and above return the nearest stop on either side of a free cell. From
 // cell 3 of the stops 0b1000011, they are 1 and 6.
 func (l *lane) below(cell uint32) uint32 { return uint32(bits.Len64(l.stops&(1<<(cell%64)-1)|1) - 1) }
+
 func (l *lane) above(cell uint32) uint32 {
 	return cell + uint32(bits.TrailingZeros64(l.stops>>(cell%64)|1<<63))
 }

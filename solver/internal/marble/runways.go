@@ -82,7 +82,8 @@ func (ts *tracks) load(t *game.Task) {
 func (ts *tracks) scan(a axis, cells []byte, laneStride, cellStride int) {
 	own, other := &ts[a], &ts[a.other()]
 	length, lanes := own.length, other.length
-	runways, crossings := append(own.runways[:0], runway{}), slices.Grow(other.crossings[:0], len(cells))[:len(cells)]
+	runways, crossings := own.runways[:0], slices.Grow(other.crossings[:0], len(cells))[:len(cells)]
+	runways = append(runways, runway{}) // they count from 1
 	own.start.count = 0
 	for lane := range lanes {
 		cells := cells[lane*laneStride:]

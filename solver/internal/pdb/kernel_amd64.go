@@ -5,6 +5,8 @@ package pdb
 import "golang.org/x/sys/cpu"
 
 // vectorScratch is what the passes of expandAVX512 hand each other, by child.
+//
+//nolint:unused // the assembly reads the fields
 type vectorScratch struct {
 	lookups [2]lookups
 	// keys has the parent's number in the batch in five bits, the move in the next two, and the pruner's state in the high half.
@@ -12,6 +14,8 @@ type vectorScratch struct {
 }
 
 // lookups has what it takes to read one view's entry, and to act on it.
+//
+//nolint:unused // as above
 type lookups struct {
 	taken, roomShift, stride [childRoom]uint32
 	// entry lacks its room's part until that is looked up.

@@ -24,6 +24,16 @@ func distances(g Grid, most int) (boards []Board, distance map[Board]int) {
 	return boards, distance
 }
 
+func build(t *testing.T, g Grid, size Size) *Tables {
+	t.Helper()
+	layout := NewLayout(g, size)
+	data := make([]byte, layout.Bytes())
+	if err := layout.Build(t.Context(), data, 2, func(float64) {}); err != nil {
+		t.Fatal(err)
+	}
+	return layout.With(data)
+}
+
 func TestTablesNeverOverestimate(t *testing.T) {
 	const all, near = 200_000, 10_000
 	for _, c := range []struct {
@@ -41,18 +51,13 @@ func TestTablesNeverOverestimate(t *testing.T) {
 	} {
 		t.Run(c.grid.Name(c.size), func(t *testing.T) {
 			t.Parallel()
-			layout := NewLayout(c.grid, c.size)
-			data := make([]byte, layout.Bytes())
-			if err := layout.Build(t.Context(), data, 2, func(float64) {}); err != nil {
-				t.Fatal(err)
-			}
-			tables := layout.With(data)
+			tables := build(t, c.grid, c.size)
 			boards, distance := distances(c.grid, c.boards)
 			for _, board := range boards {
 				views, err := tables.views(board)
 				estimate, want := max(views[0].estimate(), views[1].estimate()), distance[board]
 				// One pattern that has every tile is exact.
-				if err != nil || estimate > want || (want-estimate)%2 != 0 || len(layout.patterns) == 1 && estimate != want {
+				if err != nil || estimate > want || (want-estimate)%2 != 0 || len(tables.patterns) == 1 && estimate != want {
 					t.Fatalf("%016x is %d moves away, and estimated at %d (%v)", uint64(board), want, estimate, err)
 				}
 			}

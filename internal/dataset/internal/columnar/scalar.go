@@ -88,7 +88,8 @@ func (null) parse([]byte) parquet.Value               { return parquet.NullValue
 type boolean struct{}
 
 func (boolean) spell(dst []byte, v parquet.Value) []byte { return strconv.AppendBool(dst, v.Boolean()) }
-func (boolean) parse(json []byte) parquet.Value          { return parquet.BooleanValue(json[0] == 't') }
+
+func (boolean) parse(json []byte) parquet.Value { return parquet.BooleanValue(json[0] == 't') }
 
 type integer struct {
 	bits     int

@@ -257,10 +257,11 @@ func countingRun(cells rawjson.Object) (from, to int) {
 // lastResort reads a file with no board in its first lines. That is a table if a flag
 // says so, or if its header shows where boards were meant to be.
 func (at *place) lastResort() plan.Plan {
-	last := at.withTitles(plan.Grids)
 	if at.Format == plan.JSON {
 		return at.as(plan.JSONLines)
-	} else if at.Format == plan.Table {
+	}
+	last := at.withTitles(plan.Grids)
+	if at.Format == plan.Table {
 		last = at.Plan
 		last.Delimiter, last.Header = cmp.Or(at.Delimiter, ","), cmp.Or(at.Header, plan.No)
 	}

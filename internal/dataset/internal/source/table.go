@@ -192,11 +192,12 @@ func (t *table) continueRow(row *Row) (broken, err error) {
 	broken = errOpenQuote
 	for ahead := t.in.Ahead(); errors.Is(broken, errOpenQuote) && (t.width == 0 || len(row.Fields) <= t.width); {
 		whole, line, err := ahead.Extend()
-		if len(whole) > stream.MaxRecord || errors.Is(err, io.EOF) || errors.Is(err, stream.ErrTooLong) || errors.Is(err, stream.ErrTooFar) {
-			break
-		} else if err != nil {
+		switch {
+		case len(whole) > stream.MaxRecord, errors.Is(err, io.EOF), errors.Is(err, stream.ErrTooLong), errors.Is(err, stream.ErrTooFar):
+			return errOpenQuote, nil
+		case err != nil:
 			return nil, err
-		} else if closingQuote(line) >= 0 {
+		case closingQuote(line) >= 0:
 			broken = t.split(row, whole)
 		}
 		if broken == nil {
