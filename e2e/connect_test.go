@@ -59,7 +59,8 @@ func TestNKey(t *testing.T) {
 		solveWith(t, nil, "--server", f.address, "--nkey", seed),
 		solveWith(t, []string{"NATS_NKEY=" + seed}, "--server", f.address),
 	} {
-		if p.exits(1, "the file that holds its seed"); strings.Contains(p.stderr.String(), seed) {
+		p.exits(1, "the file that holds its seed")
+if strings.Contains(p.stderr.String(), seed) {
 			t.Errorf("%v logged the seed", p.cmd.Args)
 		}
 	}

@@ -61,7 +61,8 @@ func TestAnalysisInEveryForm(t *testing.T) {
 func TestBestEffortGivesBothBounds(t *testing.T) {
 	t.Parallel()
 	got := run(t, string(sample.Lines(beyondProof)), "solve", "--best-effort", "--timeout", "20ms")
-	if foundLength(t, got.stdout); got.status != 3 || !strings.Contains(got.stderr, "mean_upper_bound") {
+	foundLength(t, got.stdout)
+if got.status != 3 || !strings.Contains(got.stderr, "mean_upper_bound") {
 		t.Errorf("got %+v", got)
 	}
 }

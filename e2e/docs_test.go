@@ -52,7 +52,8 @@ func runDocumented(t *testing.T, dir, step string) {
 	}
 	var pattern strings.Builder
 	for want := range strings.Lines(shown) {
-		if want = strings.TrimSuffix(want, "\n"); want == "..." {
+		want = strings.TrimSuffix(want, "\n")
+if want == "..." {
 			pattern.WriteString(`(.*\n)*`)
 		} else {
 			pattern.WriteString(regexp.QuoteMeta(want) + `\n`)

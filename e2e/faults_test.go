@@ -62,7 +62,8 @@ func TestBoardThatKeepsKillingWorkersFailsAlone(t *testing.T) {
 	for deaths := 1; deaths <= 5; deaths++ {
 		w.kill()
 		w = f.worker()
-		if w.logs(takenUp); deaths == 2 {
+		w.logs(takenUp)
+if deaths == 2 {
 			eventually(t, "the board is a suspect", func() bool { return f.status().Queue["puzzle.suspect"] == 1 })
 			f.awaitHeld(1)
 		}
@@ -82,7 +83,8 @@ func TestBrokerKilled(t *testing.T) {
 			f := newFleet(t).startBroker()
 			f.worker()
 			p := f.midBatch()
-			if f.broker.kill(); store == "lost" {
+			f.broker.kill()
+if store == "lost" {
 				f.store = t.TempDir()
 			}
 			p.logs("lost the server")
@@ -266,7 +268,8 @@ func TestCancelMakesRoomInAFullStore(t *testing.T) {
 	f.fillStore()
 	f.start("cancel", id).exits(0, "cancelled")
 	kept := writeFile(t, "results of an earlier call")
-	if f.start("results", id, "-o", kept).exits(1, "the batch was cancelled"); readFile(t, kept) != "results of an earlier call" {
+	f.start("results", id, "-o", kept).exits(1, "the batch was cancelled")
+if readFile(t, kept) != "results of an earlier call" {
 		t.Error("the output was overwritten with nothing")
 	}
 }

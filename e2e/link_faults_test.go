@@ -27,7 +27,8 @@ func (f *fleet) dropping(at ...int64) (address string, left *atomic.Int64) {
 			return true
 		}
 		due := len(at) - int(left.Load())
-		if requests.Add(1); due == len(at) || requests.Load() < at[due] {
+		requests.Add(1)
+if due == len(at) || requests.Load() < at[due] {
 			return true
 		}
 		left.Add(-1)

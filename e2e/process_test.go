@@ -77,7 +77,8 @@ func launch(t *testing.T, cmd *exec.Cmd) *process {
 		_ = cmd.Wait() // the status is in ProcessState
 	}()
 	t.Cleanup(func() {
-		if <-p.exited; t.Failed() {
+		<-p.exited
+if t.Failed() {
 			t.Logf("%v logged:\n%.3000s", cmd.Args, regexp.MustCompile(`.*"result".*\n`).ReplaceAllString(p.stderr.String(), ""))
 		}
 	})

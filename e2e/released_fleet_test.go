@@ -22,7 +22,8 @@ func eachBroker(t *testing.T, test func(*fleet, release)) {
 	for _, maker := range []string{"released", "current"} {
 		t.Run(maker+" broker", func(t *testing.T) {
 			f, r := newFleet(t), newRelease(t)
-			if f.open(); maker == "released" {
+			f.open()
+if maker == "released" {
 				f.broker = r.broker(f.address, f.store)
 			} else {
 				f.startBroker()

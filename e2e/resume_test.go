@@ -30,7 +30,8 @@ func (f *fleet) interrupted(signal os.Signal, out string, args ...string) {
 		p.feed(head)
 	}
 	awaitLines(f.t, out, 500)
-	if p.signal(signal); signal == os.Kill {
+	p.signal(signal)
+if signal == os.Kill {
 		p.wait()
 	} else {
 		p.exits(130, "--resume")

@@ -81,7 +81,8 @@ func TestRetryOfASubmittedBatch(t *testing.T) {
 	jobs, err := f.jetStream().Stream(t.Context(), "FEWEST_JOBS")
 	check(t, err)
 	job, err := jobs.GetLastMsgForSubject(t.Context(), "fewest.jobs.>")
-	if check(t, err); job.Header.Get("Fewest-Timeout-Ms") != "3600000" || f.status(id).Batches[0].Answered != 2 {
+	check(t, err)
+if job.Header.Get("Fewest-Timeout-Ms") != "3600000" || f.status(id).Batches[0].Answered != 2 {
 		t.Errorf("the job has %v, and the status is %+v", job.Header, f.status(id))
 	}
 	f.worker()

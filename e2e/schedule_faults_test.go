@@ -69,7 +69,8 @@ func (s *schedule) run() {
 	p.exits(0, "summary")
 	matchesUndisturbed(s.t, p.stdout.String())
 	for _, w := range s.clients[1:] {
-		if w.signal(syscall.SIGTERM); w.wait() != 0 || strings.Contains(w.stderr.String(), `"level":"error"`) {
+		w.signal(syscall.SIGTERM)
+if w.wait() != 0 || strings.Contains(w.stderr.String(), `"level":"error"`) {
 			s.t.Errorf("%v met an error", w.cmd.Args)
 		}
 	}

@@ -34,7 +34,8 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		got, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); got != want {
+	ts.Check(err)
+if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
 }

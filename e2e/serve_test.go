@@ -41,7 +41,8 @@ func (s site) open(ctx context.Context, route, body string, headers ...string) *
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
-	if request.Host = request.Header.Get("Host"); request.Header.Get("Transfer-Encoding") != "" {
+	request.Host = request.Header.Get("Host")
+if request.Header.Get("Transfer-Encoding") != "" {
 		request.ContentLength = -1
 	}
 	response, err := http.DefaultClient.Do(request)

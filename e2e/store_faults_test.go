@@ -26,7 +26,8 @@ func TestAKilledProducerLeavesNoSearchAndNoReplyBehind(t *testing.T) {
 	f := newFleet(t).startBroker()
 	w := f.worker()
 	p := f.midBatch("--timeout", "0")
-	if p.kill(); f.messages("FEWEST_RESULTS") == 0 {
+	p.kill()
+if f.messages("FEWEST_RESULTS") == 0 {
 		t.Fatal("there is no reply to leave behind")
 	}
 	w.logs("dropped a batch whose producer is gone")
@@ -50,7 +51,8 @@ func TestAStoreThatWasFullIsNotHeldAgainstALaterBatch(t *testing.T) {
 		return status == http.StatusOK
 	})
 	reply, err := f.connect().Request("fewest.workers", nil, patience)
-	if check(t, err); strings.Contains(string(reply.Data), "cannot store") {
+	check(t, err)
+if strings.Contains(string(reply.Data), "cannot store") {
 		t.Errorf("the worker still says %s", reply.Data)
 	}
 }
@@ -63,7 +65,8 @@ func TestBrokerKilledDuringASubmission(t *testing.T) {
 			p := f.start("submit")
 			p.feed(head)
 			eventually(t, "rows are stored", func() bool { return f.messages("FEWEST_BATCHES") > 1 })
-			if f.broker.kill(); store == "lost" {
+			f.broker.kill()
+if store == "lost" {
 				f.store = t.TempDir()
 			}
 			p.logs("lost the server")

@@ -73,7 +73,8 @@ func TestAHeartbeatStoresTheProgressAndHearsOfACancellation(t *testing.T) {
 	r.answer(3, solver.Solved) // a repeat
 	check(t, h.beat(t.Context()))
 	m, err := r.queue.Manifest(t.Context(), ours)
-	if check(t, err); m.Name != "n" || m.Rows != 4 || m.Whole || m.Settled != 2 || m.Statuses["solved"] != 1 || m.Statuses["gave_up"] != 1 {
+	check(t, err)
+if m.Name != "n" || m.Rows != 4 || m.Whole || m.Settled != 2 || m.Statuses["solved"] != 1 || m.Statuses["gave_up"] != 1 {
 		t.Errorf("the manifest is %+v", m)
 	}
 	check(t, r.queue.Cancel(t.Context(), ours))
@@ -138,7 +139,8 @@ func (r *rig) saysOnce(s *stallDetector, words string) {
 	for tries := 0; tries < 50 && !strings.Contains(r.log.String(), words); tries++ { // a roll call can miss a worker
 		check(r.t, s.check(r.t.Context()))
 	}
-	if check(r.t, s.check(r.t.Context())); strings.Count(r.log.String(), words) != 1 {
+	check(r.t, s.check(r.t.Context()))
+if strings.Count(r.log.String(), words) != 1 {
 		r.t.Errorf("want %q once in the log:\n%s", words, &r.log)
 	}
 }

@@ -34,7 +34,8 @@ func TestALargeSubmittedBatchLeavesTheQuickLaneToSmallOnes(t *testing.T) {
 	board := sample.New(1).Shuffled(3, 3)
 	left := 400_000
 	_, err := p.Submit(t.Context(), sourceFunc(func(row *producer.Row) error {
-		if left--; left < 0 {
+		left--
+if left < 0 {
 			return io.EOF
 		}
 		row.Instance = board
@@ -42,7 +43,8 @@ func TestALargeSubmittedBatchLeavesTheQuickLaneToSmallOnes(t *testing.T) {
 	}), nil)
 	check(t, err)
 	status, err := p.Status(t.Context())
-	if check(t, err); status.Queue["puzzle.quick"] == 0 || status.Queue["puzzle.quick"] > status.Queue["puzzle.brief"]/3 {
+	check(t, err)
+if status.Queue["puzzle.quick"] == 0 || status.Queue["puzzle.quick"] > status.Queue["puzzle.brief"]/3 {
 		t.Errorf("the queue holds %v", status.Queue)
 	}
 }
@@ -61,7 +63,8 @@ func TestAManifestGoesBeforeAnyJobThatMayNeverEnd(t *testing.T) {
 	first, err := sent.NextMsgWithContext(t.Context())
 	stop()
 	<-ended
-	if check(t, err); first.Header.Get(jetstream.MsgRollup) == "" {
+	check(t, err)
+if first.Header.Get(jetstream.MsgRollup) == "" {
 		t.Errorf("the first message went to %s", first.Subject)
 	}
 }
@@ -98,7 +101,8 @@ func TestRetrySearchesOnlyTheUnprovedRowsAgain(t *testing.T) {
 	searches := make(chan int, 100)
 	p := start(t, producer.Config{}, func(_ context.Context, in solver.Instance) solver.Result {
 		row, _ := in.Limit.Moves()
-		if searches <- row; len(searches) > len(first) {
+		searches <- row
+if len(searches) > len(first) {
 			return solver.Result{Status: solver.Solved}
 		}
 		return solver.Result{Status: first[row]}

@@ -75,7 +75,8 @@ func TestSolutionsOfAllEightPuzzles(t *testing.T) {
 			in.Cells[from], in.Cells[i] = in.Cells[i], in.Cells[from]
 		}
 	}
-	if permute(0); total != 500_881 {
+	permute(0)
+if total != 500_881 {
 		t.Errorf("got %d", total)
 	}
 }

@@ -64,7 +64,10 @@ func play(t *testing.T, s *solver.Splitter, proof *solver.Proof, until func() bo
 		part, portable := proof.Deal(time.Now())
 		if portable { // other threads are always quicker to ask
 			part, proving = throughJSON(t, part), proving+part.Slice
-		} else if part, _ = proof.DealHere(time.Now()); part.Shortener != nil {
+		} else {
+			part, _ = proof.DealHere(time.Now())
+		}
+		if part.Shortener != nil {
 			shortening += part.Slice
 		}
 		slice := part.Slice
@@ -158,7 +161,8 @@ func TestAMarbleBoardThatOutgrowsItsMemoryGetsAGuess(t *testing.T) {
 			t.Fatalf("%s got %+v", sample.Lines(in), result)
 		}
 	}
-	if t.Logf("%d of %d got one", found, gaveUp); found < 3 || 2*found < gaveUp {
+	t.Logf("%d of %d got one", found, gaveUp)
+if found < 3 || 2*found < gaveUp {
 		t.Fail()
 	}
 }

@@ -14,14 +14,16 @@ func naive(in solver.Instance) solver.Result {
 	seen := map[string]bool{string(in.Cells): true}
 	for queue := []path{{string(in.Cells), ""}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
-		if in.Cells = []byte(at.cells); in.Solved() {
+		in.Cells = []byte(at.cells)
+if in.Solved() {
 			if limited && len(at.moves) > limit {
 				return solver.Result{Status: solver.OverLimit}
 			}
 			return solver.Result{Status: solver.Solved, Moves: at.moves}
 		}
 		for _, letter := range []byte("DLRU") {
-			if in.Cells = []byte(at.cells); in.Move(letter) == nil && !seen[string(in.Cells)] {
+			in.Cells = []byte(at.cells)
+if in.Move(letter) == nil && !seen[string(in.Cells)] {
 				seen[string(in.Cells)] = true
 				queue = append(queue, path{string(in.Cells), at.moves + string(letter)})
 			}

@@ -130,7 +130,8 @@ func TestGivingUpProvesALowerBound(t *testing.T) {
 				continue
 			}
 			gaveUp++
-			if in.Limit = solver.AtMost(got.LowerBound - 1); got.LowerBound < 1 || s.Solve(t.Context(), in, 0).Status != solver.OverLimit {
+			in.Limit = solver.AtMost(got.LowerBound - 1)
+if got.LowerBound < 1 || s.Solve(t.Context(), in, 0).Status != solver.OverLimit {
 				t.Errorf("%s has a solution under its lower bound, %d", sample.Lines(in), got.LowerBound)
 			}
 		}

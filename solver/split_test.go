@@ -50,7 +50,8 @@ func (c *courier) solve(in solver.Instance, most int) solver.Result {
 	var out []solver.Part
 	for now, done := time.Now(), proof == nil; !done; result, done = proof.Result() {
 		if part, dealt := proof.Deal(now); dealt {
-			if out = append(out, part); len(out) < 5 {
+			out = append(out, part)
+if len(out) < 5 {
 				continue
 			}
 		} else if len(out) == 0 {
@@ -120,7 +121,8 @@ func TestSplitSearchGivesTheSameResult(t *testing.T) {
 				}
 				split += min(courier.parts-before, 1)
 			}
-			if t.Logf("%d boards were split into %d parts", split, courier.parts); split < c.boards/10 {
+			t.Logf("%d boards were split into %d parts", split, courier.parts)
+if split < c.boards/10 {
 				t.Error("too few boards were split")
 			}
 		})
@@ -166,7 +168,8 @@ func TestNonsenseIsRefused(t *testing.T) {
 		"an estimate beyond reach": func(f *solver.Finding) { f.Estimate = 1 << 40 },
 	} {
 		finding := solver.Finding{Reached: part.To}
-		if spoil(&finding); proof.Record(part, finding) == nil || proof.Progress(time.Now()).Bound != part.Bound {
+		spoil(&finding)
+if proof.Record(part, finding) == nil || proof.Progress(time.Now()).Bound != part.Bound {
 			t.Errorf("%s was accepted", name)
 		}
 	}

@@ -41,7 +41,8 @@ func (w *watched) solveAll(t *testing.T) (moves []string) {
 	s, random := solver.New(solver.Config{Tables: w.Tables}), sample.New(5)
 	for range 25 {
 		in := random.Solvable(3, 4)
-		if moves = append(moves, s.Solve(t.Context(), in, 0).Moves); !solves(in, moves[len(moves)-1]) {
+		moves = append(moves, s.Solve(t.Context(), in, 0).Moves)
+if !solves(in, moves[len(moves)-1]) {
 			t.Errorf("%s is not solved by %s", sample.Lines(in), moves[len(moves)-1])
 		}
 	}

@@ -55,7 +55,8 @@ func TestTheSpareThreadServesCheapJobsBesideLongOnes(t *testing.T) {
 	for _, lane := range []queue.Lane{queue.Quick, queue.Brief} {
 		r.publish("cheap", lane, 1)
 		job := next()
-		if job.finish(); job.Batch != "cheap" || !job.spare {
+		job.finish()
+if job.Batch != "cheap" || !job.spare {
 			t.Errorf("a job of %s ran, on the spare thread: %v", job.Batch, job.spare)
 		}
 	}

@@ -20,7 +20,8 @@ func TestALeaseIsRenewedUnlessItsHolderIsBlocked(t *testing.T) {
 		expect := func(while string, want int64, pass func()) {
 			t.Helper()
 			before := renewals.Load()
-			if pass(); renewals.Load()-before != want {
+			pass()
+if renewals.Load()-before != want {
 				t.Errorf("%d renewals while %s, want %d", renewals.Load()-before, while, want)
 			}
 		}

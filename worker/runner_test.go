@@ -51,7 +51,8 @@ func stopAtSecondTask(t *testing.T) (context.Context, searchFunc) {
 	t.Cleanup(stop)
 	searches := 0
 	return ctx, func(context.Context) {
-		if searches++; searches == 2 {
+		searches++
+if searches == 2 {
 			stop()
 		}
 	}
@@ -64,7 +65,8 @@ func TestAStoppedRunnerStoresWhatItHasAndHandsBackTheRest(t *testing.T) {
 	ctx, search := stopAtSecondTask(t)
 	r.runner(search).serve(ctx, new(thread), r.take(queue.Slow))
 	tasks, err := queue.Split(r.take(queue.Returned).Chunk)
-	if check(t, err); len(tasks) != 1 || r.answered("a") != 1 || r.seen(acks) != 1 {
+	check(t, err)
+if len(tasks) != 1 || r.answered("a") != 1 || r.seen(acks) != 1 {
 		t.Errorf("%d tasks handed back, %d answered, %d acknowledgements", len(tasks), r.answered("a"), r.seen(acks))
 	}
 }
@@ -103,7 +105,8 @@ func TestARunnerKeepsRefusedResultsAndReportsThemOnlyMeanwhile(t *testing.T) {
 		t.Errorf("the trouble is %q", trouble)
 	}
 	r.limit("FEWEST_RESULTS", -1)
-	if receive(t, done); run.trouble() != "" || r.answered("a") != 2 {
+	receive(t, done)
+if run.trouble() != "" || r.answered("a") != 2 {
 		t.Errorf("%d rows are answered, and the trouble is %q", r.answered("a"), run.trouble())
 	}
 }

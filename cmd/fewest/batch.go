@@ -40,7 +40,7 @@ func (f *batchFlags) register(cmd *cobra.Command) {
 
 // runBatch passes every record of the inputs through the engine that is made for the output.
 func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine func(*batch.Output) batch.Engine) error {
-	if err := f.settle(); err != nil {
+	if err := f.complete(); err != nil {
 		return err
 	}
 	reader, err := a.openInput(ctx, paths, f.Input)

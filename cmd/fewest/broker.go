@@ -45,7 +45,7 @@ func (a *app) brokerCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *brokerFlags) settle() error {
+func (f *brokerFlags) complete() error {
 	host, port, err := net.SplitHostPort(f.config.Listen)
 	if err != nil {
 		return usagef("--listen takes a host and port such as %s, not %q", defaultAddress, f.config.Listen)
@@ -62,7 +62,7 @@ func (f *brokerFlags) settle() error {
 }
 
 func (a *app) runBroker(ctx context.Context, f brokerFlags) error {
-	if err := f.settle(); err != nil {
+	if err := f.complete(); err != nil {
 		return err
 	}
 	f.config.Log, f.streams.Log, f.streams.Shrink = a.log, a.log, true

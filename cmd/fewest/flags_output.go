@@ -96,8 +96,8 @@ func (f *runFlags) registerSearch(cmd *cobra.Command) {
 	complete(cmd, "priority", "low", "normal", "high")
 }
 
-// settle fills in what the flags leave open, and checks them.
-func (f *runFlags) settle() error {
+// complete fills in what the flags leave open, and checks them.
+func (f *runFlags) complete() error {
 	if f.Output.Judge == 0 {
 		f.unaskedLines = f.Output.Format == "" && strings.EqualFold(filepath.Ext(f.file.Path), ".json")
 		f.Output.Format = cmp.Or(f.Output.Format, encode.FormatOf(f.file.Path))
@@ -107,7 +107,7 @@ func (f *runFlags) settle() error {
 	return f.Validate()
 }
 
-// openOutput opens the output of settled flags. To resume, it reads from
+// openOutput opens the output of completed flags. To resume, it reads from
 // records those that the output already answers.
 func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Records) (*batch.Output, error) {
 	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}

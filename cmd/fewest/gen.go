@@ -85,7 +85,7 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	if err := game.Validate(); err != nil {
 		return usageError{err}
 	}
-	err := f.settle()
+	err := f.complete()
 	if err != nil {
 		return err
 	}

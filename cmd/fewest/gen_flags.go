@@ -46,8 +46,8 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	f.run.registerSearch(cmd)
 }
 
-// settle fills in what the flags leave open, and checks them.
-func (f *genFlags) settle() error {
+// complete fills in what the flags leave open, and checks them.
+func (f *genFlags) complete() error {
 	switch {
 	case f.count < 1:
 		return usagef("--count is 1 or more, not %d", f.count)
@@ -61,7 +61,7 @@ func (f *genFlags) settle() error {
 		return usagef("--patience cannot be negative")
 	}
 	f.run.Output.Instances = true
-	return f.run.settle()
+	return f.run.complete()
 }
 
 func (f *genFlags) goalTiles() ([]byte, error) {

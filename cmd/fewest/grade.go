@@ -59,7 +59,7 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if _, err := os.Stat(f.file.Path + dataset.StateEnding); err == nil && f.file.Resume && !f.file.Retry && (f.strict || f.summary != "") {
 		return usagef("--strict and --summary need the verdicts of the rows that are already there; add --retry, which grades them again")
 	}
-	if err := f.settle(); err != nil { // the columns depend on the format
+	if err := f.complete(); err != nil { // the columns depend on the format
 		return err
 	}
 	grader, err := interruptibly(ctx, f.Grader)

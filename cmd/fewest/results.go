@@ -59,7 +59,7 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, in
 	if err := f.Adopt(info.Labels, cmd.Flags().Changed); err != nil {
 		return err
 	}
-	if err := f.settle(); err != nil {
+	if err := f.complete(); err != nil {
 		return err
 	}
 	if !partial { // a file with gaps cannot be resumed

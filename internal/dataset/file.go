@@ -77,7 +77,7 @@ func (f *file) open(last *file) error {
 		f.goal = f.decoder.describeGoal(nil)
 		return nil
 	}
-	return f.settle()
+	return f.detect()
 }
 
 func (f *file) openText(content *stream.Content) error {
@@ -119,9 +119,9 @@ func (f *file) startsBroken() bool {
 	return len(first) > 0 && first[0].Broken != nil && !f.found.Plan.IsText() && f.given < sampleSize
 }
 
-// settle finds the fields. If no read can wait, it also tries the first records,
+// detect finds the fields. If no read can wait, it also tries the first records,
 // so that a file that must be refused is refused before it has any answers.
-func (f *file) settle() (err error) {
+func (f *file) detect() (err error) {
 	if f.pipe {
 		defer time.AfterFunc(patience, f.notes.waiting).Stop()
 	}
@@ -166,7 +166,7 @@ func (f *file) isEmpty() bool {
 func (f *file) read(rec *Record, row *source.Row) error {
 	for {
 		if !f.settled && !f.startsBroken() {
-			if err := f.settle(); err != nil {
+			if err := f.detect(); err != nil {
 				return err
 			}
 		}

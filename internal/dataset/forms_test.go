@@ -92,7 +92,8 @@ func TestForms(t *testing.T) {
 					return
 				}
 				f.options.Stdin = strings.NewReader(disguise(f.content))
-				if expect(t, read(f.options), f.want...); t.Failed() {
+				expect(t, read(f.options), f.want...)
+if t.Failed() {
 					t.Log("with", name)
 				}
 			}

@@ -27,7 +27,8 @@ const (
 func spell(board solver.Board) string {
 	rows := make([]string, board.Rows)
 	for i := range rows {
-		if rows[i] = string(board.Row(i)); board.Kind == solver.Puzzle {
+		rows[i] = string(board.Row(i))
+if board.Kind == solver.Puzzle {
 			rows[i] = strings.Trim(fmt.Sprintf("%d", board.Row(i)), "[]")
 		}
 	}
@@ -37,7 +38,8 @@ func spell(board solver.Board) string {
 // describe spells a record as "ID=BOARD>GOAL<=LIMIT", or "ID=!LINE ERROR".
 func describe(rec *dataset.Record) string {
 	text, goal := spell(rec.Instance.Board), rec.Instance.Board
-	if goal.Cells = rec.Instance.Goal; goal.Cells != nil {
+	goal.Cells = rec.Instance.Goal
+if goal.Cells != nil {
 		text += ">" + spell(goal)
 	}
 	if moves, limited := rec.Instance.Limit.Moves(); limited {

@@ -35,7 +35,8 @@ func (n *notes) waitingForColumns() {
 }
 
 func (n *notes) passed(line int64, message string) {
-	if n.passes++; n.passes <= maxWarnings {
+	n.passes++
+if n.passes <= maxWarnings {
 		n.log.Warn().Int64("line", line).Msg(message)
 	}
 }
@@ -43,7 +44,8 @@ func (n *notes) passed(line int64, message string) {
 // reading logs the plan; quietly, if the last file was read alike.
 func (n *notes) reading(f *file, seen []source.Row) {
 	p, last, level := f.found.Plan, n.last, zerolog.InfoLevel
-	if n.last = nil; f.isEmpty() {
+	n.last = nil
+if f.isEmpty() {
 		n.log.Warn().Msg("the file holds no records")
 		return
 	}

@@ -131,7 +131,8 @@ func (r *Reader) Schema() *Schema { return r.schema }
 // Plan returns the plan of the open file, and the reasons for it.
 func (r *Reader) Plan() (p Plan, why []string) {
 	f := r.file
-	if why = []string{f.why}; f.found.Located && !f.found.Plan.IsText() {
+	why = []string{f.why}
+if f.found.Located && !f.found.Plan.IsText() {
 		why = append(why, fmt.Sprintf("the board's field is %q, %s", f.found.Plan.BoardField, f.found.Why))
 	}
 	return f.found.Plan, why

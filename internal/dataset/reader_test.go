@@ -74,7 +74,8 @@ func typeIn(t *testing.T, pieces []string) {
 	for rec := new(dataset.Record); err == nil && len(pieces) > 0; {
 		err = r.Read(rec)
 		expect(t, []string{describe(rec)}, pieces[1])
-		if pieces = pieces[2:]; len(pieces) > 0 {
+		pieces = pieces[2:]
+if len(pieces) > 0 {
 			go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // as above
 		}
 	}

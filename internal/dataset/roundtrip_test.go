@@ -17,7 +17,8 @@ func property(t *testing.T, seeds uint64, check func(*rand.Rand)) {
 	t.Helper()
 	t.Parallel()
 	for seed := range seeds {
-		if check(rand.New(rand.NewPCG(seed, 5))); t.Failed() {
+		check(rand.New(rand.NewPCG(seed, 5)))
+if t.Failed() {
 			t.Fatal("with seed", seed)
 		}
 	}
@@ -51,7 +52,8 @@ func TestContestTextReadsBack(t *testing.T) {
 			}
 			text, want = text+join(board, " ", "\n")+gap, append(want, spell(board))
 		}
-		if expect(t, readText(strings.ReplaceAll(text, "\n", pick(rng, "\n", "\r\n"))), want...); t.Failed() {
+		expect(t, readText(strings.ReplaceAll(text, "\n", pick(rng, "\n", "\r\n"))), want...)
+if t.Failed() {
 			t.Logf("%.200q", text)
 		}
 	})
@@ -90,7 +92,8 @@ func TestSquarePuzzlesReadBack(t *testing.T) {
 		for i := range got {
 			got[i] = got[i][strings.IndexByte(got[i], '=')+1:]
 		}
-		if expect(t, got, want...); t.Failed() {
+		expect(t, got, want...)
+if t.Failed() {
 			t.Logf("%.200q", text)
 		}
 	})
@@ -108,7 +111,8 @@ func TestASlipCostsOneGrid(t *testing.T) {
 		rows = slices.Replace(rows, at, at+1, pick(rng, nil, []string{rows[at], rows[at]}, []string{"1 1 1"})...)
 		got := slices.DeleteFunc(readText(strings.Join(rows, "\n")), func(board string) bool { return board[0] == '!' })
 		after := len(want) - at/3 - 2
-		if expect(t, got[:at/3], want[:at/3]...); len(got) < len(want)-1 || len(got) > len(want) {
+		expect(t, got[:at/3], want[:at/3]...)
+if len(got) < len(want)-1 || len(got) > len(want) {
 			t.Fatalf("%d boards became %d", len(want), len(got))
 		}
 		expect(t, got[len(got)-after:], want[len(want)-after:]...)

@@ -141,7 +141,8 @@ func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 		for row := 1; row < 5; row++ {
 			inside = append(inside, board[7*row+1:7*row+6]...)
 		}
-		if slices.Sort(inside); string(inside) != "##............BOOORR" || bytes.Count([]byte(board), []byte("#")) != 22+2 {
+		slices.Sort(inside)
+if string(inside) != "##............BOOORR" || bytes.Count([]byte(board), []byte("#")) != 22+2 {
 			t.Fatalf("made the board %s", board)
 		}
 	}

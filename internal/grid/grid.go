@@ -105,7 +105,7 @@ func (p *Parser) board(flat Shape) (solver.Board, error) {
 	case len(s.Cells) == 0:
 		return solver.Board{}, errEmpty
 	case s.Kind == solver.Puzzle:
-		p.settleBlank(flat)
+		p.zeroBlank(flat)
 	}
 	n, shape := len(s.Cells), flat.of(len(s.Cells))
 	if s.stated || s.HasRows() {
@@ -153,9 +153,9 @@ func Distinct(tiles []byte) (n int) {
 	return n
 }
 
-// settleBlank makes the blank 0. It may be the number that Blank names, the leading
+// zeroBlank makes the blank 0. It may be the number that Blank names, the leading
 // zero that a spreadsheet has dropped, or the highest tile of a board with no other.
-func (p *Parser) settleBlank(flat Shape) {
+func (p *Parser) zeroBlank(flat Shape) {
 	s := &p.scan
 	if p.Blank != "" {
 		renumber(s.Cells, p.Blank)

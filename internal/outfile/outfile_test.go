@@ -64,7 +64,8 @@ func TestResumeFromEveryCut(t *testing.T) {
 	for _, finished := range []bool{false, true} {
 		for cut := range len(whole) + 1 {
 			path := spoilt(t, finished, whole[:cut])
-			if check(t, write(path, csvRows, true)); read(t, path) != whole || exists(journalPath(path)) {
+			check(t, write(path, csvRows, true))
+if read(t, path) != whole || exists(journalPath(path)) {
 				t.Fatalf("cut at %d, it became %q", cut, read(t, path))
 			}
 		}
@@ -92,7 +93,8 @@ func TestFinishedFileKeepsRowsThatDependOnTheRun(t *testing.T) {
 	for _, row := range []string{"1,,gave_up,14\n", "1,,solved,16\n"} {
 		text := csvHeader + csvRows[0] + row + csvRows[2]
 		path := spoilt(t, true, text)
-		if check(t, write(path, csvRows, true)); read(t, path) != text {
+		check(t, write(path, csvRows, true))
+if read(t, path) != text {
 			t.Errorf("%q became %q", text, read(t, path))
 		}
 	}

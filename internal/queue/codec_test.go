@@ -21,7 +21,8 @@ func TestTasksRoundTripAndEveryCutIsNoticed(t *testing.T) {
 		want, got := Task{Index: 1 << (5 * i), ID: []byte(`"id"`), Instance: in}, Task{}
 		chunk := appendTask(nil, &want)
 		d := NewDecoder(chunk)
-		if d.Task(&got); d.Err() != nil || d.More() || got.Index != want.Index || !bytes.Equal(got.ID, want.ID) ||
+		d.Task(&got)
+if d.Err() != nil || d.More() || got.Index != want.Index || !bytes.Equal(got.ID, want.ID) ||
 			!bytes.Equal(sample.Lines(got.Instance), sample.Lines(in)) {
 			t.Fatalf("got %+v (%v), want %+v", got, d.Err(), want)
 		}

@@ -74,7 +74,8 @@ func (s Source) Contest() solver.Instance {
 func (s Source) Mixed(n int) []solver.Instance {
 	boards := make([]solver.Instance, n)
 	for i := range boards {
-		if boards[i] = s.Shuffled(3, 3); i%2 == 1 {
+		boards[i] = s.Shuffled(3, 3)
+if i%2 == 1 {
 			boards[i] = s.Contest()
 		}
 	}

@@ -52,7 +52,8 @@ func BuildAll(ctx context.Context, tables []Table, data []byte, threads int, pro
 	}
 	for i := range tables {
 		err := tables[i].build(ctx, data, threads, func(entries int) {
-			if done += int64(entries); done < total {
+			done += int64(entries)
+if done < total {
 				progress(float64(done) / float64(total))
 			}
 		})

@@ -54,7 +54,8 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	start := newNode(&s.root, bound)
 	for rest := prefix; ; {
 		var open bool
-		if start, open = s.descend(start, rest); !open {
+		start, open = s.descend(start, rest)
+if !open {
 			return game.Outcome{}, nil
 		}
 		if len(prefix) == bound {

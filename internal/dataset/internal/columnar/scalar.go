@@ -240,8 +240,10 @@ func (t decimal) spell(dst []byte, v parquet.Value) []byte {
 		units.SetInt64(stored.number(v))
 	} else if data := v.ByteArray(); len(data) > maxDecimal {
 		return t.stored.spell(dst, v)
-	} else if units.SetBytes(data); len(data) > 0 && data[0] >= 0x80 {
-		units.Sub(units, power(2, 8*len(data)))
+	} else if len(data) > 0 && data[0] >= 0x80 { // two's complement
+		units.SetBytes(data).Sub(units, power(2, 8*len(data)))
+	} else {
+		units.SetBytes(data)
 	}
 	return append(dst, new(big.Rat).SetFrac(units, power(10, t.scale)).FloatString(t.scale)...)
 }

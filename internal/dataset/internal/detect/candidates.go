@@ -61,7 +61,7 @@ func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
 // largestIn returns the place of the largest board in a row without a header.
 func (r *Request) largestIn(row source.Row) (best candidate) {
 	bare, rows := Request{Config: source.Config{Plan: plan.Plan{Header: plan.No, Blank: r.Blank}, Flat: r.Flat}}, []source.Row{row}
-	for _, c := range (&sample{Request: &bare, rows: rows, names: namesOf(rows)}).survey() {
+	for _, c := range (&sample{Request: &bare, rows: rows, names: namesOf(rows)}).measureAll() {
 		if c.beats(best) {
 			best = c
 		}
@@ -69,9 +69,9 @@ func (r *Request) largestIn(row source.Row) (best candidate) {
 	return best
 }
 
-// survey measures each field without a role, each run of fields that may hold the
+// measureAll measures each field without a role, each run of fields that may hold the
 // rows of a square puzzle, and each run that may hold its cells.
-func (s *sample) survey() (found []candidate) {
+func (s *sample) measureAll() (found []candidate) {
 	first := slices.IndexFunc(s.rows, func(row source.Row) bool { return row.Broken == nil })
 	if first < 0 {
 		return nil
@@ -94,7 +94,7 @@ func (s *sample) survey() (found []candidate) {
 
 // candidates lists the places that hold boards, the likeliest first.
 func (s *sample) candidates() []candidate {
-	found := s.survey()
+	found := s.measureAll()
 	// A year or a short list is a 2x2 board by chance; a larger one hardly ever.
 	whole := count(s.rows, func(row source.Row) bool { return row.Broken == nil })
 	isUsual := func(c candidate) bool { return 2*c.boards > whole }

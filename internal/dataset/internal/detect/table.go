@@ -72,7 +72,8 @@ func (at *place) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
 func (at *place) above(p plan.Plan) (rows []source.Row) {
 	all := at.open(at.start, p, false)
 	for n := 1; n <= maxTitles+1; n++ {
-		if rows = all.Peek(n); len(rows) < n || rows[n-1].Line > at.here.Number() {
+		rows = all.Peek(n)
+if len(rows) < n || rows[n-1].Line > at.here.Number() {
 			return rows[:n-1]
 		}
 	}

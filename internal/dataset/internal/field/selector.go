@@ -164,7 +164,8 @@ func (s *Selector) join(row *source.Row) Value {
 // CellAt returns the value of the named field, which is likely to be field i.
 func CellAt(row *source.Row, i int, name string) (cell []byte, found bool) {
 	if i >= len(row.Fields) || string(row.Fields[i].Name) != name {
-		if i = row.Fields.Index(name); i < 0 {
+		i = row.Fields.Index(name)
+if i < 0 {
 			return nil, false
 		}
 	}

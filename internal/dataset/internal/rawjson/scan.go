@@ -39,7 +39,8 @@ func (s *scanner) finish(end int) error {
 	if end < 0 {
 		return s.failure(^end)
 	}
-	if end = s.space(end); end < len(s.text) {
+	end = s.space(end)
+if end < len(s.text) {
 		return s.failure(end)
 	}
 	return nil
@@ -94,14 +95,17 @@ func (s *scanner) value(i, depth int) int {
 }
 
 func (s *scanner) array(i, depth int) int {
-	if i = s.space(i + 1); s.at(i) == ']' {
+	i = s.space(i + 1)
+if s.at(i) == ']' {
 		return i + 1
 	}
 	for {
-		if i = s.value(i, depth); i < 0 {
+		i = s.value(i, depth)
+if i < 0 {
 			return i
 		}
-		switch i = s.space(i); s.at(i) {
+		i = s.space(i)
+switch s.at(i) {
 		case ']':
 			return i + 1
 		case ',':
@@ -114,14 +118,17 @@ func (s *scanner) array(i, depth int) int {
 
 // object adds the members to found, unless that is nil.
 func (s *scanner) object(i, depth int, found *Object) int {
-	if i = s.space(i + 1); s.at(i) == '}' {
+	i = s.space(i + 1)
+if s.at(i) == '}' {
 		return i + 1
 	}
 	for {
-		if i = s.member(i, depth, found); i < 0 {
+		i = s.member(i, depth, found)
+if i < 0 {
 			return i
 		}
-		switch i = s.space(i); s.at(i) {
+		i = s.space(i)
+switch s.at(i) {
 		case '}':
 			return i + 1
 		case ',':
@@ -204,7 +211,8 @@ func (s *scanner) number(i int) int {
 	if s.at(i)|0x20 != 'e' {
 		return i
 	}
-	if i++; s.at(i) == '+' || s.at(i) == '-' {
+	i++
+if s.at(i) == '+' || s.at(i) == '-' {
 		i++
 	}
 	return s.digits(i)

@@ -47,7 +47,8 @@ func Open(in *stream.Text, c Config) (rows *Buffer, header Header, err error) {
 		} else if err != nil && !errors.Is(err, stream.ErrTooLong) {
 			return nil, header, err
 		}
-		if line = bytes.Trim(line, " \t,;|"); len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
+		line = bytes.Trim(line, " \t,;|")
+if len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
 			from.warn("taking a line above the boards for a title")
 		}
 	}
@@ -168,7 +169,8 @@ func (l *lines) refuseGoal(label []byte) error {
 func (l *lines) significant() ([]byte, error) {
 	for {
 		line, err := l.in.Line()
-		switch line = bytes.TrimSpace(line); {
+		line = bytes.TrimSpace(line)
+switch {
 		case err != nil:
 			return nil, err
 		case len(line) == 0:

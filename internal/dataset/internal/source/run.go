@@ -154,7 +154,8 @@ func (r *run) height() (rows int, err error) {
 		if r.has(2) && r.row(1).width() == side+1 && (!r.has(3) || r.row(2).width() != side) {
 			side++ // the first row has a gap
 		}
-		if rows = r.puzzleHeight(side); rows > 0 {
+		rows = r.puzzleHeight(side)
+if rows > 0 {
 			return rows, nil
 		}
 		rows, err = r.realign(side)

@@ -70,7 +70,7 @@ func (t *Text) Ahead() *Text {
 		return new(*t)
 	}
 	t.buf = t.buf[t.start:] // a look ahead frees no memory, so let go of what is spent
-	t.shift(t.start)
+	t.rebase(t.start)
 	ahead := *t
 	ahead.limit = t.pos + MaxRecord + readSize
 	return &ahead
@@ -83,7 +83,7 @@ func (t *Text) Follow(ahead *Text) {
 	t.limit = limit
 }
 
-func (t *Text) shift(n int) { t.start, t.pos, t.lf, t.cr = max(t.start-n, 0), t.pos-n, t.lf-n, t.cr-n }
+func (t *Text) rebase(n int) { t.start, t.pos, t.lf, t.cr = max(t.start-n, 0), t.pos-n, t.lf-n, t.cr-n }
 
 func (t *Text) visible() []byte { return t.buf[:min(len(t.buf), t.limit)] }
 
@@ -164,7 +164,7 @@ func (t *Text) Extend() (whole, line []byte, err error) {
 func (t *Text) Fill() error {
 	if t.limit == unlimited && t.pos > 0 {
 		t.buf = t.buf[:copy(t.buf, t.buf[t.pos:])]
-		t.shift(t.pos)
+		t.rebase(t.pos)
 	}
 	for had := len(t.buf); len(t.buf) == had; t.read() {
 		if had >= t.limit {
