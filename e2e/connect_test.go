@@ -60,7 +60,7 @@ func TestNKey(t *testing.T) {
 		solveWith(t, []string{"NATS_NKEY=" + seed}, "--server", f.address),
 	} {
 		p.exits(1, "the file that holds its seed")
-if strings.Contains(p.stderr.String(), seed) {
+		if strings.Contains(p.stderr.String(), seed) {
 			t.Errorf("%v logged the seed", p.cmd.Args)
 		}
 	}

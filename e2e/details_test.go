@@ -62,7 +62,7 @@ func TestBestEffortGivesBothBounds(t *testing.T) {
 	t.Parallel()
 	got := run(t, string(sample.Lines(beyondProof)), "solve", "--best-effort", "--timeout", "20ms")
 	foundLength(t, got.stdout)
-if got.status != 3 || !strings.Contains(got.stderr, "mean_upper_bound") {
+	if got.status != 3 || !strings.Contains(got.stderr, "mean_upper_bound") {
 		t.Errorf("got %+v", got)
 	}
 }

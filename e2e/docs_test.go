@@ -53,7 +53,7 @@ func runDocumented(t *testing.T, dir, step string) {
 	var pattern strings.Builder
 	for want := range strings.Lines(shown) {
 		want = strings.TrimSuffix(want, "\n")
-if want == "..." {
+		if want == "..." {
 			pattern.WriteString(`(.*\n)*`)
 		} else {
 			pattern.WriteString(regexp.QuoteMeta(want) + `\n`)

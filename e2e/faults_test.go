@@ -63,7 +63,7 @@ func TestBoardThatKeepsKillingWorkersFailsAlone(t *testing.T) {
 		w.kill()
 		w = f.worker()
 		w.logs(takenUp)
-if deaths == 2 {
+		if deaths == 2 {
 			eventually(t, "the board is a suspect", func() bool { return f.status().Queue["puzzle.suspect"] == 1 })
 			f.awaitHeld(1)
 		}
@@ -84,7 +84,7 @@ func TestBrokerKilled(t *testing.T) {
 			f.worker()
 			p := f.midBatch()
 			f.broker.kill()
-if store == "lost" {
+			if store == "lost" {
 				f.store = t.TempDir()
 			}
 			p.logs("lost the server")
@@ -269,7 +269,7 @@ func TestCancelMakesRoomInAFullStore(t *testing.T) {
 	f.start("cancel", id).exits(0, "cancelled")
 	kept := writeFile(t, "results of an earlier call")
 	f.start("results", id, "-o", kept).exits(1, "the batch was cancelled")
-if readFile(t, kept) != "results of an earlier call" {
+	if readFile(t, kept) != "results of an earlier call" {
 		t.Error("the output was overwritten with nothing")
 	}
 }

@@ -28,7 +28,7 @@ func (f *fleet) dropping(at ...int64) (address string, left *atomic.Int64) {
 		}
 		due := len(at) - int(left.Load())
 		requests.Add(1)
-if due == len(at) || requests.Load() < at[due] {
+		if due == len(at) || requests.Load() < at[due] {
 			return true
 		}
 		left.Add(-1)

@@ -78,7 +78,7 @@ func launch(t *testing.T, cmd *exec.Cmd) *process {
 	}()
 	t.Cleanup(func() {
 		<-p.exited
-if t.Failed() {
+		if t.Failed() {
 			t.Logf("%v logged:\n%.3000s", cmd.Args, regexp.MustCompile(`.*"result".*\n`).ReplaceAllString(p.stderr.String(), ""))
 		}
 	})

@@ -23,7 +23,7 @@ func eachBroker(t *testing.T, test func(*fleet, release)) {
 		t.Run(maker+" broker", func(t *testing.T) {
 			f, r := newFleet(t), newRelease(t)
 			f.open()
-if maker == "released" {
+			if maker == "released" {
 				f.broker = r.broker(f.address, f.store)
 			} else {
 				f.startBroker()

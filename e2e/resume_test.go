@@ -31,7 +31,7 @@ func (f *fleet) interrupted(signal os.Signal, out string, args ...string) {
 	}
 	awaitLines(f.t, out, 500)
 	p.signal(signal)
-if signal == os.Kill {
+	if signal == os.Kill {
 		p.wait()
 	} else {
 		p.exits(130, "--resume")

@@ -82,7 +82,7 @@ func TestRetryOfASubmittedBatch(t *testing.T) {
 	check(t, err)
 	job, err := jobs.GetLastMsgForSubject(t.Context(), "fewest.jobs.>")
 	check(t, err)
-if job.Header.Get("Fewest-Timeout-Ms") != "3600000" || f.status(id).Batches[0].Answered != 2 {
+	if job.Header.Get("Fewest-Timeout-Ms") != "3600000" || f.status(id).Batches[0].Answered != 2 {
 		t.Errorf("the job has %v, and the status is %+v", job.Header, f.status(id))
 	}
 	f.worker()

@@ -70,7 +70,7 @@ func (s *schedule) run() {
 	matchesUndisturbed(s.t, p.stdout.String())
 	for _, w := range s.clients[1:] {
 		w.signal(syscall.SIGTERM)
-if w.wait() != 0 || strings.Contains(w.stderr.String(), `"level":"error"`) {
+		if w.wait() != 0 || strings.Contains(w.stderr.String(), `"level":"error"`) {
 			s.t.Errorf("%v met an error", w.cmd.Args)
 		}
 	}

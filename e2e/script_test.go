@@ -35,7 +35,7 @@ func expectStatus(ts *testscript.TestScript, _ bool, args []string) {
 		got, err = exit.ExitCode(), nil
 	}
 	ts.Check(err)
-if got != want {
+	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
 }

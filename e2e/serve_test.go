@@ -42,7 +42,7 @@ func (s site) open(ctx context.Context, route, body string, headers ...string) *
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-if request.Header.Get("Transfer-Encoding") != "" {
+	if request.Header.Get("Transfer-Encoding") != "" {
 		request.ContentLength = -1
 	}
 	response, err := http.DefaultClient.Do(request)

@@ -47,7 +47,7 @@ func TestAWaitingRunAndStatusSayWhoHasTheThreads(t *testing.T) {
 	watch.await(&watch.stdout, 2, `running +1000/1001 .* nightly +ada +high +1 .* \d+ solved`)
 	watch.await(&watch.stdout, 1, `running +0/1 .* \S+@\S+ +normal +0 `)
 	watch.signal(os.Interrupt)
-if watch.wait() != 0 {
+	if watch.wait() != 0 {
 		t.Error("an interrupt is not how --watch ends")
 	}
 	var fields struct{ Batches []map[string]json.RawMessage }

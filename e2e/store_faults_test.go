@@ -27,7 +27,7 @@ func TestAKilledProducerLeavesNoSearchAndNoReplyBehind(t *testing.T) {
 	w := f.worker()
 	p := f.midBatch("--timeout", "0")
 	p.kill()
-if f.messages("FEWEST_RESULTS") == 0 {
+	if f.messages("FEWEST_RESULTS") == 0 {
 		t.Fatal("there is no reply to leave behind")
 	}
 	w.logs("dropped a batch whose producer is gone")
@@ -52,7 +52,7 @@ func TestAStoreThatWasFullIsNotHeldAgainstALaterBatch(t *testing.T) {
 	})
 	reply, err := f.connect().Request("fewest.workers", nil, patience)
 	check(t, err)
-if strings.Contains(string(reply.Data), "cannot store") {
+	if strings.Contains(string(reply.Data), "cannot store") {
 		t.Errorf("the worker still says %s", reply.Data)
 	}
 }
@@ -66,7 +66,7 @@ func TestBrokerKilledDuringASubmission(t *testing.T) {
 			p.feed(head)
 			eventually(t, "rows are stored", func() bool { return f.messages("FEWEST_BATCHES") > 1 })
 			f.broker.kill()
-if store == "lost" {
+			if store == "lost" {
 				f.store = t.TempDir()
 			}
 			p.logs("lost the server")

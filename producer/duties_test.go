@@ -74,7 +74,7 @@ func TestAHeartbeatStoresTheProgressAndHearsOfACancellation(t *testing.T) {
 	check(t, h.beat(t.Context()))
 	m, err := r.queue.Manifest(t.Context(), ours)
 	check(t, err)
-if m.Name != "n" || m.Rows != 4 || m.Whole || m.Settled != 2 || m.Statuses["solved"] != 1 || m.Statuses["gave_up"] != 1 {
+	if m.Name != "n" || m.Rows != 4 || m.Whole || m.Settled != 2 || m.Statuses["solved"] != 1 || m.Statuses["gave_up"] != 1 {
 		t.Errorf("the manifest is %+v", m)
 	}
 	check(t, r.queue.Cancel(t.Context(), ours))
@@ -140,7 +140,7 @@ func (r *rig) saysOnce(s *stallDetector, words string) {
 		check(r.t, s.check(r.t.Context()))
 	}
 	check(r.t, s.check(r.t.Context()))
-if strings.Count(r.log.String(), words) != 1 {
+	if strings.Count(r.log.String(), words) != 1 {
 		r.t.Errorf("want %q once in the log:\n%s", words, &r.log)
 	}
 }

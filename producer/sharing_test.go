@@ -35,7 +35,7 @@ func TestALargeSubmittedBatchLeavesTheQuickLaneToSmallOnes(t *testing.T) {
 	left := 400_000
 	_, err := p.Submit(t.Context(), sourceFunc(func(row *producer.Row) error {
 		left--
-if left < 0 {
+		if left < 0 {
 			return io.EOF
 		}
 		row.Instance = board
@@ -44,7 +44,7 @@ if left < 0 {
 	check(t, err)
 	status, err := p.Status(t.Context())
 	check(t, err)
-if status.Queue["puzzle.quick"] == 0 || status.Queue["puzzle.quick"] > status.Queue["puzzle.brief"]/3 {
+	if status.Queue["puzzle.quick"] == 0 || status.Queue["puzzle.quick"] > status.Queue["puzzle.brief"]/3 {
 		t.Errorf("the queue holds %v", status.Queue)
 	}
 }
@@ -64,7 +64,7 @@ func TestAManifestGoesBeforeAnyJobThatMayNeverEnd(t *testing.T) {
 	stop()
 	<-ended
 	check(t, err)
-if first.Header.Get(jetstream.MsgRollup) == "" {
+	if first.Header.Get(jetstream.MsgRollup) == "" {
 		t.Errorf("the first message went to %s", first.Subject)
 	}
 }
@@ -102,7 +102,7 @@ func TestRetrySearchesOnlyTheUnprovedRowsAgain(t *testing.T) {
 	p := start(t, producer.Config{}, func(_ context.Context, in solver.Instance) solver.Result {
 		row, _ := in.Limit.Moves()
 		searches <- row
-if len(searches) > len(first) {
+		if len(searches) > len(first) {
 			return solver.Result{Status: solver.Solved}
 		}
 		return solver.Result{Status: first[row]}

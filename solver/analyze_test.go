@@ -76,7 +76,7 @@ func TestSolutionsOfAllEightPuzzles(t *testing.T) {
 		}
 	}
 	permute(0)
-if total != 500_881 {
+	if total != 500_881 {
 		t.Errorf("got %d", total)
 	}
 }

@@ -162,7 +162,7 @@ func TestAMarbleBoardThatOutgrowsItsMemoryGetsAGuess(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d got one", found, gaveUp)
-if found < 3 || 2*found < gaveUp {
+	if found < 3 || 2*found < gaveUp {
 		t.Fail()
 	}
 }

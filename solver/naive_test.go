@@ -15,7 +15,7 @@ func naive(in solver.Instance) solver.Result {
 	for queue := []path{{string(in.Cells), ""}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		in.Cells = []byte(at.cells)
-if in.Solved() {
+		if in.Solved() {
 			if limited && len(at.moves) > limit {
 				return solver.Result{Status: solver.OverLimit}
 			}
@@ -23,7 +23,7 @@ if in.Solved() {
 		}
 		for _, letter := range []byte("DLRU") {
 			in.Cells = []byte(at.cells)
-if in.Move(letter) == nil && !seen[string(in.Cells)] {
+			if in.Move(letter) == nil && !seen[string(in.Cells)] {
 				seen[string(in.Cells)] = true
 				queue = append(queue, path{string(in.Cells), at.moves + string(letter)})
 			}

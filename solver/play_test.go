@@ -40,7 +40,7 @@ func TestAMarbleBoardThatIsPlayedToItsEndIsSolved(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	won.Played = false
-if won.Validate() == nil {
+	if won.Validate() == nil {
 		t.Error("a board may start without a red marble")
 	}
 }

@@ -131,7 +131,7 @@ func TestGivingUpProvesALowerBound(t *testing.T) {
 			}
 			gaveUp++
 			in.Limit = solver.AtMost(got.LowerBound - 1)
-if got.LowerBound < 1 || s.Solve(t.Context(), in, 0).Status != solver.OverLimit {
+			if got.LowerBound < 1 || s.Solve(t.Context(), in, 0).Status != solver.OverLimit {
 				t.Errorf("%s has a solution under its lower bound, %d", sample.Lines(in), got.LowerBound)
 			}
 		}

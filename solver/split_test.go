@@ -51,7 +51,7 @@ func (c *courier) solve(in solver.Instance, most int) solver.Result {
 	for now, done := time.Now(), proof == nil; !done; result, done = proof.Result() {
 		if part, dealt := proof.Deal(now); dealt {
 			out = append(out, part)
-if len(out) < 5 {
+			if len(out) < 5 {
 				continue
 			}
 		} else if len(out) == 0 {
@@ -122,7 +122,7 @@ func TestSplitSearchGivesTheSameResult(t *testing.T) {
 				split += min(courier.parts-before, 1)
 			}
 			t.Logf("%d boards were split into %d parts", split, courier.parts)
-if split < c.boards/10 {
+			if split < c.boards/10 {
 				t.Error("too few boards were split")
 			}
 		})
@@ -169,7 +169,7 @@ func TestNonsenseIsRefused(t *testing.T) {
 	} {
 		finding := solver.Finding{Reached: part.To}
 		spoil(&finding)
-if proof.Record(part, finding) == nil || proof.Progress(time.Now()).Bound != part.Bound {
+		if proof.Record(part, finding) == nil || proof.Progress(time.Now()).Bound != part.Bound {
 			t.Errorf("%s was accepted", name)
 		}
 	}

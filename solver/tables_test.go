@@ -42,7 +42,7 @@ func (w *watched) solveAll(t *testing.T) (moves []string) {
 	for range 25 {
 		in := random.Solvable(3, 4)
 		moves = append(moves, s.Solve(t.Context(), in, 0).Moves)
-if !solves(in, moves[len(moves)-1]) {
+		if !solves(in, moves[len(moves)-1]) {
 			t.Errorf("%s is not solved by %s", sample.Lines(in), moves[len(moves)-1])
 		}
 	}

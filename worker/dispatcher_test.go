@@ -56,7 +56,7 @@ func TestTheSpareThreadServesCheapJobsBesideLongOnes(t *testing.T) {
 		r.publish("cheap", lane, 1)
 		job := next()
 		job.finish()
-if job.Batch != "cheap" || !job.spare {
+		if job.Batch != "cheap" || !job.spare {
 			t.Errorf("a job of %s ran, on the spare thread: %v", job.Batch, job.spare)
 		}
 	}

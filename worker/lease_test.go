@@ -21,7 +21,7 @@ func TestALeaseIsRenewedUnlessItsHolderIsBlocked(t *testing.T) {
 			t.Helper()
 			before := renewals.Load()
 			pass()
-if renewals.Load()-before != want {
+			if renewals.Load()-before != want {
 				t.Errorf("%d renewals while %s, want %d", renewals.Load()-before, while, want)
 			}
 		}

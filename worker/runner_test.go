@@ -52,7 +52,7 @@ func stopAtSecondTask(t *testing.T) (context.Context, searchFunc) {
 	searches := 0
 	return ctx, func(context.Context) {
 		searches++
-if searches == 2 {
+		if searches == 2 {
 			stop()
 		}
 	}
@@ -66,7 +66,7 @@ func TestAStoppedRunnerStoresWhatItHasAndHandsBackTheRest(t *testing.T) {
 	r.runner(search).serve(ctx, new(thread), r.take(queue.Slow))
 	tasks, err := queue.Split(r.take(queue.Returned).Chunk)
 	check(t, err)
-if len(tasks) != 1 || r.answered("a") != 1 || r.seen(acks) != 1 {
+	if len(tasks) != 1 || r.answered("a") != 1 || r.seen(acks) != 1 {
 		t.Errorf("%d tasks handed back, %d answered, %d acknowledgements", len(tasks), r.answered("a"), r.seen(acks))
 	}
 }
@@ -106,7 +106,7 @@ func TestARunnerKeepsRefusedResultsAndReportsThemOnlyMeanwhile(t *testing.T) {
 	}
 	r.limit("FEWEST_RESULTS", -1)
 	receive(t, done)
-if run.trouble() != "" || r.answered("a") != 2 {
+	if run.trouble() != "" || r.answered("a") != 2 {
 		t.Errorf("%d rows are answered, and the trouble is %q", r.answered("a"), run.trouble())
 	}
 }

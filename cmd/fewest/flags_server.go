@@ -108,7 +108,7 @@ func (a *app) withProducer(ctx context.Context, f serverFlags, config producer.C
 // withBatch runs a command about a batch that is there already. It changes
 // nothing on a server that lacks the batch, and no setting on any.
 func (a *app) withBatch(
-	ctx context.Context, f serverFlags, config producer.Config, id string, use func(*producer.Producer, producer.BatchStatus) error,
+	ctx context.Context, f serverFlags, config producer.Config, id string, use func(*producer.Producer, producer.BatchInfo) error,
 ) error {
 	f.streams.ReadOnly = true
 	conn, err := a.connect(ctx, f)
@@ -117,11 +117,11 @@ func (a *app) withBatch(
 	}
 	defer conn.Close()
 	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
-		status, err := looker.Batch(ctx, id)
+		info, err := looker.Info(ctx, id)
 		if err != nil {
 			return err
 		}
-		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, status) })
+		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, info) })
 	})
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -19,7 +18,7 @@ func (a *app) resultsCommand() *cobra.Command {
 		Example: "  fewest results 20261225-073116-k3f5x2abcd -o results.jsonl",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withBatchInfo(cmd.Context(), server, args[0], func(p *producer.Producer, info producer.BatchInfo) error {
+			return a.withBatch(cmd.Context(), server, producer.Config{}, args[0], func(p *producer.Producer, info producer.BatchInfo) error {
 				return a.runResults(cmd, p, args[0], info, f, partial)
 			})
 		},
@@ -35,23 +34,6 @@ func (a *app) resultsCommand() *cobra.Command {
 	f.registerJudge(cmd)
 	server.register(cmd, clientPatience)
 	return cmd
-}
-
-// withBatchInfo is withBatch without the count of the batch's replies, which would read them all.
-func (a *app) withBatchInfo(ctx context.Context, f serverFlags, id string, use func(*producer.Producer, producer.BatchInfo) error) error {
-	f.streams.ReadOnly = true
-	conn, err := a.connect(ctx, f)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
-		info, err := looker.Info(ctx, id)
-		if err != nil {
-			return err
-		}
-		return a.produceOn(ctx, conn, f, producer.Config{}, func(p *producer.Producer) error { return use(p, info) })
-	})
 }
 
 func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, info producer.BatchInfo, f runFlags, partial bool) error {

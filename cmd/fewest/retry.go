@@ -20,7 +20,7 @@ func (a *app) retryCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.withBatch(cmd.Context(), server, producer.Config{Timeout: limit}, args[0], func(p *producer.Producer, _ producer.BatchStatus) error {
+			return a.withBatch(cmd.Context(), server, producer.Config{Timeout: limit}, args[0], func(p *producer.Producer, _ producer.BatchInfo) error {
 				rows, err := p.Retry(cmd.Context(), args[0])
 				if err == nil {
 					a.log.Info().Str("batch", args[0]).Int64("rows", rows).Msg("queued again")

@@ -93,7 +93,7 @@ func TestForms(t *testing.T) {
 				}
 				f.options.Stdin = strings.NewReader(disguise(f.content))
 				expect(t, read(f.options), f.want...)
-if t.Failed() {
+				if t.Failed() {
 					t.Log("with", name)
 				}
 			}

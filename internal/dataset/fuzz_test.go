@@ -26,7 +26,7 @@ func checkAnyInput(t *testing.T, content, format string) {
 	records := 0
 	_ = each(nil, dataset.Options{Stdin: strings.NewReader(content), Plan: dataset.Plan{Format: format}}, func(_ *dataset.Reader, rec *dataset.Record) {
 		records++
-if (rec.Instance.Validate() == nil) == (rec.Invalid != "") {
+		if (rec.Instance.Validate() == nil) == (rec.Invalid != "") {
 			t.Errorf("record %d is %+v", records, rec)
 		}
 	})

@@ -28,7 +28,7 @@ func spell(board solver.Board) string {
 	rows := make([]string, board.Rows)
 	for i := range rows {
 		rows[i] = string(board.Row(i))
-if board.Kind == solver.Puzzle {
+		if board.Kind == solver.Puzzle {
 			rows[i] = strings.Trim(fmt.Sprintf("%d", board.Row(i)), "[]")
 		}
 	}
@@ -39,7 +39,7 @@ if board.Kind == solver.Puzzle {
 func describe(rec *dataset.Record) string {
 	text, goal := spell(rec.Instance.Board), rec.Instance.Board
 	goal.Cells = rec.Instance.Goal
-if goal.Cells != nil {
+	if goal.Cells != nil {
 		text += ">" + spell(goal)
 	}
 	if moves, limited := rec.Instance.Limit.Moves(); limited {

@@ -43,7 +43,7 @@ func (f *file) schema() *Schema {
 // appendKept encodes a row as a JSON object.
 func appendKept(dst []byte, row *source.Row) []byte {
 	dst = append(dst, '{')
-if row.Broken != nil {
+	if row.Broken != nil {
 		return append(rawjson.AppendString(append(dst, `"`+field.Rest+`":`...), row.Raw), '}')
 	}
 	for i, member := range row.Fields {

@@ -36,7 +36,7 @@ func (n *notes) waitingForColumns() {
 
 func (n *notes) passed(line int64, message string) {
 	n.passes++
-if n.passes <= maxWarnings {
+	if n.passes <= maxWarnings {
 		n.log.Warn().Int64("line", line).Msg(message)
 	}
 }
@@ -45,7 +45,7 @@ if n.passes <= maxWarnings {
 func (n *notes) reading(f *file, seen []source.Row) {
 	p, last, level := f.found.Plan, n.last, zerolog.InfoLevel
 	n.last = nil
-if f.isEmpty() {
+	if f.isEmpty() {
 		n.log.Warn().Msg("the file holds no records")
 		return
 	}

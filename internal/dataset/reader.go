@@ -132,7 +132,7 @@ func (r *Reader) Schema() *Schema { return r.schema }
 func (r *Reader) Plan() (p Plan, why []string) {
 	f := r.file
 	why = []string{f.why}
-if f.found.Located && !f.found.Plan.IsText() {
+	if f.found.Located && !f.found.Plan.IsText() {
 		why = append(why, fmt.Sprintf("the board's field is %q, %s", f.found.Plan.BoardField, f.found.Why))
 	}
 	return f.found.Plan, why

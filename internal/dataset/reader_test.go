@@ -75,7 +75,7 @@ func typeIn(t *testing.T, pieces []string) {
 		err = r.Read(rec)
 		expect(t, []string{describe(rec)}, pieces[1])
 		pieces = pieces[2:]
-if len(pieces) > 0 {
+		if len(pieces) > 0 {
 			go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // as above
 		}
 	}

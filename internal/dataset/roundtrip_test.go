@@ -18,7 +18,7 @@ func property(t *testing.T, seeds uint64, check func(*rand.Rand)) {
 	t.Parallel()
 	for seed := range seeds {
 		check(rand.New(rand.NewPCG(seed, 5)))
-if t.Failed() {
+		if t.Failed() {
 			t.Fatal("with seed", seed)
 		}
 	}
@@ -53,7 +53,7 @@ func TestContestTextReadsBack(t *testing.T) {
 			text, want = text+join(board, " ", "\n")+gap, append(want, spell(board))
 		}
 		expect(t, readText(strings.ReplaceAll(text, "\n", pick(rng, "\n", "\r\n"))), want...)
-if t.Failed() {
+		if t.Failed() {
 			t.Logf("%.200q", text)
 		}
 	})
@@ -93,7 +93,7 @@ func TestSquarePuzzlesReadBack(t *testing.T) {
 			got[i] = got[i][strings.IndexByte(got[i], '=')+1:]
 		}
 		expect(t, got, want...)
-if t.Failed() {
+		if t.Failed() {
 			t.Logf("%.200q", text)
 		}
 	})
@@ -112,7 +112,7 @@ func TestASlipCostsOneGrid(t *testing.T) {
 		got := slices.DeleteFunc(readText(strings.Join(rows, "\n")), func(board string) bool { return board[0] == '!' })
 		after := len(want) - at/3 - 2
 		expect(t, got[:at/3], want[:at/3]...)
-if len(got) < len(want)-1 || len(got) > len(want) {
+		if len(got) < len(want)-1 || len(got) > len(want) {
 			t.Fatalf("%d boards became %d", len(want), len(got))
 		}
 		expect(t, got[len(got)-after:], want[len(want)-after:]...)

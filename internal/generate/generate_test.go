@@ -142,7 +142,7 @@ func TestMarbleBoardsHaveTheCellsAskedFor(t *testing.T) {
 			inside = append(inside, board[7*row+1:7*row+6]...)
 		}
 		slices.Sort(inside)
-if string(inside) != "##............BOOORR" || bytes.Count([]byte(board), []byte("#")) != 22+2 {
+		if string(inside) != "##............BOOORR" || bytes.Count([]byte(board), []byte("#")) != 22+2 {
 			t.Fatalf("made the board %s", board)
 		}
 	}

@@ -31,7 +31,7 @@ func FuzzShortcuts(f *testing.F) {
 		}
 		var quick, full Scan
 		text = bytes.TrimSpace(text)
-if len(text) > 0 && quick.readPlain(text) && quick.Words > 1 {
+		if len(text) > 0 && quick.readPlain(text) && quick.Words > 1 {
 			full.readAs(numbers, text, "")
 			if !bytes.Equal(quick.Cells, full.Cells) || !slices.Equal(quick.ends, full.ends) {
 				t.Errorf("readPlain gave %+v, and readAs %+v", quick, full)

@@ -65,7 +65,7 @@ func TestResumeFromEveryCut(t *testing.T) {
 		for cut := range len(whole) + 1 {
 			path := spoilt(t, finished, whole[:cut])
 			check(t, write(path, csvRows, true))
-if read(t, path) != whole || exists(journalPath(path)) {
+			if read(t, path) != whole || exists(journalPath(path)) {
 				t.Fatalf("cut at %d, it became %q", cut, read(t, path))
 			}
 		}
@@ -94,7 +94,7 @@ func TestFinishedFileKeepsRowsThatDependOnTheRun(t *testing.T) {
 		text := csvHeader + csvRows[0] + row + csvRows[2]
 		path := spoilt(t, true, text)
 		check(t, write(path, csvRows, true))
-if read(t, path) != text {
+		if read(t, path) != text {
 			t.Errorf("%q became %q", text, read(t, path))
 		}
 	}

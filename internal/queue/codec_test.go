@@ -22,7 +22,7 @@ func TestTasksRoundTripAndEveryCutIsNoticed(t *testing.T) {
 		chunk := appendTask(nil, &want)
 		d := NewDecoder(chunk)
 		d.Task(&got)
-if d.Err() != nil || d.More() || got.Index != want.Index || !bytes.Equal(got.ID, want.ID) ||
+		if d.Err() != nil || d.More() || got.Index != want.Index || !bytes.Equal(got.ID, want.ID) ||
 			!bytes.Equal(sample.Lines(got.Instance), sample.Lines(in)) {
 			t.Fatalf("got %+v (%v), want %+v", got, d.Err(), want)
 		}

@@ -122,7 +122,7 @@ func TestRepliesComeWithinTheLimitsOfAPull(t *testing.T) {
 	got := 0
 	check(t, q.EachReply(t.Context(), "a", 0, func(reply Reply) error {
 		got++
-if reply.Sequence != uint64(got) {
+		if reply.Sequence != uint64(got) {
 			t.Errorf("reply %d came as number %d", reply.Sequence, got)
 		}
 		return nil

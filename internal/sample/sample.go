@@ -75,7 +75,7 @@ func (s Source) Mixed(n int) []solver.Instance {
 	boards := make([]solver.Instance, n)
 	for i := range boards {
 		boards[i] = s.Shuffled(3, 3)
-if i%2 == 1 {
+		if i%2 == 1 {
 			boards[i] = s.Contest()
 		}
 	}

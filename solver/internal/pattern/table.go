@@ -53,7 +53,7 @@ func BuildAll(ctx context.Context, tables []Table, data []byte, threads int, pro
 	for i := range tables {
 		err := tables[i].build(ctx, data, threads, func(entries int) {
 			done += int64(entries)
-if done < total {
+			if done < total {
 				progress(float64(done) / float64(total))
 			}
 		})

@@ -55,7 +55,7 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	for rest := prefix; ; {
 		var open bool
 		start, open = s.descend(start, rest)
-if !open {
+		if !open {
 			return game.Outcome{}, nil
 		}
 		if len(prefix) == bound {

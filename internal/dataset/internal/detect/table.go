@@ -73,7 +73,7 @@ func (at *place) above(p plan.Plan) (rows []source.Row) {
 	all := at.open(at.start, p, false)
 	for n := 1; n <= maxTitles+1; n++ {
 		rows = all.Peek(n)
-if len(rows) < n || rows[n-1].Line > at.here.Number() {
+		if len(rows) < n || rows[n-1].Line > at.here.Number() {
 			return rows[:n-1]
 		}
 	}

@@ -165,7 +165,7 @@ func (s *Selector) join(row *source.Row) Value {
 func CellAt(row *source.Row, i int, name string) (cell []byte, found bool) {
 	if i >= len(row.Fields) || string(row.Fields[i].Name) != name {
 		i = row.Fields.Index(name)
-if i < 0 {
+		if i < 0 {
 			return nil, false
 		}
 	}

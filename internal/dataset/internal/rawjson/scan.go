@@ -40,7 +40,7 @@ func (s *scanner) finish(end int) error {
 		return s.failure(^end)
 	}
 	end = s.space(end)
-if end < len(s.text) {
+	if end < len(s.text) {
 		return s.failure(end)
 	}
 	return nil
@@ -96,16 +96,16 @@ func (s *scanner) value(i, depth int) int {
 
 func (s *scanner) array(i, depth int) int {
 	i = s.space(i + 1)
-if s.at(i) == ']' {
+	if s.at(i) == ']' {
 		return i + 1
 	}
 	for {
 		i = s.value(i, depth)
-if i < 0 {
+		if i < 0 {
 			return i
 		}
 		i = s.space(i)
-switch s.at(i) {
+		switch s.at(i) {
 		case ']':
 			return i + 1
 		case ',':
@@ -119,16 +119,16 @@ switch s.at(i) {
 // object adds the members to found, unless that is nil.
 func (s *scanner) object(i, depth int, found *Object) int {
 	i = s.space(i + 1)
-if s.at(i) == '}' {
+	if s.at(i) == '}' {
 		return i + 1
 	}
 	for {
 		i = s.member(i, depth, found)
-if i < 0 {
+		if i < 0 {
 			return i
 		}
 		i = s.space(i)
-switch s.at(i) {
+		switch s.at(i) {
 		case '}':
 			return i + 1
 		case ',':
@@ -212,7 +212,7 @@ func (s *scanner) number(i int) int {
 		return i
 	}
 	i++
-if s.at(i) == '+' || s.at(i) == '-' {
+	if s.at(i) == '+' || s.at(i) == '-' {
 		i++
 	}
 	return s.digits(i)

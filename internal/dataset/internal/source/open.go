@@ -48,7 +48,7 @@ func Open(in *stream.Text, c Config) (rows *Buffer, header Header, err error) {
 			return nil, header, err
 		}
 		line = bytes.Trim(line, " \t,;|")
-if len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
+		if len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
 			from.warn("taking a line above the boards for a title")
 		}
 	}
@@ -170,7 +170,7 @@ func (l *lines) significant() ([]byte, error) {
 	for {
 		line, err := l.in.Line()
 		line = bytes.TrimSpace(line)
-switch {
+		switch {
 		case err != nil:
 			return nil, err
 		case len(line) == 0:

@@ -155,7 +155,7 @@ func (r *run) height() (rows int, err error) {
 			side++ // the first row has a gap
 		}
 		rows = r.puzzleHeight(side)
-if rows > 0 {
+		if rows > 0 {
 			return rows, nil
 		}
 		rows, err = r.realign(side)

@@ -112,7 +112,7 @@ func (t *text) spell(flat grid.Shape, rows ...int) bool {
 	t.spelled = t.spelled[:len(t.spelled)-1]
 	if plain { // which spares a second scan
 		t.board, t.boardErr = t.parser.Join(t.scans, flat)
-if t.boardErr == nil {
+		if t.boardErr == nil {
 			return true
 		}
 	}
