@@ -2,6 +2,7 @@ package producer
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -49,5 +50,31 @@ func TestAListenerRestsOnlyWhileNoPageWaitsAndNoReplyCanBeKept(t *testing.T) {
 	}
 	if !slices.Equal(rests, []bool{false, true, false}) {
 		t.Errorf("it rests: %v", rests)
+	}
+}
+
+// A submitted batch's results may be fetched again.
+func TestAListenerLeavesOnlyASubmittedBatchItsReplies(t *testing.T) {
+	for _, stored := range []bool{false, true} {
+		r := newRig(t)
+		for index := range int64(2) {
+			check(t, r.queue.PublishReply(t.Context(), ours, "w", queue.AppendResult(nil, index, &solver.Result{Status: solver.Solved})))
+		}
+		l := &listener{queue: r.queue, batch: ours, window: r.window, stored: stored, storeFull: func() bool { return true }}
+		ctx, stop := context.WithCancel(t.Context())
+		ended := make(chan error)
+		go func() { ended <- l.follow(ctx) }()
+		for len(r.window.waiting()) > 1 { // it has dealt with the first reply once the second is in
+			<-r.window.changed
+		}
+		stop()
+		if err := <-ended; !errors.Is(err, context.Canceled) {
+			t.Error(err)
+		}
+		feed, err := r.queue.OpenFeed(t.Context(), ours, 0)
+		check(t, err)
+		if (feed.Behind == 2) != stored {
+			t.Errorf("with stored %v, %d replies are left", stored, feed.Behind)
+		}
 	}
 }

@@ -161,8 +161,28 @@ func TestAMarbleBoardThatOutgrowsItsMemoryGetsAGuess(t *testing.T) {
 			t.Fatalf("%s got %+v", sample.Lines(in), result)
 		}
 	}
-	t.Logf("%d of %d got one", found, gaveUp)
 	if found < 3 || 2*found < gaveUp {
-		t.Fail()
+		t.Errorf("%d of %d got one", found, gaveUp)
+	}
+}
+
+func TestAMarbleGuessIsNoAnswerForTheLength(t *testing.T) {
+	t.Parallel()
+	small, random, guessed := solver.New(solver.Config{Memory: 1 << 20}), sample.New(17), 0
+	for range 12 {
+		in := random.Marble(16, 16, "RRRRRRRRBBOO")
+		in.BestEffort, in.LengthOnly = true, true
+		got := small.Solve(t.Context(), in, 0)
+		guessed += min(len(got.FoundMoves), 1)
+		if got.Status != solver.Solved {
+			continue
+		}
+		in.BestEffort, in.Limit = false, solver.AtMost(got.Length()-1)
+		if shorter := small.Solve(t.Context(), in, 0); shorter.Status != solver.OverLimit {
+			t.Fatalf("%s is solved in %d moves, but for fewer it gets %+v", sample.Lines(in), got.Length(), shorter)
+		}
+	}
+	if guessed == 0 {
+		t.Error("no board got a guess")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -21,10 +22,10 @@ type leading struct {
 }
 
 // lead returns once the leader has given up its thread and stored a checkpoint.
-func (r *rig) lead(terms queue.Terms) leading {
+func (r *rig) lead(change func(*queue.Delivery)) leading {
 	r.t.Helper()
 	_, job := r.endless()
-	job.Terms = terms
+	change(job)
 	announcements, released := r.watch("fewest.searching.a"), make(chan struct{})
 	ctx, stop := context.WithCancel(r.t.Context())
 	l := leading{job, r.watch(acknowledgements), stop, make(chan struct{})}
@@ -42,9 +43,11 @@ func (r *rig) lead(terms queue.Terms) leading {
 	return l
 }
 
+func asItIs(*queue.Delivery) {}
+
 func TestAStoppedLeaderHandsBackItsRowAndLeavesItsCheckpoint(t *testing.T) {
 	r := newRig(t)
-	l := r.lead(queue.Terms{})
+	l := r.lead(asItIs)
 	l.stop()
 	receive(t, l.done)
 	again, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(queue.Returned)}, l.job.Sequence+1)
@@ -64,7 +67,7 @@ func TestAReplacedLeaderAcknowledgesOnlyAJobThatIsStillItsOwn(t *testing.T) {
 	}{"the same job": {0, 0}, "another job": {1, 1}} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t)
-			l := r.lead(queue.Terms{})
+			l := r.lead(asItIs)
 			check(t, r.queue.Retry(t.Context(), func() error { // the old leader may store one in between
 				checkpoint, err := r.queue.Checkpoint(t.Context(), "a", 0)
 				check(t, err)
@@ -80,17 +83,40 @@ func TestAReplacedLeaderAcknowledgesOnlyAJobThatIsStillItsOwn(t *testing.T) {
 }
 
 func TestAPartMayFindAnyShortestSolutionOnlyIfItsJobMay(t *testing.T) {
-	for name, lengthOnly := range map[string]bool{"moves": false, "length": true} {
+	for name, c := range map[string]struct{ lengthOnly, analyze, want bool }{
+		"moves": {}, "length": {lengthOnly: true, want: true}, "length and best moves": {lengthOnly: true, analyze: true},
+	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			r.lead(queue.Terms{LengthOnly: lengthOnly})
-			check(t, r.queue.Retry(t.Context(), func() error { // a late answer counts as none
-				assignment, err := r.queue.AskForPart(t.Context(), "a")
-				if err == nil && assignment.LengthOnly != lengthOnly {
-					t.Errorf("the part has LengthOnly %v", assignment.LengthOnly)
-				}
-				return err
-			}))
+			r, in := newRig(t), sample.New(1).Solvable(6, 6)
+			in.Analyze = c.analyze
+			r.lead(func(d *queue.Delivery) {
+				d.LengthOnly, d.Chunk = c.lengthOnly, queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &in)
+			})
+			if got := r.askForPart().LengthOnly; got != c.want {
+				t.Errorf("the part has LengthOnly %v", got)
+			}
 		})
+	}
+}
+
+func (r *rig) askForPart() (assignment queue.Assignment) {
+	r.t.Helper()
+	check(r.t, r.queue.Retry(r.t.Context(), func() (err error) { // a late answer counts as none
+		assignment, err = r.queue.AskForPart(r.t.Context(), "a")
+		return err
+	}))
+	return assignment
+}
+
+// Otherwise a search of hours would fail once it had outlived five workers.
+func TestSomeSearchClearsASuspect(t *testing.T) {
+	r := newRig(t)
+	l := r.lead(func(d *queue.Delivery) { d.Lane = queue.Suspect })
+	a := r.askForPart()
+	finding := solver.Finding{Reached: a.Part.From, Spent: timeToClear}
+	check(t, r.queue.SendReport(a, queue.Report{Finding: finding}))
+	receive(t, l.done)
+	if _, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(queue.Returned)}, l.job.Sequence+1); err != nil {
+		t.Errorf("it was not handed back as an ordinary job: %v", err)
 	}
 }

@@ -108,7 +108,7 @@ func (s *sentence) styleOf(next *run, l lead) (style, rank) {
 		return bareLines, setApart
 	case instructs && s.isStep(next):
 		return narrative, setApart
-	case next.isTiles() && !next.isSingle() && l.has(motion) && l.has(tileNoun) && (s.endsWith(next) || s.at(next.start-1).has(tileNoun)):
+	case next.isTiles() && !next.isSingle() && (l.has(motion) || s.runs > 0 && l.has(sequel)) && l.has(tileNoun) && (s.endsWith(next) || s.at(next.start-1).has(tileNoun)):
 		return narrative, setApart // "the tiles to slide are 4, 1, 2"
 	}
 	if place := s.rankInProse(next, l); place > 0 {

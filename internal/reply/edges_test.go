@@ -33,6 +33,11 @@ var edges = []struct{ text, want string }{
 	{"Answer: D - it rolls in", "D"},
 	{"Answer: R, U, L\nAnswer: [3]", "3"},
 	{"1. Up\n2. Left\n\nAnswer: 7", "U L"},
+	{"One solution is R, L, U, L.\n\nOptimal: U, L", "U L"},
+	{"Answer: UL\nShortest: 2", "U L"},
+	{"The answer is D, R. Wait, reversing each gives U, L.", "U L"},
+	{"First, move it up. Finally, bring it left.", "U L"},
+	{"Slide tile 2 into the gap, then tile 5, then tile 6.", "2 5 6"},
 	{"It is a dull board.", nothing},
 	{"A NEW board.", nothing},
 

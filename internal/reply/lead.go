@@ -73,6 +73,8 @@ func (ts tokens) roleAt(i int) role {
 		return t.role | unsure
 	case t.has(answerNoun) && (next.class == number && next.n > 1 || next.is("b")) && ts.at(i+2).isSign(":"): // "Solution 2:"
 		return t.role | alternative
+	case t.is("optimal", "shortest", "best", "final") && next.isSign(":"): // the noun is left out
+		return t.role | movesNoun
 	case !next.has(menuNoun): // "a valid sequence" is no menu
 		return t.role &^ menu
 	default:

@@ -74,7 +74,7 @@ const (
 var roles = index(map[role]string{
 	answerNoun: "answer solution boxed output ans",
 	movesNoun:  "moves sequence path route steps directions tilts plan actions order slides result",
-	copula:     "is are be",
+	copula:     "is are be gives yields",
 	partial:    "first last next remaining previous initial so_far thus_far current reverse reversed scramble number total count length",
 	unfinished: "so_far thus_far",
 	menu:       "possible valid legal available allowed candidate",
@@ -94,7 +94,7 @@ var roles = index(map[role]string{
 	conjunction:   "but so therefore thus hence however because since although though",
 	opening:       "first firstly start begin",
 	sequel:        "then next finally lastly afterwards second third fourth fifth sixth now",
-	motion:        "move moves moving slide slides sliding tilt tilting go goes push shift swap swapping press action direction",
+	motion:        "move moves moving slide slides sliding tilt tilting go goes push shift bring swap swapping press action direction",
 	remarking:     "moves slides goes moving sliding swapping swap",
 	blankNoun:     "blank empty space gap zero",
 	tileNoun:      "tile tiles piece",
