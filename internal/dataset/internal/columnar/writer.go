@@ -18,7 +18,7 @@ import (
 
 const (
 	// A page and a row group hold about this many bytes of JSON.
-	pageSize, groupSize = 64 << 10, 32 << 20
+	pageSize, groupSize = 64 << 10, 12 << 20
 	// maxFields bounds the memory of a Writer, which has buffers for each column.
 	maxFields = 2000
 	// maxInnerFields bounds the columns that the objects within rows may add. An
