@@ -95,7 +95,13 @@ var ballast []byte //nolint:unused // it works by being reachable
 // harder before a container's limit kills the process.
 func tuneCollector() {
 	memory := host.Memory()
-	ballast = make([]byte, min(24<<20, memory/64))
+	// Making the ballast sets off a collection, which a run of a few boards can do without.
+	const briefRun = 30 * time.Millisecond
+	percent := debug.SetGCPercent(-1)
+	time.AfterFunc(briefRun, func() {
+		ballast = make([]byte, min(24<<20, memory/64))
+		debug.SetGCPercent(percent)
+	})
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(memory / 10 * 8)
 	}
