@@ -17,6 +17,12 @@ type Search struct {
 	*expander // made when first needed
 	turn      [4]game.Direction
 	root      [2]view
+
+	// way is the last prefix that was followed, and waypoints has the node before
+	// each of its moves and after the last. The next prefix mostly starts the same.
+	way       string
+	waypoints []node
+	bound     int // of the waypoints
 }
 
 // Start prepares for a solvable board, and returns a length that no solution is
@@ -36,6 +42,7 @@ func (s *Search) Start(tables *Tables, board Board, turn [4]game.Direction) (int
 		}
 		s.root = views
 	}
+	s.waypoints = s.waypoints[:0]
 	return s.estimate(), nil
 }
 
@@ -50,11 +57,12 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	if s.estimate() > bound {
 		return game.Outcome{}, nil
 	}
-	s.pruner = pruner
-	start := newNode(&s.root, bound)
-	for rest := prefix; ; {
-		var open bool
-		start, open = s.descend(start, rest)
+	if len(s.waypoints) == 0 || s.bound != bound || &s.pruner[0] != &pruner[0] {
+		s.bound, s.pruner, s.way = bound, pruner, ""
+		s.waypoints = append(s.waypoints[:0], newNode(&s.root, bound))
+	}
+	for {
+		start, open := s.descend(prefix)
 		if !open {
 			return game.Outcome{}, nil
 		}
@@ -67,8 +75,7 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 			return game.Outcome{}, nil
 		}
 		top := s.node(s.size - 1)
-		rest = top.trail().Spell(top.depth())
-		prefix += rest
+		prefix += top.trail().Spell(top.depth())
 		if err != nil || len(prefix) == bound {
 			return game.Outcome{Found: err == nil, Path: prefix}, err
 		}
@@ -76,18 +83,23 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	}
 }
 
-// descend returns the node that some moves lead to, or false if the search would not get there.
-func (s *Search) descend(at node, moves string) (_ node, open bool) {
-	for _, letter := range []byte(moves) {
-		s.plant(at)
-		s.expand()
-		child := slices.Index(s.stack[pathLow][:s.size], uint32(strings.IndexByte(game.Letters, letter)))
-		if child < 0 {
-			return at, false
-		}
-		at = s.node(child)
+// descend returns the node that a prefix leads to, or false if the search would not get there.
+func (s *Search) descend(prefix string) (_ node, open bool) {
+	depth := 0
+	for depth < min(len(prefix), len(s.way)) && prefix[depth] == s.way[depth] {
+		depth++
 	}
-	return at, true
+	for s.waypoints = s.waypoints[:depth+1]; depth < len(prefix); depth++ {
+		s.plant(s.waypoints[depth])
+		s.expand()
+		child := slices.Index(s.stack[pathLow][:s.size], uint32(strings.IndexByte(game.Letters, prefix[depth])))
+		if child < 0 {
+			break
+		}
+		s.waypoints = append(s.waypoints, s.node(child))
+	}
+	s.way = prefix[:depth]
+	return s.waypoints[depth], depth == len(prefix)
 }
 
 // exhaust expands the stack until it is empty, or the node on top is this deep and so a solution.
