@@ -45,6 +45,9 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 	if board, n := p.Native(text); n > 0 && n == len(text) {
 		return board, nil
 	}
+	if board, ok := p.nineDigits(text, flat); ok {
+		return board, nil
+	}
 	board, err := p.parse(text, flat)
 	if err == nil || LacksShape(err) {
 		return board, err
@@ -83,7 +86,11 @@ func (p *Parser) Join(lines []*Scan, flat Shape) (solver.Board, error) {
 			return solver.Board{}, errNesting
 		}
 		start := len(s.Cells)
-		s.Cells, s.Words, s.odd = append(s.Cells, line.Cells...), s.Words+line.Words, append(s.odd, line.odd...)
+		s.Cells = append(s.Cells, line.Cells...)
+		s.Words += line.Words
+		if len(line.odd) > 0 {
+			s.odd = append(s.odd, line.odd...)
+		}
 		if i == gapRow {
 			s.Cells = slices.Insert(s.Cells, start+gapCol, 0)
 		}

@@ -29,6 +29,11 @@ func FuzzShortcuts(f *testing.F) {
 				t.Errorf("Native gave %+v, and parse %+v, %v", quick, full, err)
 			}
 		}
+		if quick, ok := new(Parser).nineDigits(text, flat); ok {
+			if full, err := new(Parser).parse(text, flat); err != nil || !reflect.DeepEqual(quick, full) {
+				t.Errorf("nineDigits gave %+v, and parse %+v, %v", quick, full, err)
+			}
+		}
 		var quick, full Scan
 		text = bytes.TrimSpace(text)
 		if len(text) > 0 && quick.readPlain(text) && quick.Words > 1 {

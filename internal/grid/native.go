@@ -111,6 +111,19 @@ func afterComma(text []byte, i int) int {
 	return i + 1
 }
 
+// nineDigits reads a 3x3 puzzle such as 103425786.
+func (p *Parser) nineDigits(text []byte, flat Shape) (solver.Board, bool) {
+	if len(text) != 9 || p.Blank != "" || flat != (Shape{}) {
+		return solver.Board{}, false
+	}
+	tiles := p.scan.Cells[:0]
+	for _, c := range text {
+		tiles = append(tiles, c-'0')
+	}
+	p.scan.Cells = tiles
+	return solver.Board{Kind: solver.Puzzle, Rows: 3, Cols: 3, Cells: tiles}, isWhole(tiles)
+}
+
 // marbleText reads marble rows with a line break, or else a slash, between them.
 func (p *Parser) marbleText(text []byte) (solver.Board, bool) {
 	if len(text) == 0 || marbleCells[text[0]] == 0 {

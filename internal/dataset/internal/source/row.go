@@ -50,8 +50,11 @@ func (r *Row) reset(line int64, plain bool) {
 	*r = Row{Fields: r.Fields[:0], Line: line, Plain: plain}
 }
 
+// add fills the field in place, since appending a whole one would copy it twice.
 func (r *Row) add(name, value []byte) {
-	r.Fields = append(r.Fields, rawjson.Member{Name: name, Value: value})
+	n := len(r.Fields)
+	r.Fields = slices.Grow(r.Fields, 1)[:n+1]
+	r.Fields[n].Name, r.Fields[n].Value = name, value
 }
 
 func (r *Row) fail(err error, text []byte) {

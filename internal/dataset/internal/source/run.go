@@ -70,7 +70,7 @@ type run struct {
 	packed  bool // set once marble boards have followed each other wall to wall, in any run
 }
 
-func (r *run) row(i int) *line { return r.at(r.rows[i]) }
+func (r *run) row(i int) *line { return r.ahead[r.rows[i]] }
 
 // has reports whether there are n rows.
 func (r *run) has(n int) bool {

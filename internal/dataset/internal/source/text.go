@@ -106,7 +106,9 @@ func (t *text) spell(flat grid.Shape, rows ...int) bool {
 	plain := true
 	for _, at := range rows {
 		l := t.at(at)
-		t.scans, t.spelled = append(t.scans, &l.Scan), append(append(t.spelled, l.text...), '\n')
+		t.scans = append(t.scans, &l.Scan)
+		t.spelled = append(t.spelled, l.text...)
+		t.spelled = append(t.spelled, '\n')
 		plain = plain && l.Plain && l.width() == len(t.scans[0].Cells)
 	}
 	t.spelled = t.spelled[:len(t.spelled)-1]
