@@ -30,15 +30,17 @@ func TestAWaitingRunAndStatusSayWhoHasTheThreads(t *testing.T) {
 	f := newFleet(t).startBroker()
 	f.worker("--slice", "1h") // so that the board keeps its thread, as a marble board would
 	id := f.submit(string(head), "--name", "nightly", "--owner", "ada", "--priority", "high")
+	// A chunk that is only delivered may yet be handed back, and the next batch would get the thread.
+	var b producer.BatchStatus
+	hasThread := func() bool {
+		b = f.status(id).Batches[0]
+		return b.Answered == 1000 && b.Threads == 1
+	}
+	eventually(t, "the last board has the thread", hasThread)
 	f.awaitHeld(1)
 	f.start("solve", writeFile(t, tableBoard)).logs(`waiting behind ` + id + ` \\"nightly\\" of ada \(high priority\)`)
 
-	var batches []producer.BatchStatus
-	eventually(t, "all but one board are answered", func() bool {
-		batches = f.status(id).Batches
-		return batches[0].Answered == 1000 && batches[0].Threads == 1
-	})
-	b := batches[0]
+	eventually(t, "the status is in", hasThread)
 	if b.Name != "nightly" || b.Owner != "ada" || b.Priority != producer.High || b.SecondsLeft == nil || b.RowsPerSecond <= 0 ||
 		b.Statuses["solved"]+b.Statuses["unsolvable"]+b.Statuses["over_limit"] != 1000 {
 		t.Errorf("the status is %+v", b)
