@@ -97,12 +97,21 @@ func (f *fleet) worker(args ...string) *process {
 	return w
 }
 
-// midBatch starts a producer, and returns once a worker holds the tableBoard.
+// midBatch starts a producer, and returns once a worker holds the tableBoard and
+// no other chunk is left for a fault to hit.
 func (f *fleet) midBatch(args ...string) *process {
 	f.t.Helper()
 	p := f.start("solve", args...)
 	p.feed(head)
 	p.await(&p.stdout, 500, `\n`)
+	eventually(f.t, "only the table board is left", func() bool {
+		status := f.status()
+		var chunks uint64
+		for _, count := range status.Queue {
+			chunks += count
+		}
+		return chunks == 1 && slices.ContainsFunc(status.Batches, func(b producer.BatchStatus) bool { return b.Answered == 1000 })
+	})
 	f.awaitHeld(1)
 	return p
 }
