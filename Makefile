@@ -37,7 +37,7 @@ lint: $(GOLANGCI) $(APIDIFF) ## Run golangci-lint and go vet; check go.mod, and 
 	scripts/check-api.sh $(APIDIFF) $(RELEASE)
 
 bench: ## Print the table of speed ratios
-	go run ./bench
+	go run ./cmd/bench
 
 fuzz: ## Run each fuzz test for FUZZTIME (10s)
 	scripts/fuzz.sh $(FUZZTIME)

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fewest/fewest/internal/batch"
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/report"
+	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -20,7 +20,7 @@ type batchFlags struct {
 	runFlags
 	fleet fleetFlags
 	// join, if set, adds to the records what other files have for them.
-	join func(dataset.Records) dataset.Records
+	join func(read.Records) read.Records
 }
 
 func (f *batchFlags) register(cmd *cobra.Command) {
@@ -39,7 +39,7 @@ func (f *batchFlags) register(cmd *cobra.Command) {
 }
 
 // runBatch passes every record of the inputs through the engine that is made for the output.
-func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine func(*batch.Output) batch.Engine) error {
+func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine func(*run.Output) run.Engine) error {
 	if err := f.complete(); err != nil {
 		return err
 	}
@@ -49,7 +49,7 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 	}
 	// The reader is left to the end of the process: a Read may still be blocked on it.
 	f.file.Inputs, f.file.Options = append(f.file.Inputs, reader.Files()...), f.ResumeOptions(reader)
-	var joined dataset.Records = reader
+	var joined read.Records = reader
 	if f.join != nil {
 		joined = f.join(reader)
 	}
@@ -73,13 +73,13 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 
 // countedRecords lets the progress bar estimate the rows still to come.
 type countedRecords struct {
-	dataset.Records
+	read.Records
 	progress func() (fraction float64, known bool)
 	read     atomic.Int64
 	ended    atomic.Bool
 }
 
-func (c *countedRecords) Read(record *dataset.Record) error {
+func (c *countedRecords) Read(record *read.Record) error {
 	if err := c.Records.Read(record); err != nil {
 		c.ended.Store(true)
 		return err

@@ -9,8 +9,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/cmd/internal/metrics"
 	"github.com/fewest/fewest/internal/broker"
-	"github.com/fewest/fewest/internal/metrics"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )

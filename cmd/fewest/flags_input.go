@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -39,11 +39,11 @@ func (f limitFlag) Set(text string) error {
 }
 
 // registerInput adds the flags that say how to read boards.
-func registerInput(cmd *cobra.Command, o *dataset.Options) {
+func registerInput(cmd *cobra.Command, o *read.Options) {
 	cmd.Flags().StringVar(&o.Goal, "goal", "", "puzzles' `goal`: last, first, snail or a board (default last); a row's own wins")
 	cmd.Flags().Var(limitFlag{&o.Limit}, "max-moves", "the most moves allowed (default: no limit); a row's own wins")
 	readingFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&o.Format, "format", "", "input `format`: "+strings.Join(dataset.Formats(), ", ")+" (default: by content)")
+		flags.StringVar(&o.Format, "format", "", "input `format`: "+strings.Join(read.Formats(), ", ")+" (default: by content)")
 		flags.StringVar(&o.Delimiter, "delimiter", "", "the `character` between a table's cells, or tab or space (default: by content)")
 		flags.StringVar(&o.Header, "header", "", "`yes|no`: whether a table's first row names its columns (default: by content)")
 		flags.StringVar(&o.Skip, "skip", "", "`lines` to pass over at the start of each file (default: its titles)")
@@ -56,15 +56,15 @@ func registerInput(cmd *cobra.Command, o *dataset.Options) {
 	})
 	complete(cmd, "goal", "last", "first", "snail")
 	complete(cmd, "header", "yes", "no")
-	complete(cmd, "format", dataset.Formats()...)
+	complete(cmd, "format", read.Formats()...)
 }
 
 // openInput opens the inputs. It can wait on a pipe, so it does not wait past ctx.
-func (a *app) openInput(ctx context.Context, paths []string, options dataset.Options) (*dataset.Reader, error) {
+func (a *app) openInput(ctx context.Context, paths []string, options read.Options) (*read.Reader, error) {
 	log.SetOutput(io.Discard) // parquet-go warns there of odd schemas, past --log-format
 	options.Stdin, options.Log = os.Stdin, a.log
 	if len(paths) == 0 && report.IsTerminal(os.Stdin) {
 		a.log.Info().Msg("reading boards from the terminal; Ctrl-D ends them")
 	}
-	return interruptibly(ctx, func() (*dataset.Reader, error) { return dataset.Open(paths, options) })
+	return interruptibly(ctx, func() (*read.Reader, error) { return read.Open(paths, options) })
 }

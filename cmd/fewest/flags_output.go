@@ -11,18 +11,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fewest/fewest/internal/batch"
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/dataset/encode"
-	"github.com/fewest/fewest/internal/outfile"
-	"github.com/fewest/fewest/internal/report"
-	"github.com/fewest/fewest/internal/run"
+	"github.com/fewest/fewest/cmd/internal/options"
+	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/report"
+	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
 
 // runFlags fill in a run's description, and say where its rows go.
 type runFlags struct {
-	run.Description
+	options.Description
 	file       outfile.Config
 	logResults bool
 	// unaskedLines is set if a file that is named .json gets JSON Lines by default.
@@ -45,7 +45,7 @@ func (f *runFlags) registerFormat(cmd *cobra.Command) {
 		flags.StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
 		flags.BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
 	})
-	complete(cmd, "output-format", encode.Formats()...)
+	complete(cmd, "output-format", write.Formats()...)
 }
 
 // registerMoves adds the flags that say how a solution is spelled.
@@ -55,7 +55,7 @@ func (f *runFlags) registerMoves(cmd *cobra.Command) {
 		flags.BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
 		flags.BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	})
-	complete(cmd, "notation", encode.Notations()...)
+	complete(cmd, "notation", write.Notations()...)
 }
 
 func (f *runFlags) registerAnalyze(cmd *cobra.Command) {
@@ -100,7 +100,7 @@ func (f *runFlags) registerSearch(cmd *cobra.Command) {
 func (f *runFlags) complete() error {
 	if f.Output.Judge == 0 {
 		f.unaskedLines = f.Output.Format == "" && strings.EqualFold(filepath.Ext(f.file.Path), ".json")
-		f.Output.Format = cmp.Or(f.Output.Format, encode.FormatOf(f.file.Path))
+		f.Output.Format = cmp.Or(f.Output.Format, write.FormatOf(f.file.Path))
 		f.file.Format = f.Output.Format
 	}
 	f.Output.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
@@ -109,7 +109,7 @@ func (f *runFlags) complete() error {
 
 // openOutput opens the output of completed flags. To resume, it reads from
 // records those that the output already answers.
-func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Records) (*batch.Output, error) {
+func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) (*run.Output, error) {
 	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {
@@ -118,7 +118,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Record
 	if f.unaskedLines {
 		a.log.Info().Msg("writing JSON Lines; --output-format json writes one array, as a JSON reader expects")
 	}
-	out := &batch.Output{File: file, Summary: report.NewSummary(file.Held)}
+	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Started
 	out.Summary.Details = f.details
 	if f.logResults {
@@ -132,7 +132,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records dataset.Record
 }
 
 // finish completes the output of a run that ended with err, and sums the run up.
-func (a *app) finish(out *batch.Output, err error) error {
+func (a *app) finish(out *run.Output, err error) error {
 	err = out.Finish(err)
 	switch {
 	case err != nil && out.Summary.Rows() == 0:

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/games/marble"
-	"github.com/fewest/fewest/internal/games/puzzle"
-	"github.com/fewest/fewest/internal/generate"
+	"github.com/fewest/fewest/cmd/internal/games/marble"
+	"github.com/fewest/fewest/cmd/internal/games/puzzle"
+	"github.com/fewest/fewest/cmd/internal/gen"
+	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -81,7 +81,7 @@ func (a *app) genMarbleCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) error {
+func (a *app) generate(ctx context.Context, f genFlags, game gen.Game) error {
 	if err := game.Validate(); err != nil {
 		return usageError{err}
 	}
@@ -89,8 +89,8 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 	if err != nil {
 		return err
 	}
-	order := generate.Order{
-		Game: game, Count: f.count, Lengths: f.length.Lengths, Seed: f.seed, Patience: f.patience, Excluded: new(generate.Set),
+	order := gen.Order{
+		Game: game, Count: f.count, Lengths: f.length.Lengths, Seed: f.seed, Patience: f.patience, Excluded: new(gen.Set),
 		Unlabelled: f.run.Output.Unlabelled, Unique: f.unique,
 	}
 	if f.run.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
@@ -101,10 +101,10 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 		return err
 	}
 	out.Summary.Goal = f.goal
-	var shortfalls []generate.Shortfall
+	var shortfalls []gen.Shortfall
 	makeBoards := func(p *producer.Producer) (err error) {
 		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
-		shortfalls, err = generate.Make(ctx, p, order, out)
+		shortfalls, err = gen.Make(ctx, p, order, out)
 		return err
 	}
 	if order.Unlabelled {
@@ -124,11 +124,11 @@ func (a *app) generate(ctx context.Context, f genFlags, game generate.Game) erro
 
 // exclude adds the boards of --exclude to a set, and returns the files that it
 // read. A record without a board is an error, since it could hide an overlap.
-func (a *app) exclude(ctx context.Context, f genFlags, set *generate.Set) (files []string, err error) {
+func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []string, err error) {
 	if len(f.exclude) == 0 {
 		return nil, nil
 	}
-	options := dataset.Options{Plan: dataset.Plan{BoardField: f.boardField}}
+	options := read.Options{Plan: read.Plan{BoardField: f.boardField}}
 	if f.shape.rows != f.shape.cols {
 		options.Shape = f.shape.String() // for flat boards, which are otherwise square
 	}
@@ -136,7 +136,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *generate.Set) (files
 	if err != nil {
 		return nil, err
 	}
-	err = scanRecords(ctx, reader, func(record *dataset.Record) error {
+	err = scanRecords(ctx, reader, func(record *read.Record) error {
 		if record.Invalid != "" {
 			return usagef("--exclude: %s, line %d: %s", record.File, record.Line, record.Invalid)
 		}
@@ -147,10 +147,10 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *generate.Set) (files
 }
 
 // scanRecords visits each record until visit fails. It ends the scan early by returning io.EOF.
-func scanRecords(ctx context.Context, reader *dataset.Reader, visit func(*dataset.Record) error) error {
-	_, err := interruptibly(ctx, func() (record *dataset.Record, err error) {
+func scanRecords(ctx context.Context, reader *read.Reader, visit func(*read.Record) error) error {
+	_, err := interruptibly(ctx, func() (record *read.Record, err error) {
 		defer reader.Close()
-		for record = new(dataset.Record); err == nil; {
+		for record = new(read.Record); err == nil; {
 			err = reader.Read(record)
 			if err == nil {
 				err = visit(record)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/generate"
+	"github.com/fewest/fewest/cmd/internal/gen"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/parse"
 	"github.com/fewest/fewest/solver"
@@ -94,7 +94,7 @@ func (f *shapeFlag) Set(text string) error {
 
 // A lengthsFlag is --length. Its Lengths are nil until it is set.
 type lengthsFlag struct {
-	generate.Lengths
+	gen.Lengths
 	text string
 }
 
@@ -103,12 +103,12 @@ func (f *lengthsFlag) String() string { return f.text }
 
 func (f *lengthsFlag) Set(text string) (err error) {
 	f.text = text
-	f.Lengths, err = generate.ParseLengths(text)
+	f.Lengths, err = gen.ParseLengths(text)
 	return err
 }
 
 // A rangeFlag is --scramble. Its Range is nil until it is set.
-type rangeFlag struct{ *generate.Range }
+type rangeFlag struct{ *gen.Range }
 
 func (*rangeFlag) Type() string { return "range" }
 
@@ -120,7 +120,7 @@ func (f *rangeFlag) String() string {
 }
 
 func (f *rangeFlag) Set(text string) error {
-	lengths, err := generate.ParseRange(text)
+	lengths, err := gen.ParseRange(text)
 	f.Range = &lengths
 	return err
 }

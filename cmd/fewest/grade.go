@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/batch"
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/dataset/encode"
-	"github.com/fewest/fewest/internal/grade"
-	"github.com/fewest/fewest/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/grade"
+	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
 )
 
 type gradeFlags struct {
@@ -56,7 +56,7 @@ func (a *app) gradeCommand() *cobra.Command {
 }
 
 func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
-	if _, err := os.Stat(f.file.Path + dataset.StateEnding); err == nil && f.file.Resume && !f.file.Retry && (f.strict || f.summary != "") {
+	if _, err := os.Stat(f.file.Path + read.StateEnding); err == nil && f.file.Resume && !f.file.Retry && (f.strict || f.summary != "") {
 		return usagef("--strict and --summary need the verdicts of the rows that are already there; add --retry, which grades them again")
 	}
 	if err := f.complete(); err != nil { // the columns depend on the format
@@ -74,7 +74,7 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	err = a.runBatch(ctx, paths, f.batchFlags, func(*batch.Output) batch.Engine { return grader.Run })
+	err = a.runBatch(ctx, paths, f.batchFlags, func(*run.Output) run.Engine { return grader.Run })
 	finished := err == nil || errors.Is(err, errUnanswered)
 	switch {
 	case summary == nil:
@@ -107,7 +107,7 @@ func (f *gradeFlags) openSummary(paths []string) (*outfile.File, error) {
 }
 
 func (f *gradeFlags) writeSummary(file *outfile.File, tally *grade.Tally) (err error) {
-	if encode.FormatOf(f.summary) == encode.CSV {
+	if write.FormatOf(f.summary) == write.CSV {
 		err = tally.WriteCSV(file, f.Output)
 	} else {
 		err = tally.WriteJSON(file)

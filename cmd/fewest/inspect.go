@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -36,7 +36,7 @@ type firstRecord struct {
 }
 
 func (a *app) inspectCommand() *cobra.Command {
-	var options dataset.Options
+	var options read.Options
 	var asJSON bool
 	var records uint
 	cmd := &cobra.Command{
@@ -77,9 +77,9 @@ func (a *app) inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func inspect(ctx context.Context, reader *dataset.Reader, records uint) (inspection, error) {
+func inspect(ctx context.Context, reader *read.Reader, records uint) (inspection, error) {
 	found := inspection{File: reader.Files()[0], Goal: reader.Goal(), Records: []firstRecord{}}
-	err := scanRecords(ctx, reader, func(record *dataset.Record) error {
+	err := scanRecords(ctx, reader, func(record *read.Record) error {
 		if records > 0 {
 			found.Records = append(found.Records, understood(record))
 		}
@@ -96,7 +96,7 @@ func inspect(ctx context.Context, reader *dataset.Reader, records uint) (inspect
 	return found, nil
 }
 
-func understood(record *dataset.Record) firstRecord {
+func understood(record *read.Record) firstRecord {
 	in := record.Instance
 	first := firstRecord{Line: record.Line, ID: append(json.RawMessage(nil), record.ID...), Kind: in.Kind.String(), Error: record.Invalid}
 	if record.Invalid == "" {

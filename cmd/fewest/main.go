@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/cmd/internal/options"
+	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/internal/host"
-	"github.com/fewest/fewest/internal/outfile"
-	"github.com/fewest/fewest/internal/run"
 )
 
 // The exit statuses.
@@ -76,7 +76,7 @@ func execute() int {
 		return exitInterrupted
 	}
 	a.log.Error().Msg(err.Error())
-	if !a.parsed || is[usageError](err) || is[*dataset.InputError](err) || is[outfile.RefusalError](err) || is[run.OptionError](err) {
+	if !a.parsed || is[usageError](err) || is[*read.InputError](err) || is[outfile.RefusalError](err) || is[options.OptionError](err) {
 		return exitUsage
 	}
 	return exitUnfinished

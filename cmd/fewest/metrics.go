@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fewest/fewest/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/metrics"
 )
 
 func registerMetrics(cmd *cobra.Command, address *string) {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/solver"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/serve"
 	"github.com/fewest/fewest/internal/queue"
-	"github.com/fewest/fewest/internal/serve"
 	"github.com/fewest/fewest/producer"
 )
 

@@ -13,12 +13,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/fewest/fewest/internal/dataset"
-	"github.com/fewest/fewest/internal/dataset/encode"
-	"github.com/fewest/fewest/internal/draw"
-	"github.com/fewest/fewest/internal/games"
-	"github.com/fewest/fewest/internal/outfile"
-	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/cmd/internal/draw"
+	"github.com/fewest/fewest/cmd/internal/games"
+	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/report"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -56,7 +56,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags.StringVar(&f.colour, "color", "auto", "`when` to use colour: auto, always or never")
 	cmd.MarkFlagsMutuallyExclusive("index", "id", "all")
 	complete(cmd, "image", "svg", "png")
-	complete(cmd, "notation", encode.Notations()...)
+	complete(cmd, "notation", write.Notations()...)
 	complete(cmd, "color", "auto", "always", "never")
 	registerInput(cmd, &f.input)
 	f.timeout.register(cmd, "the board")
@@ -93,7 +93,7 @@ func (f *showFlags) validate() error {
 	case f.image == "png" && toStdout && report.IsTerminal(os.Stdout):
 		return usagef("a terminal cannot show PNG; name a file with -o")
 	}
-	return encode.Options{Notation: f.notation}.Validate()
+	return write.Options{Notation: f.notation}.Validate()
 }
 
 // A drawing is one run of show.
@@ -150,7 +150,7 @@ func (d *drawing) drawAll(ctx context.Context, args []string) error {
 	}
 	d.inputs = reader.Files()
 	index := -1
-	return scanRecords(ctx, reader, func(record *dataset.Record) error {
+	return scanRecords(ctx, reader, func(record *read.Record) error {
 		index++
 		if record.Invalid != "" {
 			d.log.Warn().Int("index", index).Str("error", record.Invalid).Msg("no picture of an invalid record")

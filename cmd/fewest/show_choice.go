@@ -7,13 +7,13 @@ import (
 	"os"
 	"strings"
 
-	"github.com/fewest/fewest/internal/dataset"
+	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
 
 // A choice picks one board from an input.
 type choice struct {
-	input dataset.Options
+	input read.Options
 	index uint
 	id    string
 }
@@ -38,7 +38,7 @@ func isInput(arg string) bool {
 }
 
 func (c choice) parse(text string) (solver.Instance, error) {
-	in, err := dataset.ParseBoard(text, c.input)
+	in, err := read.ParseBoard(text, c.input)
 	switch {
 	case err != nil:
 		return in, usagef("%.60q is no file, and no board: %w", text, err)
@@ -48,10 +48,10 @@ func (c choice) parse(text string) (solver.Instance, error) {
 	return in, nil
 }
 
-func (c choice) find(ctx context.Context, reader *dataset.Reader) (solver.Instance, error) {
-	var found *dataset.Record
+func (c choice) find(ctx context.Context, reader *read.Reader) (solver.Instance, error) {
+	var found *read.Record
 	var passed uint
-	err := scanRecords(ctx, reader, func(record *dataset.Record) error {
+	err := scanRecords(ctx, reader, func(record *read.Record) error {
 		if c.id == "" && passed == c.index || c.id != "" && spellsID(record.ID, c.id) {
 			found = record // nothing is read after it
 			return io.EOF

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/batch"
+	"github.com/fewest/fewest/cmd/internal/run"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -23,11 +23,11 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve 7x7.jsonl --best-effort --timeout 10s
   fewest solve --judge 13460 < board.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.runBatch(cmd.Context(), paths, flags, func(out *batch.Output) batch.Engine {
+			return a.runBatch(cmd.Context(), paths, flags, func(out *run.Output) run.Engine {
 				if out.File.Earlier != nil {
-					return batch.Retry(out.File.Earlier, flags.Output)
+					return run.Retry(out.File.Earlier, flags.Output)
 				}
-				return batch.Solve
+				return run.Solve
 			})
 		},
 	}

@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/report"
+	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )

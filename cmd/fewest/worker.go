@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fewest/fewest/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/onerow"
 	"github.com/fewest/fewest/internal/queue"
-	"github.com/fewest/fewest/internal/service"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
@@ -103,7 +103,7 @@ func (a *app) serve(ctx context.Context, f workerFlags, config worker.Config, mo
 	if err != nil {
 		return err
 	}
-	requests, err := service.Start(ctx, conn, producer.Config{Timeout: timeout, Namespace: config.Namespace, Log: a.log})
+	requests, err := onerow.Start(ctx, conn, producer.Config{Timeout: timeout, Namespace: config.Namespace, Log: a.log})
 	if err != nil {
 		return err
 	}

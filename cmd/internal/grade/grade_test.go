@@ -1,0 +1,127 @@
+package grade_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/cmd/internal/grade"
+	"github.com/fewest/fewest/cmd/internal/options"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/local"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/worker"
+)
+
+// The members of a record for a board that DR solves, and for one that has no solution.
+const (
+	twoAway    = `"board":[[1,0,3],[4,2,5]]`
+	unsolvable = `"board":[[2,1,3],[4,5,0]]`
+)
+
+// A sheet holds the grader's fields of each row, without those that are empty.
+type sheet []string
+
+func (s *sheet) Write(o *run.Outcome) error {
+	*s = append(*s, strings.Join(strings.Fields(strings.Join(o.Extra, " ")), " "))
+	return nil
+}
+
+func (*sheet) Flush() error { return nil }
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// gradeRecords grades JSON objects, given without their braces, on a real server.
+func gradeRecords(t *testing.T, o grade.Options, records ...string) (rows sheet, _ *grade.Tally) {
+	t.Helper()
+	t.Parallel()
+	d := options.Description{Grade: o}
+	d.Input.Stdin = strings.NewReader("{" + strings.Join(records, "}\n{") + "}\n")
+	check(t, d.Validate())
+	grader, err := d.Grader()
+	check(t, err)
+	reader, err := read.Open(nil, d.Input)
+	check(t, err)
+	fleet, err := local.Start(t.Context(), worker.Config{})
+	check(t, err)
+	defer fleet.Close()
+	p, err := producer.New(t.Context(), fleet.Conn(), producer.Config{})
+	check(t, err)
+	check(t, grader.Run(t.Context(), p, grader.Join(reader), &rows))
+	return rows, grader.Tally
+}
+
+func expect(t *testing.T, got []string, want ...string) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func summary(t *testing.T, tally *grade.Tally) []string {
+	t.Helper()
+	var text strings.Builder
+	check(t, tally.WriteCSV(&text, write.Options{}))
+	return strings.Fields(text.String())
+}
+
+func TestEachSampleGetsItsOwnSecondSearch(t *testing.T) {
+	rows, _ := gradeRecords(t, grade.Options{MovesField: "a"},
+		twoAway+`,"max_moves":1,"a":["Answer: D","LRDR","DR"]`,
+		twoAway+`,"a":"LD"`,
+		twoAway+`,"a":"DD"`,
+	)
+	expect(t, rows, `unsolved 1 ["unsolved","longer","optimal"]`, "unsolved 4", "illegal 2")
+}
+
+func TestMeansLeaveOutWhatIsUnknown(t *testing.T) {
+	_, tally := gradeRecords(t, grade.Options{MovesField: "a", NoSearch: true},
+		twoAway+`,"a":"DR"`, twoAway+`,"a":"LRDR"`, twoAway+`,"a":"D"`, unsolvable+`,"a":"unsolvable"`)
+	expect(t, summary(t, tally),
+		"rows,optimal,longer,unsolved,illegal,unreadable,unknown,solve_rate,mean_length,mean_score",
+		"4,1,0,1,0,0,2,0.5,3,0.5")
+}
+
+func TestPassRatesOfEachGroup(t *testing.T) {
+	_, tally := gradeRecords(t, grade.Options{MovesField: "a", GroupBy: []string{"size"}},
+		twoAway+`,"size":10,"a":["LRDR","DR"]`,
+		twoAway+`,"size":10,"a":["DD","LRDR"]`,
+		unsolvable+`,"size":9,"a":["LL","unsolvable"]`,
+	)
+	expect(t, summary(t, tally),
+		"size,rows,optimal,longer,unsolved,illegal,unreadable,unknown,solve_rate,mean_length,mean_score,pass@1,pass@2,solve@1,solve@2",
+		"9,1,0,0,1,0,0,0,0,,0,0.5,1,0.5,1",
+		"10,2,0,1,0,1,0,0,0.5,4,0.25,0.25,0.5,0.75,1")
+}
+
+func TestAnInvalidRowHasNoGradeAndIsFlawed(t *testing.T) {
+	rows, tally := gradeRecords(t, grade.Options{LengthField: "n"},
+		twoAway+`,"n":2`, `"board":[[1,1,3],[4,5,0]],"n":2`, twoAway+`,"n":3`, twoAway, unsolvable+`,"n":-1`)
+	expect(t, rows, "right", "", "wrong", "unreadable", "right")
+	expect(t, tally.Hints(), `1 of 4 rows have no field "n"`)
+	if got := tally.Flawed(); got != 3 {
+		t.Errorf("%d rows are flawed, want 3", got)
+	}
+}
+
+func TestAnswersAreJoinedByID(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "answers.jsonl")
+	check(t, os.WriteFile(path, []byte(`{"id":"b","reply":"D"}
+{"id":"stray","reply":"D"}
+{"id":1,"reply":"UL"}
+{"id":"b","reply":"R"}
+`), 0o600))
+	rows, tally := gradeRecords(t, grade.Options{Answers: path}, `"id":"1",`+twoAway, `"id":"b",`+twoAway, `"id":"c",`+twoAway)
+	expect(t, rows, "illegal 1", `unsolved 1 ["unsolved","unsolved"]`, "unreadable")
+	expect(t, tally.Hints(), "1 of 3 rows have no answer in --answers", "1 of the 4 answers belong to no row",
+		"1 of 2 failed answers would solve their puzzle with --notation tile")
+}

@@ -1,0 +1,151 @@
+// Package onerow answers plain requests on fewest.solve: one row in, one
+// result out. The row goes through the queue like any other, so a request has
+// the same lanes, threads and protection from crashes.
+package onerow
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/micro"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
+)
+
+const (
+	// mostRequests bounds the requests in hand, each of which has a consumer on the server.
+	mostRequests = 64
+	// queueWait is how long a request may wait for a worker, beyond its search.
+	queueWait = 2 * time.Minute
+)
+
+// A Service is a running micro service.
+type Service struct {
+	conn         *nats.Conn
+	producer     *producer.Producer
+	timeout      time.Duration
+	slots        *semaphore.Weighted // one for each request in hand
+	registration micro.Service
+	stop         context.CancelFunc
+}
+
+// Start serves until Stop, with a producer of this configuration.
+func Start(ctx context.Context, conn *nats.Conn, config producer.Config) (*Service, error) {
+	config.Name = "fewest.solve"
+	p, err := producer.New(ctx, conn, config)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{conn: conn, producer: p, timeout: cmp.Or(config.Timeout, producer.DefaultTimeout), slots: semaphore.NewWeighted(mostRequests)}
+	ctx, s.stop = context.WithCancel(ctx)
+	s.registration, err = micro.AddService(conn, micro.Config{
+		Name: "fewest", Version: queue.Version + ".0.0",
+		Description: "Shortest solutions of sliding puzzles and marble boards",
+	})
+	if err == nil {
+		handler := micro.ContextHandler(ctx, s.accept)
+		err = s.registration.AddEndpoint("solve", handler, micro.WithEndpointSubject(queue.Namespace(config.Namespace).SolveSubject()))
+	}
+	if err != nil {
+		s.stop()
+		return nil, err
+	}
+	_ = conn.Flush() // so that a request made after Start finds the service
+	return s, nil
+}
+
+// Refusals lists what the server is refusing the service.
+func (s *Service) Refusals() []string { return s.producer.Refusals() }
+
+// Stop answers the requests in hand with an error, and waits for that.
+func (s *Service) Stop() {
+	_ = s.registration.Stop() // the connection may be down, and is about to close
+	s.stop()
+	_ = s.slots.Acquire(context.Background(), mostRequests)
+}
+
+// accept returns at once where it can: an endpoint's handlers run one after another.
+func (s *Service) accept(ctx context.Context, request micro.Request) {
+	if !queue.IsInbox(request.Reply()) {
+		return
+	}
+	waiting, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	if s.slots.Acquire(waiting, 1) != nil {
+		_ = request.Error("503", "this worker cannot take the request now; send it again", nil)
+		return
+	}
+	go func() {
+		defer s.slots.Release(1)
+		// The request's own Respond would race with the endpoint's statistics.
+		reply := nats.NewMsg(request.Reply())
+		var err error
+		if reply.Data, err = s.answer(ctx, request.Data()); err != nil {
+			reply.Header.Set(micro.ErrorCodeHeader, "503")
+			reply.Header.Set(micro.ErrorHeader, err.Error())
+		}
+		_ = s.conn.PublishMsg(reply) // a caller that hears nothing times out
+	}()
+}
+
+func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
+	record := read.ParseRow(row, read.Options{})
+	options, err := requestOptions(row)
+	in := &record.Instance
+	in.LengthOnly, in.Analyze, in.BestEffort = options.LengthOnly, options.Analyze, options.BestEffort
+	if err != nil {
+		record.Invalid = cmp.Or(record.Invalid, err.Error())
+	}
+	result := solver.Result{Status: solver.Invalid, Error: record.Invalid}
+	if record.Invalid == "" {
+		if limit, limited := deadline(s.timeout); limited {
+			var cancel context.CancelFunc
+			ctx, cancel = context.WithTimeout(ctx, limit)
+			defer cancel()
+		}
+		results, err := s.producer.Solve(ctx, record.Instance)
+		if err != nil {
+			return nil, err
+		}
+		result = results[0]
+	}
+	var line bytes.Buffer
+	writer, err := write.NewWriter(&line, options)
+	if err == nil {
+		err = writer.Write(0, &record, result, nil)
+	}
+	if err == nil {
+		err = writer.Close()
+	}
+	return bytes.TrimSpace(line.Bytes()), err
+}
+
+// deadline returns how long a request may take in all. A search with no limit gets none.
+func deadline(timeout time.Duration) (limit time.Duration, limited bool) {
+	limit = timeout + queueWait
+	return limit, timeout > 0 && limit > timeout // the sum can overflow
+}
+
+// requestOptions reads the fields of a request that stand for flags.
+func requestOptions(row []byte) (o write.Options, err error) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal(row, &fields) // a bare board has no fields, and ParseRow names any other fault
+	read := func(name string, into *bool) error {
+		if value, given := fields[name]; given && json.Unmarshal(value, into) != nil {
+			return fmt.Errorf("%s is %.20q, not true or false", name, value)
+		}
+		return nil
+	}
+	err = cmp.Or(read("length_only", &o.LengthOnly), read("analyze", &o.Analyze), read("best_effort", &o.BestEffort))
+	return o, err
+}

@@ -1,0 +1,64 @@
+package outfile
+
+import (
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/solver"
+)
+
+// ids is records that differ only in their id, a letter each.
+type ids struct{ left string }
+
+func (r *ids) Read(record *read.Record) error {
+	if r.left == "" {
+		return io.EOF
+	}
+	board := solver.Board{Kind: solver.Puzzle, Rows: 1, Cols: 2, Cells: []byte{0, 1}}
+	*record, r.left = read.Record{ID: []byte(`"` + r.left[:1] + `"`), Instance: solver.Instance{Board: board}}, r.left[1:]
+	return nil
+}
+
+// interrupted leaves a run that has answered the records a and b of an input.
+func interrupted(t *testing.T, input string) Config {
+	t.Helper()
+	dir := t.TempDir()
+	config := Config{Path: filepath.Join(dir, "out"), Format: "jsonl", Resume: true, Inputs: []string{filepath.Join(dir, "in")}, Options: map[string]string{"goal": "last"}}
+	check(t, os.WriteFile(config.Inputs[0], []byte(input), 0o600))
+	f, err := Open(config, nil)
+	check(t, err)
+	defer f.Abandon()
+	var record read.Record
+	for records := (&ids{"ab"}); records.Read(&record) == nil; {
+		f.Note(&record, solver.Solved)
+		_, err := f.Write([]byte(`{"id":` + string(record.ID) + "}\n"))
+		check(t, err)
+	}
+	return config
+}
+
+// Users have such files, so a change here needs a new version.
+func TestTheBytesOfVersion2(t *testing.T) {
+	const want = `{"version":2,"options":{"goal":"last"},"digest":"91bae9ceb028241d94cf7712c1554944"}` +
+		"\n\x01?j\xfb\x95\xae\x01|2\x9b\xfc\xdd"
+	if got := readFile(t, journalPath(interrupted(t, "abc").Path)); got != want {
+		t.Errorf("got %+q", got)
+	}
+}
+
+func TestAnAnsweredRecordIsCheckedWhereTheDigestDoesNotReach(t *testing.T) {
+	for records, refused := range map[string]bool{"abc": false, "axc": true, "bac": true, "a": true} {
+		f, err := Open(interrupted(t, strings.Repeat("x", digestedTail+1)), &ids{records})
+		if _, is := errors.AsType[RefusalError](err); is != refused {
+			t.Errorf("%s: got %v", records, err)
+		}
+		if err == nil {
+			f.Abandon()
+		}
+	}
+}

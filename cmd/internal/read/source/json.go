@@ -1,0 +1,278 @@
+package source
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/fewest/fewest/cmd/internal/rawjson"
+	"github.com/fewest/fewest/cmd/internal/read/plan"
+	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/solver"
+)
+
+// A Decoder makes rows of JSON values.
+type Decoder struct {
+	parser   grid.Parser
+	board    solver.Board
+	unquoted []byte
+	names    [][]byte // of the last row's fields
+	layout   int
+}
+
+// NewDecoder returns the Decoder for a plan's Blank.
+func NewDecoder(blank string) *Decoder { return &Decoder{parser: grid.Parser{Blank: blank}} }
+
+// Decode overwrites row with an object's members. The object may be in a string,
+// or be Python's. Any other value is a board.
+func (d *Decoder) Decode(row *Row, text []byte, line int64) {
+	row.reset(line, false)
+	row.Raw, d.board.Kind = text, 0
+	var err error
+	if bytes.HasPrefix(text, []byte("{")) {
+		err = row.Fields.ParseLoosely(text, d)
+	} else if err = rawjson.Check(text); err != nil || !bytes.HasPrefix(text, []byte(`"{`)) || row.Fields.ParseLoosely(rawjson.Unquote(text, &d.unquoted), nil) != nil {
+		row.Fields, row.Bare = row.Fields[:0], true
+		row.add(boardName, text)
+	}
+	if err != nil {
+		row.fail(err, text)
+		return
+	}
+	if d.board.Kind != 0 {
+		row.Board = d.board
+	}
+	if !slices.EqualFunc(d.names, row.Fields, func(name []byte, field rawjson.Member) bool { return bytes.Equal(name, field.Name) }) {
+		d.names, d.layout = slices.Grow(d.names[:0], len(row.Fields))[:len(row.Fields)], d.layout+1
+		for i, field := range row.Fields {
+			d.names[i] = append(d.names[i][:0], field.Name...)
+		}
+	}
+	row.Layout = d.layout
+}
+
+// Take implements rawjson.Shortcut.
+func (d *Decoder) Take(name, rest []byte) (length int) {
+	if string(name) == plan.Board {
+		d.board, length = d.parser.Native(rest)
+	}
+	return length
+}
+
+// values reads JSON values that follow each other: a line each, or else any number of lines.
+type values struct {
+	lines
+	*Decoder
+	count int64
+}
+
+func (v *values) Next(row *Row) (err error) {
+	var text []byte
+	if v.Format == plan.JSONLines {
+		text, err = v.significant()
+		v.count = v.in.Number()
+	} else if _, err = v.peek(); err == nil {
+		text, err = v.value()
+		v.count++
+	}
+	if err != nil {
+		row.reset(v.count, false)
+		return row.overlong(err)
+	}
+	v.Decode(row, text, v.count)
+	return nil
+}
+
+// peek passes space, commas and comments, and returns the byte that follows.
+func (v *values) peek() (byte, error) {
+	for comment := false; ; {
+		text := v.in.Unread()
+		for i, c := range text {
+			comment = (comment || c == '/' || c == '#' || c == '`') && c != '\n' && c != '\r'
+			if !comment && c != ',' && !rawjson.IsSpace(c) {
+				v.in.Skip(i, 0)
+				return c, nil
+			}
+		}
+		v.in.Skip(len(text), 0)
+		if err := v.in.Fill(); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// value consumes the value that peek found. It only matches brackets, so that
+// a value that is broken inside costs just itself.
+func (v *values) value() ([]byte, error) {
+	const endless = 1 << 16 // the depth at which a value is no longer expected to close
+	var match matcher
+	for seen, tooLong := 0, false; ; {
+		text := v.in.Unread()
+		n, done := match.advance(text[seen:])
+		seen += n
+		tooLong = tooLong || seen > stream.MaxRecord
+		if done || tooLong {
+			v.in.Skip(seen, 0)
+			text, seen = text[:seen], 0
+		}
+		switch {
+		case match.depth > endless:
+			return nil, rawjson.ErrDeep
+		case done && tooLong:
+			return nil, stream.ErrTooLong
+		case done:
+			return text, nil
+		}
+		if err := v.in.Fill(); err != nil {
+			return nil, unexpectedEnd(err)
+		}
+	}
+}
+
+func unexpectedEnd(err error) error {
+	if errors.Is(err, io.EOF) {
+		return errors.New("the JSON is truncated: it ends before its brackets close")
+	}
+	return err
+}
+
+// A matcher finds the end of one value in text that comes in pieces.
+type matcher struct {
+	depth                    int
+	started, quoted, escaped bool
+}
+
+// advance returns how much of text belongs to the value, and whether it ends there.
+func (m *matcher) advance(text []byte) (n int, done bool) {
+	for i, c := range text {
+		switch {
+		case m.escaped:
+			m.escaped = false
+		case m.quoted:
+			// No string holds a raw line break, so an unclosed one ends there.
+			m.escaped, m.quoted = c == '\\', c != '"' && c != '\n'
+			done = !m.quoted && m.depth == 0
+		case m.depth == 0 && m.started && (c == ',' || c == ']' || c == '}' || rawjson.IsSpace(c)):
+			return i, true
+		case c == '"':
+			m.quoted = true
+		case c == '[' || c == '{':
+			m.depth++
+		case c == ']' || c == '}':
+			m.depth--
+			done = m.depth <= 0
+		}
+		m.started = true
+		if done {
+			return i + 1, true
+		}
+	}
+	return len(text), false
+}
+
+// A document reads the elements of an array, or of each array of records in an object.
+type document struct {
+	values
+	objects   int // that are open
+	inRecords bool
+}
+
+func (d *document) Next(row *Row) error {
+	for {
+		c, err := d.peek()
+		switch {
+		case err != nil && d.objects == 0 && !d.inRecords:
+			return err
+		case err != nil:
+			return unexpectedEnd(err)
+		case d.inRecords && c != ']':
+			return d.values.Next(row)
+		case d.inRecords:
+			d.inRecords = false
+			d.in.Skip(1, 0)
+		case d.objects > 0 && c == '}':
+			d.objects--
+			d.in.Skip(1, 0)
+		case d.objects > 0:
+			err = d.readMember()
+		case c == '[' || c == '{':
+			d.enter(c)
+		default:
+			err = d.unexpected(c)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (d *document) enter(bracket byte) {
+	if bracket == '{' {
+		d.objects++
+	}
+	d.inRecords = bracket == '['
+	d.in.Skip(1, 0)
+}
+
+// readMember reads a name, and enters its value if records may be in there.
+func (d *document) readMember() error {
+	quoted, err := d.value()
+	if err != nil {
+		return err
+	} else if quoted[0] != '"' || rawjson.Check(quoted) != nil {
+		return d.unexpected(quoted[0])
+	}
+	name := string(rawjson.Unquote(quoted, new([]byte)))
+	c, err := d.peek()
+	if err == nil && c != ':' {
+		return d.unexpected(c)
+	} else if err == nil {
+		d.in.Skip(1, 0)
+		c, err = d.peek()
+	}
+	switch {
+	case err != nil:
+		return unexpectedEnd(err)
+	case c == '{' && d.objects == rawjson.MaxDepth:
+		return rawjson.ErrDeep
+	case c == '{', c == '[' && !plan.HintsAtGoal(name) && !strings.EqualFold(name, d.BoardName()) && !plan.IsOutput(name) && d.hasRecords():
+		d.enter(c)
+		return nil
+	}
+	value, err := d.value()
+	if err == nil && !d.HasGoal && plan.HintsAtGoal(name) && (c == '[' || d.isGoal(value)) {
+		return GoalError{name: name}
+	}
+	return new(Row).overlong(err)
+}
+
+// hasRecords looks for one among the first elements of the array that comes next.
+func (d *document) hasRecords() bool {
+	ahead := values{lines: lines{in: d.in.Ahead()}, Decoder: NewDecoder(d.Blank)}
+	ahead.in.Skip(1, 0)
+	var row Row
+	for range 100 {
+		if c, _ := ahead.peek(); c == ']' { // Next meets any error
+			break
+		} else if err := ahead.Next(&row); err != nil || d.IsRecord(&row) {
+			return err == nil || errors.Is(err, stream.ErrTooFar) // too large to pass over in silence
+		}
+	}
+	return false
+}
+
+func (d *document) isGoal(value []byte) bool {
+	if value[0] == '"' && rawjson.Check(value) == nil {
+		value = rawjson.Unquote(value, new([]byte))
+	}
+	goal, err := d.parser.Goal(value)
+	return err == nil && (goal.Layout != "" || len(goal.Board.Cells) >= 4)
+}
+
+func (d *document) unexpected(c byte) error {
+	return fmt.Errorf("broken JSON: unexpected %q after record %d", []byte{c}, d.count)
+}

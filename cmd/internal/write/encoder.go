@@ -1,0 +1,232 @@
+package write
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/fewest/fewest/cmd/internal/rawjson"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/read/field"
+	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/solver"
+)
+
+// An encoder spells the fields of a result in JSON.
+type encoder struct {
+	Options
+	fields  []resultField
+	columns rawjson.Object // the fields' names, each with an example of its type
+
+	// The row in hand.
+	index  int64
+	record *read.Record
+	result solver.Result
+	extra  []string
+	err    error
+	state  solver.Instance // on which moves are replayed
+}
+
+type resultField struct {
+	statuses int                   // of the rows that have it, as the bits 1<<status
+	key      []byte                // the name in quotes, and a colon
+	numeric  bool                  // its values need no care in CSV
+	value    func(b []byte) []byte // appends nothing if the row has none
+}
+
+func (f *resultField) isIn(status solver.Status) bool { return f.statuses&(1<<status) != 0 }
+
+// newEncoder lists the fields in the order in which they are written.
+func newEncoder(o Options) *encoder {
+	e := &encoder{Options: o}
+	r, results := &e.result, !o.Instances
+	const ( // sets of statuses
+		solved, gaveUp, invalid = 1 << solver.Solved, 1 << solver.GaveUp, 1 << solver.Invalid
+		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
+	)
+	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
+	e.add(true, all, "id", Value, func(b []byte) []byte { return append(b, e.record.ID...) })
+	e.add(o.Instances, all, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
+	e.add(o.Instances, all, "goal", Value, e.goal)
+	e.add(o.Instances, all, "max_moves", Integer, e.limit)
+	e.add(results, valid, "kind", Text, func(b []byte) []byte { return appendWord(b, e.record.Instance.Kind.String()) })
+	e.add(results, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
+	e.add(!o.Unlabelled, solved, "length", Integer, func(b []byte) []byte { return appendInt(b, len(r.Moves)) })
+	e.add(!o.Unlabelled && !o.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
+	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
+	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
+	e.add(results, invalid, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
+	e.add(results, invalid, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
+	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, r.Error) })
+	e.add(o.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
+	e.add(o.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
+	e.add(o.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
+	e.add(o.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
+	e.add(o.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
+	for i, c := range o.Extra {
+		e.add(true, all, c.Name, c.Type, func(b []byte) []byte { return e.extraValue(b, i) })
+	}
+	e.add(o.Prompt != nil, valid, "prompt", Text, func(b []byte) []byte { return appendString(b, o.Prompt(e.record.Instance)) })
+	return e
+}
+
+// examples are values of each Type. A null leaves the type to the rows.
+var examples = [...]string{Text: "null", Integer: "0", Fraction: "0.5", Boolean: "true", Value: "null"}
+
+func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func([]byte) []byte) {
+	if !wanted {
+		return
+	}
+	if e.Keep != nil {
+		name = field.ResultPrefix + name
+	}
+	e.columns = append(e.columns, rawjson.Member{Name: []byte(name), Value: []byte(examples[t])})
+	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), t == Integer, value})
+}
+
+// appendRow appends the object of the row in hand, or sets e.err.
+func (e *encoder) appendRow(b []byte) []byte {
+	b = append(b, '{')
+	if kept := e.record.Kept; e.Keep != nil && len(kept) > len("{}") {
+		b = append(append(b, kept[1:len(kept)-1]...), ',')
+	}
+	for i := range e.fields {
+		f := &e.fields[i]
+		if !f.isIn(e.result.Status) {
+			continue
+		}
+		start := len(b)
+		b = append(f.value(append(b, f.key...)), ',')
+		if isEmpty := len(b) == start+len(f.key)+1; isEmpty {
+			b = b[:start]
+		}
+	}
+	return closeWith(b, '}')
+}
+
+func (e *encoder) goal(b []byte) []byte {
+	in := e.record.Instance
+	if in.Goal == nil || !in.Kind.HasGoal() {
+		return b
+	}
+	in.Cells = in.Goal
+	return in.AppendRows(b)
+}
+
+func (e *encoder) limit(b []byte) []byte {
+	if moves, limited := e.record.Instance.Limit.Moves(); limited {
+		return appendInt(b, moves)
+	}
+	return b
+}
+
+// moves appends a solution in the notation.
+func (e *encoder) moves(b []byte, moves string) []byte {
+	notation := e.record.Instance.Kind.Notation(e.Notation)
+	if notation.Numbered {
+		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
+	}
+	start := len(b)
+	b = appendWord(b, moves)
+	for i := start; notation.Reversed && i < len(b); i++ {
+		b[i] = cmp.Or(solver.Opposite(b[i]), b[i])
+	}
+	return b
+}
+
+// foundMoves plays the moves first, since no proof vouches for them.
+func (e *encoder) foundMoves(b []byte) []byte {
+	if e.result.FoundMoves == "" {
+		return b
+	}
+	if end, err := e.record.Instance.After(e.result.FoundMoves); err != nil || !end.Solved() {
+		e.err = errors.New("the moves that were found do not solve the board")
+	}
+	return e.moves(b, e.result.FoundMoves)
+}
+
+// bestMoves appends those of the state after i moves, sorted as they are spelled.
+func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
+	if e.result.Solutions < 1 || len(e.result.Best) != len(e.result.Moves) {
+		e.err = errors.New("the solver gave no analysis")
+	}
+	moves, start := e.result.Best.At(i), len(b)
+	if !state.Kind.Notation(e.Notation).Numbered {
+		b = e.moves(b, moves)
+		slices.Sort(b[start+1 : len(b)-1])
+		return b
+	}
+	b = append(b, '[')
+	for _, move := range slices.SortedFunc(slices.Values([]byte(moves)), func(x, y byte) int { return piece(state, x) - piece(state, y) }) {
+		b = append(appendInt(b, piece(state, move)), ',')
+	}
+	return closeWith(b, ']')
+}
+
+// eachState returns the value that is an array with an element for each state of the solution.
+func (e *encoder) eachState(element func(b []byte, i int) []byte) func([]byte) []byte {
+	return func(b []byte) []byte { return e.replay(b, e.result.Moves, len(e.result.Moves)+1, element) }
+}
+
+// replay appends an array of count elements. Element i is made when e.state has had i moves.
+func (e *encoder) replay(b []byte, moves string, count int, element func(b []byte, i int) []byte) []byte {
+	cells := e.state.Cells[:0]
+	cells = append(cells, e.record.Instance.Cells...)
+	e.state = e.record.Instance
+	e.state.Cells = cells
+	b = append(b, '[')
+	for i := range count {
+		b = append(element(b, i), ',')
+		if i == len(moves) {
+			break
+		} else if err := e.state.Move(moves[i]); err != nil {
+			e.err = cmp.Or(e.err, fmt.Errorf("move %d of the solution: %w", i+1, err))
+		}
+	}
+	return closeWith(b, ']')
+}
+
+func (e *encoder) extraValue(b []byte, i int) []byte {
+	switch {
+	case i >= len(e.extra):
+		return b
+	case e.Extra[i].Type == Text:
+		return appendText(b, e.extra[i])
+	}
+	return append(b, e.extra[i]...)
+}
+
+func piece(state *solver.Instance, move byte) int {
+	number, _ := state.Piece(move) // a replay reports an illegal move
+	return number
+}
+
+// closeWith ends an array or object in which a comma follows each value.
+func closeWith(b []byte, bracket byte) []byte {
+	return append(bytes.TrimSuffix(b, []byte(",")), bracket)
+}
+
+func appendInt[T int | int64](b []byte, n T) []byte { return strconv.AppendInt(b, int64(n), 10) }
+
+// appendWord appends a string of plain letters.
+func appendWord(b []byte, word string) []byte { return append(append(append(b, '"'), word...), '"') }
+
+func appendString(b []byte, s string) []byte { return rawjson.AppendString(b, stream.UTF8([]byte(s))) }
+
+// appendText and appendPositive take the zero value for none.
+func appendText(b []byte, s string) []byte {
+	if s == "" {
+		return b
+	}
+	return appendString(b, s)
+}
+
+func appendPositive(b []byte, n int64) []byte {
+	if n <= 0 {
+		return b
+	}
+	return appendInt(b, n)
+}

@@ -1,0 +1,138 @@
+// Package write writes results: as rows of JSON, CSV or Parquet, or as a contest's answers.
+package write
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/solver"
+)
+
+// The values of Options.Format.
+const (
+	JSONLines = "jsonl"
+	JSON      = "json" // one array
+	CSV       = "csv"
+	Parquet   = "parquet"
+)
+
+// Formats lists the values of Options.Format.
+func Formats() []string { return []string{JSONLines, JSON, CSV, Parquet} }
+
+// Notations lists the values of Options.Notation: those of the games that have a choice.
+func Notations() (names []string) {
+	for _, kind := range solver.Kinds() {
+		if choice := kind.Notations(); len(choice) > 1 {
+			for _, notation := range choice {
+				names = append(names, notation.Name)
+			}
+		}
+	}
+	return names
+}
+
+// FormatOf returns the output format that a file's ending suggests.
+func FormatOf(path string) string {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		return CSV
+	case ".parquet", ".pq":
+		return Parquet
+	}
+	return JSONLines
+}
+
+// A Column is a field that follows those of the result.
+type Column struct {
+	Name string
+	Type Type
+}
+
+// A Type is that of a Column's values. All but Text are given as JSON.
+type Type uint8
+
+// The types.
+const (
+	Text Type = iota
+	Integer
+	Fraction
+	Boolean
+	Value // any
+)
+
+// Options say what a Writer writes. The zero Options are valid.
+type Options struct {
+	// Format is one of Formats; "" is JSON Lines.
+	Format string
+	// Keep, if set, asks for each input record with the result added.
+	Keep *read.Schema
+	// Notation is one of Notations; "" is each game's first.
+	Notation string
+	// States adds the board at the start and after each move.
+	States bool
+	// LengthOnly leaves out the moves.
+	LengthOnly bool
+	// Analyze adds the best moves and the number of solutions to a solved row.
+	Analyze bool
+	// BestEffort adds the solution that was found to a row that gave up.
+	BestEffort bool
+	// Judge is the problem whose answers are written instead of rows, or 0.
+	Judge int
+	// RawCSV leaves cells as they are that a spreadsheet would run as formulas.
+	RawCSV bool
+	// Terminal is set if the output is one, so control characters are escaped.
+	Terminal bool
+	// Continue leaves out the header, which a resumed file has.
+	Continue bool
+	Extra    []Column
+	// Prompt, if set, gives each valid row a last field of that name.
+	Prompt func(solver.Instance) string
+	// Instances asks for rows of input, labelled with length and moves.
+	Instances bool
+	// Unlabelled leaves those labels out.
+	Unlabelled bool
+}
+
+// HasColumns reports whether the format needs its columns ahead of the rows.
+func (o Options) HasColumns() bool { return o.Format == CSV || o.Format == Parquet }
+
+// Validate returns an *dataset.InputError if the options are unknown or contradictory.
+func (o Options) Validate() error {
+	problem, judgeErr := read.ProblemOf(o.Judge)
+	err := cmp.Or(checkChoice("--output-format", o.Format, Formats()), checkChoice("--notation", o.Notation, Notations()), judgeErr)
+	switch {
+	case err != nil:
+	case o.Judge != 0 && (o.Keep != nil || o.States || o.Instances || len(o.Extra) > 0 || cmp.Or(o.Format, JSONLines) != JSONLines):
+		err = errors.New("--judge prints only the problem's answers; it does not go with --keep, --states, grading, CSV or Parquet")
+	case o.Judge != 0 && (o.Analyze || o.BestEffort):
+		err = errors.New("--judge prints only the problem's answers; it does not go with --analyze or --best-effort")
+	case o.LengthOnly && o.States:
+		err = errors.New("--states needs the moves, which --length-only leaves out")
+	case o.LengthOnly && problem.WithMoves:
+		err = fmt.Errorf("--judge %d needs the moves, which --length-only leaves out", o.Judge)
+	case o.Format == Parquet && o.Terminal:
+		err = errors.New("a terminal cannot show Parquet; name a file with -o")
+	case o.Format == Parquet && o.Continue:
+		err = errors.New("a Parquet file cannot be resumed; it appears whole or not at all")
+	case o.Format == JSON && o.Continue:
+		err = errors.New("a JSON array cannot be resumed; write JSON Lines for that")
+	case o.Instances && o.Keep != nil:
+		err = errors.New("generated boards have no input records to keep")
+	default:
+		return nil
+	}
+	return &read.InputError{Err: err}
+}
+
+// checkChoice accepts the choices and "", which stands for the default.
+func checkChoice(flag, value string, choices []string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%s %q is none of %s", flag, value, strings.Join(choices, ", "))
+}
