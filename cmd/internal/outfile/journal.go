@@ -11,7 +11,6 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/outfile/internal/lock"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -68,16 +67,8 @@ func (j *journal) start(h header) error {
 
 func rowHash(row []byte) uint16 { return uint16(xxh3.Hash(row)) }
 
-// recordHash covers all of a record that its row depends on, but for its place in the input.
 func (j *journal) recordHash(r *read.Record) uint64 {
-	in := &r.Instance
-	if in.Analyze || in.BestEffort { // the run sets them, not the input
-		in = new(r.Instance)
-		in.Analyze, in.BestEffort = false, false
-	}
-	b := queue.AppendInstance(queue.AppendText(j.scratch[:0], r.ID), in)
-	b = queue.AppendNumber(b, min(len(r.Invalid), 1)) // not its words, which a later release may change
-	j.scratch = append(queue.AppendText(b, r.Field), r.Kept...)
+	j.scratch = appendRecord(j.scratch[:0], r)
 	return xxh3.Hash(j.scratch)
 }
 
