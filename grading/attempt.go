@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fewest/fewest/internal/reply"
+	"github.com/fewest/fewest/grading/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/fewest/fewest/internal/reply"
+	"github.com/fewest/fewest/grading/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 

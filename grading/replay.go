@@ -5,7 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fewest/fewest/internal/reply"
+	"github.com/fewest/fewest/grading/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 

@@ -2,12 +2,16 @@ package grade
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/internal/reply"
+	"github.com/fewest/fewest/grading"
 )
 
 // answers holds the file of --answers, and hands each record its own.
@@ -36,7 +40,7 @@ func readAnswers(o Options) (*answers, error) {
 		if row.ID == nil {
 			return nil, &read.InputError{File: o.Answers, Err: fmt.Errorf("answer %d has no id, though others have", i+1)}
 		}
-		id := reply.Text(string(row.ID))
+		id := textOf(string(row.ID))
 		a.byID[id] = append(a.byID[id], i)
 	}
 	return a, nil
@@ -46,7 +50,7 @@ func readAnswers(o Options) (*answers, error) {
 func (a *answers) fill(record *read.Record) {
 	var found []int
 	if a.byID != nil && len(record.ID) > 0 {
-		found = a.byID[reply.Text(string(record.ID))]
+		found = a.byID[textOf(string(record.ID))]
 	} else if a.next < len(a.rows) {
 		found = []int{a.next}
 	}
@@ -60,12 +64,30 @@ func (a *answers) fill(record *read.Record) {
 		if len(found) == 1 {
 			record.Field = a.rows[i].Value
 		} else {
-			record.Field = reply.AddToList(record.Field, a.rows[i].Value)
+			record.Field = addSample(record.Field, a.rows[i].Value)
 		}
 	}
 	for i := 0; len(found) > 0 && i < len(record.Groups); i++ {
 		record.Groups[i] = cmp.Or(a.rows[found[0]].Groups[i], record.Groups[i])
 	}
+}
+
+// addSample adds the JSON value of a reply, or nil for a missing one, to a list
+// that is nil at first. It is put as a message, so that a single move is a sample too.
+func addSample(list, value []byte) []byte {
+	text, _ := json.Marshal(grading.ReplyText(cmp.Or(string(value), "null"))) // a string always marshals
+	if list == nil {
+		return fmt.Appendf(nil, `[{"role":"assistant","content":%s}]`, text)
+	}
+	return fmt.Appendf(list[:len(list)-1], `,{"role":"assistant","content":%s}]`, text)
+}
+
+// textOf returns the text of a JSON string, and any other JSON value as it is.
+func textOf(value string) string {
+	if !strings.HasPrefix(value, `"`) {
+		return value
+	}
+	return gjson.Parse(value).Str
 }
 
 // unused counts the answers that no record has taken.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/grading"
-	"github.com/fewest/fewest/internal/reply"
 )
 
 // mostGroups bounds the memory of --group-by. The rows of any further values are one group.
@@ -63,7 +62,7 @@ func (t *Tally) sortedGroups() []*group {
 }
 
 func numberIn(value string) float64 {
-	if n, err := strconv.ParseFloat(reply.Text(value), 64); err == nil {
+	if n, err := strconv.ParseFloat(textOf(value), 64); err == nil {
 		return n
 	}
 	return math.Inf(1)
@@ -108,7 +107,7 @@ func (t *Tally) WriteCSV(w io.Writer, o write.Options) error {
 	text := write.AppendCSV(nil, names, o)
 	for _, row := range rows {
 		for i := range row {
-			row[i] = reply.Text(row[i])
+			row[i] = textOf(row[i])
 		}
 		text = write.AppendCSV(text, row, o)
 	}

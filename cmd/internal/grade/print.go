@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/fewest/fewest/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -51,7 +50,7 @@ func (t *Tally) printGroups(w io.Writer) {
 	for _, g := range groups[:min(len(groups), mostShown)] {
 		var values []string
 		for _, value := range g.values {
-			values = append(values, reply.Text(value))
+			values = append(values, textOf(value))
 		}
 		t.printRow(table, plain(strings.Join(values, ", ")), &g.counts)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/grading"
-	"github.com/fewest/fewest/internal/reply"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -87,7 +86,7 @@ func (s *source) sample(e *entry) error {
 		e.samples = append(e.samples, sample{Attempt: s.label(record)})
 		return nil
 	}
-	s.replies, e.isList = reply.AppendSamples(s.replies[:0], string(record.Field))
+	s.replies, e.isList = grading.AppendSamples(s.replies[:0], string(record.Field))
 	if len(s.replies) > mostSamples {
 		record.Invalid = fmt.Sprintf("the list has %d replies, and a row may have %d", len(s.replies), mostSamples)
 		return nil
@@ -108,7 +107,7 @@ func (s *source) sample(e *entry) error {
 
 // label reads the record's claim of a length. A missing field is unreadable.
 func (s *source) label(record *read.Record) grading.Attempt {
-	text, found := s.reading.Find(reply.Text(string(record.Field)))
+	text, found := s.reading.Find(textOf(string(record.Field)))
 	if record.Field == nil || !found {
 		return grading.Attempt{}
 	}

@@ -12,7 +12,7 @@
 //	sentence.go          which runs of a sentence are offered
 //	list.go, chain.go    the runs that together are one offer, with numbers or without
 //	claim.go, denial.go  what is said in words: "that is wrong", "there is no solution"
-//	json.go, samples.go  an answer in JSON; the replies in a field
+//	json.go              an answer in JSON
 //
 // Each byte is looked at a bounded number of times.
 package reply

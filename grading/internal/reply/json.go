@@ -181,3 +181,23 @@ func readStep(object gjson.Result, depth int) Answer {
 	}
 	return step
 }
+
+// IsMoves reports whether each element of a JSON array is one move and nothing more.
+func IsMoves(array gjson.Result) bool {
+	for _, element := range array.ForEach {
+		switch {
+		case element.Type == gjson.Number:
+		case element.IsObject() && len(readStep(element, 1).Steps) == 1 && !element.Get("moves").Exists():
+		case element.Type == gjson.String && isOneMove(element.Str):
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func isOneMove(text string) bool {
+	ts, _ := new(lexer).lex(text)
+	isReply := ts.has(answerNoun|movesNoun) || ts.last().class == word || ts.last().isSign(".")
+	return !isReply && len(readItem(text, 0).Steps) == 1
+}

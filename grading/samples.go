@@ -1,12 +1,11 @@
-package reply
+package grading
 
 import (
-	"cmp"
-	"encoding/json"
-	"fmt"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/fewest/fewest/grading/internal/reply"
 )
 
 // AppendSamples appends the replies in the JSON value of a field, and reports whether it is a list of them.
@@ -14,11 +13,11 @@ import (
 // An array of single moves is one reply, and so is a chat, of which the last
 // message counts. Any other array has a reply in each element.
 func AppendSamples(replies []string, field string) (_ []string, isList bool) {
-	if !strings.HasPrefix(field, "[") && !strings.HasPrefix(field, "{") {
-		return append(replies, Text(field)), false
+	if !strings.HasPrefix(field, "[") {
+		return append(replies, ReplyText(field)), false
 	}
 	value := gjson.Parse(field)
-	if !value.IsArray() || isChat(value) || isMoves(value) {
+	if isChat(value) || reply.IsMoves(value) {
 		return append(replies, textOf(value)), false
 	}
 	for _, element := range value.ForEach {
@@ -27,25 +26,12 @@ func AppendSamples(replies []string, field string) (_ []string, isList bool) {
 	return replies, true
 }
 
-// AddToList adds the JSON value of a reply, or nil for a missing one, to a list
-// that is nil at first. AppendSamples takes it for a reply even if it is a single move.
-func AddToList(list, value []byte) []byte {
-	text, _ := json.Marshal(textOf(gjson.Parse(cmp.Or(string(value), "null")))) // a string always marshals
-	if list == nil {
-		return fmt.Appendf(nil, `[{"role":"assistant","content":%s}]`, text)
-	}
-	return fmt.Appendf(list[:len(list)-1], `,{"role":"assistant","content":%s}]`, text)
-}
-
-// Text returns the text of a JSON string, and any other JSON value as it is.
-func Text(value string) string {
-	switch {
-	case len(value) < len(`""`) || value[0] != '"':
-		return value
-	case !strings.Contains(value, `\`):
+// ReplyText returns the text of the one reply that a JSON value holds: a string, a chat or a list of moves.
+func ReplyText(value string) string {
+	if len(value) >= len(`""`) && value[0] == '"' && !strings.Contains(value, `\`) {
 		return value[1 : len(value)-1]
 	}
-	return gjson.Parse(value).Str
+	return textOf(gjson.Parse(value))
 }
 
 func textOf(value gjson.Result) string {
@@ -82,24 +68,4 @@ func contentOf(message gjson.Result) string {
 		return noReply
 	}
 	return content.Str
-}
-
-// isMoves reports whether each element of an array is one move and nothing more.
-func isMoves(array gjson.Result) bool {
-	for _, element := range array.ForEach {
-		switch {
-		case element.Type == gjson.Number:
-		case element.IsObject() && len(readStep(element, 1).Steps) == 1 && !element.Get("moves").Exists():
-		case element.Type == gjson.String && isOneMove(element.Str):
-		default:
-			return false
-		}
-	}
-	return true
-}
-
-func isOneMove(text string) bool {
-	ts, _ := new(lexer).lex(text)
-	isReply := ts.has(answerNoun|movesNoun) || ts.last().class == word || ts.last().isSign(".")
-	return !isReply && len(readItem(text, 0).Steps) == 1
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 var known = slices.Concat(readings, chats, edges)
@@ -103,30 +105,6 @@ func TestEverySpellingReadsBack(t *testing.T) {
 	}
 }
 
-func TestSamples(t *testing.T) {
-	for field, want := range map[string][]string{
-		`"UL"`:                      {"U L"},
-		`["U", "left", "R2"]`:       {"U L R2"},
-		`[5, 6]`:                    {"5 6"},
-		`[]`:                        {""},
-		`[{"move":"up"}]`:           {"U"},
-		`["UL", "D"]`:               {"U L", "D"},
-		`["Answer: U", "Moves: D"]`: {"U", "D"},
-		`[["U", "L"], [5], null]`:   {"U L", "5", nothing},
-		`[{"role":"user","content":"Answer: D"}, {"role":"assistant","content":"U"}]`:        {"U"},
-		`[{"role":"user","content":"Answer: D"}]`:                                            {nothing},
-		`[[{"role":"assistant","content":[{"type":"text","text":"UL"}]}], {"moves": ["D"]}]`: {"U L", "D"},
-	} {
-		got, _ := AppendSamples(nil, field)
-		for i := range got {
-			got[i] = reading(got[i])
-		}
-		if !slices.Equal(got, want) {
-			t.Errorf("%s has the samples %q, want %q", field, got, want)
-		}
-	}
-}
-
 // rival matches a word that can make the line after it the other of two answers.
 var rival = regexp.MustCompile(`(?i)(^|[^a-z])(or|alternatively)([^a-z]|$)`)
 
@@ -134,7 +112,7 @@ var rival = regexp.MustCompile(`(?i)(^|[^a-z])(or|alternatively)([^a-z]|$)`)
 // form that prompts ask for is read whatever comes before it.
 func checkAnyText(t *testing.T, text string) {
 	t.Helper()
-	AppendSamples(nil, text)
+	IsMoves(gjson.Parse(text))
 	for _, s := range Read(text).Steps {
 		if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
 			t.Fatalf("%q has the step %+v", text, s)
