@@ -1,9 +1,13 @@
 package solver_test
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -94,6 +98,40 @@ func TestDamagedTablesAreRebuilt(t *testing.T) {
 		if now, _ := os.ReadFile(stored[0]); !slices.Equal(got, want) || !slices.Equal(now, sound) {
 			t.Errorf("damage %d: the moves or the file differ", i)
 		}
+	}
+}
+
+func TestAnInterruptedBuildGoesOn(t *testing.T) {
+	t.Parallel()
+	// build stops the large tables at a share of 1 or less, and returns the first share that it heard of.
+	build := func(dir string, stop float64) (first float64, err error) {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		err = solver.NewTables(solver.TablesConfig{Dir: dir, Progress: func(name string, done float64) {
+			if strings.HasSuffix(name, "large") {
+				if first = cmp.Or(first, done); done > stop {
+					cancel()
+				}
+			}
+		}}).Build(ctx, twelve)
+		return first, err
+	}
+	// The first of the two tables has nearly all the entries.
+	const inTheSecond = 0.99999
+	resumed, whole := t.TempDir(), t.TempDir()
+	if _, err := build(resumed, inTheSecond); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the build was not interrupted: %v", err)
+	}
+	if first, err := build(resumed, 1); first < 0.99 || err != nil {
+		t.Errorf("it went on at %v (%v)", first, err)
+	}
+	if _, err := build(whole, 1); err != nil {
+		t.Fatal(err)
+	}
+	files, _ := filepath.Glob(filepath.Join(whole, "*large*.tables"))
+	want, _ := os.ReadFile(files[0])
+	if got, err := os.ReadFile(filepath.Join(resumed, filepath.Base(files[0]))); err != nil || !slices.Equal(got, want) {
+		t.Errorf("the tables differ from those of an undisturbed build (%v)", err)
 	}
 }
 

@@ -1,11 +1,14 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"sync"
+	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 	"github.com/zeebo/xxh3"
@@ -15,8 +18,13 @@ import (
 // huge pages.
 const sumBytes = 16
 
-// ErrDamaged means that a file is not what was stored.
-var ErrDamaged = errors.New("the stored tables are damaged")
+var (
+	// ErrDamaged means that a file is not what was stored.
+	ErrDamaged = errors.New("the stored tables are damaged")
+	// ErrChanged means that a file may have been different while it was read,
+	// and is sound now. Reading it again will do.
+	ErrChanged = errors.New("the stored tables changed while they were read")
+)
 
 // A Blob is tables in memory outside the Go heap.
 type Blob struct {
@@ -25,13 +33,18 @@ type Blob struct {
 	Unsaved error
 
 	mapping mmap.MMap
+	name    string
 	file    *os.File
-	checked fs.FileInfo
+	// sound is the file's stamp when its checksum last matched.
+	sound     atomic.Pointer[stamp]
+	verifying sync.Mutex
 }
 
-func checksum(name string, data []byte) [sumBytes]byte {
-	return xxh3.Hash128Seed(data, xxh3.HashString(name+version)).Bytes()
-}
+// A stamp tells one state of a file from every later one. It holds the time of
+// the last change to the inode, which no program can set back.
+type stamp struct{ size, modified, changed int64 }
+
+func seed(name string) uint64 { return xxh3.HashString(name + version) }
 
 func newBlob(size int) (*Blob, error) {
 	mapping, err := mmap.MapRegion(nil, size, mmap.COPY, mmap.ANON, 0)
@@ -47,12 +60,12 @@ func (d Dir) Open(name string, size int) (*Blob, error) {
 	if d.Path == "" {
 		return nil, fs.ErrNotExist
 	}
-	file, err := os.Open(d.file(name))
+	file, err := openToMap(d.file(name))
 	if err != nil {
 		return nil, err
 	}
-	blob := &Blob{file: file}
-	if err := blob.load(name, size); err != nil {
+	blob := &Blob{name: name, file: file}
+	if err := blob.load(size); err != nil {
 		blob.Close()
 		return nil, err
 	}
@@ -60,33 +73,54 @@ func (d Dir) Open(name string, size int) (*Blob, error) {
 	return blob, nil
 }
 
-func (b *Blob) load(name string, size int) (err error) {
-	if b.checked, err = b.file.Stat(); err != nil {
-		return err
-	}
-	if b.checked.Size() != int64(size+sumBytes) {
-		return ErrDamaged
-	}
+func (b *Blob) load(size int) (err error) {
 	if b.mapping, err = mmap.Map(b.file, mmap.RDONLY, 0); err != nil {
 		return err
 	}
+	if len(b.mapping) != size+sumBytes {
+		return ErrDamaged
+	}
 	preferHugePages(b.mapping)
 	b.Data = b.mapping[:size]
-	return b.Read(func() error {
-		if len(b.mapping) != size+sumBytes || checksum(name, b.Data) != [sumBytes]byte(b.mapping[size:]) {
-			return ErrDamaged
-		}
-		return nil
-	})
+	return b.verify()
 }
 
-// Read runs a function that reads Data. It returns ErrDamaged, whatever the
-// function made of the data, if the file was cut or written to since it was checked.
-func (b *Blob) Read(read func() error) (err error) {
+// verify compares the data with its checksum, unless that has been done since
+// the file last changed. A file that was only renamed or removed passes.
+func (b *Blob) verify() (err error) {
+	b.verifying.Lock()
+	defer b.verifying.Unlock()
+	if !b.Changed() {
+		return nil
+	}
+	// A file that is cut meanwhile makes the mapping fault.
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if fault := recover(); b.Changed() {
+		if recover() != nil {
 			err = ErrDamaged
+		}
+	}()
+	// The stamp is taken first, so that a write during the check counts as a new change.
+	before, err := stampOf(b.file)
+	if err != nil || xxh3.Hash128Seed(b.Data, seed(b.name)).Bytes() != [sumBytes]byte(b.mapping[len(b.Data):]) {
+		return ErrDamaged
+	}
+	b.sound.Store(&before)
+	return nil
+}
+
+// Read runs a function that reads Data. What the function found holds only if
+// the file stayed, from start to end, in the state in which its checksum matched.
+// Otherwise Read returns ErrChanged or ErrDamaged, even if the function panicked.
+func (b *Blob) Read(read func() error) (err error) {
+	if b.file == nil {
+		return read()
+	}
+	sound := b.sound.Load()
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); b.changedSince(sound) {
+			err = cmp.Or(b.verify(), ErrChanged)
 		} else if fault != nil {
 			panic(fault)
 		}
@@ -94,13 +128,12 @@ func (b *Blob) Read(read func() error) (err error) {
 	return read()
 }
 
-// Changed reports whether the file was cut or written to since it was checked.
-func (b *Blob) Changed() bool {
-	if b.file == nil {
-		return false
-	}
-	now, err := b.file.Stat()
-	return err != nil || now.Size() != b.checked.Size() || !now.ModTime().Equal(b.checked.ModTime())
+// Changed reports whether the file has changed since its checksum last matched.
+func (b *Blob) Changed() bool { return b.file != nil && b.changedSince(b.sound.Load()) }
+
+func (b *Blob) changedSince(then *stamp) bool {
+	now, err := stampOf(b.file)
+	return err != nil || then == nil || now != *then
 }
 
 // Close frees the memory. Data must not be used afterwards.

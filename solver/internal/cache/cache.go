@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	// different layouts can share a folder.
 	version = "v1"
 	ending  = ".tables"
+	// These follow ending in the names of a Build's files, and of its lock.
+	partEnding, markEnding, lockEnding = ".part", ".mark", ".lock"
 	// lockRetry is how often a process looks whether another's build is over.
 	lockRetry = 50 * time.Millisecond
 	// A process that holds a lock and shows no progress for lockPatience is suspended.
@@ -51,9 +54,8 @@ func (d Dir) Has(name string) bool {
 }
 
 // Obtain returns the stored blob of this name and size. If there is no sound
-// one, it has build fill a new one, unless another process is doing so.
-// Build calls alive as it goes, so that others keep waiting for it.
-func (d Dir) Obtain(ctx context.Context, name string, size int, build func(data []byte, alive func()) error) (*Blob, error) {
+// one, it has a new one filled, unless another process is doing so.
+func (d Dir) Obtain(ctx context.Context, name string, size int, fill func(*Build) error) (*Blob, error) {
 	if blob, err := d.Open(name, size); err == nil {
 		return blob, nil
 	}
@@ -63,21 +65,23 @@ func (d Dir) Obtain(ctx context.Context, name string, size int, build func(data 
 		return blob, nil
 	}
 
+	if err := ctx.Err(); err != nil {
+		return nil, err // the wait for the lock was given up
+	}
 	private, err := newBlob(size)
 	if err != nil {
 		return nil, err
 	}
-	if err := build(private.Data, func() { d.touch(name) }); err != nil {
+	build := d.startBuild(name, private.Data)
+	if err := fill(build); err != nil {
+		build.close()
 		private.Close()
 		return nil, err
 	}
-	private.Unsaved = d.save(name, private.Data)
-	if private.Unsaved != nil {
-		return private, nil
-	}
+	unsaved := build.finish()
 	shared, err := d.Open(name, size)
-	private.Unsaved = err
 	if err != nil {
+		private.Unsaved = cmp.Or(unsaved, err)
 		return private, nil
 	}
 	private.Close()
@@ -85,12 +89,13 @@ func (d Dir) Obtain(ctx context.Context, name string, size int, build func(data 
 }
 
 // lock waits for the right to build a file. Where locking fails, building
-// without the lock is still safe, because files appear by rename.
+// without the lock is still safe: all builds write the same bytes to the same
+// places, and nothing is used unless its checksum matches.
 func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
 	if d.Path == "" || os.MkdirAll(d.Path, 0o777) != nil {
 		return func() {}
 	}
-	lock := flock.New(d.file(name)+".lock", flock.SetPermissions(0o666))
+	lock := flock.New(d.file(name)+lockEnding, flock.SetPermissions(0o666))
 	for seen := d.touched(name); ; {
 		patience, cancel := context.WithTimeout(ctx, lockPatience)
 		_, err := lock.TryLockContext(patience, lockRetry)
@@ -107,52 +112,32 @@ func (d Dir) lock(ctx context.Context, name string) (unlock func()) {
 // the file's own must not change.
 func (d Dir) touch(name string) {
 	if now := time.Now(); d.Path != "" {
-		_ = os.Chtimes(d.file(name)+".lock", now, now)
+		_ = os.Chtimes(d.file(name)+lockEnding, now, now)
 	}
 }
 
 // touched returns the time of the last touch, or the zero time.
 func (d Dir) touched(name string) time.Time {
-	info, err := os.Stat(d.file(name) + ".lock")
+	info, err := os.Stat(d.file(name) + lockEnding)
 	if err != nil {
 		return time.Time{}
 	}
 	return info.ModTime()
 }
 
-func (d Dir) save(name string, data []byte) error {
-	if d.Path == "" {
-		return errors.New("there is no cache folder")
-	}
-	if err := d.makeRoom(name, int64(len(data)+sumBytes)); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(d.Path, filepath.Base(d.file(name))+".part*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(temp.Name())
-	sum := checksum(name, data)
-	_, errData := temp.Write(data)
-	_, errSum := temp.Write(sum[:])
-	// There is no sync: the checksum catches what a power cut leaves.
-	if err := errors.Join(errData, errSum, temp.Chmod(0o644), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), d.file(name))
-}
-
-// makeRoom removes what a killed build of this name left, and then the least
-// recently used files until size more bytes fit.
+// makeRoom removes the least recently used files until one of this name and size fits.
 func (d Dir) makeRoom(name string, size int64) error {
-	if size > d.Limit {
+	switch {
+	case d.Path == "":
+		return errors.New("there is no cache folder")
+	case size > d.Limit:
 		return fmt.Errorf("%d bytes exceed the cache's limit of %d", size, d.Limit)
 	}
-	_ = d.remove(func(file string) bool { return strings.HasPrefix(file, filepath.Base(d.file(name))+".part") })
 	entries, err := d.List()
 	if err != nil {
 		return err
 	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.path == d.file(name) || e.path == d.file(name)+partEnding })
 	for _, entry := range entries {
 		size += entry.Bytes
 	}
@@ -171,17 +156,21 @@ func (d Dir) makeRoom(name string, size int64) error {
 	return nil
 }
 
-// List describes the stored files of every version, by name.
+// List describes the stored files of every version, and those of unfinished builds, by name.
 func (d Dir) List() (entries []Entry, err error) {
 	files, err := d.files()
 	for _, file := range files {
 		info, err := file.Info()
-		name, ours := strings.CutSuffix(file.Name(), ending)
-		if err != nil || !ours {
+		name, rest, ours := strings.Cut(file.Name(), ending)
+		unfinished := strings.HasPrefix(rest, partEnding)
+		if err != nil || !ours || rest != "" && !unfinished {
 			continue
 		}
 		entry := Entry{Name: name, Bytes: info.Size(), Used: info.ModTime(), path: filepath.Join(d.Path, file.Name())}
-		if lock, err := os.Stat(entry.path + ".lock"); err == nil && lock.ModTime().After(entry.Used) {
+		if unfinished {
+			entry.Name += " (unfinished)"
+		}
+		if lock, err := os.Stat(filepath.Join(d.Path, name+ending+lockEnding)); err == nil && lock.ModTime().After(entry.Used) {
 			entry.Used = lock.ModTime()
 		}
 		entries = append(entries, entry)
@@ -191,16 +180,10 @@ func (d Dir) List() (entries []Entry, err error) {
 
 // Clear removes the cache's files and leaves any others in the folder.
 func (d Dir) Clear() error {
-	return d.remove(func(file string) bool {
-		return strings.HasSuffix(file, ending) || strings.HasSuffix(file, ending+".lock") ||
-			strings.Contains(file, ending+".part")
-	})
-}
-
-func (d Dir) remove(match func(file string) bool) error {
 	files, err := d.files()
 	for _, file := range files {
-		if match(file.Name()) {
+		_, rest, ours := strings.Cut(file.Name(), ending)
+		if ours && (rest == "" || rest == lockEnding || rest == markEnding || strings.HasPrefix(rest, partEnding)) {
 			err = errors.Join(err, os.Remove(filepath.Join(d.Path, file.Name())))
 		}
 	}

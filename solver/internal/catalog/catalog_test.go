@@ -21,7 +21,7 @@ func build(t *testing.T, rows, cols int, size Size) *Tables {
 	t.Helper()
 	layout := NewLayout(rows, cols, size)
 	data := make([]byte, layout.Bytes())
-	if err := layout.Build(t.Context(), data, 2, func(float64) {}); err != nil {
+	if err := layout.Build(t.Context(), data, pattern.BuildOptions{Threads: 2}); err != nil {
 		t.Fatal(err)
 	}
 	return layout.With(data)

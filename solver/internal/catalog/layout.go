@@ -166,8 +166,7 @@ func (l *Layout) Bytes() int { return l.bytes }
 // BuildBytes returns the memory that Build needs, the tables included.
 func (l *Layout) BuildBytes() int64 { return pattern.BuildBytes(l.tables) }
 
-// Build fills data, which is Bytes long and zero, on this many threads. It
-// calls progress with the share done.
-func (l *Layout) Build(ctx context.Context, data []byte, threads int, progress func(done float64)) error {
-	return pattern.BuildAll(ctx, l.tables, data, threads, progress)
+// Build fills data, which is Bytes long, and zero beyond options.From.
+func (l *Layout) Build(ctx context.Context, data []byte, options pattern.BuildOptions) error {
+	return pattern.BuildAll(ctx, l.tables, data, options)
 }

@@ -43,15 +43,36 @@ func BuildBytes(tables []Table) int64 {
 	return total + 2*largest
 }
 
-// BuildAll writes the tables one after another to data, which is zero, on this
-// many threads. It calls progress with the share done, and last with 1.
-func BuildAll(ctx context.Context, tables []Table, data []byte, threads int, progress func(done float64)) error {
+// BuildOptions say how to run a build.
+type BuildOptions struct {
+	Threads int
+	// From is the bytes that an earlier build has finished, as its Finished heard.
+	From int
+	// Finished, if set, hears after each table how many bytes are final.
+	Finished func(bytes int)
+	// Progress, if set, hears the share that is done, and last 1.
+	Progress func(done float64)
+}
+
+// BuildAll writes the tables one after another to data, which is zero beyond options.From.
+func BuildAll(ctx context.Context, tables []Table, data []byte, options BuildOptions) error {
 	var total, done int64
 	for i := range tables {
 		total += int64(tables[i].entries())
 	}
+	progress := options.Progress
+	if progress == nil {
+		progress = func(float64) {}
+	}
+	end := 0
 	for i := range tables {
-		err := tables[i].build(ctx, data, threads, func(entries int) {
+		start := end
+		end += tables[i].Bytes()
+		if end <= options.From {
+			done += int64(tables[i].entries())
+			continue
+		}
+		err := tables[i].build(ctx, data[start:end], options.Threads, func(entries int) {
 			done += int64(entries)
 			if done < total {
 				progress(float64(done) / float64(total))
@@ -60,7 +81,9 @@ func BuildAll(ctx context.Context, tables []Table, data []byte, threads int, pro
 		if err != nil {
 			return err
 		}
-		data = data[tables[i].Bytes():]
+		if options.Finished != nil {
+			options.Finished(end)
+		}
 	}
 	progress(1)
 	return nil

@@ -98,10 +98,9 @@ func (l *Layout) Bytes() int { return l.bytes }
 // BuildBytes returns the memory that Build needs, the tables included.
 func (l *Layout) BuildBytes() int64 { return pattern.BuildBytes(l.patterns) }
 
-// Build fills data, which is Bytes long and zero, on this many threads. It
-// calls progress with the share done.
-func (l *Layout) Build(ctx context.Context, data []byte, threads int, progress func(done float64)) error {
-	return pattern.BuildAll(ctx, l.patterns, data, threads, progress)
+// Build fills data, which is Bytes long, and zero beyond options.From.
+func (l *Layout) Build(ctx context.Context, data []byte, options pattern.BuildOptions) error {
+	return pattern.BuildAll(ctx, l.patterns, data, options)
 }
 
 func (l *Layout) numberRooms(tiles int) (rooms []pattern.Room) {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
 )
 
 // distances searches outwards from the goal until it has met every board, or this many.
@@ -28,7 +29,7 @@ func build(t *testing.T, g Grid, size Size) *Tables {
 	t.Helper()
 	layout := NewLayout(g, size)
 	data := make([]byte, layout.Bytes())
-	if err := layout.Build(t.Context(), data, 2, func(float64) {}); err != nil {
+	if err := layout.Build(t.Context(), data, pattern.BuildOptions{Threads: 2}); err != nil {
 		t.Fatal(err)
 	}
 	return layout.With(data)

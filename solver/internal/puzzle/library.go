@@ -10,6 +10,7 @@ import (
 	"github.com/fewest/fewest/solver/internal/cache"
 	"github.com/fewest/fewest/solver/internal/catalog"
 	"github.com/fewest/fewest/solver/internal/game"
+	"github.com/fewest/fewest/solver/internal/pattern"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
@@ -110,13 +111,16 @@ func (l *Library) obtain(ctx context.Context, r recipe) (*tier, error) {
 	if err := l.afford(int64(layout.Bytes())); err != nil {
 		return nil, err
 	}
-	blob, err := l.config.Cache.Obtain(ctx, r.name, layout.Bytes(), func(data []byte, alive func()) error {
+	blob, err := l.config.Cache.Obtain(ctx, r.name, layout.Bytes(), func(build *cache.Build) error {
 		if err := l.afford(layout.BuildBytes()); err != nil {
 			return err
 		}
-		return layout.Build(ctx, data, l.config.Threads, func(done float64) {
-			alive()
-			l.config.Progress(r.name, done)
+		return layout.Build(ctx, build.Data, pattern.BuildOptions{
+			Threads: l.config.Threads, From: build.Done, Finished: build.Keep,
+			Progress: func(done float64) {
+				build.Alive()
+				l.config.Progress(r.name, done)
+			},
 		})
 	})
 	if err != nil {

@@ -108,6 +108,8 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 	if unnoticed := errors.Is(err, pattern.ErrDamaged); unnoticed || errors.Is(err, cache.ErrDamaged) {
 		s.shelf.discard(tier)
 		f, err = proof.Finding{Reached: part.From, Doubt: unnoticed}, errOutgrown
+	} else if errors.Is(err, cache.ErrChanged) {
+		f, err = proof.Finding{Reached: part.From}, errOutgrown
 	}
 	f.Nodes, f.Spent = s.nodes+int64(s.poller.Nodes), budget.Spent()-before
 	if s.shelf != nil && !s.shallow {
@@ -213,7 +215,7 @@ func (s *Searcher) checkTables(nodes int64) error {
 	const checkEvery = 16
 	s.polls++
 	if s.polls%checkEvery == 0 && s.tier.blob != nil && s.tier.blob.Changed() {
-		return cache.ErrDamaged
+		return cache.ErrChanged
 	}
 	if best := s.shelf.best.Load(); *best != *s.tier {
 		return errOutgrown

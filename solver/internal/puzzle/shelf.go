@@ -9,6 +9,7 @@ import (
 
 	"github.com/fewest/fewest/solver/internal/cache"
 	"github.com/fewest/fewest/solver/internal/catalog"
+	"github.com/fewest/fewest/solver/internal/pattern"
 	"github.com/fewest/fewest/solver/internal/pdb"
 )
 
@@ -26,7 +27,7 @@ type tier struct {
 type layout interface {
 	Bytes() int
 	BuildBytes() int64
-	Build(ctx context.Context, data []byte, threads int, progress func(done float64)) error
+	Build(ctx context.Context, data []byte, options pattern.BuildOptions) error
 }
 
 // A recipe describes one set of stored tables.
