@@ -1,7 +1,9 @@
 package draw_test
 
 import (
+	"bytes"
 	"encoding/xml"
+	"image/png"
 	"regexp"
 	"strings"
 	"testing"
@@ -89,5 +91,26 @@ func TestPictureIsXMLWithEveryFrame(t *testing.T) {
 				t.Errorf("frame %d of %q is captioned %q", i, story.title, frame.Texts[0])
 			}
 		}
+	}
+}
+
+func TestAHoleIsNoDisc(t *testing.T) {
+	board, err := solver.NewMarble("R.O")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file bytes.Buffer
+	if err := draw.Start(solver.Instance{Board: board}, games.Of(board.Kind).Picture).PNG(&file); err != nil {
+		t.Fatal(err)
+	}
+	picture, err := png.Decode(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const side = 80 // of a cell
+	middle := picture.Bounds().Max.Div(2)
+	marble, floor, hole := picture.At(middle.X-side, middle.Y), picture.At(middle.X, middle.Y), picture.At(middle.X+side, middle.Y)
+	if rim := picture.At(middle.X+side, middle.Y+32); marble == floor || hole != floor || rim == floor {
+		t.Errorf("the floor is %v, a marble %v, and a hole %v with a rim of %v", floor, marble, hole, rim)
 	}
 }

@@ -94,7 +94,7 @@ func TestAPNGHasEachCellInItsPlace(t *testing.T) {
 		t.Fatal(err)
 	}
 	const scale, edge, side = 4, 8, 20
-	for cell, want := range []string{"e12d39", "eef1f5", "3e4c59", "eef1f5", "10151b", "2680eb"} {
+	for cell, want := range []string{"e12d39", "eef1f5", "3e4c59", "eef1f5", "eef1f5", "2680eb"} {
 		c := color.RGBAModel.Convert(picture.At(scale*(edge+cell%3*side+side/2), scale*(edge+cell/3*side+side/2))).(color.RGBA)
 		if got := fmt.Sprintf("%02x%02x%02x", c.R, c.G, c.B); got != want {
 			t.Errorf("cell %d is #%s, want #%s", cell, got, want)

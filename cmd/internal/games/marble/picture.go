@@ -32,7 +32,7 @@ func (Picture) Paint(c draw.Canvas, f *draw.Frame) {
 	for _, r := range rolls(f) {
 		c.Trail(r.from, r.to, fills[r.marble])
 		if f.Cells[r.to] == solver.Hole {
-			c.Disc(r.to, 4, fills[r.marble])
+			c.Disc(r.to, 5, fills[r.marble])
 		}
 	}
 	for at, cell := range f.Cells {
@@ -53,7 +53,11 @@ func paintGround(c draw.Canvas, f *draw.Frame) {
 	c.Squares(open, fills[solver.Floor])
 	for at, cell := range f.Cells {
 		if cell == solver.Hole {
-			c.Disc(at, 8, fills[cell])
+			// Rings make it a target. A plain disc would look like a black marble.
+			c.Disc(at, 9, fills[cell])
+			c.Disc(at, 7, fills[solver.Floor])
+			c.Disc(at, 5, fills[cell])
+			c.Disc(at, 3, fills[solver.Floor])
 		}
 	}
 }
