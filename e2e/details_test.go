@@ -126,19 +126,3 @@ func TestAFleetGivesDetails(t *testing.T) {
 	check(t, err)
 	sameLines(t, string(reply.Data)+"\n", twoAnalyzed)
 }
-
-func TestReleasedWorkersLeaveDetailsToOthers(t *testing.T) {
-	f, r := newFleet(t).startBroker(), newRelease(t)
-	r.worker(f.address)
-	id := f.submit(twoWays, "--analyze")
-	p := f.start("solve", writeFile(t, twoWays), "--analyze")
-	p.logs("no worker offers --analyze and --best-effort")
-	f.worker()
-	p.wait()
-	sameLines(t, p.stdout.String(), twoAnalyzed)
-	sameLines(t, f.run("", "results", id).stdout, twoAnalyzed)
-
-	// The release can count that batch's rows, and refuses to write them.
-	r.start("status", id, "--server", f.address).exits(0, "")
-	r.start("results", id, "--server", f.address).exits(1, "protocol version")
-}

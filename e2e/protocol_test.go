@@ -105,7 +105,7 @@ func TestUnknownVersionsAreRefusedByName(t *testing.T) {
 	config.Metadata["fewest.version"] = "99"
 	_, err = js.UpdateStream(t.Context(), config)
 	check(t, err)
-	f.start("status").exits(1, `FEWEST_JOBS has protocol version \\"99\\"`)
+	f.start("status").exits(1, `FEWEST_JOBS has version \\"99\\"`)
 }
 
 func TestJobsCannotSteerOrCrashAWorker(t *testing.T) {

@@ -83,7 +83,7 @@ func (pg *page) jobs(template queue.Job, size chunkSize) (jobs []queue.Job) {
 
 func (k chunkKey) job(template queue.Job) queue.Job {
 	template.Route = queue.Route{Kind: k.kind, Lane: lanes[k.lane]}
-	template.LengthOnly, template.WantsDetails = k.lengthOnly, k.details
+	template.LengthOnly = k.lengthOnly
 	return template
 }
 

@@ -128,7 +128,7 @@ func (r *rig) detector(workers ...queue.Presence) *stallDetector {
 	}
 	r.queueJob(0)
 	return &stallDetector{
-		queue: r.queue, batch: ours, window: r.window, log: zerolog.New(&r.log), unserved: map[need]bool{},
+		queue: r.queue, batch: ours, window: r.window, log: zerolog.New(&r.log), unserved: map[solver.Kind]bool{},
 		replies: func() int64 { return 0 }, sendErr: func() error { return nil },
 	}
 }
@@ -153,7 +153,7 @@ func TestAStallDetectorSaysWhichGameHasNoWorker(t *testing.T) {
 func TestAStallDetectorSaysWhatABatchWaitsBehind(t *testing.T) {
 	r := newRig(t)
 	check(t, r.queue.PutManifest(t.Context(), "theirs", queue.Manifest{Name: "nightly", Owner: "ada@lab", Priority: High}))
-	busy := queue.Presence{Kinds: []string{"puzzle"}, Threads: 2, Busy: 2, Batches: map[string]int{"theirs": 2}, Promotes: true}
+	busy := queue.Presence{Kinds: []string{"puzzle"}, Threads: 2, Busy: 2, Batches: map[string]int{"theirs": 2}}
 	r.saysOnce(r.detector(busy), `waiting behind theirs \"nightly\" of ada@lab (high priority)`)
 }
 
@@ -189,7 +189,7 @@ func TestWhatIsAnObstacle(t *testing.T) {
 		"every worker is refused":   {workers: []queue.Presence{refused}, want: ErrLimit},
 		"one worker is not refused": {workers: []queue.Presence{refused, {Threads: 1}}},
 		"refused, yet on our batch": {workers: []queue.Presence{{Threads: 2, Busy: 1, Refusals: []string{limit}, Batches: map[string]int{ours: 1}}}},
-		"replies are refused":       {workers: []queue.Presence{{Threads: 1, Busy: 1, Trouble: full, Promotes: true}}, want: ErrStoreFull},
+		"replies are refused":       {workers: []queue.Presence{{Threads: 1, Busy: 1, Trouble: full}}, want: ErrStoreFull},
 	} {
 		if got := obstacle(ours, c.workers, c.sendErr, !c.noJobs); !errors.Is(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)

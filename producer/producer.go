@@ -112,8 +112,7 @@ type Config struct {
 	// LengthOnly treats every row as if its Instance had LengthOnly set: a solved
 	// row's Moves are then a shortest solution, but not always the same one.
 	LengthOnly bool
-	// Analyze and BestEffort set those fields of every row's Instance. A row with
-	// either waits for a worker of a release that offers them.
+	// Analyze and BestEffort set those fields of every row's Instance.
 	Analyze, BestEffort bool
 	// Window bounds the bytes of rows between Source and Sink. The default is DefaultWindow.
 	Window int64

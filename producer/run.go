@@ -35,7 +35,6 @@ type run struct {
 
 	sendResult atomic.Pointer[error] // of storing the last job
 	notified   sync.Once             // workers have been told of the batch
-	detailed   sync.Once             // and that it asks for details
 	announced  atomic.Bool           // it may have a manifest
 }
 
@@ -165,9 +164,6 @@ func (r *run) publish(ctx context.Context, job queue.Job) error {
 	}
 	if mayLast(job) {
 		r.notified.Do(func() { _ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) }) // that second is all that its loss costs
-	}
-	if job.WantsDetails {
-		r.detailed.Do(func() { _ = r.queue.Notify(queue.Detailed, job.Batch, "") }) // the stall detector repeats it
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func TestCallersCanMatchAWrongVersion(t *testing.T) {
 	stream, err := js.Stream(t.Context(), "FEWEST_RESULTS")
 	check(t, err)
 	config := stream.CachedInfo().Config
-	config.Metadata["fewest.version"] = "2"
+	config.Metadata["fewest.version"] = "3"
 	_, err = js.UpdateStream(t.Context(), config)
 	check(t, err)
 	if _, err := producer.New(t.Context(), conn, producer.Config{}); !errors.Is(err, producer.ErrVersion) {

@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -48,12 +49,12 @@ type stallDetector struct {
 
 	heard    int64 // replies at the last round
 	stuck    int   // rounds in a row in which a refusal has held the batch up
-	unserved map[need]bool
+	unserved map[solver.Kind]bool
 	behind   []string // the batches that it last said it waits behind
 }
 
 func (s *stallDetector) run(ctx context.Context) error {
-	s.unserved = map[need]bool{}
+	s.unserved = map[solver.Kind]bool{}
 	return everyRound(ctx, s.queue, s.log, round, s.check)
 }
 
@@ -63,8 +64,8 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if s.heard != before {
 		return nil
 	}
-	needs := s.window.needs()
-	if len(needs) == 0 {
+	kinds := s.window.missingKinds()
+	if len(kinds) == 0 {
 		return nil
 	}
 	queued, err := s.queue.QueuedTags(ctx, s.batch)
@@ -75,11 +76,11 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	workers = s.serving(workers, needs)
+	workers = s.serving(workers, kinds)
 	cause := obstacle(s.batch, workers, s.sendErr(), len(queued) > 0)
 	if cause == nil {
 		s.explainWait(ctx, workers)
-		return s.reclaimPromoted(ctx, workers)
+		return nil
 	}
 	patience := roundsToFail
 	if errors.Is(cause, ErrStoreFull) && !errors.Is(cause, queue.ErrCannotWrite) {
@@ -92,38 +93,24 @@ func (s *stallDetector) check(ctx context.Context) error {
 	return nil
 }
 
-// serving returns the workers that meet any of the needs, and warns of a need that none meets.
-func (s *stallDetector) serving(workers []queue.Presence, needs map[need]bool) (serving []queue.Presence) {
-	served := map[need]bool{}
-	for _, w := range workers {
-		useful := false
-		for n := range needs {
-			if slices.Contains(w.Kinds, n.kind.String()) && (w.Details || !n.details) {
-				served[n], useful = true, true
-			}
-		}
-		if useful {
-			serving = append(serving, w)
-		}
-	}
+// serving returns the workers that serve any of the games, and warns of a game that none serves.
+func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]bool) []queue.Presence {
 	where := ""
 	if namespace := s.queue.Namespace(); namespace != "" {
 		where = " in namespace " + string(namespace)
 	}
-	for n := range needs {
-		switch {
-		case served[n] && n.details:
-			_ = s.queue.Notify(queue.Detailed, s.batch, "") // the next round repeats it
-		case served[n] || s.unserved[n]:
-		case n.details && len(workers) > 0:
-			s.log.Warn().Stringer("kind", n.kind).
-				Msgf("no worker%s offers --analyze and --best-effort for %s boards; waiting for one of this release", where, n.kind)
-		default:
-			s.log.Warn().Stringer("kind", n.kind).Msgf("no worker serves %s boards%s; waiting for one", n.kind, where)
+	names := map[string]bool{}
+	for kind := range kinds {
+		names[kind.String()] = true
+		unserved := !slices.ContainsFunc(workers, func(w queue.Presence) bool { return slices.Contains(w.Kinds, kind.String()) })
+		if unserved && !s.unserved[kind] {
+			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards%s; waiting for one", kind, where)
 		}
-		s.unserved[n] = !served[n]
+		s.unserved[kind] = unserved
 	}
-	return serving
+	return slices.DeleteFunc(workers, func(w queue.Presence) bool {
+		return !slices.ContainsFunc(w.Kinds, func(name string) bool { return names[name] })
+	})
 }
 
 // obstacle returns the refusal that keeps a silent batch from going on, or nil
@@ -137,10 +124,8 @@ func obstacle(batch string, workers []queue.Presence, sendErr error, hasJobs boo
 	able := false
 	for _, w := range workers {
 		switch {
-		case w.Trouble != "" && w.Busy > 0 && w.Promotes:
+		case w.Trouble != "" && w.Busy > 0:
 			return workerError{w.Name, w.Trouble}
-		case w.Trouble != "" && w.Busy > 0: // an older worker gives only the server's words
-			return fmt.Errorf("%w: %w", ErrStoreFull, workerError{w.Name, w.Trouble})
 		case len(w.Refusals) == 0 || w.Batches[batch] > 0:
 			able = true
 		case w.Busy < w.Threads:
@@ -191,13 +176,4 @@ func describe(batch string, m queue.Manifest) string {
 		batch += fmt.Sprintf(" of %.64s (%v priority)", m.Owner, m.Priority)
 	}
 	return batch
-}
-
-// reclaimPromoted drops the jobs that a dead worker had promoted, if only older
-// workers are left, which do not look there. The resender then misses them.
-func (s *stallDetector) reclaimPromoted(ctx context.Context, workers []queue.Presence) error {
-	if len(workers) == 0 || slices.ContainsFunc(workers, func(w queue.Presence) bool { return w.Promotes }) {
-		return nil
-	}
-	return s.queue.DropPromoted(ctx, s.batch)
 }

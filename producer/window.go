@@ -194,25 +194,19 @@ func (w *window) waiting() (firsts []int64) {
 	return firsts
 }
 
-// A need is the sort of worker that a row takes.
-type need struct {
-	kind    solver.Kind
-	details bool
-}
-
-// needs returns those of the missing rows.
-func (w *window) needs() map[need]bool {
+// missingKinds returns the games of the rows that have no answer.
+func (w *window) missingKinds() map[solver.Kind]bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	needs := map[need]bool{}
+	kinds := map[solver.Kind]bool{}
 	for _, pg := range w.pages {
-		for i, last := 0, (need{}); pg.missing > 0 && i < len(pg.rows); i++ {
-			if n := (need{pg.rows[i].kind, pg.rows[i].details}); n != last && pg.answers[i].status == 0 {
-				needs[n], last = true, n
+		for i, last := 0, solver.Kind(0); pg.missing > 0 && i < len(pg.rows); i++ {
+			if kind := pg.rows[i].kind; kind != last && pg.answers[i].status == 0 {
+				kinds[kind], last = true, kind
 			}
 		}
 	}
-	return needs
+	return kinds
 }
 
 // repack returns new jobs for the missing rows of the page that starts at first.

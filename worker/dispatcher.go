@@ -81,11 +81,9 @@ func (d *dispatcher) run(ctx context.Context) error {
 			d.accept(ctx, job)
 		case e := <-d.ended:
 			d.takeBack(e)
-		case <-d.outlook.detailed:
-			d.fetcher.addDetails()
 		case <-d.searches.news:
 		case <-check.C:
-			changed = !d.fetcher.details && time.Since(d.outlook.taken) > idleLook
+			changed = false
 			if d.queue.Err() != nil {
 				return d.queue.Err()
 			}

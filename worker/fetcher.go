@@ -43,9 +43,6 @@ type fetcher struct {
 	sources map[queue.Route]*source
 	polls   [classes]*polls // nil while there are none
 	running sync.WaitGroup
-	// details is set once the routes with Details are polled too. A fleet that
-	// never uses them does without their consumers, which a server may limit.
-	details bool
 }
 
 // A source is one route's consumer.
@@ -85,7 +82,7 @@ func (f *fetcher) open(ctx context.Context, routes []queue.Route) {
 	var err error
 	for _, route := range routes {
 		f.sources[route] = &source{route: route}
-		if err == nil && !route.Details {
+		if err == nil {
 			_, err = f.consumer(ctx, f.sources[route])
 		}
 	}
@@ -130,26 +127,13 @@ func (f *fetcher) listen(ctx context.Context, c class) {
 	ctx, stop := context.WithCancel(ctx)
 	p := &polls{stop: stop}
 	for route, s := range f.sources {
-		if ruleOf(route.Lane).class == c && (f.details || !route.Details) {
+		if ruleOf(route.Lane).class == c {
 			resume := make(chan struct{}, 1)
 			p.resume = append(p.resume, resume)
 			f.running.Go(func() { f.poll(ctx, s, f.offers[c], resume) })
 		}
 	}
 	f.polls[c] = p
-}
-
-// addDetails makes listen poll the routes with Details from now on.
-func (f *fetcher) addDetails() {
-	if f.details {
-		return
-	}
-	for _, p := range f.polls {
-		if p != nil {
-			p.stop()
-		}
-	}
-	f.details, f.polls = true, [classes]*polls{}
 }
 
 // rest says that no job of a class is wanted now. A poll that stayed would
@@ -160,19 +144,10 @@ func (f *fetcher) rest(c class) {
 	}
 }
 
-// pollWaitOf is longer for the routes with Details, so that they add little to an idle worker's requests.
-func pollWaitOf(route queue.Route) time.Duration {
-	if route.Details {
-		return 3 * pollWait
-	}
-	return pollWait
-}
-
 // poll offers a route's jobs. After each it waits to be wanted again.
 func (f *fetcher) poll(ctx context.Context, s *source, offers chan<- *queue.Delivery, resume chan struct{}) {
-	least := pollWaitOf(s.route)
 	for pause := new(backoff); ctx.Err() == nil; {
-		d, err := f.pull(ctx, s, func(c *queue.Consumer) (*queue.Delivery, error) { return c.Await(ctx, least+rand.N(least)) })
+		d, err := f.pull(ctx, s, func(c *queue.Consumer) (*queue.Delivery, error) { return c.Await(ctx, pollWait+rand.N(pollWait)) })
 		wait := pause.after(err, f.queue.Connected())
 		if err != nil {
 			if wait > 0 && ctx.Err() == nil { // the queue has logged a refusal, and the connection an outage

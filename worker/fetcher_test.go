@@ -111,9 +111,9 @@ func TestPollsBackOffFromALateServerButNotAfterAnOutage(t *testing.T) {
 // Its polls, looks and sweeps are all that an idle worker sends.
 func TestAnIdleWorkerPlansLessThanARequestASecond(t *testing.T) {
 	const requestsOfASweep = 3
-	polls := 1 / idleLook.Seconds()
-	for _, route := range routesOf(solver.Kinds()) {
-		polls += 1 / (1.5 * pollWaitOf(route).Seconds())
+	polls := 0.0
+	for range routesOf(solver.Kinds()) {
+		polls += 1 / (1.5 * pollWait.Seconds())
 	}
 	if rate := polls + requestsOfASweep/(1.5*queue.SweepEvery.Seconds()); rate > 1 {
 		t.Errorf("%.2f requests a second", rate)

@@ -50,9 +50,6 @@ func routesOf(kinds []solver.Kind) (routes []queue.Route) {
 	for _, rule := range lanes {
 		for _, kind := range kinds {
 			routes = append(routes, queue.Route{Kind: kind, Lane: rule.lane})
-			if rule.lane != queue.Next {
-				routes = append(routes, queue.Route{Kind: kind, Lane: rule.lane, Details: true})
-			}
 		}
 	}
 	return routes

@@ -16,8 +16,6 @@ const (
 	// A look is not repeated within lookSpacing times what it took, so a crowded
 	// queue or a busy server is asked less often.
 	lookSpacing = 20
-	// idleLook is how often a worker looks even so, in case it has missed the notice of a route that it does not poll.
-	idleLook = 30 * time.Second
 	// mostNotices bounds what an idle worker remembers of new batches.
 	mostNotices = 1024
 )
@@ -33,8 +31,7 @@ type outlook struct {
 	taken time.Time
 	cost  time.Duration
 
-	// Any goroutine may bring news. Detailed is signalled when the routes with Details are in use.
-	detailed   chan struct{}
+	// Any goroutine may bring news.
 	mu         sync.Mutex
 	outdated   bool
 	priorities map[string]queue.Priority
@@ -63,8 +60,6 @@ func (o *outlook) hear(batch, text string) {
 	o.priorities[batch] = priority
 }
 
-func (o *outlook) hearDetails(_, _ string) { signal(o.detailed) }
-
 // refresh looks at the queue if that is due, and tells the shares of its batches.
 func (o *outlook) refresh(ctx context.Context, s *shares) error {
 	age := time.Since(o.taken)
@@ -89,9 +84,6 @@ func (o *outlook) refresh(ctx context.Context, s *shares) error {
 	for flow := range found {
 		if slices.Contains(o.routes, flow.Route) {
 			o.flows[flow], queued[flow.Batch] = struct{}{}, true
-			if flow.Details {
-				signal(o.detailed)
-			}
 		}
 	}
 	for batch, priority := range priorities {

@@ -92,7 +92,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
 	}
 	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
-	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}, detailed: make(chan struct{}, 1)}}
+	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}}}
 	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate, searches: searches{news: make(chan struct{}, 1)}}
 	return w, nil
 }
@@ -114,7 +114,6 @@ func (w *Worker) Run(ctx context.Context) error {
 	for _, subscribe := range []func() (*nats.Subscription, error){
 		func() (*nats.Subscription, error) { return q.OnRollCall(w.presence) },
 		func() (*nats.Subscription, error) { return q.OnNotice(queue.Queued, w.outlook.hear) },
-		func() (*nats.Subscription, error) { return q.OnNotice(queue.Detailed, w.outlook.hearDetails) },
 		func() (*nats.Subscription, error) { return q.OnNotice(queue.Wanted, r.searches.hear) },
 		func() (*nats.Subscription, error) {
 			return q.OnNotice(queue.Withdrawn, func(batch, _ string) { r.roster.withdraw(batch) })
@@ -150,7 +149,7 @@ func (w *Worker) presence() queue.Presence {
 	r := &w.runner
 	p := queue.Presence{
 		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
-		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(), Promotes: true, Details: true,
+		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(),
 		Searches: r.searches.describe(),
 	}
 	for _, kind := range r.config.Kinds {

@@ -16,9 +16,6 @@ const (
 // detailsVersion is the version of a stored page of which any row asks for details.
 const detailsVersion = "2"
 
-// detailsPrefix begins the names of the lanes for such tasks.
-const detailsPrefix = "details-"
-
 // WantsDetails reports whether an instance needs a worker that gives them.
 func WantsDetails(in *solver.Instance) bool { return in.Analyze || in.BestEffort }
 

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // DefaultPatience is the Patience of a job that names none.
@@ -24,9 +22,7 @@ type Terms struct {
 	Timeout time.Duration // for each task; zero means none
 	// LengthOnly is that of every task's Instance, which a chunk does not encode.
 	LengthOnly bool
-	// WantsDetails is set if any task does. It keeps the job on routes with Details.
-	WantsDetails bool
-	Priority     Priority
+	Priority   Priority
 }
 
 // A Job is a chunk of tasks and where their results go.
@@ -57,10 +53,6 @@ func (q *Queue) PublishJob(ctx context.Context, job Job) error {
 	if job.LengthOnly {
 		header.Set(lengthHeader, "true")
 	}
-	job.Details = job.WantsDetails && job.Lane != Next
-	if job.WantsDetails {
-		header.Set(detailsHeader, "true")
-	}
 	if job.Priority != Normal {
 		header.Set(priorityHeader, job.Priority.String())
 	}
@@ -82,7 +74,6 @@ func (n Namespace) parseJob(route Route, subject string, header nats.Header, chu
 	}
 	job = Job{Route: route, Batch: batch, Tag: lastToken(subject), Chunk: chunk}
 	job.LengthOnly = header.Get(lengthHeader) == "true"
-	job.WantsDetails = route.Details || header.Get(detailsHeader) == "true"
 	if CheckBatch(job.Tag) != nil {
 		job.Tag = "_"
 	}
@@ -117,44 +108,4 @@ func parseMilliseconds(header nats.Header, name string, absent time.Duration) (t
 		return 0, fmt.Errorf("header %s is %.80q, not a number of milliseconds", name, text)
 	}
 	return time.Duration(milliseconds) * time.Millisecond, nil
-}
-
-// QueuedTags returns the tags of a batch's jobs that are waiting or running.
-func (q *Queue) QueuedTags(ctx context.Context, batch string) (map[string]bool, error) {
-	state, err := q.state(ctx, q.jobs, q.names.jobsOf(batch))
-	tags := make(map[string]bool, len(state.subjects))
-	for subject := range state.subjects {
-		tags[lastToken(subject)] = true
-	}
-	return tags, err
-}
-
-// A Flow is one batch's jobs on one route.
-type Flow struct {
-	Route
-	Batch string // empty for jobs whose subject names none
-}
-
-// Flows counts the jobs that are waiting or running. It leaves out those of an unknown game.
-func (q *Queue) Flows(ctx context.Context) (map[Flow]uint64, error) {
-	prefix := q.names.subject("jobs.")
-	state, err := q.state(ctx, q.jobs, prefix+">")
-	kinds := map[string]solver.Kind{}
-	for _, kind := range solver.Kinds() {
-		kinds[kind.String()] = kind
-	}
-	flows := map[Flow]uint64{}
-	for subject, count := range state.subjects {
-		tokens := strings.Split(strings.TrimPrefix(subject, prefix), ".")
-		if len(tokens) < 3 || kinds[tokens[0]] == 0 {
-			continue
-		}
-		lane, details := strings.CutPrefix(tokens[1], detailsPrefix)
-		flow := Flow{Route: Route{kinds[tokens[0]], Lane(lane), details}}
-		if len(tokens) == 4 {
-			flow.Batch = tokens[2]
-		}
-		flows[flow] += count
-	}
-	return flows, err
 }

@@ -43,19 +43,20 @@ func (q *Queue) Peek(ctx context.Context, flow Flow, from uint64) (Stored, error
 }
 
 // Promote moves a waiting job to the lane Next, past all that wait before it.
+func (q *Queue) Promote(ctx context.Context, job Stored) error {
+	return q.move(ctx, job.msg, q.names.lane(Route{job.Kind, Next})+strings.TrimPrefix(job.msg.Subject, q.names.lane(job.Route)))
+}
+
+// move gives a stored job another subject, or returns ErrTaken.
 //
 // The copy is stored before the original goes, so a crash can only repeat the
 // job. The copy's id names the original, so of several workers one succeeds.
-func (q *Queue) Promote(ctx context.Context, job Stored) error {
+func (q *Queue) move(ctx context.Context, job *jetstream.RawStreamMsg, subject string) error {
 	header := nats.Header{}
-	maps.Copy(header, job.msg.Header)
+	maps.Copy(header, job.Header)
 	maps.DeleteFunc(header, func(name string, _ []string) bool { return !strings.HasPrefix(name, "Fewest-") })
-	header.Set(jetstream.MsgIDHeader, fmt.Sprintf("%d@%d", job.Sequence, job.Queued.UnixNano()))
-	if job.WantsDetails {
-		header.Set(detailsHeader, "true")
-	}
-	subject := q.names.lane(Route{Kind: job.Kind, Lane: Next}) + strings.TrimPrefix(job.msg.Subject, q.names.lane(job.Route))
-	receipt, err := q.publish(ctx, q.jobs, &nats.Msg{Subject: subject, Header: header, Data: job.msg.Data})
+	header.Set(jetstream.MsgIDHeader, fmt.Sprintf("%d@%d", job.Sequence, job.Time.UnixNano()))
+	receipt, err := q.publish(ctx, q.jobs, &nats.Msg{Subject: subject, Header: header, Data: job.Data})
 	if err != nil {
 		return err
 	}
@@ -64,9 +65,4 @@ func (q *Queue) Promote(ctx context.Context, job Stored) error {
 		return err
 	}
 	return ErrTaken
-}
-
-// DropPromoted removes a batch's jobs from the lane Next, for its producer to send again.
-func (q *Queue) DropPromoted(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.subject("jobs.*."+string(Next)+"."+batch+".*")))
 }

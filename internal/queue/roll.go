@@ -30,12 +30,8 @@ type Presence struct {
 	Trouble string `json:"trouble,omitempty"`
 	// Refusals is what the server has lately refused the worker.
 	Refusals []string `json:"refusals,omitempty"`
-	// Batches counts the worker's busy threads by batch. Older workers leave it out.
+	// Batches counts the worker's busy threads by batch.
 	Batches map[string]int `json:"batches,omitempty"`
-	// Promotes is true if the worker serves the lane Next, as older ones do not.
-	Promotes bool `json:"promotes,omitempty"`
-	// Details is true if the worker serves the routes with Details, as older ones do not.
-	Details bool `json:"details,omitempty"`
 	// Searches is the long ones that the worker leads.
 	Searches []Search `json:"searches,omitempty"`
 }
@@ -47,7 +43,7 @@ func (q *Queue) OnRollCall(describe func() Presence) (*nats.Subscription, error)
 			return
 		}
 		presence := describe()
-		presence.Version = Version
+		presence.Version = fleetVersion
 		if data, err := json.Marshal(presence); err == nil {
 			_ = msg.Respond(data) // a caller that misses it calls again
 		}
@@ -109,8 +105,6 @@ type Notice string
 const (
 	// Queued says that a batch has begun to queue jobs. Its text is the priority.
 	Queued Notice = "queued"
-	// Detailed says that it has jobs on routes with Details, which workers do not poll until then.
-	Detailed Notice = "details"
 	// Wanted says that a batch has a long search that threads can join. Its text is the priority.
 	Wanted Notice = "wanted"
 	// Withdrawn says that nobody will ever want the batch's results.

@@ -18,8 +18,6 @@ const (
 	DefaultRetention = 7 * 24 * time.Hour
 	// requiredBytes is a stream's size on an account that demands one and has room.
 	requiredBytes = 1 << 30
-
-	versionKey = "fewest.version"
 )
 
 // Settings are the streams' settings. A zero field keeps what an existing
@@ -50,9 +48,8 @@ func (q *Queue) openStreams(ctx context.Context) error {
 	q.jobs = q.newStream("JOBS", jetstream.StreamConfig{Subjects: []string{n.subject("jobs.>")}, Retention: jetstream.WorkQueuePolicy})
 	q.results = q.newStream("RESULTS", jetstream.StreamConfig{Subjects: []string{n.resultsOf("*")}, AllowDirect: true})
 	q.batches = q.newStream("BATCHES", jetstream.StreamConfig{Subjects: []string{n.subject("batches.>")}, AllowRollup: true})
-	streams := []*stream{q.jobs, q.results, q.batches}
 	held := false
-	for _, s := range streams {
+	for _, s := range q.streams() {
 		info, err := q.findOrCreate(ctx, s)
 		if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
 			continue
@@ -60,21 +57,24 @@ func (q *Queue) openStreams(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := checkVersion("stream "+s.config.Name, info.Config.Metadata[versionKey]); err != nil {
-			return err
-		}
 		s.config, held = info.Config, held || info.State.Msgs > 0
-		s.config.Metadata = map[string]string{versionKey: Version}
+		s.config.Metadata = map[string]string{versionKey: info.Config.Metadata[versionKey]}
 	}
-	if q.config.ReadOnly {
-		return nil
+	earlier, err := q.checkRelease(ctx)
+	if err != nil || q.config.ReadOnly {
+		return err
 	}
-	return q.applySettings(ctx, streams, held)
+	if err := q.applySettings(ctx, held); err != nil || !earlier {
+		return err
+	}
+	return q.upgrade(ctx)
 }
+
+func (q *Queue) streams() []*stream { return []*stream{q.jobs, q.results, q.batches} }
 
 func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
 	want := q.config.Settings
-	config.Name, config.Metadata = q.names.stream(name), map[string]string{versionKey: Version}
+	config.Name, config.Metadata = q.names.stream(name), map[string]string{versionKey: fleetVersion}
 	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
 	config.Replicas, config.MaxAge, config.MaxBytes = max(want.Replicas, 1), cmp.Or(want.Retention, DefaultRetention), want.MaxBytes
 	if want.InMemory {
@@ -85,9 +85,9 @@ func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
 
 // applySettings changes existing streams. Held says that they have messages,
 // which may be anybody's.
-func (q *Queue) applySettings(ctx context.Context, streams []*stream, held bool) error {
+func (q *Queue) applySettings(ctx context.Context, held bool) error {
 	want, declined := q.config.Settings, false
-	for _, s := range streams {
+	for _, s := range q.streams() {
 		found, changed := s.config, s.config
 		changed.Replicas = cmp.Or(want.Replicas, found.Replicas)
 		changed.MaxAge, changed.MaxBytes = cmp.Or(want.Retention, found.MaxAge), cmp.Or(want.MaxBytes, found.MaxBytes)
@@ -101,20 +101,25 @@ func (q *Queue) applySettings(ctx context.Context, streams []*stream, held bool)
 			continue
 		}
 		changed.Duplicates = 0 // the server derives it from MaxAge
-		err := q.request(ctx, "update stream "+found.Name, func(ctx context.Context) error {
-			_, err := q.js.UpdateStream(ctx, changed)
-			return err
-		})
-		if err != nil {
+		if err := q.update(ctx, s, changed); err != nil {
 			return err
 		}
-		s.config = changed
 	}
 	if declined {
 		q.config.Log.Warn().Stringer("retention", q.Retention()).Msg("kept the streams' limits, since lower ones would delete " +
 			"stored batches; lower them with the flags of fewest broker, or with nats stream edit")
 	}
 	return nil
+}
+
+func (q *Queue) update(ctx context.Context, s *stream, config jetstream.StreamConfig) error {
+	return q.request(ctx, "update stream "+config.Name, func(ctx context.Context) error {
+		_, err := q.js.UpdateStream(ctx, config)
+		if err == nil {
+			s.config = config
+		}
+		return err
+	})
 }
 
 // lowers compares two limits, of which one that is not positive is none.

@@ -13,7 +13,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// Version is the version of every message and stream of this protocol.
+// Version is the version of the messages of this protocol.
 const Version = "1"
 
 // A Namespace is one fleet's names on a server. The empty one has the plain names.
@@ -63,7 +63,6 @@ const (
 	replyHeader    = "Fewest-Reply"
 	timeoutHeader  = "Fewest-Timeout-Ms"
 	lengthHeader   = "Fewest-Length-Only"
-	detailsHeader  = "Fewest-Details"
 	priorityHeader = "Fewest-Priority"
 	patienceHeader = "Fewest-Patience-Ms"
 	workerHeader   = "Fewest-Worker"
@@ -92,21 +91,12 @@ const (
 type Route struct {
 	Kind solver.Kind
 	Lane Lane
-	// Details picks the lane's twin, for the tasks that ask for details. Next has none.
-	Details bool
 }
 
 // String returns the route as subjects spell it, such as "puzzle.slow".
-func (r Route) String() string { return r.Kind.String() + "." + r.laneName() }
+func (r Route) String() string { return r.Kind.String() + "." + string(r.Lane) }
 
-func (r Route) consumer() string { return r.Kind.String() + "-" + r.laneName() }
-
-func (r Route) laneName() string {
-	if r.Details {
-		return detailsPrefix + string(r.Lane)
-	}
-	return string(r.Lane)
-}
+func (r Route) consumer() string { return r.Kind.String() + "-" + string(r.Lane) }
 
 // PageTag returns the Job.Tag of the page that starts at this index.
 func PageTag(first int64) string { return strconv.FormatInt(first, 10) }
@@ -136,7 +126,7 @@ func batchCreated(id string) (time.Time, bool) {
 }
 
 // ErrVersion matches every VersionError.
-var ErrVersion = errors.New("the protocol version is unknown")
+var ErrVersion = errors.New("another release of fewest is in use")
 
 // A VersionError means that something was written by a release with another protocol.
 type VersionError struct{ What, Found string }

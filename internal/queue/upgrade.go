@@ -1,0 +1,93 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// All processes of a fleet are of one release, and the streams' metadata says
+// which. This file is all that knows of the streams that earlier releases left.
+const (
+	versionKey = "fewest.version"
+	// fleetVersion is that of the streams and the workers. An earlier release
+	// refuses it and quotes its first 20 characters, so it carries the advice.
+	fleetVersion = "2, so upgrade fewest"
+	// earlierFleet is the fleetVersion of releases 9fcdf1e and 7a4a16c.
+	earlierFleet = "1"
+)
+
+// checkRelease reports whether the streams are an earlier release's. It fails
+// if they are a later one's, or if an earlier one's workers still use them.
+func (q *Queue) checkRelease(ctx context.Context) (earlier bool, err error) {
+	for _, s := range q.streams() {
+		switch found := s.config.Metadata[versionKey]; found {
+		case fleetVersion:
+		case earlierFleet:
+			earlier = true
+		default:
+			return false, fmt.Errorf("%w: stream %s has version %.20q, which is of a later release; upgrade fewest", ErrVersion, s.config.Name, found)
+		}
+	}
+	// A broker that refused to start would keep Compose from replacing the workers.
+	if !earlier || q.config.Shrink {
+		return false, nil
+	}
+	workers, err := q.RollCall(ctx)
+	for _, w := range workers {
+		if w.Version == earlierFleet {
+			return false, fmt.Errorf("%w: worker %.64q is of an earlier release; stop all workers and runs of that release, "+
+				"and then start this one, which keeps their batches", ErrVersion, w.Name)
+		}
+	}
+	return true, err
+}
+
+// upgrade makes an earlier release's streams this one's. The version changes
+// last, so the next process finishes an upgrade that was cut off.
+func (q *Queue) upgrade(ctx context.Context) error {
+	for _, kind := range []string{"puzzle", "marble"} {
+		for _, lane := range []Lane{Quick, Brief, Slow, Returned, Suspect} {
+			if err := q.mergeTwinLane(ctx, kind, lane); err != nil {
+				return err
+			}
+		}
+	}
+	for _, s := range q.streams() {
+		config := s.config
+		config.Metadata = map[string]string{versionKey: fleetVersion}
+		if err := q.update(ctx, s, config); err != nil {
+			return err
+		}
+	}
+	q.config.Log.Info().Msg("upgraded the streams of an earlier release")
+	return nil
+}
+
+// mergeTwinLane empties the twin in which 7a4a16c kept a lane's jobs for
+// --analyze and --best-effort. No worker looks there now, and a producer would
+// not send a row again while its job was left.
+func (q *Queue) mergeTwinLane(ctx context.Context, kind string, lane Lane) error {
+	err := q.call(ctx, q.jobs, "delete a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
+		return handle.DeleteConsumer(ctx, fmt.Sprintf("%s-details-%s", kind, lane))
+	})
+	if err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return err
+	}
+	twin, plain := q.names.subject(fmt.Sprintf("jobs.%s.details-%s.", kind, lane)), q.names.subject(fmt.Sprintf("jobs.%s.%s.", kind, lane))
+	for {
+		msg, err := q.next(ctx, q.jobs, twin+">", 0)
+		if errors.Is(err, jetstream.ErrMsgNotFound) {
+			return nil
+		}
+		if err == nil {
+			err = q.move(ctx, msg, plain+strings.TrimPrefix(msg.Subject, twin))
+		}
+		if err != nil && !errors.Is(err, ErrTaken) {
+			return err
+		}
+	}
+}
