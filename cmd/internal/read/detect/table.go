@@ -30,8 +30,7 @@ var (
 	bareTab = regexp.MustCompile(`(^|[^,;|])\t`)
 	number  = regexp.MustCompile(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
 
-	errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; " +
-		"say which with --header yes or no, or --format " + plan.Header + " or " + plan.NoHeader)
+	errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; say which with --header yes or no")
 )
 
 // mayPart reports whether a delimiter may be that of the row which starts in this line.

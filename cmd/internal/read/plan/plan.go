@@ -40,16 +40,14 @@ const (
 
 // The formats that only narrow the choice.
 const (
-	JSON     = "json"
-	Text     = "text"
-	TSV      = "tsv"
-	Header   = "csv-header"
-	NoHeader = "csv-noheader"
+	JSON = "json"
+	Text = "text"
+	TSV  = "tsv"
 )
 
 // Formats lists the values of Plan.Format.
 func Formats() []string {
-	return []string{JSONLines, JSON, Table, TSV, Header, NoHeader, Text, Parquet, JSONValues, JSONDocument, Grids, Lines, Numbered, Sized, Positions, PDDL}
+	return []string{JSONLines, JSON, Table, TSV, Text, Parquet, JSONValues, JSONDocument, Grids, Lines, Numbered, Sized, Positions, PDDL}
 }
 
 // The values of Plan.Header.
@@ -119,8 +117,10 @@ func (p Plan) Normal() (Plan, error) {
 		return p, fmt.Errorf("--format %q is none of %s", p.Format, strings.Join(Formats(), ", "))
 	}
 	p.Delimiter = cmp.Or(delimiterNames[p.Delimiter], p.Delimiter)
-	delimiter, header := map[string]string{TSV: "tab"}[p.Format], map[string]string{Header: Yes, NoHeader: No}[p.Format]
-	isTable := delimiter+header != "" || p.Format == Table || p.Delimiter != "" && (p.Format == "" || p.Format == Text)
+	if p.Format == TSV && cmp.Or(p.Delimiter, "tab") == "tab" {
+		p.Format, p.Delimiter = Table, "tab"
+	}
+	isTable := p.Format == Table || p.Delimiter != "" && (p.Format == "" || p.Format == Text)
 	switch lines, err := strconv.Atoi(p.Skip); {
 	case p.Skip != "" && (err != nil || lines < 0):
 		return p, fmt.Errorf("--skip %q is not a number of lines", p.Skip)
@@ -128,8 +128,7 @@ func (p Plan) Normal() (Plan, error) {
 		return p, fmt.Errorf("--header is yes or no, not %q", p.Header)
 	case p.Delimiter != "tab" && p.Delimiter != "space" && (len(p.Delimiter) > 1 || strings.ContainsAny(p.Delimiter, "\"\r\n")):
 		return p, fmt.Errorf("--delimiter %q is not tab, space or one ASCII character other than a quote", p.Delimiter)
-	case delimiter != "" && p.Delimiter != "" && delimiter != p.Delimiter, header != "" && p.Header != "" && header != p.Header,
-		!isTable && p.Format != "" && p.Format != Text && (p.Delimiter != "" || p.Header == Yes):
+	case !isTable && p.Format != "" && p.Format != Text && (p.Delimiter != "" || p.Header == Yes):
 		return p, fmt.Errorf("--format %s does not go with this --delimiter or --header", p.Format)
 	case p.Goal != "" && p.GoalFile != "":
 		return p, errors.New("give --goal or --goal-file, not both")
@@ -137,7 +136,6 @@ func (p Plan) Normal() (Plan, error) {
 	if isTable || p.Header == Yes {
 		p.Format = Table
 	}
-	p.Delimiter, p.Header = cmp.Or(p.Delimiter, delimiter), cmp.Or(p.Header, header)
 	return p, nil
 }
 
