@@ -11,7 +11,6 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/fewest/fewest/cmd/internal/columnar"
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
@@ -90,8 +89,7 @@ func (f *file) openAnswers() (source.Source, error) {
 	content, err := f.content()
 	if err != nil {
 		return nil, err
-	} else if content.HasPrefix(columnar.Magic) {
-		err := f.openParquet(content)
+	} else if err := f.openBinary(content); err != nil || f.binary != nil {
 		return f.rows, err
 	}
 	text, err := content.Text()

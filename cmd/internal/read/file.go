@@ -4,13 +4,12 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync/atomic"
 	"time"
 
-	"github.com/fewest/fewest/cmd/internal/columnar"
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/detect"
-	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 )
@@ -27,10 +26,10 @@ type file struct {
 	consumed *atomic.Int64
 	before   int64 // the bytes of earlier files
 
-	parquet *columnar.File // nil for text
-	rows    *source.Buffer
-	header  source.Header
-	notes   *notes
+	binary *source.Contents // nil for text
+	rows   *source.Buffer
+	header source.Header
+	notes  *notes
 
 	found   detect.Found
 	why     string // of the layout
@@ -62,9 +61,10 @@ func (f *file) open(last *file) error {
 		return err
 	}
 	f.notes = &notes{log: f.Log.With().Str("file", f.path).Logger(), last: last}
-	if f.Format == plan.Parquet || f.Format == "" && content.HasPrefix(columnar.Magic) {
-		err = f.openParquet(content)
-	} else {
+	if err = f.openBinary(content); err == nil && f.binary != nil && f.binary.Text != nil {
+		content, err = stream.Open(f.binary.Text, new(atomic.Int64))
+	}
+	if err == nil && (f.binary == nil || f.binary.Text != nil) {
 		err = f.openText(content)
 	}
 	if err != nil {
@@ -88,7 +88,11 @@ func (f *file) openText(content *stream.Content) error {
 	if f.pipe {
 		defer time.AfterFunc(patience, f.notes.waiting).Stop()
 	}
-	if f.found.Plan, f.why, err = detect.Layout(text, f.request); err != nil {
+	request := f.request
+	if f.binary != nil && request.Format == f.found.Plan.Format {
+		request.Format = ""
+	}
+	if f.found.Plan, f.why, err = detect.Layout(text, request); err != nil {
 		return err
 	}
 	config := f.request.Config
@@ -97,20 +101,29 @@ func (f *file) openText(content *stream.Content) error {
 	return err
 }
 
-// openParquet reads the file itself if it can, and else a copy: Parquet is read from the end.
-func (f *file) openParquet(content *stream.Content) (err error) {
+// openBinary opens the file as the binary format that it starts like, if there is one.
+// Those are read at random, so a pipe or an archive is copied first.
+func (f *file) openBinary(content *stream.Content) (err error) {
 	whole := io.NewSectionReader(f.handle, 0, f.size)
-	if f.handle == nil || f.pipe || content.Compressed {
+	candidates := slices.DeleteFunc(slices.Clone(binaries), func(b source.Binary) bool { return b.Name != f.Format && !content.HasPrefix(b.Magic) })
+	if len(candidates) > 0 && (f.handle == nil || f.pipe || content.Compressed) {
 		if f.spool, err = content.Spool(); err != nil {
 			return err
 		}
 		whole = f.spool.Content()
 	}
-	if f.parquet, err = columnar.Open(whole, whole.Size()); err != nil {
-		return err
+	for _, format := range candidates {
+		if f.binary, err = format.Open(whole, f.Plan); err != nil {
+			return err
+		} else if f.binary != nil {
+			f.found.Plan.Format, f.why = format.Name, "its first bytes say so"
+			f.rows, f.header.Names = &source.Buffer{Source: f.binary.Rows}, f.binary.Names
+			return nil
+		}
 	}
-	f.found.Plan.Format, f.why = plan.Parquet, "it starts as Parquet does"
-	f.rows, f.header.Names = &source.Buffer{Source: f.parquet.Rows()}, f.parquet.Names()
+	if len(candidates) > 0 {
+		return errors.New("this is an archive of another kind; unpack it and name the folder")
+	}
 	return nil
 }
 
@@ -186,8 +199,8 @@ func (f *file) read(rec *Record, row *source.Row) error {
 		f.notes.passed(row.Line, "passing over a comment that could be a record")
 	}
 	f.given++
-	if f.parquet != nil { // its bytes are not read in order
-		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(max(f.parquet.NumRows(), 1))))
+	if f.binary != nil && f.binary.Count > 0 { // its bytes are not read in order
+		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(f.binary.Count)))
 	}
 	if !f.pairing.refuted {
 		f.pairing.add(f, rec, row)
@@ -200,8 +213,11 @@ func (f *file) read(rec *Record, row *source.Row) error {
 }
 
 func (f *file) close() (err error) {
+	if f.binary != nil && f.binary.Close != nil {
+		err, f.binary.Close = f.binary.Close(), nil
+	}
 	if f.spool != nil {
-		err = f.spool.Close()
+		err = errors.Join(err, f.spool.Close())
 	}
 	if f.handle != nil {
 		err = errors.Join(err, f.handle.Close())

@@ -31,7 +31,8 @@ func (f *file) schema() *Schema {
 	if titles == nil {
 		titles = names
 	}
-	s := &Schema{slices.Clone(names), slices.Clone(titles), f.parquet}
+	parquet, _ := f.rows.Source.(parquetRows)
+	s := &Schema{slices.Clone(names), slices.Clone(titles), parquet.file}
 	for i, name := range names {
 		if field.IsResult([]byte(name)) {
 			s.Names[i], s.Titles[i] = field.EarlierPrefix+name, field.EarlierPrefix+strings.TrimSpace(titles[i])

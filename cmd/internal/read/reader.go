@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync/atomic"
 
-	"github.com/fewest/fewest/cmd/internal/columnar"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 )
@@ -55,10 +55,10 @@ func Open(paths []string, o Options) (*Reader, error) {
 	return r, nil
 }
 
-// IsPacked reports whether content is compressed or Parquet, so that its size says little of its records'.
+// IsPacked reports whether content is compressed or binary, so that its size says little of its records'.
 func IsPacked(content []byte) bool {
 	opened, err := stream.Open(bytes.NewReader(content), new(atomic.Int64))
-	return err != nil || opened.Compressed || opened.HasPrefix(columnar.Magic) // only an archive fails to open
+	return err != nil || opened.Compressed || slices.ContainsFunc(binaries, func(b source.Binary) bool { return opened.HasPrefix(b.Magic) }) // only an archive fails to open
 }
 
 func totalSize(inputs []input) (total int64) {

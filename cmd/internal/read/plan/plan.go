@@ -68,6 +68,8 @@ type Plan struct {
 	Blank string
 	// Shape is the size, as RxC, of boards that have no rows of their own.
 	Shape string
+	// Sheet names the sheet of a workbook.
+	Sheet string
 	// BoardField, GoalField and IDField are names, column numbers or dotted paths.
 	// The first two may be a range of columns, such as 2..10 or 2..-1.
 	BoardField, GoalField, IDField string
@@ -80,6 +82,7 @@ func (p Plan) Flags() []string {
 	flags := []string{}
 	for _, flag := range [...][2]string{
 		{"--format", p.Format},
+		{"--sheet", p.Sheet},
 		{"--delimiter", p.Delimiter},
 		{"--header", p.Header},
 		{"--skip", p.Skip},
