@@ -17,8 +17,8 @@ func TestEveryPuzzleGetsASolutionHoweverShortTheTime(t *testing.T) {
 		in := random.Shuffled(rows, 26/rows+1+random.IntN(100/rows-26/rows))
 		in.Goal, in.BestEffort = random.Shuffled(in.Rows, in.Cols).Cells, true
 		result := s.Solve(t.Context(), in, []time.Duration{1, time.Microsecond, 5 * time.Millisecond}[i%3])
-		switch {
-		case in.Impossible():
+		switch solvable, _ := in.Solvable(); {
+		case !solvable:
 			if result != (solver.Result{Status: solver.Unsolvable}) {
 				t.Fatalf("%s got %+v", sample.Lines(in), result)
 			}

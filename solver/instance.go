@@ -19,8 +19,7 @@ type Instance struct {
 	// result's Moves is then the same from one search to the next.
 	LengthOnly bool
 	// Played says that moves have led to the board, as After's have. A marble board
-	// with no red left is then solved, where otherwise it is invalid. It is for a
-	// Solver: a batch holds only boards as they start.
+	// with no red left is then solved, where otherwise it is invalid.
 	Played bool `json:",omitempty"`
 	// Analyze asks for a solved result's Solutions and Best.
 	Analyze bool `json:",omitempty"`
@@ -29,6 +28,20 @@ type Instance struct {
 	// KnownBound lets a puzzle's search start at a length that no solution is
 	// under. It is taken on trust: see ProvedBound.
 	KnownBound int `json:",omitempty"`
+}
+
+// Options holds the fields of an Instance that say how it is searched, from
+// LengthOnly on, as one comparable value with a JSON form.
+type Options = game.Options
+
+// Options returns how the instance is to be searched.
+func (in *Instance) Options() Options {
+	return Options{LengthOnly: in.LengthOnly, Analyze: in.Analyze, BestEffort: in.BestEffort, Played: in.Played, KnownBound: in.KnownBound}
+}
+
+// SetOptions is the reverse of Options.
+func (in *Instance) SetOptions(o Options) {
+	in.LengthOnly, in.Analyze, in.BestEffort, in.Played, in.KnownBound = o.LengthOnly, o.Analyze, o.BestEffort, o.Played, o.KnownBound
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
@@ -63,13 +76,6 @@ func (in *Instance) check(task *game.Task) error {
 // Solved reports whether a puzzle is at its goal, or a marble board has no red left.
 func (in Instance) Solved() bool { return games[in.Kind].rules.Solved(in.task()) }
 
-// Impossible reports whether the instance is a puzzle that cannot reach its
-// goal. It needs no search, and so is false for every marble board.
-func (in Instance) Impossible() bool {
-	solvable, known := in.Solvable()
-	return known && !solvable
-}
-
 // Solvable reports whether any number of moves solves the instance, if that is
 // known without a search, as it is for puzzles.
 func (in Instance) Solvable() (solvable, known bool) {
@@ -91,8 +97,5 @@ func (in *Instance) task() game.Task {
 	if !limited {
 		maxMoves = game.Unlimited
 	}
-	return game.Task{
-		Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves,
-		LengthOnly: in.LengthOnly, Played: in.Played, Analyze: in.Analyze, BestEffort: in.BestEffort, LowerBound: in.KnownBound,
-	}
+	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, Options: in.Options()}
 }

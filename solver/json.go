@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Only these two types have a JSON form of their own. One of Instance or Result
-// would take over every struct that embeds it.
+// Instance and Result have no methods for JSON, since those would take over every
+// struct that embeds them. Their fields have.
 
 // MarshalJSON writes the number of moves, or null for no limit.
 func (l Limit) MarshalJSON() ([]byte, error) {
@@ -31,6 +31,9 @@ func (l *Limit) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
+// MarshalText writes a status by its name.
+func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
 // UnmarshalJSON reads a status by its name, as the command writes it, or by its number.
 func (s *Status) UnmarshalJSON(data []byte) error {
 	var name string
@@ -43,4 +46,24 @@ func (s *Status) UnmarshalJSON(data []byte) error {
 	}
 	*s = Status(number)
 	return nil
+}
+
+// MarshalJSON writes the letters of each set, and "" for the goal.
+func (s MoveSets) MarshalJSON() ([]byte, error) {
+	sets := make([]string, len(s)+1)
+	for state := range sets {
+		sets[state] = s.At(state)
+	}
+	return json.Marshal(sets)
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (s *MoveSets) UnmarshalJSON(data []byte) error {
+	var sets []string
+	err := json.Unmarshal(data, &sets)
+	*s = ""
+	for _, letters := range sets {
+		*s = s.With(letters)
+	}
+	return err
 }

@@ -73,7 +73,7 @@ func TestInstancesAndResultsPassThroughJSON(t *testing.T) {
 		solver.Result
 	}
 	for _, limit := range []solver.Limit{{}, solver.AtMost(0), solver.AtMost(7)} {
-		got, want := both{}, both{smallPuzzle(), solver.Result{Status: solver.GaveUp, LowerBound: 3}}
+		got, want := both{}, both{smallPuzzle(), solver.Result{Status: solver.GaveUp, LowerBound: 3, FoundMoves: "DR", Solutions: 2, Best: "\x05\x04"}}
 		want.Limit = limit
 		text, err := json.Marshal(want)
 		if err = errors.Join(err, json.Unmarshal(text, &got)); err != nil || !reflect.DeepEqual(got, want) {

@@ -38,23 +38,24 @@ func (s Status) String() string {
 // Answered reports whether the status is a proof.
 func (s Status) Answered() bool { return s >= Solved && s <= OverLimit }
 
-// A Result is the outcome of one Instance. Package parse reads one from a row of the command.
+// A Result is the outcome of one Instance. In JSON its fields are named and
+// spelled as in the command's rows.
 type Result struct {
-	Status Status
+	Status Status `json:"status,omitzero"`
 	// Moves spells the solution in D, L, R and U, if Solved: the way the blank
 	// goes, or the way the board tilts.
-	Moves string
+	Moves string `json:"moves,omitempty"`
 	// LowerBound is a length that no solution is under, if GaveUp.
-	LowerBound int
+	LowerBound int `json:"lower_bound,omitempty"`
 	// Error is the cause of GaveUp, Invalid or Failed.
-	Error string
+	Error string `json:"error,omitempty"`
 
 	// Solutions counts the shortest solutions, if Solved with Analyze. It stops at 2^53-1.
-	Solutions int64
+	Solutions int64 `json:"solutions,omitempty"`
 	// Best has the best moves of each state along Moves, if Solved with Analyze.
-	Best MoveSets
+	Best MoveSets `json:"state_best_moves,omitempty"`
 	// FoundMoves is a solution that is not proved shortest, if GaveUp with BestEffort found one.
-	FoundMoves string
+	FoundMoves string `json:"found_moves,omitempty"`
 }
 
 // MoveSets has a set of moves for each state of a solution but the last: a byte
@@ -112,4 +113,20 @@ func (r Result) Length() int {
 		return -1
 	}
 	return len(r.Moves)
+}
+
+// Improve returns the better of two results of one instance, so that a second
+// search never makes a row worse. Of two that gave up it takes the higher bound
+// and the shorter solution.
+func (r Result) Improve(later Result) Result {
+	switch {
+	case r.Status.Answered(), r.Status == GaveUp && later.Status == Failed:
+		return r
+	case r.Status == GaveUp && later.Status == GaveUp:
+		later.LowerBound = max(later.LowerBound, r.LowerBound)
+		if r.FoundMoves != "" && (later.FoundMoves == "" || len(r.FoundMoves) < len(later.FoundMoves)) {
+			later.FoundMoves = r.FoundMoves
+		}
+	}
+	return later
 }

@@ -29,7 +29,8 @@ func (s Source) Shuffled(rows, cols int) solver.Instance {
 // Solvable returns any solvable puzzle.
 func (s Source) Solvable(rows, cols int) solver.Instance {
 	for {
-		if in := s.Shuffled(rows, cols); !in.Impossible() {
+		in := s.Shuffled(rows, cols)
+		if solvable, _ := in.Solvable(); solvable {
 			return in
 		}
 	}

@@ -23,11 +23,12 @@ func (*Shuffler) Plan(p Progress) int { return p.Forecast() }
 
 // Propose implements Sampler.
 func (s *Shuffler) Propose(int) solver.Instance {
-	s.Deal()
-	for s.Impossible() {
+	for {
 		s.Deal()
+		if solvable, known := s.Solvable(); solvable || !known {
+			return s.Instance
+		}
 	}
-	return s.Instance
 }
 
 // Deal is a Fisher-Yates shuffle that stops when the pieces are placed.

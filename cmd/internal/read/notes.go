@@ -94,7 +94,11 @@ func (p *pairing) add(f *file, rec *Record, row *source.Row) {
 		p.start = in.Clone()
 	default:
 		p.refuted = p.start.Cols != in.Cols || p.start.Rows != in.Rows || bytes.Equal(p.start.Cells, in.Cells) ||
-			p.goal.Cells != nil && !bytes.Equal(p.goal.Cells, in.Cells) || solver.Instance{Board: p.start, Goal: in.Cells}.Impossible()
+			p.goal.Cells != nil && !bytes.Equal(p.goal.Cells, in.Cells)
+		if !p.refuted {
+			solvable, known := solver.Instance{Board: p.start, Goal: in.Cells}.Solvable()
+			p.refuted = known && !solvable
+		}
 		p.goal = in.Clone()
 	}
 }

@@ -36,7 +36,7 @@ func (g *goalCheck) add(in *solver.Instance, status solver.Status) {
 		g.suited = map[solver.Layout]int64{}
 	}
 	for _, layout := range solver.Layouts() {
-		if !(solver.Instance{Board: in.Board, Goal: layout.Tiles(in.Rows, in.Cols)}).Impossible() {
+		if solvable, _ := (solver.Instance{Board: in.Board, Goal: layout.Tiles(in.Rows, in.Cols)}).Solvable(); solvable {
 			g.suited[layout]++
 		}
 	}

@@ -21,7 +21,7 @@ func (l ladder) Expand(rung int, _ game.Direction, steps *[4]Step[int]) int {
 func TestCountsStopAtTheMost(t *testing.T) {
 	for rungs, want := range map[int]int64{1: 2, 52: 1 << 52, 53: game.MostSolutions, 200: game.MostSolutions} {
 		var answer game.Answer
-		task, budget := &game.Task{MaxMoves: game.Unlimited, Analyze: true}, &game.Budget{Context: t.Context(), Memory: 1 << 20}
+		task, budget := &game.Task{MaxMoves: game.Unlimited, Options: game.Options{Analyze: true}}, &game.Budget{Context: t.Context(), Memory: 1 << 20}
 		if err := new(Search[int]).Solve(ladder{rungs}, 0, task, budget, &answer); err != nil || answer.Solutions != want {
 			t.Errorf("%d rungs have %d solutions, not %d: %v", rungs, answer.Solutions, want, err)
 		}

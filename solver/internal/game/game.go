@@ -53,19 +53,8 @@ type Task struct {
 	Cells      []byte
 	Goal       []byte // nil means the game's default
 	MaxMoves   int
-	// LengthOnly allows any shortest solution in place of the alphabetically first.
-	LengthOnly bool
-	Played     bool // moves led here, so the game may be won
-	// Analyze asks for an Answer's Solutions and Best.
-	Analyze bool
-	// BestEffort asks a search that gives up for the shortest solution that it has found.
-	BestEffort bool
-	// LowerBound is a length that no solution is known to be under. A search may ignore it.
-	LowerBound int
+	Options
 }
-
-// AnyShortest reports whether any shortest solution answers the task.
-func (t *Task) AnyShortest() bool { return t.LengthOnly && !t.Analyze }
 
 // A DirectionSet has bit d for each Direction d in it.
 type DirectionSet = uint8
@@ -119,6 +108,14 @@ type Rules interface {
 	Solvable(Task) (solvable, known bool)
 	// Effort forecasts the search.
 	Effort(Task) Effort
+}
+
+// A Replayer is Rules that can try a whole solution much faster than Move would.
+// Every result is replayed before it is printed, so this matters for a game whose searches take a microsecond.
+type Replayer interface {
+	// Solves reports whether the moves are legal, and solve the task with the last
+	// of them and no sooner. It leaves the task's cells alone.
+	Solves(task Task, moves string) bool
 }
 
 // A Searcher solves one game's tasks, one at a time, reusing its memory.

@@ -53,7 +53,7 @@ func ways(t game.Task, length int) (solutions int64, best game.DirectionSet) {
 
 // scatter puts walls and pieces on a board, and a ring of walls of this width around it.
 func scatter(random *rand.Rand, rows, cols, ring int, pieces string) game.Task {
-	t := game.Task{Rows: rows + 2*ring, Cols: cols + 2*ring, MaxMoves: 5, Analyze: true}
+	t := game.Task{Rows: rows + 2*ring, Cols: cols + 2*ring, MaxMoves: 5, Options: game.Options{Analyze: true}}
 	t.Cells = bytes.Repeat([]byte{Wall}, t.Rows*t.Cols)
 	for i, cell := range random.Perm(rows * cols) {
 		content := "#...."[random.IntN(5)]

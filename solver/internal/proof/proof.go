@@ -65,7 +65,7 @@ type state struct {
 // Begin starts on a solvable task whose Goal is set, and keeps the Proof's memory.
 func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
 	*p = Proof{rules: rules, task: t, timeout: timeout, open: p.open[:0], needsPlan: true}
-	p.startBound(t.LowerBound)
+	p.startBound(t.KnownBound)
 }
 
 // Clone returns a Proof that shares no memory with this one or its task. It takes over the Shortener.
@@ -133,7 +133,7 @@ func (p *Proof) Record(part Part, f Finding) {
 		return
 	case f.Doubt:
 		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent}, true
-		p.startBound(p.task.LowerBound)
+		p.startBound(p.task.KnownBound)
 		return
 	case part.Mode == Shorten:
 		p.recordShortening(part, f)

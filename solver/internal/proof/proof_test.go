@@ -107,7 +107,7 @@ func TestProfileCutsWhereTheTimeWent(t *testing.T) {
 // A checkpoint joins spans when there are many. It must lose no path, and bring none back.
 func TestACheckpointHoldsJustTheOpenPaths(t *testing.T) {
 	random, all := rand.New(rand.NewPCG(3, 3)), paths(Tree{3, 3, 4}, 10)
-	task := game.Task{Rows: 3, Cols: 3, Cells: []byte{1, 2, 3, 4, 0, 5, 6, 7, 8}, MaxMoves: game.Unlimited, LowerBound: 10}
+	task := game.Task{Rows: 3, Cols: 3, Cells: []byte{1, 2, 3, 4, 0, 5, 6, 7, 8}, MaxMoves: game.Unlimited, Options: game.Options{KnownBound: 10}}
 	task.Goal = task.Cells
 	var p, restored Proof
 	p.Begin(nil, task, 0)

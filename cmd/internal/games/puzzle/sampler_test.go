@@ -14,7 +14,8 @@ func TestLargePuzzlesAreUniformAndSolvable(t *testing.T) {
 	var seen [cells][cells]int
 	for range cells * each {
 		in := s.Propose(0)
-		if err := in.Validate(); err != nil || in.Impossible() {
+		solvable, _ := in.Solvable()
+		if err := in.Validate(); err != nil || !solvable {
 			t.Fatalf("proposed %v (%v)", in.Cells, err)
 		}
 		for tile := range seen {

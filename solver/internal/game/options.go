@@ -1,0 +1,26 @@
+package game
+
+// Options say how a board is searched. The same value is set by the flags, sent
+// with a job and stored with a batch, as JSON, so the names in the tags never change.
+// The fields are documented on solver.Instance.
+type Options struct {
+	LengthOnly bool `json:"length_only,omitempty"`
+	Analyze    bool `json:"analyze,omitempty"`
+	BestEffort bool `json:"best_effort,omitempty"`
+	Played     bool `json:"played,omitempty"`
+	KnownBound int  `json:"known_bound,omitempty"`
+}
+
+// With returns options that ask for all that either o or other does.
+func (o Options) With(other Options) Options {
+	return Options{
+		LengthOnly: o.LengthOnly || other.LengthOnly,
+		Analyze:    o.Analyze || other.Analyze,
+		BestEffort: o.BestEffort || other.BestEffort,
+		Played:     o.Played || other.Played,
+		KnownBound: max(o.KnownBound, other.KnownBound),
+	}
+}
+
+// AnyShortest reports whether any shortest solution will do in place of the alphabetically first.
+func (o Options) AnyShortest() bool { return o.LengthOnly && !o.Analyze }
