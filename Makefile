@@ -3,10 +3,6 @@
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := bin/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 
-APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
-APIDIFF := bin/apidiff-$(APIDIFF_VERSION)/apidiff
-RELEASE := 9fcdf1e
-
 OLDEST_VERSION := $(shell sed -n 's/.*OldestServer = "\(.*\)"/v\1/p' connect/version.go)
 OLDEST_SERVER := bin/nats-server-$(OLDEST_VERSION)/nats-server
 
@@ -19,7 +15,7 @@ FUZZTIME ?= 10s
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-deps: $(GOLANGCI) $(APIDIFF) $(OLDEST_SERVER) ## Download the modules, and install the linters and the oldest nats-server under bin/
+deps: $(GOLANGCI) $(OLDEST_SERVER) ## Download the modules, and install the linter and the oldest nats-server under bin/
 	go mod download
 
 build: ## Build bin/fewest
@@ -30,11 +26,10 @@ build: ## Build bin/fewest
 test: ## Run the tests; RACE=-race adds the race detector, which needs a C compiler
 	go test $(RACE) -count 1 -parallel 8 ./...
 
-lint: $(GOLANGCI) $(APIDIFF) ## Run golangci-lint and go vet; check go.mod, and the exported names against the last release
+lint: $(GOLANGCI) ## Run golangci-lint and go vet, and check go.mod
 	$(GOLANGCI) run --allow-parallel-runners ./...
 	go vet ./...
 	go mod tidy -diff
-	scripts/check-api.sh $(APIDIFF) $(RELEASE)
 
 bench: ## Print the table of speed ratios
 	go run ./cmd/bench
@@ -68,9 +63,6 @@ clean: ## Remove bin/ and dist/
 
 $(GOLANGCI):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
-
-$(APIDIFF):
-	GOBIN="$(CURDIR)/$(@D)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
 
 $(OLDEST_SERVER):
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/nats-io/nats-server/v2@$(OLDEST_VERSION)

@@ -20,11 +20,17 @@ const (
 
 var beyondProof = sample.New(1).Solvable(7, 7)
 
-// foundLength checks a row of beyondProof, and returns its upper bound.
-func foundLength(t *testing.T, row string) int {
+func resultOf(t *testing.T, row string) solver.Result {
 	t.Helper()
 	result, err := parse.Result([]byte(row))
 	check(t, err)
+	return result
+}
+
+// foundLength checks a row of beyondProof, and returns its upper bound.
+func foundLength(t *testing.T, row string) int {
+	t.Helper()
+	result := resultOf(t, row)
 	end, err := beyondProof.After(result.FoundMoves)
 	if err != nil || !end.Solved() || result.Status != solver.GaveUp || strings.Contains(row, `"length"`) {
 		t.Fatalf("got %s", row)

@@ -186,8 +186,13 @@ func startStock(t *testing.T, address, config string) *process {
 func writeFile[Text string | []byte](t *testing.T, text Text) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "file")
-	check(t, os.WriteFile(path, []byte(text), 0o600))
+	save(t, path, string(text))
 	return path
+}
+
+func save(t *testing.T, path, text string) {
+	t.Helper()
+	check(t, os.WriteFile(path, []byte(text), 0o600))
 }
 
 func readFile(t *testing.T, path string) string {

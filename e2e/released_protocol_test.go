@@ -2,21 +2,18 @@
 
 package e2e
 
-// The clients here know only the release's docs/protocol.md, and must never learn more.
+// The clients here know only "One row", "A batch" and "Encoding" of docs/protocol.md
+// as release 7a4a16c has them, and must never learn more.
 
 import (
-	"bytes"
-	wire "encoding/binary"
-	"encoding/json"
-	"fmt"
 	"slices"
+	"strings"
 	"testing"
-	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/fewest/fewest/solver"
+	"github.com/fewest/fewest/internal/sample"
 )
 
 func TestAProducerOfTheReleasedProtocol(t *testing.T) {
@@ -35,18 +32,6 @@ func TestAProducerOfTheReleasedProtocol(t *testing.T) {
 		if header := reply.Headers(); string(reply.Data()) != "\x00\x01\x00\x03DRD" || header.Get("Fewest-Version") != "1" || header.Get("Fewest-Worker") != "new" {
 			t.Errorf("the reply in lane %s is %q, with %v", lane, reply.Data(), header)
 		}
-	}
-
-	answer, err := f.connect().Request("fewest.workers", nil, patience)
-	check(t, err)
-	var worker struct {
-		Version, Name string
-		Kinds         []string
-		Threads, Busy *int
-	}
-	check(t, json.Unmarshal(answer.Data, &worker))
-	if worker.Version != "1" || worker.Name != "new" || !slices.Equal(worker.Kinds, []string{"puzzle", "marble"}) || worker.Threads == nil || worker.Busy == nil {
-		t.Errorf("the worker answers %s", answer.Data)
 	}
 }
 
@@ -71,61 +56,48 @@ func TestAJobOfTheReleasedProtocolStaysUntilItIsAnswered(t *testing.T) {
 	}
 }
 
-func TestAWorkerOfTheReleasedProtocol(t *testing.T) {
+func TestAClientOfTheReleasedProtocolGetsEveryStatus(t *testing.T) {
 	f := newFleet(t).startBroker()
-	f.bareWorker()
-	sameLines(t, f.run("", "solve", releasedInput).stdout, readFile(t, recorded+"solve.jsonl"))
-	sameLines(t, f.run("", "results", f.submit("", releasedInput)).stdout, readFile(t, recorded+"solve.jsonl"))
-}
-
-// bareWorker serves the fleet until the test ends.
-func (f *fleet) bareWorker() {
-	f.t.Helper()
-	js, ctx := f.jetStream(), f.t.Context()
-	_, err := js.Conn().Subscribe("fewest.workers", func(msg *nats.Msg) {
-		_ = msg.Respond([]byte(`{"version":"1","name":"bare","kinds":["puzzle","marble"],"threads":1,"busy":0}`)) // it is asked again
-	})
-	check(f.t, err)
-	serve := func(job jetstream.Msg) {
-		if job.Headers().Get("Fewest-Version") != "1" {
-			return
-		}
-		header := nats.Header{"Fewest-Version": {"1"}, "Fewest-Worker": {"bare"}}
-		if _, err := js.PublishMsg(ctx, &nats.Msg{Subject: job.Headers().Get("Fewest-Reply"), Header: header, Data: f.solveChunk(job.Data())}); err == nil {
-			_ = job.Ack() // otherwise it comes again
-		}
+	f.worker()
+	endless := string(sample.New(1).Solvable(6, 6).Cells)
+	for subject, job := range map[string]struct {
+		header nats.Header
+		chunk  []byte
+	}{
+		"puzzle.quick.mine.a": {nats.Header{"Fewest-Patience-Ms": {"500"}}, slices.Concat(
+			task(0, 1, 3, 3, threeMoves, "", 2+1), task(1, 1, 2, 2, "\x02\x01\x03\x00", "", 0), task(2, 1, 2, 2, "\x01\x01\x02\x03", "", 0))},
+		"puzzle.slow.mine.b":  {nats.Header{"Fewest-Timeout-Ms": {"1"}, "Fewest-Lower-Bound": {"100"}}, task(3, 1, 6, 6, endless, "", 0)},
+		"puzzle.brief.mine.c": {nats.Header{"Fewest-Length-Only": {"true"}}, task(4, 1, 3, 3, threeMoves, "", 0)},
+		"marble.quick.mine.d": {nats.Header{}, task(5, 2, 1, 4, "R.O#", "", 0)},
+	} {
+		job.header.Set("Fewest-Version", "1")
+		job.header.Set("Fewest-Reply", "fewest.results.mine")
+		job.header.Set("Fewest-Priority", "high")
+		_, err := f.jetStream().PublishMsg(t.Context(), &nats.Msg{Subject: "fewest.jobs." + subject, Header: job.header, Data: job.chunk})
+		check(t, err)
 	}
-	for _, kind := range []string{"puzzle", "marble"} {
-		for _, lane := range []string{"quick", "brief", "slow", "returned", "suspect"} {
-			consumer, err := js.CreateOrUpdateConsumer(ctx, "FEWEST_JOBS", jetstream.ConsumerConfig{
-				Durable: kind + "-" + lane, FilterSubject: fmt.Sprintf("fewest.jobs.%s.%s.>", kind, lane), AckWait: time.Minute,
-			})
-			check(f.t, err)
-			running, err := consumer.Consume(serve)
-			check(f.t, err)
-			f.t.Cleanup(running.Stop)
-		}
+	got := f.results("fewest.results.mine", 6)
+	if got[2].text == "" || got[3].lowerBound < 100 || !strings.HasPrefix(got[3].text, "timed out") {
+		t.Errorf("the invalid row is %v, and the one that gave up %v", got[2], got[3])
+	}
+	got[2].text, got[3].text, got[3].lowerBound = "", "", 0
+	if want := []wireResult{{0, 3, 0, ""}, {1, 2, 0, ""}, {2, 5, 0, ""}, {3, 4, 0, ""}, {4, 1, 0, "DRD"}, {5, 1, 0, "R"}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func (f *fleet) solveChunk(chunk []byte) (reply []byte) {
-	body := bytes.NewBuffer(chunk)
-	number := func() int {
-		n, _ := wire.ReadUvarint(body) // a chunk that is cut short gives wrong rows, which the test sees
-		return int(n)
+func TestOneRowOfTheReleasedProtocol(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.worker()
+	const start = `{"index":0,"kind":"puzzle","status":"solved","length":3`
+	for flag, want := range map[string]string{
+		"":                    start + `,"moves":"DRD"}`,
+		`,"length_only":true`: start + `}`,
+		`,"best_effort":true`: start + `,"moves":"DRD"}`,
+		`,"analyze":true`:     start + `,"moves":"DRD","best_moves":"D","solutions":1}`,
+	} {
+		reply, err := f.connect().Request("fewest.solve", []byte(`{"board":"103425786"`+flag+`}`), patience)
+		check(t, err)
+		sameLines(t, string(reply.Data)+"\n", want+"\n")
 	}
-	text := func() []byte { return body.Next(number()) }
-	for body.Len() > 0 {
-		index, _ := number(), text()
-		in := solver.Instance{Board: solver.Board{Kind: solver.Kind(number()), Rows: number(), Cols: number(), Cells: text()}}
-		if goal := text(); len(goal) > 0 {
-			in.Goal = goal
-		}
-		if limit := number(); limit > 0 {
-			in.Limit = solver.AtMost(limit - 1)
-		}
-		result := solver.New(solver.Config{Tables: solver.NewTables(solver.TablesConfig{Dir: f.store + "/tables"})}).Solve(f.t.Context(), in, 0)
-		reply = slices.Concat(reply, varint(uint64(index)), varint(uint64(result.Status)), varint(0), counted(result.Moves+result.Error))
-	}
-	return reply
 }

@@ -42,7 +42,7 @@ var cases = []struct {
 	{"sharing", (*bench).sharing},
 	{"waiting", (*bench).waitingBatches},
 	{"idle", (*bench).idleWorker},
-	{"release", (*bench).againstRelease},
+	{"against", (*bench).againstOther},
 }
 
 func seconds(a, b float64) string { return fmt.Sprintf("%.3g s against %.3g s", a, b) }

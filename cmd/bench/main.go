@@ -20,6 +20,7 @@ import (
 type bench struct {
 	dir    string // for programs, inputs, outputs and tables
 	shared string // the C++ baselines and the oracle; it may be absent
+	other  string // another binary of fewest to compare with, or ""
 	runs   int
 }
 
@@ -33,6 +34,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.dir, "dir", filepath.Join(cache, "fewest-bench"), "`folder` for about 3 GB of inputs and tables, which are kept")
 	flag.StringVar(&b.shared, "shared", "../shared", "`folder` that has reference/ and oracle/")
+	flag.StringVar(&b.other, "against", "", "`path` of another fewest, for the cases against and marbles to compare with")
 	flag.IntVar(&b.runs, "runs", 5, "runs of each side")
 	only := flag.String("only", "", "`regexp` of the cases to run")
 	flag.Parse()

@@ -7,7 +7,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strings"
@@ -31,40 +30,37 @@ type hardBoard struct {
 	States   int
 }
 
-// marbles gives both programs the same hard boards. A state is a position that
-// a plain search meets, whatever either program makes of it. Processor time and
-// peak resident memory are the whole process's, less those of a run whose limit is 0.
+// marbles measures the search on hard boards. A state is a position that a plain
+// search meets, whatever a program makes of it.
 func (b *bench) marbles() (rows []row) {
-	released, found := b.released()
-	if !found {
-		return []row{{"Hard marble boards, against the last release", "not measured", "it needs the git history"}}
+	programs := []string{b.path("fewest")}
+	if b.other != "" {
+		programs = append(programs, b.other)
 	}
-	speed, thrift := 1.0, 1.0
 	for i, board := range b.hardBoards() {
 		trivial := board.Instance
 		trivial.Limit = solver.AtMost(0)
 		var sides []side
-		for _, program := range []string{b.path("fewest"), released} {
-			for _, in := range []solver.Instance{board.Instance, trivial} {
-				sides = append(sides, b.overLimit(program, in))
-			}
+		for _, program := range programs {
+			sides = append(sides, b.overLimit(program, board.Instance), b.overLimit(program, trivial))
 		}
 		c, states := b.compare(sides...), float64(board.States)
-		rate := func(i int) float64 { return states / million / (c[i].cpu - c[i+1].cpu) }
-		size := func(i int) float64 { return (c[i].megabytes - c[i+1].megabytes) * million / states }
-		speed, thrift = speed*rate(0)/rate(2), thrift*size(2)/size(0)
-		rows = append(rows, row{
-			fmt.Sprintf("%d marbles on %[2]dx%[2]d, %.1f million states, against the last release", crowds[i].reds+crowds[i].blues, crowds[i].side, states/million),
-			gains(rate(0)/rate(2), size(2)/size(0)),
-			fmt.Sprintf("%.3g against %.3g million states a second; %.0f against %.0f bytes a state", rate(0), rate(2), size(0), size(2)),
-		})
+		r := row{
+			what:   fmt.Sprintf("%d marbles on %[2]dx%[2]d, %.1f million states", crowds[i].reds+crowds[i].blues, crowds[i].side, states/million),
+			figure: perState(c[0], c[1], states),
+		}
+		if b.other != "" {
+			r.from = "the other binary: " + perState(c[2], c[3], states)
+		}
+		rows = append(rows, r)
 	}
-	root := 1 / float64(len(crowds))
-	return append(rows, row{"Hard marble boards, against the last release", gains(math.Pow(speed, root), math.Pow(thrift, root)), "geometric means of the above"})
+	return rows
 }
 
-func gains(speed, thrift float64) string {
-	return fmt.Sprintf("%.2g times the states a second, %.2g times the states a byte", speed, thrift)
+// perState describes what a search took beyond a run whose limit is 0.
+func perState(search, trivial cost, states float64) string {
+	return fmt.Sprintf("%.3g million states a second, %.0f bytes a state",
+		states/million/(search.cpu-trivial.cpu), (search.megabytes-trivial.megabytes)*million/states)
 }
 
 // overLimit has a program solve one board, and fails unless it rules out every solution.

@@ -26,6 +26,10 @@ type cost struct {
 	brokerCPU, workersCPU float64
 }
 
+func wallTime(c cost) float64      { return c.seconds }
+func processorTime(c cost) float64 { return c.cpu }
+func peakMemory(c cost) float64    { return c.megabytes }
+
 func costOf(state *os.ProcessState) cost {
 	c := cost{cpu: (state.UserTime() + state.SystemTime()).Seconds()}
 	if usage, ok := state.SysUsage().(*syscall.Rusage); ok {
@@ -83,20 +87,26 @@ func self() string {
 	return path
 }
 
-// compare runs the sides in turn, so that noise falls on all, and returns each one's medians.
-func (b *bench) compare(sides ...side) []cost {
+// inTurn runs the sides in turn, so that noise falls on all, and returns each one's runs.
+func (b *bench) inTurn(sides ...side) [][]cost {
 	runs := make([][]cost, len(sides))
 	for range b.runs {
 		for i, measure := range sides {
 			runs[i] = append(runs[i], measure())
 		}
 	}
+	return runs
+}
+
+// compare returns the medians of each side.
+func (b *bench) compare(sides ...side) []cost {
+	runs := b.inTurn(sides...)
 	medians := make([]cost, len(sides))
 	for i := range sides {
 		medians[i] = cost{
-			seconds:    median(runs[i], func(c cost) float64 { return c.seconds }),
-			cpu:        median(runs[i], func(c cost) float64 { return c.cpu }),
-			megabytes:  median(runs[i], func(c cost) float64 { return c.megabytes }),
+			seconds:    median(runs[i], wallTime),
+			cpu:        median(runs[i], processorTime),
+			megabytes:  median(runs[i], peakMemory),
 			said:       median(runs[i], func(c cost) float64 { return c.said }),
 			brokerCPU:  median(runs[i], func(c cost) float64 { return c.brokerCPU }),
 			workersCPU: median(runs[i], func(c cost) float64 { return c.workersCPU }),
@@ -106,8 +116,8 @@ func (b *bench) compare(sides ...side) []cost {
 }
 
 func median(runs []cost, figure func(cost) float64) float64 {
-	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(figure(a), figure(b)) })
-	return figure(runs[len(runs)/2])
+	sorted := slices.SortedFunc(slices.Values(runs), func(a, b cost) int { return cmp.Compare(figure(a), figure(b)) })
+	return figure(sorted[len(runs)/2])
 }
 
 // execute runs a step that is not measured.

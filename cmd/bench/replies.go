@@ -41,19 +41,18 @@ func inProse(index int, moves string) string {
 }
 
 func (b *bench) python() (rows []row) {
-	released, found := b.released()
-	if _, err := exec.LookPath("python3"); err != nil || !found {
-		return []row{{"The Python client", "not measured", "it needs python3 and the git history"}}
+	if _, err := exec.LookPath("python3"); err != nil {
+		return []row{{"The Python client", "not measured", "it needs python3"}}
 	}
 	client := func(role, binary, file string) side {
 		return b.process("", "env", "PYTHONPATH=clients/python", "python3", "-B", "cmd/bench/client.py", role, binary, file)
 	}
 	for _, style := range []struct{ name, file string }{{"bare moves", b.replies("bare", halfRight)}, {"prose", b.replies("prose", inProse)}} {
-		c := b.compare(client("grade", b.path("fewest"), style.file), client("pipe", released, style.file),
+		c := b.compare(client("grade", b.path("fewest"), style.file), client("pipe", b.path("fewest"), style.file),
 			client("reward", b.path("fewest"), style.file), b.fewest("grade", style.file, "--moves-field", "reply"))
 		call, piped, rewarded, filed := c[0].said, c[1].said, 1/c[2].said, replyRows/c[3].seconds
 		rows = append(rows, row{
-			"One `client.grade` of a 3x3 reply in " + style.name + ", against the last release's pipe",
+			"One `client.grade` of a 3x3 reply in " + style.name + ", against one row at a time through a pipe",
 			fmt.Sprintf("%.3g times as fast", piped/call), fmt.Sprintf("%.3g ms against %.3g ms", 1000*call, 1000*piped),
 		}, row{
 			"`client.reward` on 1,000 of them, as a share of the rate of `fewest grade` on 100,000",
