@@ -19,8 +19,8 @@ type Config struct {
 	// URL names one or more servers, parted by commas.
 	URL string
 	// Context is the name of a context of the nats CLI, or the path of its JSON
-	// file. Without it, the context in NATS_CONTEXT or the selected one is used
-	// for its own server only, and NATS_CONTEXT also stands in for URL.
+	// file. Without it or NATS_CONTEXT, the selected context is used, for its
+	// own server only.
 	Context string
 
 	Token, User, Password string
@@ -47,10 +47,13 @@ type Config struct {
 
 func (c Config) hasLogin() bool { return cmp.Or(c.Token, c.User, c.Password, c.Creds, c.NKey) != "" }
 
-// options returns what the fields ask for.
-func (c Config) options() (options []nats.Option, err error) {
-	if c.hasLogin() {
-		options = append(options, nats.Token(c.Token), nats.UserInfo(c.User, c.Password))
+// login returns the options for the fields that say who connects.
+func (c Config) login() (options []nats.Option, err error) {
+	if c.Token != "" {
+		options = append(options, nats.Token(c.Token))
+	}
+	if c.Password != "" {
+		options = append(options, nats.UserInfo(c.User, c.Password))
 	}
 	switch {
 	case c.Creds != "" && c.NKey != "":
@@ -63,18 +66,6 @@ func (c Config) options() (options []nats.Option, err error) {
 			return nil, err
 		}
 		options = append(options, option)
-	}
-	if c.CA != "" {
-		options = append(options, nats.RootCAs(c.CA))
-	}
-	if c.Cert != "" || c.Key != "" {
-		options = append(options, nats.ClientCert(c.Cert, c.Key))
-	}
-	if c.TLSFirst {
-		options = append(options, nats.TLSHandshakeFirst())
-	}
-	if c.InboxPrefix != "" {
-		options = append(options, nats.CustomInboxPrefix(c.InboxPrefix))
 	}
 	return options, nil
 }

@@ -18,7 +18,6 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/rs/zerolog"
 )
 
 // retryPause is the wait between tries to connect.
@@ -31,26 +30,27 @@ const retryPause = 250 * time.Millisecond
 // is not zero does it close, once logins have been refused for that long and
 // for 30 seconds.
 func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
-	p, err := config.plan()
+	s, err := config.settings()
 	if err != nil {
-		return nil, err
+		return nil, s.blame(err)
 	}
-	hosts, err := hostsOf(p.url)
+	hosts, err := hostsOf(s.URL)
 	if err != nil {
-		return nil, err
+		return nil, s.blame(err)
+	}
+	options, err := s.options()
+	if err != nil {
+		return nil, s.blame(Explain(err))
 	}
 	server := strings.Join(hosts, ",")
 	log := config.Log.With().Str("server", server).Logger()
 	for start, waiting := time.Now(), newOutage(log); ; {
-		conn, err := p.connect(config.Patience, log)
+		conn, err := try(s.URL, slices.Concat([]nats.Option{nats.Name("fewest")}, outlast(config.Patience, log), options))
 		if err == nil {
 			warnIfOld(conn, log)
 			return conn, nil
 		}
-		err = fmt.Errorf("%s: %w", server, err)
-		if p.unused != "" {
-			err = fmt.Errorf("%w (the nats context %q is for another server; --context uses it)", err, p.unused)
-		}
+		err = s.blame(fmt.Errorf("%s: %w", server, err))
 		if !transient(err) || config.Patience > 0 && time.Since(start) >= config.Patience {
 			return nil, err
 		}
@@ -71,26 +71,8 @@ func transient(err error) bool {
 	return errors.Is(err, ErrUnreachable) || errors.Is(err, ErrFull) || errors.Is(err, ErrCredentials)
 }
 
-// connect tries once with the environment's settings, and once without if they are to blame.
-func (p plan) connect(patience time.Duration, log zerolog.Logger) (*nats.Conn, error) {
-	conn, err := p.try(p.url, outlast(patience, log))
-	if err == nil || p.plain == nil || errors.Is(err, ErrUnreachable) || errors.Is(err, ErrFull) {
-		return conn, err
-	}
-	conn, plainErr := p.plain.try(p.url, outlast(patience, log))
-	if plainErr != nil {
-		return nil, err
-	}
-	log.Warn().Err(err).Msg("connected without the settings of the nats CLI, which do not suit this server")
-	return conn, nil
-}
-
 // try connects once, and explains its error.
-func (r route) try(url string, lasting []nats.Option) (*nats.Conn, error) {
-	if r.fault != nil {
-		return nil, Explain(r.fault)
-	}
-	options := slices.Concat([]nats.Option{nats.Name("fewest")}, lasting, r.options, []nats.Option{checkInbox, wrapDialer(r.api)})
+func try(url string, options []nats.Option) (*nats.Conn, error) {
 	conn, err := nats.Connect(url, options...)
 	if saidNothing(err) {
 		// It may be waiting for a handshake.

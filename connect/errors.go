@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"regexp"
 	"strings"
@@ -28,11 +29,15 @@ func Explain(err error) error {
 	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
 	plain, isPlain := errors.AsType[tls.RecordHeaderError](err)
 	network, isNetwork := errors.AsType[*net.OpError](err)
+	file, isFile := errors.AsType[*fs.PathError](err)
 	// The client has no error values for what a server says while connecting.
 	says := func(words string) bool { return strings.Contains(strings.ToLower(err.Error()), words) }
 	switch {
 	case err == nil:
 		return nil
+	case isFile && mayBeSecret.MatchString(file.Path):
+		return fmt.Errorf("%w: credentials, keys and certificates are given as files, and an NKEY as the file that holds its seed "+
+			"(the name is not shown, since it may be the secret itself)", file.Err)
 	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked),
 		errors.Is(err, nats.ErrAccountAuthExpired), says("authentication timeout"):
 		return fmt.Errorf("%w: %w", ErrCredentials, err)
@@ -50,14 +55,13 @@ func Explain(err error) error {
 	case errors.Is(err, nats.ErrNoServers), errors.Is(err, nats.ErrStaleConnection), isNetwork,
 		errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF): // a forwarded port takes the call even if nothing is behind it
 		return fmt.Errorf("%w: %w", ErrUnreachable, err)
-	case seed.MatchString(err.Error()):
-		return errors.New("an NKEY is given as the file that holds its seed, not as the seed itself")
 	}
 	return err
 }
 
-// seed matches a private NKEY, which no error may quote.
-var seed = regexp.MustCompile(`\bS[UAO][A-Z2-7]{56}\b`)
+// mayBeSecret matches what people give in place of a name: the lines of a file,
+// a seed, a JWT or other encoded bytes, a URL, or JSON. No error may quote that.
+var mayBeSecret = regexp.MustCompile(`\n|[A-Za-z0-9+]{50}|(?i:data:)|://|\{"`)
 
 // kindOf tells causes apart whose words differ only in a port or a node.
 func kindOf(explained error) string {

@@ -81,17 +81,25 @@ func TestLoginsFromTheVariablesOfTheNatsCLI(t *testing.T) {
 	}
 }
 
-// The release ignored these variables, so it reached such a server.
-func TestVariablesMeantForAnotherServerDoNotKeepOneOut(t *testing.T) {
-	f := newFleet(t).startBroker()
-	_, seed := newUserKey(t)
+func TestAConnectionThatFailsWithAVariableFails(t *testing.T) {
+	f := newFleet(t).startBroker("--token", secret)
 	cert, _ := loopbackCertificate(t)
-	for _, variable := range []string{"NATS_NKEY=" + writeFile(t, seed), "NATS_CA=" + cert, "NATS_CREDS=" + t.TempDir() + "/gone"} {
-		p := solveWith(t, []string{variable}, "--server", f.address)
-		p.solvesOneBoard()
-		p.logs("connected without the settings of the nats CLI")
+	solveWith(t, []string{"NATS_CA=" + cert}, "--server", f.address, "--token", secret).exits(1, "the server does not offer it.*sets NATS_CA")
+	solveWith(t, []string{"NATS_CREDS=/gone"}, "--server", secret+"@"+f.address).exits(1, "/gone.*sets NATS_CREDS")
+}
+
+func TestHelpAndMistakesPrintNoSecret(t *testing.T) {
+	url := "nats://me:" + secret + "@127.0.0.1:1"
+	for _, args := range [][]string{
+		{"worker", "--help"}, {"serve", "--help"}, {"broker", "--help"},
+		{url}, {"worker", url}, {"solve", url}, {"worker", "-token=" + secret}, {"broker", "--listen", url}, {"worker", "--workers", url},
+	} {
+		cmd := command(t, args...)
+		cmd.Env = append(cmd.Env, "FEWEST_TOKEN="+secret, "FEWEST_PASSWORD="+secret, "FEWEST_AUTH_TOKEN="+secret, "NATS_URL="+url)
+		if said, _ := cmd.CombinedOutput(); len(said) == 0 || strings.Contains(string(said), secret) {
+			t.Errorf("%v printed %q", args, said)
+		}
 	}
-	reaches(t, "TLS failed: the server does not offer it", f.address, "--tls-ca", cert)
 }
 
 func TestTLSHandshakeFirst(t *testing.T) {

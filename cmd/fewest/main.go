@@ -75,7 +75,7 @@ func execute() int {
 		a.log.Warn().Msg("interrupted")
 		return exitInterrupted
 	}
-	a.log.Error().Msg(err.Error())
+	a.log.Error().Msg(withoutSecrets(err))
 	if !a.parsed || is[usageError](err) || is[*read.InputError](err) || is[outfile.RefusalError](err) || is[options.OptionError](err) {
 		return exitUsage
 	}
