@@ -7,6 +7,7 @@ import (
 
 	"github.com/fewest/fewest/solver/internal/marble"
 	"github.com/fewest/fewest/solver/internal/puzzle"
+	"github.com/fewest/fewest/solver/internal/sokoban"
 )
 
 // The limits of a board.
@@ -14,6 +15,8 @@ const (
 	MaxPuzzleCells = puzzle.MaxCells
 	MaxMarbleSide  = marble.MaxSide
 	MaxMarbles     = marble.MaxMarbles
+	MaxSokobanSide = sokoban.MaxSide
+	MaxBoxes       = sokoban.MaxBoxes
 )
 
 // The cells of a marble board.
@@ -25,12 +28,22 @@ const (
 	Blue  = marble.Blue
 )
 
-// A Board is one position of either game.
+// The cells of a Sokoban level, besides Wall.
+const (
+	SokobanFloor = sokoban.Floor
+	SokobanGoal  = sokoban.Goal
+	Box          = sokoban.Box
+	BoxOnGoal    = sokoban.BoxOnGoal
+	Player       = sokoban.Player
+	PlayerOnGoal = sokoban.PlayerOnGoal
+)
+
+// A Board is one position of any game.
 type Board struct {
 	Kind       Kind
 	Rows, Cols int
 	// Cells lists the grid row by row: a puzzle's tile numbers with 0 for the
-	// blank, or a marble board's Wall, Floor, Hole, Red and Blue.
+	// blank, or the cells of a marble board or of a Sokoban level.
 	Cells []byte
 }
 
@@ -39,6 +52,10 @@ func NewPuzzle(rows ...[]byte) (Board, error) { return newBoard(Puzzle, rows) }
 
 // NewMarble returns the marble board with these rows, such as "#R.BO#".
 func NewMarble(rows ...string) (Board, error) { return newBoard(Marble, rows) }
+
+// NewSokoban returns the level with these rows, such as "#@$.#". Floor is a space,
+// - or _. A short row is filled up with walls.
+func NewSokoban(rows ...string) (Board, error) { return newBoard(Sokoban, sokoban.Rectangle(rows)) }
 
 func newBoard[Row string | []byte](kind Kind, rows []Row) (Board, error) {
 	if len(rows) == 0 {

@@ -4,6 +4,7 @@ import (
 	"github.com/fewest/fewest/solver/internal/game"
 	"github.com/fewest/fewest/solver/internal/marble"
 	"github.com/fewest/fewest/solver/internal/puzzle"
+	"github.com/fewest/fewest/solver/internal/sokoban"
 )
 
 // A Kind is a game. Its number is stored in batches, so it never changes.
@@ -13,6 +14,7 @@ type Kind uint8
 const (
 	Puzzle Kind = iota + 1
 	Marble
+	Sokoban
 )
 
 var games = [...]struct {
@@ -22,8 +24,9 @@ var games = [...]struct {
 	spelling game.Spelling
 	searcher func(*Tables) game.Searcher
 }{
-	Puzzle: {"puzzle", true, puzzle.Rules{}, puzzle.Spelling{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
-	Marble: {"marble", false, marble.Rules{}, marble.Spelling{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
+	Puzzle:  {"puzzle", true, puzzle.Rules{}, puzzle.Spelling{}, func(t *Tables) game.Searcher { return puzzle.NewSearcher(t.library) }},
+	Marble:  {"marble", false, marble.Rules{}, marble.Spelling{}, func(*Tables) game.Searcher { return new(marble.Searcher) }},
+	Sokoban: {"sokoban", false, sokoban.Rules{}, sokoban.Spelling{}, func(*Tables) game.Searcher { return new(sokoban.Searcher) }},
 }
 
 // Kinds lists every game.

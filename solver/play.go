@@ -19,7 +19,7 @@ func (illegalMoveError) Is(target error) bool { return target == ErrIllegalMove 
 
 // Move plays the move D, L, R or U on the instance's cells, in place, so an
 // instance that shares them changes too; After leaves them alone. If the
-// move leaves the board or drops a blue marble, it changes nothing and says so.
+// move leaves the board, drops a blue marble or is blocked, it changes nothing and says so.
 func (in Instance) Move(letter byte) error {
 	direction := strings.IndexByte(game.Letters, letter)
 	if direction < 0 {

@@ -1,5 +1,5 @@
-// Package solver finds the shortest solution of a sliding puzzle or a
-// marble-tilt board. It knows nothing of queues, data files or logs.
+// Package solver finds the shortest solution of a sliding puzzle, a marble-tilt
+// board or a Sokoban level. It knows nothing of queues, data files or logs.
 //
 // Among the shortest solutions it returns the alphabetically first, so an
 // instance has one right Result whatever the tables or the machine.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/fewest/fewest/solver/internal/game"
 )
@@ -19,8 +20,8 @@ func (b Board) AppendRows(dst []byte) []byte {
 }
 
 // A Notation is a way to spell moves. It has a Name and a Meaning. If it is
-// Reversed, each letter is the Opposite of the move's own, and if it is Numbered,
-// a move is the number of its Piece.
+// Reversed, each letter is the Opposite of the move's own, if it is Numbered,
+// a move is the number of its Piece, and if it is Cased, only a push is in upper case.
 type Notation = game.Notation
 
 // Notations lists the ways in which a game's moves are spelled. The first is that of Result.Moves.
@@ -55,4 +56,38 @@ func (in Instance) MoveOf(piece int) byte {
 		}
 	}
 	return 0
+}
+
+// HasPushes reports whether some of the game's moves push a box, and others only walk.
+func (k Kind) HasPushes() bool {
+	if !k.known() {
+		return false
+	}
+	_, pushes := games[k].spelling.(game.Pusher)
+	return pushes
+}
+
+// Pushes returns how many of these legal moves push a box.
+func (in Instance) Pushes(moves string) (pushes int) {
+	for _, letter := range []byte(in.Cased(moves)) {
+		if unicode.IsUpper(rune(letter)) {
+			pushes++
+		}
+	}
+	return pushes
+}
+
+// Cased spells legal moves with those that push nothing in lower case.
+func (in Instance) Cased(moves string) string {
+	letters := []byte(strings.ToLower(moves))
+	pusher, ok := games[in.Kind].spelling.(game.Pusher)
+	in.Board = in.Clone()
+	for i, task := 0, in.task(); ok && i < len(moves); i++ {
+		direction := strings.IndexByte(game.Letters, moves[i])
+		if direction >= 0 && pusher.Pushes(task, game.Direction(direction)) {
+			letters[i] = moves[i]
+		}
+		ok = in.Move(moves[i]) == nil
+	}
+	return string(letters)
 }

@@ -56,6 +56,12 @@ func spell(before solver.Instance, move byte, notation solver.Notation) (short, 
 	if piece, _ := before.Piece(move); notation.Numbered {
 		return strconv.Itoa(piece) + " ", "tile " + strconv.Itoa(piece)
 	}
+	if notation.Cased {
+		if short = before.Cased(string(move)); short == string(move) {
+			return short, "push " + directionNames[move]
+		}
+		return short, directionNames[move]
+	}
 	if notation.Reversed {
 		move = solver.Opposite(move)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/draw"
 	"github.com/fewest/fewest/cmd/internal/games/marble"
 	"github.com/fewest/fewest/cmd/internal/games/puzzle"
+	"github.com/fewest/fewest/cmd/internal/games/sokoban"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -18,8 +19,9 @@ type Game struct {
 }
 
 var all = map[solver.Kind]Game{
-	solver.Puzzle: {Picture: puzzle.Picture{}, Describe: puzzle.Describe},
-	solver.Marble: {Picture: marble.Picture{}, Describe: marble.Describe},
+	solver.Puzzle:  {Picture: puzzle.Picture{}, Describe: puzzle.Describe},
+	solver.Marble:  {Picture: marble.Picture{}, Describe: marble.Describe},
+	solver.Sokoban: {Picture: sokoban.Picture{}, Describe: sokoban.Describe},
 }
 
 // Of returns the game of a valid board.

@@ -19,6 +19,36 @@ type Guided[S comparable] interface {
 	Rank(state S) int
 }
 
+// guessShare is the part of the time that a best effort keeps back from the
+// proof. It also gets what is left when the proof outgrows its memory.
+const guessShare = 8
+
+// ProveOrGuess runs prove, which fills the answer. If the task is a best effort and
+// prove gives up without a solution, the answer gets the moves that guess returns.
+func ProveOrGuess(t *game.Task, budget *game.Budget, answer *game.Answer, prove func() error, guess func() []byte) error {
+	if !t.BestEffort {
+		return prove()
+	}
+	timeout := budget.Timeout
+	budget.Timeout -= timeout / guessShare
+	err := prove()
+	budget.Timeout = timeout
+	gaveUp, ok := errors.AsType[*game.GaveUpError](err)
+	if !ok {
+		return err
+	}
+	if errors.Is(err, game.ErrTimedOut) {
+		gaveUp.Cause = game.TimedOut(timeout)
+	}
+	if len(answer.Moves) == 0 {
+		answer.Moves = guess()
+	}
+	if t.AnyShortest() && len(answer.Moves) == gaveUp.LowerBound {
+		return nil
+	}
+	return err
+}
+
 // Guess returns the shortest path to a goal that ever wider beams find within
 // the budget, of at most maxDepth moves, or nil. It proves nothing.
 func (s *Search[S]) Guess(p Guided[S], start S, maxDepth int, budget *game.Budget) (moves []byte) {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A Direction is one of the four moves that both games share. The values are
+// A Direction is one of the four moves that all games share. The values are
 // in alphabetical order, so a search that tries them in turn meets the
 // alphabetically first solution first.
 type Direction uint8
@@ -54,6 +54,16 @@ type Task struct {
 	Goal       []byte // nil means the game's default
 	MaxMoves   int
 	Options
+}
+
+// UnderLimit returns the error of a search that learns only by running out of states
+// that there is no solution. With a move limit that must read the same as reaching
+// the limit, or the status would depend on how the search prunes.
+func (t *Task) UnderLimit(err error) error {
+	if t.MaxMoves != Unlimited && errors.Is(err, ErrUnsolvable) {
+		return ErrOverLimit
+	}
+	return err
 }
 
 // A DirectionSet has bit d for each Direction d in it.

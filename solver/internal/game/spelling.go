@@ -10,6 +10,8 @@ type Notation struct {
 	Reversed bool
 	// Numbered is set if a move is the number of the piece that it shifts.
 	Numbered bool
+	// Cased is set if a move that pushes nothing is in lower case.
+	Cased bool
 }
 
 // A Spelling says how a game's boards and moves are written.
@@ -21,4 +23,10 @@ type Spelling interface {
 	// Piece returns the number of the piece that a move would shift, if one would
 	// and it has a number.
 	Piece(Task, Direction) (number int, ok bool)
+}
+
+// A Pusher is the Spelling of a game in which some moves push a piece and others only walk.
+type Pusher interface {
+	// Pushes reports whether a move that is allowed would push.
+	Pushes(Task, Direction) bool
 }

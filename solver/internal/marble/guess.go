@@ -1,38 +1,20 @@
 package marble
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/fewest/fewest/solver/internal/bfs"
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
-// guessShare is the part of the time that a best effort keeps back from the
-// proof. It also gets what is left when the proof outgrows its memory.
-const guessShare = 8
-
 // solveOrGuess is solve for a best effort.
 func (c *crowd[S]) solveOrGuess(t *game.Task, start S, budget *game.Budget, answer *game.Answer) error {
-	timeout := budget.Timeout
-	budget.Timeout -= timeout / guessShare
-	err := c.search.Solve(c, start, t, budget, answer)
-	budget.Timeout = timeout
-	gaveUp, ok := errors.AsType[*game.GaveUpError](err)
-	if !ok {
-		return err
-	}
-	if errors.Is(err, game.ErrTimedOut) {
-		gaveUp.Cause = game.TimedOut(timeout)
-	}
-	if len(answer.Moves) == 0 {
-		c.tilts = c.tracks.tiltsToHoles()
-		answer.Moves = c.search.Guess(c, start, t.MaxMoves, budget)
-	}
-	if t.AnyShortest() && len(answer.Moves) == gaveUp.LowerBound {
-		return nil
-	}
-	return err
+	return bfs.ProveOrGuess(t, budget, answer,
+		func() error { return c.search.Solve(c, start, t, budget, answer) },
+		func() []byte {
+			c.tilts = c.tracks.tiltsToHoles()
+			return c.search.Guess(c, start, t.MaxMoves, budget)
+		})
 }
 
 // What a red marble adds to a state's rank: much for being there at all, and

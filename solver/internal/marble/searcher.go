@@ -1,10 +1,6 @@
 package marble
 
-import (
-	"errors"
-
-	"github.com/fewest/fewest/solver/internal/game"
-)
+import "github.com/fewest/fewest/solver/internal/game"
 
 // surePairCells is the size up to which a pair's search has no need to guess, as only a crowd's can.
 const surePairCells = 400
@@ -26,13 +22,7 @@ type Searcher struct {
 
 // Search implements game.Searcher.
 func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer) error {
-	err := s.search(&t, budget, answer)
-	// With a limit, running out of states early must read the same as reaching
-	// the limit, or the status would depend on how the search prunes.
-	if t.MaxMoves != game.Unlimited && errors.Is(err, game.ErrUnsolvable) {
-		return game.ErrOverLimit
-	}
-	return err
+	return t.UnderLimit(s.search(&t, budget, answer))
 }
 
 func (s *Searcher) search(t *game.Task, budget *game.Budget, answer *game.Answer) error {

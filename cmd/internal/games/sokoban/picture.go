@@ -1,0 +1,79 @@
+// Package sokoban draws Sokoban levels, describes them and samples them.
+package sokoban
+
+import (
+	"fmt"
+
+	"github.com/fewest/fewest/cmd/internal/draw"
+	"github.com/fewest/fewest/solver"
+)
+
+// Picture implements draw.Picture.
+type Picture struct{}
+
+const (
+	floorFill  = "#eef1f5"
+	goalFill   = "#199473"
+	boxFill    = "#de911d"
+	playerFill = "#2680eb"
+)
+
+var glyphs = map[byte]draw.Glyph{
+	solver.Wall:         {Text: "  ", Style: "48;5;241"},
+	solver.SokobanFloor: {Text: "  ", Style: "48;5;254"},
+	solver.SokobanGoal:  {Text: "()", Style: "1;38;5;29;48;5;254"},
+	solver.Box:          {Text: "[]", Style: "1;38;5;16;48;5;214"},
+	solver.BoxOnGoal:    {Text: "[]", Style: "1;38;5;231;48;5;29"},
+	solver.Player:       {Text: "@ ", Style: "1;38;5;231;48;5;26"},
+	solver.PlayerOnGoal: {Text: "@)", Style: "1;38;5;231;48;5;26"},
+}
+
+// CellSide implements draw.Picture.
+func (Picture) CellSide() int { return 20 }
+
+// Paint implements draw.Picture. The walls are the tray showing through, and so is the floor outside them.
+func (Picture) Paint(c draw.Canvas, f *draw.Frame) {
+	var floor []int
+	for at, inside := range reachable(f.Board) {
+		if cell := f.Cells[at]; inside || cell != solver.Wall && cell != solver.SokobanFloor {
+			floor = append(floor, at)
+		}
+	}
+	c.Squares(floor, floorFill)
+	if f.Before != nil {
+		c.Trail(player(f.Before), player(f.Cells), playerFill)
+	}
+	for at, cell := range f.Cells {
+		switch cell {
+		case solver.SokobanGoal:
+			c.Disc(at, 4, goalFill)
+		case solver.Box:
+			c.Tile(at, "", boxFill)
+		case solver.BoxOnGoal:
+			c.Tile(at, "", goalFill)
+			c.Disc(at, 4, floorFill)
+		case solver.Player:
+			c.Disc(at, 8, playerFill)
+		case solver.PlayerOnGoal:
+			c.Disc(at, 8, playerFill)
+			c.Disc(at, 5, floorFill)
+			c.Disc(at, 4, goalFill)
+		}
+	}
+}
+
+// Glyphs implements draw.Picture. Without colour it spells the cells as a file does.
+func (Picture) Glyphs(f *draw.Frame, colour bool) []draw.Glyph {
+	cells := make([]draw.Glyph, len(f.Cells))
+	for at, cell := range f.Cells {
+		switch {
+		case colour:
+			cells[at] = glyphs[cell]
+		case at%f.Cols == 0:
+			cells[at].Text = fmt.Sprintf(" %c ", cell)
+		default:
+			cells[at].Text = fmt.Sprintf("%c ", cell)
+		}
+	}
+	return cells
+}
