@@ -43,14 +43,15 @@ func TestRetryReplacesTheRowsThatGaveUp(t *testing.T) {
 		}
 		sameLines(t, readFile(t, out), readFile(t, whole))
 
-		// A proved row is never replaced by one that gives up.
-		if got := solve(out, append(littleMemory, "--resume", "--retry")...); got.status != 0 {
-			t.Errorf("a second --retry gave %+v", got)
-		}
-		sameLines(t, readFile(t, out), readFile(t, whole))
 		if left, err := os.ReadDir(dir); err != nil || len(left) != 2 {
 			t.Errorf("the folder holds %v (%v)", left, err)
 		}
+
+		// An answer is never replaced by a row that gives up, nor passed without a proof.
+		if got := solve(out, append(littleMemory, "--resume", "--retry")...); got.status != 1 || !strings.Contains(got.stderr, "cannot confirm 1") {
+			t.Errorf("a second --retry gave %+v", got)
+		}
+		sameLines(t, readFile(t, out), readFile(t, whole))
 	}
 }
 

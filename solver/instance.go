@@ -26,7 +26,8 @@ type Instance struct {
 	// BestEffort asks a search that gives up for its FoundMoves.
 	BestEffort bool `json:",omitempty"`
 	// KnownBound lets a puzzle's search start at a length that no solution is
-	// under. It is taken on trust: see ProvedBound.
+	// under. It is taken on trust, and one that is too high makes a longer solution
+	// pass for the shortest. So give only the LowerBound of this very instance.
 	KnownBound int `json:",omitempty"`
 }
 

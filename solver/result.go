@@ -88,7 +88,7 @@ func (s MoveSets) With(letters string) MoveSets {
 }
 
 // result turns the end of a search into a Result.
-func (in *Instance) result(answer *game.Answer, err error) Result {
+func resultOf(answer *game.Answer, err error) Result {
 	switch {
 	case err == nil:
 		return Result{Status: Solved, Moves: string(answer.Moves), Solutions: answer.Solutions, Best: MoveSets(answer.Best)}
@@ -100,9 +100,6 @@ func (in *Instance) result(answer *game.Answer, err error) Result {
 	result := Result{Status: GaveUp, Error: err.Error(), FoundMoves: string(answer.Moves)}
 	if gaveUp, ok := errors.AsType[*game.GaveUpError](err); ok {
 		result.LowerBound = gaveUp.LowerBound
-	}
-	if in.Kind == Puzzle && errors.Is(err, game.ErrTimedOut) {
-		result.Error += in.seal(result.LowerBound)
 	}
 	return result
 }

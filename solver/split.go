@@ -52,7 +52,7 @@ func (s *Splitter) begin(ctx context.Context, in *Instance, timeout, slice time.
 			return Result{}, &Proof{unfinished.Proof, in.Copy()}
 		}
 	}
-	return in.result(&s.answer, err), nil
+	return resultOf(&s.answer, err), nil
 }
 
 // Search does a part of the Proof of an instance. Both may come from anywhere:
@@ -112,7 +112,7 @@ func (p *Proof) Result() (Result, bool) {
 	}
 	var answer game.Answer
 	err := p.books.Answer(&answer)
-	return p.instance.result(&answer, err), true
+	return resultOf(&answer, err), true
 }
 
 // Progress describes the search as it is now.

@@ -119,7 +119,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 		a.log.Info().Msg("writing JSON Lines; --output-format json writes one array, as a JSON reader expects")
 	}
 	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
-	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Started
+	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Header != nil
 	out.Summary.Details = f.details
 	if f.logResults {
 		out.ResultLog = &a.log
@@ -141,7 +141,7 @@ func (a *app) finish(out *run.Output, err error) error {
 	case a.log.GetLevel() <= zerolog.InfoLevel:
 		out.Summary.Print(a.console)
 	}
-	if err != nil && out.File.Resumable() && out.Next > 0 {
+	if err != nil && out.File.Resumable() && !is[outfile.RefusalError](err) && out.Next > 0 {
 		a.log.Info().Int64("rows", out.Next).Msg("the output is unfinished; the same command with --resume goes on with it")
 	}
 	if err == nil && out.Summary.Unanswered() > 0 {

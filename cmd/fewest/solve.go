@@ -25,7 +25,7 @@ func (a *app) solveCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return a.runBatch(cmd.Context(), paths, flags, func(out *run.Output) run.Engine {
 				if out.File.Earlier != nil {
-					return run.Retry(out.File.Earlier, flags.Output)
+					return run.Retry(out.File.Earlier, flags.Output.Notation)
 				}
 				return run.Solve
 			})

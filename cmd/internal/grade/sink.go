@@ -49,6 +49,7 @@ func (s *sink) Write(answer *producer.Answer) error {
 			out.Extra = append(out.Extra, c.value(g))
 		}
 	}
+	out.Incomplete = g.unfollowed
 	s.Tally.add(g)
 	s.followUps = s.followUps[:0]
 	return s.Outcomes.Write(out)

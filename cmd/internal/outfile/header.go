@@ -1,7 +1,7 @@
 package outfile
 
 import (
-	"cmp"
+	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,19 +10,12 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 )
 
-// journalVersion is that of the journals that this release starts. Version 1 digests
-// its inputs whole, which takes a second pass over them, and hashes only a pipe's records.
+// journalVersion is that of the journals that this release starts.
 const journalVersion = 2
-
-// digestedTail is how much of the end of each input a digest covers. The journal's
-// entries vouch for every record that has a row, so the digest has no part in the
-// output being right. It tells of an input that has changed beyond those.
-const digestedTail = 1 << 20
 
 // A header is a journal's first line.
 type header struct {
@@ -34,10 +27,7 @@ type header struct {
 
 // header returns that of this run in a version of the format.
 func (c Config) header(version int) (header, error) {
-	h, hash, tail := header{Version: version, Options: c.Options}, xxh3.New(), int64(digestedTail)
-	if version == 1 {
-		tail = math.MaxInt64
-	}
+	h, hash := header{Version: version, Options: c.Options}, xxh3.New()
 	for _, input := range c.Inputs {
 		info, err := c.stat(input)
 		if err != nil {
@@ -46,7 +36,7 @@ func (c Config) header(version int) (header, error) {
 		if input == "-" || !info.Mode().IsRegular() {
 			return h, nil
 		}
-		if err := copyFrom(hash, input, max(info.Size()-tail, 0)); err != nil {
+		if err := copyFrom(hash, input, max(info.Size()-h.digestedTail(), 0)); err != nil {
 			return h, RefusalError{err}
 		}
 		fmt.Fprintf(hash, "\n%d\n", info.Size())
@@ -65,25 +55,51 @@ func copyFrom(w io.Writer, path string, offset int64) error {
 	return errors.Join(err, file.Close())
 }
 
-// checkHeader reads a journal's first line, and refuses it if it is another run's.
-func (c Config) checkHeader(line []byte) (header, error) {
-	var found header
-	switch err := json.Unmarshal(line, &found); {
-	case found.Version > journalVersion:
-		return found, refuse("%s has version %d, and this release of fewest knows only up to %d", journalPath(c.Path), found.Version, journalVersion)
-	case err != nil || found.Version < 1:
-		return found, refuse("%s is damaged; %s", journalPath(c.Path), forceAdvice)
+// A foundJournal is one that an earlier run with the same options wrote. It is zero if there is none.
+type foundJournal struct {
+	header
+	path      string
+	entriesAt int64
+	// unfinished is set if it marks its file as unfinished.
+	unfinished bool
+}
+
+// findJournal returns the journal of an output. That of an unfinished one must be this run's.
+// That of a finished one only saves work, so it is passed over if it is another run's.
+func (c Config) findJournal(p paths) (foundJournal, error) {
+	if hasBytes(p.journal) { // an empty one is of a run that was killed before its first row
+		return c.readJournal(p.journal, true)
 	}
-	// Some journals describe the first rows' own goals too: "from field goal, else last".
-	if own, described := strings.CutPrefix(found.Options["goal"], "from field "); described {
-		_, fallback, _ := strings.Cut(own, ", else ")
-		found.Options["goal"] = cmp.Or(fallback, c.Options["goal"])
+	if journal, err := c.readJournal(p.finishedJournal, false); err == nil {
+		return journal, nil
+	}
+	return foundJournal{}, nil
+}
+
+// readJournal reads a journal's header, and refuses it if it is another run's.
+func (c Config) readJournal(path string, unfinished bool) (foundJournal, error) {
+	found := foundJournal{path: path, unfinished: unfinished}
+	file, err := os.Open(path)
+	if err != nil {
+		return found, RefusalError{err}
+	}
+	defer file.Close()
+	line, _ := bufio.NewReader(file).ReadBytes('\n') // a part of a line is refused as damaged
+	found.entriesAt = int64(len(line))
+	switch err := json.Unmarshal(line, &found.header); {
+	case found.Version > journalVersion:
+		return found, refuse("%s has version %d, and this release of fewest knows only up to %d", path, found.Version, journalVersion)
+	case err != nil || found.Version < 1:
+		return found, refuse("%s is damaged; %s", path, forceAdvice)
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
 		// An option that a later release added is missing, and counts as not given.
-		if found.Options[name] != c.Options[name] {
-			return found, refuse("%s was begun with --%s %q, not %q; %s", c.Path, name, found.Options[name], c.Options[name], forceAdvice)
+		if stored := found.option(name, c.Options[name]); stored != c.Options[name] {
+			return found, refuse("%s was begun with --%s %q, not %q; %s", c.Path, name, stored, c.Options[name], forceAdvice)
 		}
+	}
+	if !unfinished && found.entrySize() == entrySize {
+		return found, nil // records may be added to the input of a finished file
 	}
 	switch want, err := c.header(found.Version); {
 	case err != nil || found.Digest == want.Digest:

@@ -1,111 +1,167 @@
 package outfile
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/fewest/fewest/cmd/internal/outfile/internal/lock"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
 
-func journalPath(output string) string { return output + read.StateEnding }
+// After its header, a journal has an entry for each row of its file. An entry vouches
+// that fewest wrote this very row, for this very record, under the header's options.
+// It holds a mark, two bytes of the row's hash, and three of the record's.
+type entry []byte
 
-// An entry stands for a row: its status, which is 0 for a CSV header, two bytes
-// of its hash, and three of its record's. Version 1 has those only for a pipe.
 const (
 	rowHashAt    = 1
 	recordHashAt = 3
 	entrySize    = 6
 )
 
-// A journal lies beside an unfinished output. After its header it has an entry for each row.
-type journal struct {
-	file      *os.File
-	lock      io.Closer
-	format    format
-	entrySize int
-	pending   []byte // entries whose rows are yet to come
-	scratch   []byte
+// A mark is a row's status, which is 0 for a table's header, and two flags.
+type mark byte
+
+const (
+	// incomplete marks a row that lacks a field because a further search gave up.
+	incomplete mark = 0x80 >> iota
+	// unconfirmed marks a row that was taken over from a file without a journal. Its entry vouches for nothing.
+	unconfirmed
+)
+
+func markOf(status solver.Status, isIncomplete bool) mark {
+	if isIncomplete {
+		return mark(status) | incomplete
+	}
+	return mark(status)
 }
 
-// openJournal also keeps a second run off the same output.
-func openJournal(config Config) (*journal, error) {
-	file, err := os.OpenFile(journalPath(config.Path), os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
-		return nil, RefusalError{err}
-	}
-	held, err := lockFor(config.Path, file.Name())
-	if err != nil {
-		_ = file.Close() // nothing was written
-		return nil, err
-	}
-	return &journal{file: file, lock: held, format: format(config.Format), entrySize: entrySize}, nil
-}
+func (m mark) status() solver.Status { return solver.Status(m &^ (incomplete | unconfirmed)) }
 
-// lockFor locks a file on behalf of an output.
-func lockFor(output, path string) (io.Closer, error) {
-	held, ok := lock.Try(path)
-	if !ok {
-		return nil, refuse("another run is writing %s", output)
-	}
-	return held, nil
-}
+// final reports whether no other run could give a better row.
+func (m mark) final() bool { return m == mark(m.status()) && !isUnproved(m.status()) }
 
-// start empties the journal but for its header.
-func (j *journal) start(h header) error {
-	if err := cut(j.file, 0); err != nil {
-		return err
-	}
-	return json.NewEncoder(j.file).Encode(h)
-}
+func isUnproved(status solver.Status) bool { return status == solver.GaveUp || status == solver.Failed }
+
+func (e entry) mark() mark { return mark(e[0]) }
 
 func rowHash(row []byte) uint16 { return uint16(xxh3.Hash(row)) }
 
-func (j *journal) recordHash(r *read.Record) uint64 {
-	j.scratch = appendRecord(j.scratch[:0], r)
-	return xxh3.Hash(j.scratch)
+func (e entry) isOfRow(row []byte) bool {
+	return e != nil && binary.LittleEndian.Uint16(e[rowHashAt:]) == rowHash(row)
 }
 
-// appendEntry leaves the row's hash to write.
-func (j *journal) appendEntry(entries []byte, r *read.Record, status solver.Status) []byte {
-	hash := j.recordHash(r)
-	return append(entries, byte(status), 0, 0, byte(hash), byte(hash>>8), byte(hash>>16))[:len(entries)+j.entrySize]
+// sameRecord reports whether two entries are of one record, as far as they tell.
+func (e entry) sameRecord(other entry) bool {
+	return bytes.HasPrefix(other[recordHashAt:], e[recordHashAt:])
 }
 
-// write writes the entries of whole rows.
-func (j *journal) write(rows []byte) error {
-	done := 0
-	for row := range j.format.rows(rows) {
-		binary.LittleEndian.PutUint16(j.pending[done+rowHashAt:], rowHash(row))
-		done += j.entrySize
+// A recordHasher makes the entries of records. They lack the hash of the row.
+type recordHasher struct {
+	text  []byte
+	entry [entrySize]byte
+}
+
+// entryOf returns an entry that is valid until the next call.
+func (h *recordHasher) entryOf(r *read.Record, m mark) entry {
+	h.text = appendRecord(h.text[:0], r)
+	hash := xxh3.Hash(h.text)
+	h.entry = [entrySize]byte{byte(m), 0, 0, byte(hash), byte(hash >> 8), byte(hash >> 16)}
+	return h.entry[:]
+}
+
+// A rowFile writes a file of rows and its journal.
+type rowFile struct {
+	file, journal *os.File
+	format        format
+	entrySize     int
+	hasher        recordHasher
+	pending       []byte // the entries whose rows are yet to come
+
+	// These count the file's rows that are not final, and those of them that are incomplete.
+	retryable, incomplete int64
+}
+
+// begin empties the file, and the journal but for its header. The journal is on disk
+// first, so that not even a power cut leaves a part of the new rows without it.
+func (r *rowFile) begin(h header) error {
+	err := cut(r.journal, 0)
+	if err == nil {
+		err = errors.Join(json.NewEncoder(r.journal).Encode(h), syncFile(r.journal), syncName(r.journal.Name()))
 	}
-	_, err := j.file.Write(j.pending[:done])
-	j.pending = j.pending[:copy(j.pending, j.pending[done:])]
-	return err
-}
-
-func (j *journal) close() error { return errors.Join(j.file.Close(), j.lock.Close()) }
-
-func (j *journal) remove() error {
-	_ = j.close() // what it holds no longer counts
-	return os.Remove(j.file.Name())
-}
-
-// cut shortens a file and moves to its end. It leaves one of that size alone,
-// since ext4 takes a cut to nothing as a sign to write the file out when it is closed.
-func cut(file *os.File, size int64) error {
-	if end, err := file.Seek(0, io.SeekEnd); err != nil || end == size {
+	if err != nil {
 		return err
 	}
-	if err := file.Truncate(size); err != nil {
-		return err
+	return cut(r.file, 0)
+}
+
+// expectHeader adds the entry of a table's first row, which answers no record.
+func (r *rowFile) expectHeader() {
+	if r.format.isTable() {
+		r.pending = make([]byte, r.entrySize)
 	}
-	_, err := file.Seek(size, io.SeekStart)
-	return err
+}
+
+func (r *rowFile) note(record *read.Record, m mark) {
+	r.pending = append(r.pending, r.hasher.entryOf(record, m)[:r.entrySize]...)
+}
+
+// pendingEntry returns the entry of a row that is yet to come, counted from 0.
+func (r *rowFile) pendingEntry(row int) entry { return r.pending[row*r.entrySize:][:r.entrySize] }
+
+func (r *rowFile) count(m mark) {
+	if !m.final() {
+		r.retryable++
+	}
+	if m&incomplete != 0 {
+		r.incomplete++
+	}
+}
+
+// Write takes whole rows that have been noted. The journal goes first, so that
+// it covers every row in the file even if the process is killed in between.
+func (r *rowFile) Write(rows []byte) (int, error) {
+	count := 0
+	for row := range r.format.rows(rows) {
+		e := r.pendingEntry(count)
+		binary.LittleEndian.PutUint16(e[rowHashAt:], rowHash(row))
+		r.count(e.mark())
+		count++
+	}
+	_, err := r.journal.Write(r.pending[:count*r.entrySize])
+	r.pending = r.pending[:copy(r.pending, r.pending[count*r.entrySize:])]
+	if err != nil {
+		return 0, err
+	}
+	return r.file.Write(rows)
+}
+
+// close returns once both files are on disk.
+func (r *rowFile) close() error {
+	return errors.Join(syncFile(r.file), syncFile(r.journal), r.file.Close(), r.journal.Close())
+}
+
+// discard closes files whose content no longer counts, or has not changed.
+func (r *rowFile) discard() {
+	_ = r.file.Close()
+	_ = r.journal.Close()
+}
+
+// markFinished takes away the journal that marks an output as unfinished. With keep,
+// it stays under a hidden name, to vouch for the rows when they are retried.
+func markFinished(p paths, keep bool) error {
+	if keep && hasBytes(p.journal) {
+		return rename(p.journal, p.finishedJournal)
+	}
+	if !keep {
+		if err := removeAll(p.finishedJournal); err != nil {
+			return err
+		}
+	}
+	return errors.Join(removeAll(p.journal), syncName(p.journal))
 }

@@ -35,7 +35,7 @@ func interrupted(t *testing.T, input string) Config {
 	defer f.Abandon()
 	var record read.Record
 	for records := (&ids{"ab"}); records.Read(&record) == nil; {
-		f.Note(&record, solver.Solved)
+		f.Note(&record, solver.Solved, false)
 		_, err := f.Write([]byte(`{"id":` + string(record.ID) + "}\n"))
 		check(t, err)
 	}
@@ -46,14 +46,14 @@ func interrupted(t *testing.T, input string) Config {
 func TestTheBytesOfVersion2(t *testing.T) {
 	const want = `{"version":2,"options":{"goal":"last"},"digest":"91bae9ceb028241d94cf7712c1554944"}` +
 		"\n\x01?j\xfb\x95\xae\x01|2\x9b\xfc\xdd"
-	if got := readFile(t, journalPath(interrupted(t, "abc").Path)); got != want {
+	if got := readFile(t, interrupted(t, "abc").Path+".resume"); got != want {
 		t.Errorf("got %+q", got)
 	}
 }
 
 func TestAnAnsweredRecordIsCheckedWhereTheDigestDoesNotReach(t *testing.T) {
 	for records, refused := range map[string]bool{"abc": false, "axc": true, "bac": true, "a": true} {
-		f, err := Open(interrupted(t, strings.Repeat("x", digestedTail+1)), &ids{records})
+		f, err := Open(interrupted(t, strings.Repeat("x", 1<<20+1)), &ids{records})
 		if _, is := errors.AsType[RefusalError](err); is != refused {
 			t.Errorf("%s: got %v", records, err)
 		}

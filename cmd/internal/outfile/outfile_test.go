@@ -4,14 +4,17 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
 
-const csvHeader = "index,note,status\n"
+const csvHeader = "index,note,status,length\n"
 
 var csvRows = []string{"0,\"two\nlines, \"\"quoted\"\"\",solved\n", "1,,gave_up,12\n", "2,x,solved\n"}
 
@@ -36,12 +39,12 @@ func write(path string, rows []string, finish bool) error {
 		return err
 	}
 	text := ""
-	if !f.Started {
+	if f.Header == nil {
 		text = csvHeader
 	}
-	rows = rows[f.Held[solver.Solved]:]
-	for range rows {
-		f.Note(new(read.Record), solver.Solved)
+	rows = rows[f.Held[solver.Solved]+f.Held[solver.GaveUp]:]
+	for _, row := range rows {
+		f.Note(new(read.Record), map[bool]solver.Status{false: solver.Solved, true: solver.GaveUp}[strings.Contains(row, "gave_up")], false)
 	}
 	if _, err = f.Write([]byte(text + strings.Join(rows, ""))); err != nil || !finish {
 		f.Abandon()
@@ -65,7 +68,7 @@ func TestResumeFromEveryCut(t *testing.T) {
 		for cut := range len(whole) + 1 {
 			path := spoilt(t, finished, whole[:cut])
 			check(t, write(path, csvRows, true))
-			if readFile(t, path) != whole || exists(journalPath(path)) {
+			if readFile(t, path) != whole || exists(path+".resume") {
 				t.Fatalf("cut at %d, it became %q", cut, readFile(t, path))
 			}
 		}
@@ -112,17 +115,90 @@ func TestRunThatWritesNothingChangesNothing(t *testing.T) {
 	}
 }
 
-func TestLiveRunsAndInputsAreNotOverwritten(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "out")
-	live, err := Open(Config{Path: path, Format: "jsonl", Options: map[string]string{}}, nil)
-	check(t, err)
-	defer live.Abandon()
-	for want, config := range map[string]Config{
-		"another run": {Path: path, Force: true},
-		"is an input": {Path: path, Force: true, Inputs: []string{journalPath(path)}},
-	} {
-		if _, err := Open(config, nil); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+func TestAFileHasOneWriterInEveryFormat(t *testing.T) {
+	formats := []string{"jsonl", "csv", "json", "parquet", ""}
+	for _, first := range formats {
+		dir := t.TempDir()
+		path, link := filepath.Join(dir, "out"), filepath.Join(dir, "link")
+		check(t, os.WriteFile(path, nil, 0o600))
+		if os.Symlink(path, link) != nil {
+			link = path // Windows may allow none
+		}
+		live, err := Open(Config{Path: path, Format: first, Options: map[string]string{}}, nil)
+		check(t, err)
+		for _, second := range formats {
+			for _, name := range []string{path, link} {
+				if _, err := Open(Config{Path: name, Format: second, Force: true, Options: map[string]string{}}, nil); err == nil || !strings.Contains(err.Error(), "another run") {
+					t.Errorf("%q, then %q: got %v", first, second, err)
+				}
+			}
+		}
+		check(t, live.Commit())
+	}
+}
+
+func TestRunsThatRaceNeverShareTheLock(t *testing.T) {
+	p := pathsOf(filepath.Join(t.TempDir(), "out"))
+	var holders atomic.Int32
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() {
+			for range 500 {
+				if unlock, err := lock(p); err == nil {
+					if holders.Add(1) > 1 {
+						t.Error("two runs hold the lock")
+					}
+					runtime.Gosched()
+					holders.Add(-1)
+					unlock()
+				}
+			}
+		})
+	}
+	runs.Wait()
+}
+
+func TestInputsAreNotOverwritten(t *testing.T) {
+	for _, input := range pathsOf("out").all() {
+		dir := t.TempDir()
+		check(t, os.WriteFile(filepath.Join(dir, input), []byte("boards"), 0o600))
+		_, err := Open(Config{Path: filepath.Join(dir, "out"), Force: true, Inputs: []string{filepath.Join(dir, input)}}, nil)
+		if err == nil || !strings.Contains(err.Error(), "is an input") {
+			t.Errorf("%s: got %v", input, err)
+		}
+	}
+}
+
+func TestAFileThatCannotBeResumedIsAbsentUntilItIsWhole(t *testing.T) {
+	for name, format := range map[string]string{"a.json": "json", "a.txt": "", "a.jsonl.gz": "jsonl", "a.csv.zst": "csv", "a.npz": "npz"} {
+		path := filepath.Join(t.TempDir(), name)
+		f, err := Open(Config{Path: path, Format: format, Options: map[string]string{}}, nil)
+		check(t, err)
+		_, err = f.Write(make([]byte, 1<<20))
+		check(t, err)
+		if exists(path) {
+			t.Errorf("%s is there before it is whole", name)
+		}
+		check(t, f.Commit())
+		if files, _ := os.ReadDir(filepath.Dir(path)); len(files) != 1 || !hasBytes(path) {
+			t.Errorf("%s left %v", name, files)
+		}
+	}
+}
+
+// A power cut can leave either file short, or with zeros in place of its last blocks.
+func TestResumeAfterAPowerCut(t *testing.T) {
+	whole := csvHeader + strings.Join(csvRows, "")
+	for _, ending := range []string{"", ".resume"} {
+		for lost := entrySize; lost <= 4*entrySize; lost++ {
+			for _, zeros := range []int{0, lost} {
+				path := spoilt(t, false, whole)
+				text := readFile(t, path+ending)
+				check(t, os.WriteFile(path+ending, append([]byte(text[:len(text)-lost]), make([]byte, zeros)...), 0o600))
+				if err := write(path, csvRows, true); err != nil || readFile(t, path) != whole {
+					t.Fatalf("%d bytes of out%s lost, %d zeros: %q (%v)", lost, ending, zeros, readFile(t, path), err)
+				}
+			}
 		}
 	}
 }

@@ -1,9 +1,6 @@
 package outfile
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"io"
 	"os"
@@ -12,95 +9,190 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-const forceAdvice = "give --force to start again"
-
-// openResumable opens a file of rows: to start it, to go on with it, or to go over it.
-func openResumable(config Config, records read.Records) (*File, error) {
-	resume := config.Resume && hasBytes(config.Path)
-	switch {
-	case resume && config.Retry:
-		return openRetry(config)
-	case resume && !exists(journalPath(config.Path)):
-		return openReplay(config)
-	}
-	j, err := openJournal(config)
-	if err != nil {
-		return nil, err
-	}
-	f := &File{journal: j}
-	f.file, err = os.OpenFile(config.Path, os.O_RDWR|os.O_CREATE, 0o666)
-	switch {
-	case err != nil:
-		err = RefusalError{err}
-	case resume && hasBytes(j.file.Name()): // an empty journal is that of a run that was killed before its first row
-		err = f.resume(config, records)
-	default:
-		var h header
-		h, err = config.header(journalVersion)
-		// In this order a crash never leaves old rows under a new header.
-		f.begin = func() error { return errors.Join(cut(f.file, 0), j.start(h)) }
-	}
-	if err != nil {
-		f.Abandon()
-		return nil, err
-	}
-	f.writer = f.file
-	if j.format == csv && !f.Started {
-		j.pending = make([]byte, j.entrySize) // for the header
-	}
-	return f, nil
+// An inPlace is a file of rows that grows under its own name.
+type inPlace struct {
+	*rowFile
+	paths paths
+	// fresh is the journal's header until the first row comes. Only then is an old
+	// file emptied, so that a run that fails at its start costs the user nothing.
+	fresh *header
+	// created is set if there was no output before.
+	created bool
+	// canRetry is set if the command has --retry, for which a finished file keeps its journal.
+	canRetry bool
 }
 
-// resume checks that this run is the file's own, and only then cuts the file
-// and the journal to the rows that both hold whole.
-func (f *File) resume(config Config, records read.Records) error {
-	j, entries := f.journal, bufio.NewReader(f.journal.file)
-	line, _ := entries.ReadBytes('\n') // a part of a line is refused as damaged
-	h, err := config.checkHeader(line)
+func (f *File) openInPlace(config Config, p paths) (*inPlace, error) {
+	t := &inPlace{paths: p, created: !exists(p.output), canRetry: len(config.Inputs) > 0}
+	journal, err := os.OpenFile(p.journal, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, RefusalError{err}
+	}
+	t.rowFile = &rowFile{journal: journal, format: format(config.Format), entrySize: entrySize}
+	if t.file, err = os.OpenFile(p.output, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
+		t.leave()
+		return nil, RefusalError{err}
+	}
+	f.target, f.rows = t, t.rowFile
+	return t, nil
+}
+
+// start opens a file of rows for a new run.
+func (f *File) start(config Config, p paths) error {
+	h, err := config.header(journalVersion)
 	if err != nil {
 		return err
 	}
-	if h.Version == 1 && h.Digest != "" {
-		j.entrySize = recordHashAt
+	t, err := f.openInPlace(config, p)
+	if err == nil {
+		t.fresh = &h
+		t.expectHeader()
 	}
-	f.Held = map[solver.Status]int64{}
-	size, journalSize := int64(0), int64(len(line))
-	rows, entry := j.format.scanner(f.file), make([]byte, j.entrySize)
-	var record read.Record
-	for number := 1; rows.Scan() && j.format.whole(rows.Bytes()); number++ {
-		_, err := io.ReadFull(entries, entry)
-		if err != nil || binary.LittleEndian.Uint16(entry[rowHashAt:]) != rowHash(rows.Bytes()) {
-			return refuse("row %d of %s is not what the run wrote; %s", number, config.Path, forceAdvice)
+	return err
+}
+
+// resume opens a file that has rows. If its journal vouches for them all, the run goes
+// on after the last. Otherwise, and to retry, the run revises them from the first.
+func (f *File) resume(config Config, p paths, records read.Records) error {
+	if err := recoverRevision(config, p); err != nil {
+		return err
+	}
+	journal, err := config.findJournal(p)
+	if err != nil {
+		return err
+	}
+	if config.Retry || !journal.unfinished {
+		return f.revise(config, p, journal)
+	}
+	switch vouched, err := vouchesForAll(config, journal); {
+	case err != nil:
+		return err
+	case !vouched:
+		return f.revise(config, p, journal)
+	}
+	t, err := f.openInPlace(config, p)
+	if err != nil {
+		return err
+	}
+	if err := f.skipHeld(config, journal, records); err != nil {
+		t.leave()
+		return err
+	}
+	return nil
+}
+
+// vouchesForAll reports whether an unfinished file's journal vouches for all its whole rows.
+// After a power cut it may end before them. A row that differs from its entry is refused.
+func vouchesForAll(config Config, journal foundJournal) (bool, error) {
+	rows, err := openHeld(config.Path, format(config.Format), journal)
+	if err != nil {
+		return false, err
+	}
+	defer rows.close()
+	for rows.next() && rows.whole {
+		switch {
+		case rows.entry != nil && !rows.entry.isOfRow(rows.text):
+			return false, refuse("row %d of %s is not what the run wrote; %s", rows.number, config.Path, forceAdvice)
+		case !rows.vouched:
+			return false, nil
 		}
-		size, journalSize = size+int64(len(rows.Bytes())), journalSize+int64(len(entry))
-		status := solver.Status(entry[0])
-		if status == 0 {
+	}
+	return true, rows.err()
+}
+
+// skipHeld reads the records that the file answers, and checks that they are its own.
+// Only then does it cut the file and the journal to the rows that both hold whole.
+func (f *File) skipHeld(config Config, journal foundJournal, records read.Records) error {
+	rows, err := openHeld(config.Path, format(config.Format), journal)
+	if err != nil {
+		return err
+	}
+	defer rows.close()
+	f.Held, f.rows.entrySize = map[solver.Status]int64{}, journal.entrySize()
+	size, journalSize := int64(0), journal.entriesAt
+	var record read.Record
+	for rows.next() && rows.whole {
+		size, journalSize = size+int64(len(rows.text)), journalSize+int64(len(rows.entry))
+		if rows.isHeader() {
+			f.Header = rows.columns
 			continue
 		}
-		f.Held[status]++
+		f.rows.count(rows.entry.mark())
+		f.Held[rows.entry.mark().status()]++
 		if records == nil {
 			continue
 		}
 		switch err := records.Read(&record); {
-		case errors.Is(err, io.EOF), err == nil && !j.isOf(entry, record):
-			return refuse("the input differs at row %d of %s from the one that it was begun with; %s", number, config.Path, forceAdvice)
+		case errors.Is(err, io.EOF), err == nil && !f.rows.hasher.answers(rows.entry, record):
+			return otherInput(config.Path, rows.number)
 		case err != nil:
 			return err
 		}
 	}
-	if err := rows.Err(); err != nil {
+	if err := rows.err(); err != nil {
 		return err
 	}
-	f.Started = size > 0
-	return errors.Join(cut(f.file, size), cut(j.file, journalSize))
+	if size == 0 {
+		f.rows.expectHeader()
+	}
+	return errors.Join(cut(f.rows.file, size), cut(f.rows.journal, journalSize))
 }
 
-// isOf reports whether an entry is that of a record, as far as it tells.
-func (j *journal) isOf(entry []byte, record read.Record) bool {
-	if solver.Status(entry[0]) == solver.Invalid && record.Field != nil {
+func otherInput(path string, row int64) error {
+	return refuse("the input differs at row %d of %s from the one that it was begun with; %s", row, path, forceAdvice)
+}
+
+// answers reports whether an entry is that of a record as it is read.
+func (h *recordHasher) answers(e entry, record read.Record) bool {
+	if e.mark().status() == solver.Invalid && record.Field != nil {
 		// Grading refuses some replies, and such a row comes back as any invalid one does.
 		record.Instance, record.Invalid = solver.Instance{}, "refused"
 	}
-	want := j.appendEntry(make([]byte, 0, entrySize), &record, 0)
-	return bytes.Equal(want[recordHashAt:], entry[recordHashAt:])
+	return e.sameRecord(h.entryOf(&record, 0))
+}
+
+func (t *inPlace) ensureBegun() error {
+	if t.fresh == nil {
+		return nil
+	}
+	if err := removeAll(t.paths.partJournal, t.paths.part, t.paths.finishedJournal); err != nil {
+		return err
+	}
+	h := *t.fresh
+	t.fresh = nil
+	return t.begin(h)
+}
+
+func (t *inPlace) Write(rows []byte) (int, error) {
+	if err := t.ensureBegun(); err != nil {
+		return 0, err
+	}
+	return t.rowFile.Write(rows)
+}
+
+// commit has the rows on disk before the journal goes.
+func (t *inPlace) commit() error {
+	if err := errors.Join(t.ensureBegun(), t.close()); err != nil {
+		return err
+	}
+	return markFinished(t.paths, t.canRetry && t.retryable > 0)
+}
+
+func (t *inPlace) abandon() {
+	if t.fresh != nil {
+		t.leave()
+		return
+	}
+	_ = t.close()
+}
+
+// leave closes files that the run has not written, and removes those that it created.
+func (t *inPlace) leave() {
+	t.discard()
+	if t.created {
+		_ = os.Remove(t.paths.output)
+	}
+	if !hasBytes(t.paths.journal) {
+		_ = os.Remove(t.paths.journal)
+	}
 }

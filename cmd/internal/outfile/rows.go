@@ -14,17 +14,21 @@ type format string
 const (
 	jsonLines format = "jsonl"
 	csv       format = "csv"
+	tsv       format = "tsv"
 )
 
+// isTable reports whether the first row is a header, and cells may be quoted.
+func (f format) isTable() bool { return f != jsonLines }
+
 // rowLength returns the length of the first row with its line break, or 0 if
-// it is cut short. A row of CSV ends only where its quotes are closed.
+// it is cut short. A row of a table ends only where its quotes are closed.
 func (f format) rowLength(text []byte) int {
 	for end, quotes := 0, 0; ; {
 		line := bytes.IndexByte(text[end:], '\n') + 1
 		if line == 0 {
 			return 0
 		}
-		if f == csv {
+		if f.isTable() {
 			quotes += bytes.Count(text[end:end+line], []byte{'"'})
 		}
 		end += line

@@ -1,9 +1,15 @@
 package outfile
 
 import (
+	"cmp"
 	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/solver"
 )
 
 // This file holds the forms in which users have files on disk. None of them may change.
@@ -25,3 +31,54 @@ func appendRecord(b []byte, r *read.Record) []byte {
 func appendNumber(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }
 
 func appendText(b, text []byte) []byte { return append(appendNumber(b, len(text)), text...) }
+
+// digestedTail returns how much of the end of each input the digest covers. In version 1 it
+// stands for the records. From version 2 on the entries vouch for every record that has a
+// row, and the digest only tells of an input that has changed beyond those.
+func (h header) digestedTail() int64 {
+	if h.Version == 1 {
+		return math.MaxInt64
+	}
+	return 1 << 20
+}
+
+// entrySize is smaller in version 1, which hashes records only if it has no digest.
+func (h header) entrySize() int {
+	if h.Version == 1 && h.Digest != "" {
+		return recordHashAt
+	}
+	return entrySize
+}
+
+// option returns the stored value of an option, or current if the header does not tell.
+func (h header) option(name, current string) string {
+	// --format csv-header and csv-noheader are now csv with --header.
+	if header, isOld := map[string]string{"csv-header": "yes", "csv-noheader": "no"}[h.Options["format"]]; isOld {
+		switch name {
+		case "format":
+			return "csv"
+		case "header":
+			return header
+		}
+	}
+	// Some journals describe the first rows' own goals too: "from field goal, else last".
+	if own, described := strings.CutPrefix(h.Options[name], "from field "); described && name == "goal" {
+		_, fallback, _ := strings.Cut(own, ", else ")
+		return cmp.Or(fallback, current)
+	}
+	return h.Options[name]
+}
+
+// hasChecksum reports whether the error of a gave_up row ends in the checksum with which
+// release 7a4a16c vouched that its bound is of this puzzle, such as " [363b268a]".
+func hasChecksum(message string, in *solver.Instance, bound int) bool {
+	if in.Kind != solver.Puzzle {
+		return false
+	}
+	goal := in.Goal
+	if goal == nil {
+		goal = solver.Last.Tiles(in.Rows, in.Cols)
+	}
+	sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "puzzle %d %d %d %d", in.Cols, in.Cells, goal, bound))
+	return strings.HasSuffix(message, fmt.Sprintf(" [%08x]", sum))
+}

@@ -31,14 +31,15 @@ type Summary struct {
 	// Details may be nil.
 	Details Details
 
-	start    time.Time
-	rows     atomic.Int64 // of this run; the progress bar reads it
-	resumed  int64
-	statuses [solver.Unsearched + 1]int64
-	lengths  []int64
-	bounds   bounds
-	goals    goalCheck
-	outdated bool // the output has kept unproved rows that this run could answer
+	start      time.Time
+	rows       atomic.Int64 // of this run; the progress bar reads it
+	resumed    int64
+	statuses   [solver.Unsearched + 1]int64
+	lengths    []int64
+	bounds     bounds
+	goals      goalCheck
+	incomplete int64
+	outdated   bool // the output has kept unproved rows that this run could answer
 }
 
 // NewSummary starts the clock. Held counts the rows of the run that this one resumes.
@@ -68,7 +69,9 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 }
 
 // Correct adds to the counts by status, where the output has kept an earlier run's rows.
-func (s *Summary) Correct(counts map[solver.Status]int64) {
+// Incomplete counts the output's rows that lack a field because a further search gave up.
+func (s *Summary) Correct(counts map[solver.Status]int64, incomplete int64) {
+	s.incomplete = incomplete
 	for status, count := range counts {
 		s.statuses[min(status, solver.Unsearched)] += count
 	}
@@ -81,9 +84,9 @@ func (s *Summary) Rows() int64 { return s.rows.Load() }
 // Resumed returns the number of rows that were there before.
 func (s *Summary) Resumed() int64 { return s.resumed }
 
-// Unanswered counts the rows whose status is no proof.
+// Unanswered counts the rows whose status is no proof, and those that are incomplete.
 func (s *Summary) Unanswered() int64 {
-	return s.statuses[solver.GaveUp] + s.statuses[solver.Invalid] + s.statuses[solver.Failed]
+	return s.statuses[solver.GaveUp] + s.statuses[solver.Invalid] + s.statuses[solver.Failed] + s.incomplete
 }
 
 // Log writes the summary as one event.
@@ -95,6 +98,9 @@ func (s *Summary) Log(log zerolog.Logger) {
 	}
 	if unsearched := s.statuses[solver.Unsearched]; unsearched > 0 {
 		event.Int64(solver.Unsearched.String(), unsearched)
+	}
+	if s.incomplete > 0 {
+		event.Int64("incomplete", s.incomplete)
 	}
 	if s.resumed > 0 {
 		event.Int64("resumed", s.resumed)

@@ -1,6 +1,8 @@
 package run
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/rs/zerolog"
@@ -26,12 +28,12 @@ type Output struct {
 // Write implements Outcomes.
 func (o *Output) Write(outcome *Outcome) error {
 	record := &outcome.Record
-	o.File.Note(record, outcome.Result.Status)
+	o.File.Note(record, outcome.Result.Status, outcome.Incomplete)
 	if err := o.Writer.Write(o.Next, record, outcome.Result, outcome.Extra); err != nil {
 		return writeFailed(err)
 	}
 	o.Summary.Add(&record.Instance, &outcome.Result)
-	if o.ResultLog != nil {
+	if o.ResultLog != nil && !outcome.Spared {
 		resultlog.Event{
 			Batch: outcome.Batch, Index: o.Next, ID: record.ID,
 			Kind: record.Instance.Kind, Result: outcome.Result, Worker: outcome.Worker,
@@ -47,24 +49,22 @@ func (o *Output) Flush() error { return writeFailed(o.Writer.Flush()) }
 // Finish completes the output after a run that ended with err, and returns the
 // first error. An unfinished file keeps the rows that it has and can be resumed.
 func (o *Output) Finish(err error) error {
+	defer func() { o.Summary.Correct(o.File.Overruled(), o.File.Incomplete()) }()
+	if err == nil {
+		err = writeFailed(o.Writer.Close())
+	} else if o.Summary.Rows() > 0 { // a header alone is no reason to empty the file
+		_ = o.Writer.Flush()
+	}
 	if err != nil {
-		if o.Summary.Rows() > 0 { // a header alone is no reason to empty the file
-			_ = o.Writer.Flush()
-		}
 		o.File.Abandon()
 		return err
 	}
-	if err := o.Writer.Close(); err != nil {
-		o.File.Abandon()
-		return writeFailed(err)
-	}
-	o.Summary.Correct(o.File.Overruled())
-	return writeFailed(o.File.Commit())
+	return cmp.Or(writeFailed(o.File.Commit()), o.File.Unconfirmed())
 }
 
 func writeFailed(err error) error {
-	if err == nil {
-		return nil
+	if _, refused := errors.AsType[outfile.RefusalError](err); refused || err == nil {
+		return err
 	}
 	return fmt.Errorf("cannot write the results: %w", err)
 }

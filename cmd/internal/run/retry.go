@@ -9,89 +9,83 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// Retry is Solve beside the rows that an earlier run wrote with these options.
-// It spares the search of each puzzle that they have solved, and the others go
-// on from their lower bound. A solution that they have found is kept unless a shorter one turns up.
-//
-// Nothing vouches that they are of this input, so their moves are played first.
-// Moves that solve a puzzle fit no other with its goal. They can fit another
-// marble board and not be its shortest, so those are searched again. So is a
-// row with an analysis, which no replay vouches for.
-func Retry(earlier *outfile.HeldRows, written write.Options) Engine {
+// Retry is Solve beside the rows that an earlier run wrote in a notation. It searches
+// no record whose row stays in the file, and the others go on from their lower
+// bound. A solution that a row has found is kept unless a shorter one turns up.
+func Retry(earlier *outfile.Earlier, notation string) Engine {
 	return func(ctx context.Context, p *producer.Producer, in read.Records, out Outcomes) error {
-		found := new(sync.Map)
-		source := &retrySource{Source: Source(in), earlier: earlier, written: written, found: found}
-		return run(ctx, p, source, &retrySink{Sink: Sink(out), found: found})
+		r := &retry{Records: in, Outcomes: out, earlier: earlier, notation: notation}
+		return run(ctx, p, retrySource{Source(r), r}, Sink(r))
 	}
 }
 
-type retrySource struct {
-	producer.Source
-	earlier *outfile.HeldRows
-	written write.Options
-	rows    int64
-	found   *sync.Map // the earlier FoundMoves of the rows on their way, by their number
+// A retry stands at both ends of a run.
+type retry struct {
+	read.Records
+	Outcomes
+	earlier  *outfile.Earlier
+	notation string
+
+	recalled      outfile.Recollection // of the last record that was read
+	read, written int64
+	known         sync.Map // the earlier solver.Result of each row on its way that has one, by its number
 }
 
-func (s *retrySource) Read(row *producer.Row) error {
-	if err := s.Source.Read(row); err != nil {
+// spared is the result of a record whose row stays. The file never shows it.
+var spared = solver.Result{Status: solver.Unsearched}
+
+func (r *retry) Read(record *read.Record) error {
+	if err := r.Records.Read(record); err != nil {
 		return err
 	}
-	s.rows++
-	row.Known = solver.Result{}
-	held := s.earlier.Next()
-	if row.Invalid == "" {
-		s.recall(held, row)
+	r.read++
+	r.recalled = r.earlier.Recall(record)
+	if record.Invalid != "" {
+		return nil
+	}
+	in, known := &record.Instance, solver.Result{Status: solver.GaveUp, LowerBound: r.recalled.LowerBound}
+	if r.recalled.FoundMoves != "" {
+		known.FoundMoves = play(*in, r.recalled.FoundMoves, in.Kind.Notation(r.notation))
+	}
+	if known.LowerBound > 0 || known.FoundMoves != "" {
+		r.known.Store(r.read, known)
 	}
 	return nil
 }
 
-// recall takes from an earlier row what holds for a valid one.
-func (s *retrySource) recall(held outfile.HeldRow, row *producer.Row) {
-	in := &row.Instance
-	notation := in.Kind.Notation(s.written.Notation)
-	if held.FoundMoves != "" {
-		if moves, solves := play(*in, held.FoundMoves, notation); solves {
-			s.found.Store(s.rows, moves)
-		}
+func (r *retry) Write(outcome *Outcome) error {
+	r.written++
+	if known, has := r.known.LoadAndDelete(r.written); has {
+		outcome.Result = known.(solver.Result).Improve(outcome.Result)
 	}
-	if !in.Kind.HasGoal() {
-		return
-	}
-	in.KnownBound = in.ProvedBound(solver.Result{Status: held.Status, LowerBound: held.LowerBound, Error: held.Error})
-	if held.Status == solver.Solved && !s.written.Analyze {
-		most, limited := in.Limit.Moves()
-		if moves, solves := play(*in, held.Moves, notation); solves && (!limited || len(moves) <= most) {
-			row.Known = solver.Result{Status: solver.Solved, Moves: moves}
-		}
-	}
+	outcome.Spared = outcome.Result.Status == spared.Status
+	return r.Outcomes.Write(outcome)
 }
 
-type retrySink struct {
-	producer.Sink
-	rows  int64
-	found *sync.Map
+type retrySource struct {
+	producer.Source
+	retry *retry
 }
 
-func (s *retrySink) Write(answer *producer.Answer) error {
-	s.rows++
-	value, _ := s.found.LoadAndDelete(s.rows)
-	earlier, has := value.(string)
-	if result := &answer.Result; has && result.Status == solver.GaveUp && (result.FoundMoves == "" || len(earlier) < len(result.FoundMoves)) {
-		result.FoundMoves = earlier
+func (s retrySource) Read(row *producer.Row) error {
+	err := s.Source.Read(row)
+	row.Known = solver.Result{}
+	if s.retry.recalled.Stays {
+		row.Known = spared
+	} else if row.Instance.Kind.HasGoal() {
+		row.Instance.KnownBound = s.retry.recalled.LowerBound
 	}
-	return s.Sink.Write(answer)
+	return err
 }
 
-// play returns the moves that a notation spells, and whether they solve the instance.
-func play(in solver.Instance, spelled string, notation solver.Notation) (moves string, solves bool) {
+// play returns the moves that a notation spells if they solve the instance, and else "".
+func play(in solver.Instance, spelled string, notation solver.Notation) string {
 	in = in.Copy()
-	words := strings.Split(spelled, "")
+	words := strings.Split(strings.ToUpper(spelled), "")
 	if notation.Numbered {
 		words = strings.FieldsFunc(spelled, func(r rune) bool { return !unicode.IsDigit(r) })
 	}
@@ -105,9 +99,12 @@ func play(in solver.Instance, spelled string, notation solver.Notation) (moves s
 			move = solver.Opposite(move)
 		}
 		if err := in.Move(move); err != nil {
-			return "", false
+			return ""
 		}
 		played = append(played, move)
 	}
-	return string(played), in.Solved()
+	if !in.Solved() {
+		return ""
+	}
+	return string(played)
 }

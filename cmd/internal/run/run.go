@@ -15,6 +15,10 @@ type Outcome struct {
 	Result        solver.Result
 	Extra         []string // see write.Writer.Write
 	Batch, Worker string
+	// Incomplete is set if Extra lacks a value because a further search gave up.
+	Incomplete bool
+	// Spared is set if the record was not searched, since the output keeps its earlier row.
+	Spared bool
 }
 
 // Outcomes takes one Outcome for each record, in order.
