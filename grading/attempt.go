@@ -38,7 +38,7 @@ func Label(in solver.Instance, text string) Attempt {
 	var a Attempt
 	switch length, err := strconv.ParseFloat(strings.TrimSpace(text), 64); {
 	case err != nil:
-		if answer := reply.Read(text); answer.Kind == reply.Denial {
+		if answer := new(reply.Reader).Flexible(text); answer.Kind == reply.Denial {
 			a = deny(&in, answer.Within)
 		}
 		a.label = a.Denies

@@ -17,6 +17,9 @@ type Options struct {
 	// Notation names one of the game's Notations. It says whose direction a move
 	// is, unless the reply does, and how Attempt.Answer is spelled.
 	Notation string
+	// Strict takes only an answer that ends the reply in a set form, as a reward should.
+	// Otherwise the reader is flexible, and finds the answer in a reply of any style.
+	Strict bool
 	// Pattern, if set, finds the answer: it is the first group of the last match.
 	Pattern *regexp.Regexp
 }

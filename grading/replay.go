@@ -33,7 +33,7 @@ func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) 
 	if !found {
 		return Attempt{}, nil
 	}
-	switch answer := r.reader.Read(text); answer.Kind {
+	switch answer := r.read(text); answer.Kind {
 	case reply.Denial:
 		return deny(&in, answer.Within), nil
 	case reply.Moves:
@@ -90,4 +90,11 @@ func layoutOf(in solver.Instance) solver.Layout {
 		}
 	}
 	return ""
+}
+
+func (r *Replayer) read(text string) reply.Answer {
+	if r.Strict {
+		return r.reader.Strict(text)
+	}
+	return r.reader.Flexible(text)
 }

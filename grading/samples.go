@@ -43,8 +43,6 @@ func textOf(value gjson.Result) string {
 		return contentOf(messages[len(messages)-1])
 	case value.IsObject() && value.Get("role").Exists():
 		return contentOf(value)
-	case value.IsArray() && value.Get("0").Type == gjson.String:
-		return `{"moves":` + value.Raw + "}"
 	}
 	return value.Raw
 }

@@ -1,71 +1,53 @@
 package reply
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// A numberSet tells the tiles of a board from a list of moves, which has no blank and seldom every tile once.
-type numberSet struct {
-	count, sum, largest int
-	hasBlank            bool
-}
-
-func (s *numberSet) add(n int) {
-	s.count, s.sum, s.largest, s.hasBlank = s.count+1, s.sum+n, max(s.largest, n), s.hasBlank || n == 0
-}
-
-func (s *numberSet) isBoard() bool {
-	const fewest = 5 // "1 2 3" may well be moves
-	return s.hasBlank || s.count >= fewest && s.largest == s.count && s.sum == s.count*(s.count+1)/2
-}
-
-// measureBoard returns the size of the picture of a board that a text starts
-// with, or 0, and how much of the text it has ruled on.
+// measureBoard returns the size of the picture of a board that a text starts with, or 0,
+// and how much of the text it has ruled on. Tiles make a board if they fill several rows,
+// and either have a blank or are all different, since a label may have taken the first row.
 func measureBoard(text string) (size, scanned int) {
-	var numbers numberSet
+	var tiles []int32
 	rows := 0
-	for scanned < len(text) {
-		line := drawnLine(text[scanned:])
+	for line := range strings.Lines(text) {
 		row := strings.TrimSpace(line)
-		if scanned == 0 && isMarbleRow(row) {
+		if scanned == 0 && isWalledRow(row) {
 			return len(line), 0
 		}
+		blank := strings.TrimFunc(row, isDrawn)
 		isItem := startsWithDigit(row) && strings.Contains(row[:min(len(row), 4)], ". ") && !strings.Contains(row, " .") // "2. 5"
-		if row == "" || isItem || strings.Contains(row, "R") {
+		if row == "" || isItem || blank != "" && !isBlank(blank) {
 			break
 		}
-		cells := strings.FieldsFunc(row, func(c rune) bool { return !isDigit(c) && !strings.ContainsRune(blanks, c) })
+		cells := strings.FieldsFunc(row, func(c rune) bool { return !isAlphanumeric(c) && !strings.ContainsRune("_.*", c) })
 		for _, cell := range cells {
-			numbers.add(int(max((&lexer{rest: cell}).digits(), 0)))
+			tiles = append(tiles, max((&lexer{rest: cell}).digits(), 0))
 		}
 		if len(cells) > 1 {
 			rows++
 		}
 		scanned += len(line)
 	}
-	if rows > 1 && numbers.isBoard() {
+	slices.Sort(tiles)
+	if rows > 1 && (tiles[0] == 0 || len(slices.Compact(tiles)) == len(tiles)) {
 		return scanned, scanned
 	}
 	return 0, scanned
 }
 
-// blanks are the ways to draw the blank, other than 0.
-const blanks = "_xXB.*"
-
-// drawnLine returns the first line of a text, with its end, if it has only what pictures of boards have.
-func drawnLine(text string) string {
-	for i, c := range text {
-		isFrame := '─' <= c && c <= '◿' && arrows[c] == 0
-		switch {
-		case c == '\n':
-			return text[:i+1]
-		case !isDigit(c) && !isFrame && !strings.ContainsRune(blanks+" \t\r|,[]+-#RO", c):
-			return ""
-		}
-	}
-	return text
+// isDrawn reports whether a character is a digit, a sign for the blank, or part of a frame.
+func isDrawn(c rune) bool {
+	return isDigit(c) || strings.ContainsRune(" \t_.*|,[]()+-'\"&\\", c) || '─' <= c && c <= '◿' && arrows[c] == 0
 }
 
-// isMarbleRow tells "#.R.#" from the moves "R." and "R. R." and from the heading "## R".
-func isMarbleRow(row string) bool {
+func isBlank(text string) bool {
+	return len(text) <= len("blank") && slices.Contains([]string{"x", "b", "#", "none", "null", "blank", "empty"}, strings.ToLower(text))
+}
+
+// isWalledRow tells a row of marbles or boxes, such as "#.R.#", from the moves "R. R." and the heading "## R".
+func isWalledRow(row string) bool {
 	isMoves := strings.Trim(strings.ReplaceAll(strings.TrimLeft(row, "#"), "R.", "R"), "R ") == "" && strings.Contains(row, " R")
-	return strings.Trim(row, "#.ROB ") == "" && strings.Count(row, "#")+strings.Count(row, ".") > 1 && !isMoves
+	return strings.Trim(row, "#.ROB$@*+ ") == "" && strings.Count(row, "#")+strings.Count(row, ".") > 1 && !isMoves
 }

@@ -93,6 +93,10 @@ func (s *sentence) styleOf(next *run, l lead) (style, rank) {
 	switch only := s.isOnly(next) && !instructs; {
 	case next.garbled && s.runs > 0:
 		return inline, mentioned
+	case s.isList(next, l) && s.endsWith(next) && s.marker == unmarked:
+		return inline, declared
+	case s.isList(next, l):
+		return inline, setApart
 	case s.lead.labels() && s.fillsLabel(next):
 		if next.isTiles() && !l.has(answerNoun|motion|tileNoun) && (next.everyTile || next.isSingle()) { // "Steps: 5"
 			return closed, 0
@@ -108,13 +112,28 @@ func (s *sentence) styleOf(next *run, l lead) (style, rank) {
 		return bareLines, setApart
 	case instructs && s.isStep(next):
 		return narrative, setApart
-	case next.isTiles() && !next.isSingle() && (l.has(motion) || s.runs > 0 && l.has(sequel)) && l.has(tileNoun) && (s.endsWith(next) || s.at(next.start-1).has(tileNoun)):
+	case next.isTiles() && !next.isSingle() && (l.has(motion) || s.runs > 0 && l.has(sequel)) && s.namesTiles(next, l):
 		return narrative, setApart // "the tiles to slide are 4, 1, 2"
 	}
 	if place := s.rankInProse(next, l); place > 0 {
 		return inline, place
 	}
 	return closed, 0
+}
+
+// isList reports whether a run is a list in brackets that may be the whole answer. A
+// position is not, nor the tiles of a 3x3 board whose inversions are being counted.
+func (s *sentence) isList(next *run, l lead) bool {
+	const reach, fewestTiles = 3, 8
+	isPosition := s.span(next.start-1-reach, next.start).has(locating) && !l.has(answerNoun|movesNoun|tileNoun) || s.at(next.start-2).has(locating)
+	isBoard := next.everyTile && len(next.steps) >= fewestTiles && !l.has(answerNoun|motion)
+	return next.listed && !isPosition && !isBoard && (!next.isSingle() || s.marker == unmarked && l.words > 0 && s.endsWith(next))
+}
+
+// namesTiles reports whether a sentence about moving says that its numbers are tiles.
+func (s *sentence) namesTiles(next *run, l lead) bool {
+	before := s.at(next.start - 1)
+	return before.has(tileNoun) || s.endsWith(next) && (l.has(tileNoun) || before.has(motion))
 }
 
 // fillsLabel reports whether a run is what the label before it names, unlike the "right" of "Answer: Right now I cannot".

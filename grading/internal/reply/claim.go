@@ -19,11 +19,9 @@ func (ts tokens) startsClause(i int) bool {
 
 // readClause reads one clause. It is last if no run of its sentence is offered after it.
 func (p *parser) readClause(s *sentence, clause tokens, last bool) {
-	for i := range clause {
-		if clause.deniesAt(i) {
-			p.readDenial(s, clause, i)
-			return
-		}
+	if i := clause.denial(); i >= 0 {
+		p.readDenial(s, clause, i)
+		return
 	}
 	failed, uncertain := clause.failure(), clause.writerLacks(knowing)
 	switch {

@@ -1,5 +1,10 @@
 package reply
 
+import (
+	"regexp"
+	"strings"
+)
+
 // nearby is how many tokens may lie between a denial and the words that say what it is of.
 const nearby = 5
 
@@ -19,7 +24,7 @@ func (p *parser) readDenial(s *sentence, clause tokens, i int) {
 	case limited: // "within the limit"
 	case s.runs == 0, !p.choice.labelled && clause[0].has(conjunction): // after moves it must be a conclusion: "U, R fails, so"
 		o := offer{Answer: Answer{Kind: Denial}, rank: p.rankOfClaim(clause[:i+1], setApart)}
-		o.labelled = o.rank == declared
+		o.labelled, o.titled = o.rank == declared, !clause.has(copula)
 		if s.runs == 0 && (clause.has(boardNoun) || i == 0 || clause[0].has(conjunction)) { // it is the sentence's point
 			o.rank = declared
 		}
@@ -52,82 +57,48 @@ func (ts tokens) amount() (moves int, found bool) {
 	return 0, ts.hasWord("within", "limit", "depth")
 }
 
-// deniesAt reports whether the words from token i on say that something has no solution.
-func (ts tokens) deniesAt(i int) bool {
-	switch t := &ts[i]; {
-	case t.class != word:
-		return false
-	case t.is(minusOne) && i == len(ts)-1:
-		l := ts.leadTo(i)
-		return l.words == 0 || l.labels()
-	case t.is("solvable"): // "Solvable: no"
-		return ts.at(i+1).isSign(":=") && ts.at(i+2).is("no", "false")
-	case t.is("no"):
-		return ts.deniesExistence(i)
-	case t.is("not", "never"):
-		return ts.negatesSolving(i, i+1)
-	default: // "unsolvable" is the negative and what it negates in one
-		return t.has(negative) && ts.negatesSolving(i, i)
-	}
-}
+// The parts of denials. Each word is followed by a space.
+const (
+	thisBoard  = `(it|this|that|one|task|puzzle|board|configuration|state|position|arrangement|level|goal|solution) `
+	theGoal    = `(goal|target|hole|solved) `
+	noSolution = `no ((possible|valid|legal|feasible|such|finite|move|winning) )*(solutions?|sequence|path) (of (\S+ )?moves )?`
+	noWord     = `$|[^a-z]`
+)
 
-// negatesSolving reports whether the negative at token i makes a denial of the word at token what.
-func (ts tokens) negatesSolving(i, what int) bool {
-	around := ts.span(i-nearby, i+nearby+1)
-	ofGoal := around.has(goalNoun) && !around.hasWord("i", "blue")
-	switch t := ts.at(what); {
-	case what > i && t.has(negative): // "not unsolvable"
-	case t.has(solvable): // "cannot be solved"
-		return true
-	case t.has(possible): // "not possible to solve"
-		return ts.isOfSolving(i, what+1)
-	case t.has(reachable): // "the goal cannot be reached", "Answer: unreachable"
-		return ofGoal || i == what && (around.has(boardNoun) || ts.at(i-1).class == none || ts.at(i-1).isSign(":"))
-	case t.is("reach"): // "cannot reach the goal", where "does not reach" is said of some moves
-		return ofGoal && ts.at(i-1).is("can")
-	case t.is("a", "any"): // "there is not a solution"
-		return ts.at(i-2).is("there") && ts.at(what+1).is("solution", "solutions")
-	case t.is("exist", "have"): // "a solution does not exist"
-		return around.hasWord("solution", "sequence") && !around.hasWord("i")
-	}
-	return false
-}
+// denials matches the ways to say that there is no solution. "No solution comes
+// to mind" and "that move is impossible" are not among them.
+var denials = regexp.MustCompile(` (` + strings.Join([]string{
+	`(unsolve?able|insolvable|insoluble|infeasible|(not|never) (solvable|be_solved)|solvable [:=] (no|false)) `,
+	`(impossible|not possible|no way) to (solve|reach|get|transform|sink|complete|win|achieve) `,
+	`([:.] |` + thisBoard + `is (\S+ly )?)(impossible|not possible|unreachable) (` + noWord + `|(due|from|given|with|within|in|as) )`,
+	theGoal + `(\S+ ){0,3}((not|never) (be_reached|reachable)|unreachable) `,
+	`(` + thisBoard + `|(we|you|red|red marble|the marble) )can (not|never) reach (\S+ ){0,3}` + theGoal,
+	`(there (is|does) not (exist )?|` + thisBoard + `does not have )(a|any) (solution|sequence) |(solution|sequence) does not exist `,
+	`(is|are|be|has|exists|admits) ` + noSolution,
+	`([^a-z]|so|but|therefore|thus|hence|that|means|and) ` + noSolution + `(` + noWord + `|(exists?|can|will|could|solves|reaches|within|for|(is )?possible) )`,
+}, "|") + `)`)
 
-// isOfSolving reports whether the "impossible" from token i to end is said of
-// solving the board, and not of one move or of being sure.
-func (ts tokens) isOfSolving(i, end int) bool {
-	if ts.at(end).is("to") {
-		return ts.at(end + 1).has(solving)
-	}
-	subject := ts.span(i-4, i)
-	return !ts.at(end).has(motion) && !subject.hasMove() && !subject.hasWord("move", "moving")
-}
-
-// deniesExistence reports whether the "no" at token i says that there is no
-// solution, where "no solution comes to mind" only says that the writer has none.
-func (ts tokens) deniesExistence(i int) bool {
-	noun := i + 1
-	for ts.at(noun).has(qualifier) {
-		noun++
-	}
-	if !ts.at(noun).has(solutionNoun) {
-		return ts.at(i+1).is("feasible") && len(ts) == i+2
-	}
-	verb := noun + 1
-	if ts.at(verb).is("of") { // "no sequence of legal moves"
-		verb++
-		for ts.at(verb).has(menu | motion | movesNoun) {
-			verb++
+// denial returns the token at which a clause says that there is no solution, or -1.
+func (ts tokens) denial() int {
+	if last := len(ts) - 1; ts.last().is(minusOne) {
+		if l := ts.leadTo(last); l.words == 0 || l.labels() {
+			return last
 		}
 	}
-	before, after := ts.at(i-1), ts.at(verb)
-	switch {
-	case ts[noun].is("way"): // "no way to solve it"
-		return after.is("to") && ts.isOfSolving(i, verb)
-	case before.has(existence): // "there is no solution"
-		return true
-	case before.class == word && !before.has(conjunction|pronoun) && !before.is("means", "and"): // "I have no solution"
-		return false
+	if !ts.has(negative) || !ts.has(solving) {
+		return -1
 	}
-	return after.class != word || after.has(predicate) || after.has(copula) && ts.at(verb+1).has(possible)
+	text := []byte(" . ") // the end of the sentence before
+	for _, t := range ts {
+		if t.text == "" {
+			t.text = string(max(t.sign, '#'))
+		}
+		text = append(append(text, t.text...), ' ')
+	}
+	match := denials.FindIndex(text)
+	if match == nil {
+		return -1
+	}
+	start := max(0, strings.Count(string(text[:match[0]]), " ")-1)
+	return start + ts[start:].index(func(t *token) bool { return t.has(negative) })
 }

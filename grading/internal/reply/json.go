@@ -4,8 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
+	"regexp"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/tidwall/gjson"
 )
@@ -30,14 +31,14 @@ func (p *parser) readJSON(text string) (size, scanned int) {
 		return 0, len(text) // it never ends
 	}
 	if answer := readValue(gjson.Parse(start[:len(raw)]), p.depth+1); answer.Kind != Nothing {
-		p.consider(offer{Answer: answer, rank: declared, labelled: true, rival: p.heading.has(alternative)})
+		p.consider(offer{Answer: answer, rank: declared, labelled: true, titled: true, rival: p.heading.has(alternative)})
 	}
 	p.chain.close()
 	return indent + len(raw), indent + len(raw)
 }
 
 // read reads a text that lies inside depth JSON values.
-func read(text string, depth int) Answer { return (&Reader{depth: depth}).Read(text) }
+func read(text string, depth int) Answer { return (&Reader{depth: depth}).Flexible(text) }
 
 // readItem reads a text as an item of a list, where "move the blank up" is a move.
 func readItem(text string, depth int) Answer { return read("- "+text, depth) }
@@ -63,10 +64,10 @@ func readObject(object gjson.Result, depth int) (best Answer) {
 	if object.Get("solvable").Type == gjson.False || object.Get("is_solvable").Type == gjson.False {
 		return Answer{Kind: Denial}
 	}
-	bestFit := noFit
+	bestFit := 0
 	for key, value := range object.ForEach {
-		fit := fitOf(key.Str, value)
-		if fit == noFit || fit < bestFit {
+		fit := fitOf(strings.ToLower(key.Str), value)
+		if fit < bestFit {
 			continue
 		}
 		switch answer := readValue(value, depth+1); {
@@ -79,58 +80,33 @@ func readObject(object gjson.Result, depth int) (best Answer) {
 	return best
 }
 
-// A fit says how well the name of a member suits the answer.
-type fit uint8
-
-const (
-	noFit       fit = iota
-	fitNumber       // "answer": 5, which is more likely a length than a tile
-	fitWrapper      // "content", or any object
-	fitList         // "path", "tiles"
-	fitAnswer       // "answer", "output"
-	fitSolution     // "solution"
-	fitMoves        // "moves"
-	fitFinal        // "final_answer"
-)
-
-func fitOf(key string, value gjson.Result) fit {
-	var named role
-	for _, word := range wordsOf(key) {
-		named |= roles[word]
-	}
-	switch {
-	case named&(partial|menu|review|trial|alternative) != 0: // "total_moves", "first_attempt"
-	case value.Type == gjson.Number:
-		if named&answerNoun != 0 || named&movesNoun != 0 && value.Int() < 0 {
-			return fitNumber
-		}
-	case strings.HasPrefix(strings.ToLower(key), "final") && named&(answerNoun|movesNoun) != 0:
-		return fitFinal
-	case key == "moves":
-		return fitMoves
-	case key == "solution":
-		return fitSolution
-	case named&answerNoun != 0:
-		return fitAnswer
-	case named&(movesNoun|tileNoun) != 0, key == "move":
-		return fitList
-	case value.IsObject() && named&boardNoun == 0, key == "content", key == "text", key == "response", key == "status":
-		return fitWrapper
-	}
-	return noFit
+// answerNames matches the names of members that may hold the answer, the least likely first.
+var answerNames = []*regexp.Regexp{
+	regexp.MustCompile(`^(content|text|response|status)$`),
+	regexp.MustCompile(`moves|^move$|sequence|path|route|steps|directions|tilts|plan|actions|order|slides|result|tile`),
+	regexp.MustCompile(`answer|solution|output|^ans$`),
+	regexp.MustCompile(`^solution$`),
+	regexp.MustCompile(`^moves$`),
+	regexp.MustCompile(`^final.*(answer|solution|output|moves|sequence|path)`),
 }
 
-// wordsOf splits a name in snake case or camel case.
-func wordsOf(name string) []string {
-	var spaced []rune
-	var last rune
-	for _, c := range name {
-		if unicode.IsUpper(c) && unicode.IsLower(last) {
-			spaced = append(spaced, ' ')
-		}
-		spaced, last = append(spaced, unicode.ToLower(c)), c
+// otherNames matches the names of members that hold something else: "total_moves", "first_attempt", "board".
+var otherNames = regexp.MustCompile(`first|last|next|initial|current|total|count|length|possible|valid|legal|check|verif|expla|attempt|example|alternat|board|state|goal`)
+
+// fitOf says how well a member suits the answer, or returns -1 if it does not.
+func fitOf(key string, value gjson.Result) int {
+	if otherNames.MatchString(key) || value.Type == gjson.Number && value.Int() >= 0 && key != "answer" { // a number is a length
+		return -1
 	}
-	return strings.FieldsFunc(string(spaced), func(c rune) bool { return !unicode.IsLetter(c) })
+	for fit, names := range slices.Backward(answerNames) {
+		if names.MatchString(key) && value.Type != gjson.Number {
+			return fit
+		}
+	}
+	if value.IsObject() || value.Type == gjson.Number {
+		return 0
+	}
+	return -1
 }
 
 // readArray reads a list of moves, each a number, a text or an object.

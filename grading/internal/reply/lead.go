@@ -33,7 +33,7 @@ func (l *lead) add(ts tokens, i int) {
 	case t.isSign(":="):
 		l.introduces, l.colon = true, t.isSign(":")
 	case t.has(copula):
-		l.introduces, l.colon, l.words = true, false, l.words+1
+		l.introduces, l.colon, l.words, l.roles = true, false, l.words+1, l.roles|copula
 	case t.has(conjunction), t.isSign(";"): // what came before is another clause's
 		*l = lead{words: l.words + 1}
 	case t.class != sign:

@@ -10,6 +10,12 @@ import (
 // mostTokens bounds the memory of a line. A longer one is read as several.
 const mostTokens = 1 << 17
 
+// contractions spells them out, so that "isn't" is "is not" and "I'd" has no move.
+var contractions = strings.NewReplacer(
+	"an't", "an not", "an’t", "an not", "annot", "an not", "n't", " not", "n’t", " not",
+	"'s ", " is ", "’s ", " is ", "'d ", " ", "’d ", " ", "'ll ", " ", "’ll ", " ", "e.g.", "example",
+)
+
 // A lexer splits a line into tokens, and drops emphasis and other markup.
 type lexer struct {
 	rest   string
@@ -20,7 +26,7 @@ type lexer struct {
 // lex returns the tokens of a line, which are good until the next call, and
 // what is left of a very long one.
 func (l *lexer) lex(line string) (tokens, string) {
-	*l = lexer{rest: withArrows(line), tokens: l.tokens[:0]}
+	*l = lexer{rest: withArrows(contractions.Replace(line)), tokens: l.tokens[:0]}
 	for l.rest != "" && len(l.tokens) < mostTokens {
 		switch c, size := utf8.DecodeRuneInString(l.rest); {
 		case unicode.IsSpace(c):
@@ -56,17 +62,9 @@ func (l *lexer) emitWord(text string) *token {
 func (l *lexer) startsWith(prefix string) bool { return strings.HasPrefix(l.rest, prefix) }
 
 func (l *lexer) take(fits func(rune) bool) string {
-	size := 0
-	for size < len(l.rest) {
-		c, width := utf8.DecodeRuneInString(l.rest[size:])
-		if !fits(c) {
-			break
-		}
-		size += width
-	}
-	taken := l.rest[:size]
-	l.rest = l.rest[size:]
-	return taken
+	taken := l.rest
+	l.rest = strings.TrimLeftFunc(l.rest, fits)
+	return taken[:len(taken)-len(l.rest)]
 }
 
 func (l *lexer) digits() int32 {
@@ -119,33 +117,15 @@ func (l *lexer) word(first rune) {
 	if last := len(written) - 1; last > 0 && startsWithDigit(l.rest) && strings.EqualFold(written[last:], "x") {
 		written, l.rest = written[:last], start[last:] // Lx4
 	}
-	switch after := afterApostrophe(l.rest); {
-	case startsWithAlphanumeric(after):
-		l.rest = after
-		l.contraction(strings.ToLower(written), strings.ToLower(l.take(unicode.IsLetter)))
+	switch text, before := strings.ToLower(written), l.tokens.last(); {
 	case isLetters(written):
 		t := l.emit(letters)
-		t.text, t.small = written, !strings.ContainsFunc(written, unicode.IsUpper)
-	default:
-		l.plainWord(written)
-	}
-}
-
-func (l *lexer) plainWord(written string) {
-	text := strings.ToLower(written)
-	if before := l.tokens.last(); before.has(startsIdiom) && roles[before.text+"_"+text] != 0 {
+		t.text, t.small = written, text == written
+	case before.has(startsIdiom) && roles[before.text+"_"+text] != 0:
 		before.text += "_" + text
 		before.role, l.tight = roles[before.text], true
-		return
-	}
-	switch {
 	case text == "x" && l.multiplies():
 		l.multiplier()
-	case text == "e" && l.startsWith(".g."):
-		l.rest = l.rest[len(".g."):]
-		l.emitWord("example")
-	case text == "cannot":
-		l.contraction("can", "t")
 	default:
 		l.emitWord(text).classify(written)
 	}
@@ -161,31 +141,9 @@ func (t *token) classify(written string) {
 		t.class, t.n = multiplier, multiplierWords[t.text]
 	case t.has(spelledNumber):
 		t.n = numberWords[t.text]
-	case spelledIn(&compassOf, written) && (len(written) == 1 || written == strings.ToUpper(written)): // "NEW", but not "new"
+	case strings.Trim(written, "NESW") == "", len(written) == 1 && letterOf[written[0]] != 0: // "NEW", but not "new"
 		t.class = compass
 	}
-}
-
-// contraction spells one out, so that "isn't" is "is not" and "I'd" has no move.
-func (l *lexer) contraction(stem, ending string) {
-	if ending == "t" && stem != "can" {
-		stem = strings.TrimSuffix(stem, "n")
-	}
-	l.emitWord(stem)
-	switch ending {
-	case "t":
-		l.emitWord("not")
-	case "s":
-		l.emitWord("is")
-	}
-}
-
-// afterApostrophe returns what follows the one that a text starts with, or "".
-func afterApostrophe(text string) string {
-	if c, size := utf8.DecodeRuneInString(text); c == '\'' || c == '’' {
-		return text[size:]
-	}
-	return ""
 }
 
 func isDigit(c rune) bool { return '0' <= c && c <= '9' }

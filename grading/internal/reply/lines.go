@@ -27,7 +27,7 @@ func (p *parser) readLines(text string) {
 	// Text before these offsets has been found to be no JSON and no board.
 	var notJSON, notBoard int
 	for at := 0; at < len(text); {
-		var size, scanned int
+		size, scanned, offers := 0, 0, p.offers
 		if at >= notJSON {
 			size, scanned = p.readJSON(text[at:])
 			notJSON = at + scanned
@@ -37,6 +37,9 @@ func (p *parser) readLines(text string) {
 			notBoard = at + scanned
 		}
 		if size > 0 { // it is whole, and is what a heading announced
+			if p.offers == offers && p.heading.has(answerNoun) && !p.choice.labelled {
+				p.choice = choice{} // a board is no answer, and neither are the steps before it
+			}
 			p.heading, p.cutOff = lead{}, false
 		} else {
 			size = p.readLine(text[at:])
@@ -81,7 +84,7 @@ func (p *parser) passFence(text string) string {
 	}
 	p.heading.enclosed = true
 	tag, _, ended := strings.Cut(text[:min(len(text), longestTag)], "\n")
-	if ts, _ := p.lexer.lex(tag); ended && len(ts) == 1 && ts[0].class == word && !ts.deniesAt(0) {
+	if ts, _ := p.lexer.lex(tag); ended && len(ts) == 1 && ts[0].class == word && ts.denial() < 0 {
 		return text[len(tag)+1:]
 	}
 	return text

@@ -40,6 +40,8 @@ func (l *lexer) symbol(c rune) {
 		l.emitSign(signs[c])
 	case arrows[c] != 0:
 		l.emit(arrow).sign = arrows[c]
+	case c == ']' && len(l.tokens) > 0:
+		l.tokens.last().closes, l.tight = l.tokens.last().closes+1, false
 	case c == '-' || c == '−':
 		l.dash()
 	case c == '.':
@@ -69,13 +71,8 @@ func (l *lexer) dash() {
 		l.emitSign('-')
 		return
 	}
-	n := l.digits()
+	l.emitWord("-" + l.take(isAlphanumeric))
 	l.rest = strings.TrimPrefix(l.rest, ".0")
-	if n == 1 && !startsWithAlphanumeric(l.rest) {
-		l.emitWord(minusOne)
-	} else {
-		l.emitWord("negative")
-	}
 }
 
 func (l *lexer) dot() {
@@ -94,7 +91,7 @@ func (l *lexer) dot() {
 func (l *lexer) latex() {
 	l.tight = false
 	switch command := strings.ToLower(l.take(unicode.IsLetter)); {
-	case command == "" && strings.IndexAny(l.rest[:min(len(l.rest), 1)], ",;!()[") == 0: // a space or a bracket of a formula
+	case command == "" && strings.IndexAny(l.rest[:min(len(l.rest), 1)], ",;!()[]") == 0: // a space or a bracket of a formula
 		l.rest = l.rest[1:]
 	case command == "boxed":
 		l.emitWord(command)

@@ -1,8 +1,8 @@
 // Package reply finds the answer in the text that a person or a model wrote.
 // It never sees the board, so it cannot favour a reading that solves it.
 //
-// Start with rules.go, which decides among the answers that a reply offers.
-// The other files only find those offers, in one pass over the text:
+// The strict reader is in strict.go. For the flexible one start with rules.go, which decides
+// among the answers that a reply offers. The other files find those offers, in one pass:
 //
 //	words.go             the vocabulary, as the roles that words play
 //	lexer.go, markup.go  a line's tokens
@@ -17,7 +17,11 @@
 // Each byte is looked at a bounded number of times.
 package reply
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
 
 // An Answer is what a reply puts forward.
 type Answer struct {
@@ -55,9 +59,6 @@ const (
 	Tile
 )
 
-// Read returns the answer in a reply.
-func Read(text string) Answer { return new(Reader).Read(text) }
-
 // A Reader reads one reply after another, and reuses its memory.
 type Reader struct {
 	depth int // how many JSON values its texts lie inside
@@ -65,20 +66,27 @@ type Reader struct {
 	steps []Step
 }
 
-// Read returns the answer in a reply. Its Steps are good until the next call.
-func (r *Reader) Read(text string) Answer {
-	if isLetters(text) { // as programs write them
-		r.steps = appendLetters(r.steps[:0], text)
-		return Answer{Kind: Moves, Steps: r.steps}
+// Flexible returns the answer in a reply of any style. Its Steps are good until the next call.
+func (r *Reader) Flexible(text string) Answer {
+	if isLetters(text) {
+		return r.letters(text)
 	}
 	said := withoutThinking(text)
-	if strings.Trim(said, " \t\r\n[]\"'`*.") != "" {
-		p := parser{Reader: r}
-		p.readLines(said)
-		return p.choice.answer(p.cutOff)
+	switch {
+	case strings.Trim(said, " \t\r\n[]\"'`*.") == "" && (said == text || strings.Contains(said, "]")) && !endsOpen(said):
+		return Answer{Kind: Moves} // an empty list
+	case strings.HasPrefix(said, `["`) && gjson.Valid(said):
+		return readValue(gjson.Parse(said), r.depth+1)
+	case endsOpen(said):
+		return r.Strict(said) // a proper ending shows that the bracket was only a stray one
 	}
-	if said != text && !strings.Contains(said, "[") {
-		return Answer{} // the thinking never ended, or nothing came of it
-	}
-	return Answer{Kind: Moves} // an empty list
+	p := parser{Reader: r}
+	p.readLines(said)
+	return p.choice.answer(p.cutOff)
+}
+
+// letters is the quick way to read moves as programs write them.
+func (r *Reader) letters(text string) Answer {
+	r.steps = appendLetters(r.steps[:0], text)
+	return Answer{Kind: Moves, Steps: r.steps}
 }

@@ -12,10 +12,13 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-var known = slices.Concat(readings, chats, edges)
+var known = slices.Concat(readings, chats, edges, endings)
 
-func reading(text string) string {
-	answer := Read(text)
+func flexible(text string) Answer { return new(Reader).Flexible(text) }
+
+func reading(text string) string { return spell(flexible(text)) }
+
+func spell(answer Answer) string {
 	switch {
 	case answer.Kind == Nothing:
 		return nothing
@@ -63,7 +66,7 @@ func TestAReplySaysWhoseWayAMoveIs(t *testing.T) {
 		"Slide 4 up.":                         Tile,
 		"| # | Tile | Move |\n| 1 | 4 | up |": Unsaid,
 	} {
-		if steps := Read(text).Steps; len(steps) == 0 || steps[0].Mover != want {
+		if steps := flexible(text).Steps; len(steps) == 0 || steps[0].Mover != want {
 			t.Errorf("%q has the steps %+v, want the mover %d", text, steps, want)
 		}
 	}
@@ -72,7 +75,7 @@ func TestAReplySaysWhoseWayAMoveIs(t *testing.T) {
 func TestALineOfAnyLengthIsReadWhole(t *testing.T) {
 	const pairs = mostTokens/2 + 7
 	for _, pair := range []string{"U D ", "up, down, "} {
-		if got := len(Read("Answer: " + strings.Repeat(pair, pairs) + "L").Steps); got != 2*pairs+1 {
+		if got := len(flexible("Answer: " + strings.Repeat(pair, pairs) + "L").Steps); got != 2*pairs+1 {
 			t.Errorf("a line of %q has %d of its %d steps", pair, got, 2*pairs+1)
 		}
 	}
@@ -99,7 +102,7 @@ func TestEverySpellingReadsBack(t *testing.T) {
 		}
 		frame := pick("%s", "[%s]", "Hmm, up?\n```\n%s\n```\nDone.", "```text\n%s```", "I see.\nAnswer: %s")
 		text := fmt.Sprintf(frame, strings.Join(words, pick(" ", ",", ", ", "\n", " -> ")))
-		if got := Read(text).Steps; !slices.Equal(got, want) {
+		if got := flexible(text).Steps; !slices.Equal(got, want) {
 			t.Fatalf("%q reads as %v, want %v", text, got, want)
 		}
 	}
@@ -113,7 +116,8 @@ var rival = regexp.MustCompile(`(?i)(^|[^a-z])(or|alternatively)([^a-z]|$)`)
 func checkAnyText(t *testing.T, text string) {
 	t.Helper()
 	IsMoves(gjson.Parse(text))
-	for _, s := range Read(text).Steps {
+	new(Reader).Strict(text)
+	for _, s := range flexible(text).Steps {
 		if s.Times < 1 || s.Direction == 0 && s.Tile == 0 || s.Tile > 0 && s.Times > 1 {
 			t.Fatalf("%q has the step %+v", text, s)
 		}
@@ -122,6 +126,9 @@ func checkAnyText(t *testing.T, text string) {
 		return
 	}
 	for answer, want := range map[string]string{"R U U": "R U U", "D": "D", "[5, 12]": "5 12", "[7]": "7", "unsolvable": denial, "none": ""} {
+		if got := spell(new(Reader).Strict(text + "\nAnswer: " + answer)); got != want {
+			t.Fatalf("after %q, the answer %s reads strictly as %q", text, answer, got)
+		}
 		if got := reading(text + "\nAnswer: " + answer); got != want {
 			t.Fatalf("after %q, the answer %s reads as %q", text, answer, got)
 		}
@@ -163,7 +170,7 @@ func BenchmarkRead(b *testing.B) {
 			b.Run(fmt.Sprintf("%q/%dMiB", piece, size>>20), func(b *testing.B) {
 				b.SetBytes(int64(len(text)))
 				for b.Loop() {
-					Read(text)
+					flexible(text)
 				}
 			})
 		}

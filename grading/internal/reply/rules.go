@@ -14,10 +14,13 @@ import (
 //  3. Second thoughts weaken the standing offer (question). "That is wrong"
 //     and a refusal withdraw it (withdraw).
 //  4. Two different offers side by side are none (consider, offerUnder).
-//  5. A reply that is cut off has only an answer that it labelled (answer).
+//  5. A reply that is cut off has only an answer that it gave a title (answer), and
+//     none if it ends inside a bracket (endsOpen).
 //  6. A denial counts only if it is asserted, and of this board (asserts).
+//  7. An answer that cannot be read withdraws the offers before it (hidesAnswer).
 
-// withoutThinking drops a model's thinking, and whatever follows the end of its turn.
+// withoutThinking drops a model's thinking and whatever follows the end of its turn.
+// If the thinking never ends, nothing is left.
 func withoutThinking(text string) string {
 	if !strings.ContainsAny(text, "<[") {
 		return text
@@ -27,10 +30,22 @@ func withoutThinking(text string) string {
 			text = text[at+len(end):]
 		}
 	}
-	for _, end := range speechEnds {
+	for _, end := range turnEnds {
 		text, _, _ = strings.Cut(text, end)
 	}
+	if slices.ContainsFunc(thoughtStarts, func(start string) bool { return strings.Contains(text, start) }) {
+		return ""
+	}
 	return text
+}
+
+// endsOpen reports whether the last paragraph of a text leaves a bracket or an answer's tag open.
+func endsOpen(text string) bool {
+	text = strings.TrimSpace(text)
+	text = text[strings.LastIndex(text, "\n\n")+1:]
+	return slices.ContainsFunc([][2]string{{"[", "]"}, {"{", "}"}, {"(", ")"}, {"<answer>", "</answer>"}}, func(pair [2]string) bool {
+		return strings.Count(text, pair[0]) > strings.Count(text, pair[1])
+	})
 }
 
 // A rank says how firmly an answer is put forward.
@@ -47,8 +62,9 @@ const (
 type offer struct {
 	Answer
 	rank rank
-	// labelled is set if the reply calls it the answer.
-	labelled bool
+	// labelled is set if the reply calls it the answer. Titled is set if it does so as in
+	// "Answer:", and not as in "the answer is", which unfinished reasoning says too.
+	labelled, titled bool
 	// rival is set if it is put beside the offer before it, and not in its place.
 	rival bool
 }
@@ -77,7 +93,7 @@ func (c *choice) offerUnder(l lead, place rank) offer {
 	case l.has(review): // "to verify:"
 		o.rank = min(place, setApart)
 	case l.labels(), l.enclosed:
-		o.rank, o.labelled = declared, true
+		o.rank, o.labelled, o.titled = declared, true, !l.has(copula)
 	}
 	return o
 }
@@ -116,7 +132,7 @@ func (c *choice) withdraw(kind Kind) {
 
 // answer returns what stands at the end of a reply.
 func (c *choice) answer(cutOff bool) Answer {
-	if cutOff && !c.labelled {
+	if cutOff && !(c.labelled && c.titled) {
 		return Answer{}
 	}
 	return c.Answer

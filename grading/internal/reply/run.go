@@ -1,5 +1,7 @@
 package reply
 
+import "strings"
+
 // A run is a stretch of moves with only punctuation and small words between them.
 type run struct {
 	steps      []Step
@@ -15,6 +17,8 @@ type run struct {
 	paired bool
 	// everyTile is set if it names each tile once, as one who counts inversions does.
 	everyTile bool
+	// listed is set if it is all that a pair of square brackets holds.
+	listed bool
 }
 
 func (r *run) isTiles() bool  { return r.class == number }
@@ -43,6 +47,13 @@ func (ts tokens) isDirection(i int) bool {
 
 // readRun reads the run that starts at token i. In the row of a table, each cell is on its own.
 func (ts tokens) readRun(i int, inTable bool) run {
+	r := ts.readMoves(i, inTable)
+	r.listed = ts.at(i-1).isSign("[") && ts[r.end-1].closes > 0
+	r.notMoves = r.notMoves || r.isTiles() && (ts.at(i-1).isSign("[") && ts.at(i-2).isSign("[") || ts[r.end-1].closes > 1) // "[[1, 2],"
+	return r
+}
+
+func (ts tokens) readMoves(i int, inTable bool) run {
 	if ts[i].class != number {
 		return ts.readDirections(i, inTable)
 	}
@@ -174,12 +185,6 @@ func (ts tokens) restates(i int, direction byte) bool {
 
 // isAlphabet reports whether steps only list the four directions, as "up, down, left and right" does.
 func isAlphabet(steps []Step) bool {
-	if len(steps) != 4 {
-		return false
-	}
-	switch string([]byte{steps[0].Direction, steps[1].Direction, steps[2].Direction, steps[3].Direction}) {
-	case "UDLR", "UDRL", "DULR", "DURL", "LRUD", "LRDU", "RLUD", "RLDU":
-		return true
-	}
-	return false
+	return len(steps) == 4 && strings.Contains("UDLR UDRL DULR DURL LRUD LRDU RLUD RLDU",
+		string([]byte{steps[0].Direction, steps[1].Direction, steps[2].Direction, steps[3].Direction}))
 }

@@ -31,12 +31,16 @@ func (p *parser) readSentence(s *sentence) {
 	if len(s.tokens) > 0 || s.marker != unmarked {
 		p.cutOff = s.isUnfinished(offered, p.choice.rank)
 	}
+	p.choice.titled = p.choice.titled && (offered || !s.announcesWork())
 	closesTag := s.stop.is(closingTag)
 	switch hasWords := s.hasClass(word); {
 	case offered:
 		p.heading = lead{}
 	case closesTag && (s.at(len(s.tokens)-2).is(openingTag) || !hasWords && p.heading.labels()): // "<answer></answer>"
-		p.consider(offer{Answer: Answer{Kind: Moves}, rank: declared, labelled: true})
+		p.consider(offer{Answer: Answer{Kind: Moves}, rank: declared, labelled: true, titled: true})
+	case s.hidesAnswer(p.heading, p.choice.labelled):
+		p.choice = choice{}
+		fallthrough
 	case hasWords:
 		p.chain.adjacent = false
 		p.chain.interrupted = p.chain.interrupted || s.startsLine && !s.indented && s.marker == unmarked
@@ -71,21 +75,46 @@ func (p *parser) readHeading(s *sentence) {
 	}
 }
 
+// hidesAnswer reports whether a sentence that offers nothing stands where the answer should: after
+// "Answer:", under such a heading, or as a list of tiles. One that counts the moves or points back to them does not.
+func (s *sentence) hidesAnswer(heading lead, labelled bool) bool {
+	list := s.afterLast("[")
+	if s.last().closes == 1 && list.isTile(0) && len(list) > len("1,2") && !labelled && s.marker == unmarked && !s.has(locating) &&
+		s.has(motion|copula|conjunction|pronoun) && !list.readRun(0, false).everyTile { // "that makes [4, ?, 2]"
+		return true
+	}
+	colon := len(s.beforeFirst(":"))
+	label, rest := s.leadTo(min(colon+1, len(s.tokens))), s.span(colon+1, len(s.tokens))
+	if colon == len(s.tokens) && !labelled && s.marker == unmarked {
+		label, rest = heading, s.tokens
+	}
+	counts := len(rest) == 1 && rest[0].class == number || rest.has(unit) && rest.hasClass(number) || rest.hasWord("above", "solved")
+	return label.labels() && label.has(answerNoun) && label.words <= 3 && !label.has(partial) && len(rest) > 0 && !counts
+}
+
+// announcesWork finds "let me check that", after which an answer is not final.
+func (s *sentence) announcesWork() bool { return s.hasWord("let") && s.has(review|trial|rethinking) }
+
 // isUnfinished reports whether a reply that ended with this sentence would be cut off.
 func (s *sentence) isUnfinished(offered bool, standing rank) bool {
 	const fewestWords = 4 // a shorter line without a stop is a label or a greeting
-	last := s.last()
+	last, before := s.last(), s.at(len(s.tokens)-2)
 	switch {
+	case !offered && (s.announcesWork() || len(s.tokens) == 1 && last.has(rethinking)):
+		return true
 	case s.stop.class != none:
 		return false
-	case last.class == none, last.has(dangling), last.isSign(ellipsis): // "3.", "and then"
+	case last.class == none, last.has(dangling), last.isSign(ellipsis + ","): // "3.", "and then"
 		return true
 	case offered && !s.tokens[s.end:].has(conjunction): // its last clause has the offer
 		return standing == tried && s.end < len(s.tokens)
-	case last.isSign(",:(-"):
+	case last.isSign(":(-"):
 		return !s.inTable && s.roles() != 0
+	case s.marker != unmarked:
+		return s.at(0).has(motion) && s.at(1).class != none // a step without its move
 	}
-	return s.marker == unmarked && !s.indented && s.lead.words >= fewestWords && (last.class == word || standing == tried)
+	isFigure := last.class == number && (before.isSign(":=") || before.has(copula)) // "the number of moves is 5"
+	return !s.indented && s.lead.words >= fewestWords && !isFigure && !last.isSign(")") && last.closes == 0
 }
 
 func (p *parser) readRuns(s *sentence) {
@@ -128,7 +157,7 @@ func (p *parser) offerRun(s *sentence, next *run) (offered bool) {
 	}
 	list := &p.numbered
 	labelled := s.lead.labels() && (!next.isSingle() || l.has(answerNoun))
-	if list.inItem && !labelled && (s.marker == numeral || next.isSingle() || list.filled && !s.startsLine) {
+	if list.inItem && !labelled && !s.isList(next, l) && (s.marker == numeral || next.isSingle() || list.filled && !s.startsLine) {
 		return p.offerItem(s, next)
 	}
 	return p.offerLink(s, next, l)
@@ -198,8 +227,7 @@ func (s *sentence) isStep(next *run) bool {
 	case l.has(modal | supposing | alternative), after.is("or"): // "we could go left"
 		return false
 	case next.isTiles(): // "slide tile 4 down", "swap with 4"
-		named := before.has(motion|tileNoun) || before.is("with", "the", "and") || l.introduces || l.words == 0
-		return named && (next.paired || (l.has(motion) || s.inTable) && next.isSingle() && !after.has(copula))
+		return !before.has(locating) && (next.paired || (l.has(motion) || s.inTable) && next.isSingle() && !after.has(copula))
 	case next.faint && s.inTable && before.isSign("|") && after.isSign("|"): // "| e |"
 		return true
 	case next.faint: // "move e", "e: frees the corner"

@@ -1,6 +1,9 @@
 package reply
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // isTile reports whether token i is a number, and no amount such as "3 moves".
 func (ts tokens) isTile(i int) bool { return ts.at(i).class == number && !ts.at(i+1).has(unit) }
@@ -8,19 +11,20 @@ func (ts tokens) isTile(i int) bool { return ts.at(i).class == number && !ts.at(
 // readTiles reads a run of tiles, each of which may have its direction.
 func (ts tokens) readTiles(i int, inTable bool) run {
 	r := run{start: i, class: number}
-	var numbers numberSet
-	rows, nested := 1, false
+	rows, nested, sum, largest := 1, false, 0, 0
 	for ts.isTile(i) {
 		n := ts[i].n
-		numbers.add(int(n))
-		r.garbled = r.garbled || n < 0
+		sum, largest, r.garbled = sum+int(n), max(largest, int(n)), r.garbled || n < 0
 		step := Step{Tile: uint16(min(n, math.MaxUint16)), Times: 1}
 		r.end = ts.skipAside(i + 1)
-		if at := ts.directionOfTile(r.end); at > 0 && n > 0 {
+		isPair := ts.at(i-1).isSign("(") && ts.at(i+1).isSign(",") && ts.at(i+2).isOneDirection() && ts.at(i+3).isSign(")")
+		if isPair { // "(5, left)"
+			step.Direction, r.end = ts[i+2].direction(), i+4
+		} else if at := ts.directionOfTile(r.end); at > 0 && n > 0 {
 			step.Direction, r.paired, r.end = ts[at].direction(), true, ts.skipAside(at+1)
-			if !inTable { // where the direction may be the blank's
-				step.Mover = Tile
-			}
+		}
+		if step.Direction != 0 && !inTable { // in a table the direction may be the blank's
+			step.Mover = Tile
 		}
 		r.steps = append(r.steps, step)
 		i = ts.skipGap(r.end, inTable, tileNoun)
@@ -28,16 +32,20 @@ func (ts tokens) readTiles(i int, inTable bool) run {
 			i = ts.skipGap(i+1, inTable, tileNoun)
 		}
 		for _, t := range ts[r.end:i] {
-			nested = nested || t.isSign("[(") && ts.at(i).class == number
+			nested = nested || t.isSign("[(") && ts.at(i).class == number && !isPair
 			if t.isSign("/|;") {
 				rows++
 			}
 		}
 	}
-	r.everyTile = numbers.isBoard()
-	coordinates := len(r.steps) == 2 && r.start > 1 && ts[r.start-1].isSign("(")
-	inRows := r.everyTile && 1 < rows && rows < len(r.steps) // "1 2 3 / 4 5"
-	r.notMoves = numbers.hasBlank || nested || coordinates || inRows
+	isBlank, count := func(s Step) bool { return s.Tile == 0 }, len(r.steps)
+	if count == 2 && sum > 0 && ts.at(r.start-1).has(motion) { // "swap 5 and 0"
+		r.steps = slices.DeleteFunc(r.steps, isBlank)
+	}
+	r.everyTile = count >= 5 && largest >= count-1 && largest <= count && sum == largest*(largest+1)/2 // "1 2 3" may well be moves
+	coordinates := count == 2 && r.start > 1 && ts[r.start-1].isSign("(") && r.steps[0].Direction == 0
+	inRows := r.everyTile && 1 < rows && rows < count // "1 2 3 / 4 5"
+	r.notMoves = slices.ContainsFunc(r.steps, isBlank) || nested || coordinates || inRows
 	return r
 }
 

@@ -7,13 +7,14 @@ import (
 
 // A token is a word, a number, a move or a sign.
 type token struct {
-	text  string // in lower case, but for letters
-	role  role
-	n     int32 // the value of a number, a multiplier or a spelledNumber; -1 if it is too large to be meant
-	class class
-	sign  byte // of a sign; the direction of a name or an arrow
-	tight bool // no space comes before it
-	small bool // it has no capital
+	text   string // in lower case, but for letters
+	role   role
+	n      int32 // the value of a number, a multiplier or a spelledNumber; -1 if it is too large to be meant
+	class  class
+	sign   byte  // of a sign; the direction of a name or an arrow
+	closes uint8 // how many "]" follow it
+	tight  bool  // no space comes before it
+	small  bool  // it has no capital
 }
 
 type class uint8

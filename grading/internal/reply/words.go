@@ -34,6 +34,7 @@ const (
 	blankNoun
 	tileNoun
 	filler   // may stand between two moves
+	locating // makes a number or a list after it a position: "at [1, 2]", "row 2"
 	place    // makes a direction beside it a position: "top left", "left column"
 	unit     // makes a number before it an amount
 	repeat   // makes a number before it a count of the move before that
@@ -52,20 +53,12 @@ const (
 	necessity // what "no moves" must be followed by for that
 	pronoun   // may stand for the moves just given
 	boardNoun
-	goalNoun
-	solutionNoun // what "there is no" turns into a denial
-	qualifier    // may stand between the two
-	existence    // may stand before them
-	predicate    // may stand after them
-	solvable     // what a negative turns into a denial
-	possible     // the same, if it is said of solving
-	reachable    // the same, if it is said of the goal
-	solving      // what it may be impossible to do
-	distancing   // the writer does not hold what follows
-	comparing    // the clause is about shorter solutions
-	bounding     // the clause is about solutions up to some length
-	personal     // the clause is about the writer's own search
-	sweeping     // the clause is about boards in general
+	solving    // a word that a negative may turn into a denial
+	distancing // the writer does not hold what follows
+	comparing  // the clause is about shorter solutions
+	bounding   // the clause is about solutions up to some length
+	personal   // the clause is about the writer's own search
+	sweeping   // the clause is about boards in general
 
 	startsIdiom // is the first of two words that are one token
 )
@@ -94,40 +87,34 @@ var roles = index(map[role]string{
 	conjunction:   "but so therefore thus hence however because since although though",
 	opening:       "first firstly start begin",
 	sequel:        "then next finally lastly afterwards second third fourth fifth sixth now",
-	motion:        "move moves moving slide slides sliding tilt tilting go goes push shift bring swap swapping press action direction",
+	motion:        "move moves moving slide slides sliding tilt tilting go goes push shift bring swap swapping swapped exchange press action direction",
 	remarking:     "moves slides goes moving sliding swapping swap",
 	blankNoun:     "blank empty space gap zero",
 	tileNoun:      "tile tiles piece",
 	filler:        "and the it to followed by again once more step board square one time",
+	locating:      "at from to position positions index row rows col column cell coordinates",
 	place:         "top bottom upper lower middle center centre column corner edge side wall half neighbor neighbour",
 	unit:          "move moves step steps tilt tilts times inversion inversions tiles slides puzzle",
 	repeat:        "times steps spaces cells squares",
 	itemNoun:      "step move tilt action turn",
 	spelledNumber: "two three four five six seven eight nine ten few",
-	dangling:      "the a an to and then of is are we i with so but or let if at in need can be which now next",
+	dangling:      "the a an to and then of is are we i with so but or let if at in need can be which now next me",
 
-	negative:     "not never unsolvable unsolveable insolvable insoluble infeasible impossible unreachable",
-	failure:      "wrong incorrect fails failed fail illegal invalid",
-	success:      "work works solve reach lead help correct right",
-	ability:      "find solve know determine provide figure give come compute help",
-	knowing:      "sure certain know tell prove confirm determine",
-	refusal:      "give_up no_idea",
-	atGoal:       "already_solved no_moves",
-	necessity:    "needed required necessary",
-	pronoun:      "that this it which",
-	boardNoun:    "puzzle board configuration state position instance arrangement level goal",
-	goalNoun:     "goal target hole solved",
-	solutionNoun: "solution solutions sequence path way",
-	qualifier:    "possible valid legal feasible such finite move winning",
-	existence:    "is are be has exists admits",
-	predicate:    "exists exist can will could solves reaches within for possible",
-	solvable:     "solvable be_solved unsolvable unsolveable insolvable insoluble infeasible",
-	possible:     "possible impossible",
-	reachable:    "reachable be_reached unreachable",
-	solving:      "solve reach get transform sink complete win achieve",
-	distancing:   "not doubt thought could either",
-	comparing:    "fewer shorter less better faster quicker optimal shortest minimal minimum",
-	bounding:     "within under most limit depth only just",
+	negative:  "no not never unsolvable unsolveable insolvable insoluble infeasible impossible unreachable",
+	failure:   "wrong incorrect fails failed fail illegal invalid",
+	success:   "work works solve reach lead help correct right",
+	ability:   "find solve know determine provide figure give come compute help",
+	knowing:   "sure certain know tell prove confirm determine",
+	refusal:   "give_up no_idea",
+	atGoal:    "already_solved no_moves",
+	necessity: "needed required necessary",
+	pronoun:   "that this it which",
+	boardNoun: "puzzle board configuration state position instance arrangement level goal",
+	solving: "solvable be_solved unsolvable unsolveable insolvable insoluble infeasible possible impossible reach reachable " +
+		"be_reached unreachable solution solutions sequence path way feasible",
+	distancing: "not doubt thought could either",
+	comparing:  "fewer shorter less better faster quicker optimal shortest minimal minimum",
+	bounding:   "within under most limit depth only just",
 	personal: "me my head find found see mind aware know yet so_far thus_far hand mentally manually above these greedy greedily " +
 		"computer code tool tools easily directly obvious alone information details i think",
 	sweeping: "some half many certain always sometimes boards puzzles configurations states positions permutations",
@@ -146,13 +133,11 @@ func index(table map[role]string) map[string]role {
 	return byWord
 }
 
-// The marks with which models end their thinking, and those after which they no longer speak.
+// The marks with which models start and end their thinking, and those after which they no longer speak.
 var (
-	thoughtEnds = []string{"</think>", "</thinking>", "</thought>", "</reasoning>", "</scratchpad>", "[/THINK]", "<|channel|>final<|message|>"}
-	speechEnds  = []string{
-		"<think>", "<thinking>", "<thought>", "<scratchpad>", "[THINK]", "<|channel|>analysis",
-		"<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<|return|>", "<|end|>", "<end_of_turn>", "</s>",
-	}
+	thoughtStarts = []string{"<think>", "<thinking>", "<thought>", "<reasoning>", "<scratchpad>", "[THINK]", "<|channel|>analysis"}
+	thoughtEnds   = []string{"</think>", "</thinking>", "</thought>", "</reasoning>", "</scratchpad>", "[/THINK]", "<|channel|>final<|message|>"}
+	turnEnds      = []string{"<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<|return|>", "<|end|>", "<end_of_turn>", "</s>"}
 )
 
 var directionWords = map[string]byte{
@@ -176,26 +161,18 @@ var (
 	multiplierWords = map[string]int32{"twice": 2, "thrice": 3}
 )
 
-var (
-	letterOf  = [256]byte{'D': 'D', 'L': 'L', 'R': 'R', 'U': 'U', 'd': 'D', 'l': 'L', 'r': 'R', 'u': 'U'}
-	compassOf = [256]byte{'S': 'D', 'W': 'L', 'E': 'R', 'N': 'U', 's': 'D', 'w': 'L', 'e': 'R', 'n': 'U'}
-)
-
-func spelledIn(alphabet *[256]byte, text string) bool {
-	for i := range len(text) {
-		if alphabet[text[i]] == 0 {
-			return false
-		}
-	}
-	return text != ""
+// letterOf gives the direction of a letter or a compass point.
+var letterOf = [256]byte{
+	'D': 'D', 'L': 'L', 'R': 'R', 'U': 'U', 'd': 'D', 'l': 'L', 'r': 'R', 'u': 'U',
+	'S': 'D', 'W': 'L', 'E': 'R', 'N': 'U', 's': 'D', 'w': 'L', 'e': 'R', 'n': 'U',
 }
 
-func isLetters(text string) bool { return spelledIn(&letterOf, text) }
+func isLetters(text string) bool { return text != "" && strings.TrimLeft(text, "DLRUdlru") == "" }
 
-// appendLetters appends a step for each letter or compass point. None is both.
+// appendLetters appends a step for each letter or compass point.
 func appendLetters(steps []Step, text string) []Step {
 	for i := range len(text) {
-		steps = append(steps, Step{Direction: max(letterOf[text[i]], compassOf[text[i]]), Times: 1})
+		steps = append(steps, Step{Direction: letterOf[text[i]], Times: 1})
 	}
 	return steps
 }
