@@ -15,6 +15,7 @@ var endings = []struct{ text, want string }{
 	{"Then we slide 3, 6, 5.", "3 6 5"},
 	{"[(3, 'down'), (6, 'left')]", "3D 6L"},
 	{"[\n  3,\n  6,\n  5\n]", "3 6 5"},
+	{"RD\n\nanswer>UL</answer>", "U L"},
 	{"[3, 6]\nThe gap is now at [2, 1].", "3 6"},
 
 	// A printed board is no answer.

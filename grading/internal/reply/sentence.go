@@ -146,6 +146,7 @@ func (p *parser) offerRun(s *sentence, next *run) (offered bool) {
 	if s.runs == 0 {
 		l = l.under(p.heading)
 	}
+	l.enclosed = l.enclosed || s.stop.is(closingTag) && s.endsWith(next)
 	if next.notMoves || s.rejects(next, l) || s.isQuestion() && !l.has(alternative) {
 		return false
 	}
