@@ -1,4 +1,4 @@
-# A NATS server, two workers, and a producer that solves the example file.
+# A NATS server, two workers, the HTTP service, and a producer that solves the example file.
 # See docs/compose.md.
 
 # Each service names its own image after the project. Two that shared a name
@@ -15,7 +15,12 @@ services:
     # The health check needs wget, which only the alpine tags have. It ignores
     # no_proxy, so -Y off keeps it from a proxy that Docker puts in the environment.
     image: ${NATS_IMAGE:-nats:2.14.5-alpine}
-    command: ["--jetstream", "--store_dir", "/data", "--http_port", "8222"]
+    # Syncing each message before it is acknowledged has no flag, so it takes a file.
+    entrypoint: ["sh", "-c"]
+    command:
+      - |
+        echo 'jetstream {store_dir: /data, sync_interval: "${NATS_SYNC_INTERVAL:-always}"}' >/tmp/nats.conf
+        exec nats-server --config /tmp/nats.conf --http_port 8222
     # The server asks for no credentials, so other machines must not reach it.
     ports:
       - "127.0.0.1:${NATS_PORT:-4222}:4222"
@@ -32,6 +37,7 @@ services:
     command: ["worker", "--metrics", ":9090"]
     environment:
       FEWEST_SERVER: nats://nats:4222
+    # Through this folder the workers share their tables, and divide the host's memory.
     volumes:
       - tables:/cache
     healthcheck:
@@ -55,14 +61,13 @@ services:
       worker:
         condition: service_started
 
-  # It starts only when named: docker compose up -d serve
   serve:
     build: *build
-    profiles: [serve]
     command: ["serve", "--listen", ":8080", "--allow-open"]
     environment:
       FEWEST_SERVER: nats://nats:4222
       FEWEST_AUTH_TOKEN: ${FEWEST_AUTH_TOKEN:-}
+      FEWEST_PUBLIC_URL: http://127.0.0.1:${SERVE_PORT:-8080}
     # Without a token anyone may make it search, so other machines must not reach it.
     ports:
       - "127.0.0.1:${SERVE_PORT:-8080}:8080"

@@ -35,7 +35,7 @@ clean_up() {
 	fi >&2
 	# The label also finds the containers of `compose run`, which `down` may leave.
 	docker ps -aq --filter "label=fewest.stand-in=$project" | xargs -r docker rm -fv >/dev/null
-	compose --profile serve down --volumes >/dev/null 2>&1
+	compose down --volumes >/dev/null 2>&1
 	docker image prune -af --filter "label=fewest.stand-in=$project" >/dev/null
 	wait
 	remove_work
@@ -97,17 +97,20 @@ check_set_up() {
 	tables=$(docker exec "${workers[1]}" ls -R /cache)
 	quietly docker exec "${workers[0]}" fewest tables build --shape 3x4
 	[[ $(docker exec "${workers[1]}" ls -R /cache) != "$tables" ]] || fail "the workers do not share their tables"
-	say "set-up: not root, one port on loopback, shared tables"
+	docker exec "$nats" wget -Y off -qO - http://127.0.0.1:8222/jsz | grep -E '"sync_always": *true' >/dev/null ||
+		fail "the server does not sync each message"
+	say "set-up: not root, one port on loopback, shared tables, synced messages"
 }
 
 check_serve() {
 	local line serve
-	[[ -z $(containers serve) ]] || fail "serve started unasked"
+	serve=$(containers serve)
+	[[ -n $serve ]] || fail "up did not start serve"
 	line=$(documented 'up -d serve')
 	quietly eval "$line"
-	serve=$(containers serve)
 	await "serve's health" healthy "$serve"
 	[[ $(docker port "$serve") =~ ^8080/tcp\ -\>\ (127\.0\.0\.1:[0-9]+)$ ]] || fail "serve's ports: $(docker port "$serve")"
+	logged "\"url\":\"http://127.0.0.1:$SERVE_PORT\"" "$serve" || fail "serve did not log its published address"
 	busybox wget -Y off -qO - --post-data "$(<"$root/examples/boards.jsonl")" "http://${BASH_REMATCH[1]}/solve" | cmp - example.jsonl ||
 		fail "serve gives wrong results"
 	quietly docker stop "$serve"

@@ -39,7 +39,7 @@ func (a *app) brokerCommand() *cobra.Command {
 	flags.StringVar(&f.config.Token, "token", "", "`token` that clients must give")
 	flags.BoolVar(&f.allowOpen, "allow-open", false, "listen beyond loopback without a token")
 	flags.Var(&f.maxStore, "max-store", "the most that the store may take (default: three quarters of the free disk)")
-	flags.BoolVar(&f.config.SyncAlways, "sync", false, "sync every write to disk, so that a power cut loses nothing")
+	flags.BoolVar(&f.config.SyncAlways, "sync", true, "put every message on disk before acknowledging it; --sync=false is quicker, and a power cut then loses up to two minutes")
 	registerMetrics(cmd, &f.metrics)
 	registerStreams(cmd, &f.streams)
 	return cmd
@@ -54,8 +54,15 @@ func (f *brokerFlags) complete() error {
 	if !address.IsLoopback() && host != "localhost" && f.config.Token == "" && !f.allowOpen {
 		return usagef("anyone who can reach %s could use the queue: give --token, or --allow-open if that is meant", f.config.Listen)
 	}
-	if cache := solver.NewTables(solver.TablesConfig{}).Dir(); f.config.Store == "" && cache != "" && port != "0" {
-		f.config.Store = filepath.Join(cache, "broker-"+port)
+	if f.config.Store == "" {
+		cache := solver.NewTables(solver.TablesConfig{}).Dir()
+		if cache == "" {
+			return usagef("this user has no cache folder to keep batches in: give --store")
+		}
+		// A broker on any free port is never found again, so its store is temporary.
+		if port != "0" {
+			f.config.Store = filepath.Join(cache, "broker-"+port)
+		}
 	}
 	f.config.MaxStore = int64(f.maxStore)
 	return checkStreams(f.streams)

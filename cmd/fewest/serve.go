@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -17,8 +18,8 @@ import (
 
 type serveFlags struct {
 	serve.Config
-	listen string
-	fleet  fleetFlags
+	listen, publicURL string
+	fleet             fleetFlags
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -44,6 +45,7 @@ func (a *app) serveCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&f.listen, "listen", "127.0.0.1:8080", "`address` to listen on")
+	flags.StringVar(&f.publicURL, "public-url", "", "`URL` to print as the server's address, if callers reach it through a proxy or a published port")
 	flags.StringVar(&f.Token, "auth-token", "", "`token` that callers must give as Authorization: Bearer")
 	flags.BoolVar(&f.Open, "allow-open", false, "listen beyond loopback without a token")
 	flags.Var((*byteSize)(&f.MaxBody), "max-body", "the largest body of a request")
@@ -110,7 +112,7 @@ func (a *app) runServe(ctx context.Context, f serveFlags) error {
 			case <-serving.Done():
 			}
 		}()
-		a.log.Info().Str("url", "http://"+listener.Addr().String()).Msg("serving")
+		a.log.Info().Str("url", cmp.Or(f.publicURL, "http://"+listener.Addr().String())).Msg("serving")
 		return errors.Join(serve.Run(serving, listener, f.Config), q.Err())
 	})
 	if ctx.Err() != nil {

@@ -3,6 +3,8 @@ package serve
 import (
 	"encoding/json"
 	"errors"
+	"io"
+	"net"
 	"net/http"
 	"time"
 
@@ -19,15 +21,47 @@ var contentTypes = map[string]string{
 	"": "application/x-ndjson", write.JSONLines: "application/x-ndjson", write.JSON: "application/json", write.CSV: "text/csv; charset=utf-8",
 }
 
-// A response streams a request's rows. It implements batch.Outcomes.
+// connKey finds a request's net.Conn in its context.
+type connKey struct{}
+
+// A response streams a request's rows.
+//
+// Its status has long been sent when a later row fails, so the failure must show
+// in other ways. Under HTTP/1.1 the last chunk is missing. HTTP/1.0, which nginx
+// speaks by default, ends even a whole body by closing the connection, so there
+// the connection is reset. And since a proxy may hide either sign, a last line names the error.
 type response struct {
 	http.ResponseWriter
-	writer *write.Writer
-	rows   int64
-	begun  bool // the status has been sent
+	// unframed is the connection, if only its closing marks the end of the body.
+	unframed *net.TCPConn
+	writer   *write.Writer
+	rows     int64
+	// begun says that the status has been sent, and midLine that the last line has no end yet.
+	begun, midLine bool
+}
+
+func newResponse(w http.ResponseWriter, request *http.Request) *response {
+	r := &response{ResponseWriter: w}
+	if !request.ProtoAtLeast(1, 1) {
+		r.unframed, _ = request.Context().Value(connKey{}).(*net.TCPConn)
+	}
+	return r
+}
+
+// resetOnClose is set ahead of any failure, so that it holds even if the process is killed.
+func (r *response) resetOnClose(reset bool) {
+	linger := -1
+	if reset {
+		linger = 0
+	}
+	if r.unframed != nil {
+		_ = r.unframed.SetLinger(linger) // it fails only on a closed connection
+	}
 }
 
 func (r *response) open(d *options.Description) (err error) {
+	// Otherwise nginx holds rows back, and drops what it holds when the connection breaks.
+	r.Header().Set("X-Accel-Buffering", "no")
 	r.Header().Set("Content-Type", contentTypes[d.Output.Format])
 	if d.Output.Judge != 0 {
 		r.Header().Set("Content-Type", "text/plain; charset=utf-8")
@@ -47,7 +81,13 @@ func (r *response) Flush() error { return r.writer.Flush() }
 type sender struct{ response *response }
 
 func (s sender) Write(rows []byte) (int, error) {
-	s.response.begun = true
+	if len(rows) == 0 {
+		return 0, nil
+	}
+	if !s.response.begun {
+		s.response.resetOnClose(true)
+	}
+	s.response.begun, s.response.midLine = true, rows[len(rows)-1] != '\n'
 	control := http.NewResponseController(s.response.ResponseWriter)
 	if err := control.SetWriteDeadline(time.Now().Add(callerTimeout)); err != nil {
 		return 0, err
@@ -76,7 +116,23 @@ func statusOf(err error, callerGone bool) (code int, cause error) {
 	return http.StatusServiceUnavailable, err // whatever else fails is the fleet
 }
 
-func (r *response) sendError(code int, cause error) {
+// end follows the last row. Cause is nil if the response is whole.
+func (r *response) end(code int, cause error) {
+	switch {
+	case cause == nil:
+		r.resetOnClose(false)
+	case !r.begun:
+		r.sendStatus(code)
+		writeError(r.ResponseWriter, cause.Error())
+	case code != callerLeft:
+		if r.midLine {
+			_, _ = io.WriteString(sender{r}, "\n")
+		}
+		writeError(sender{r}, "the reply is cut off: "+cause.Error())
+	}
+}
+
+func (r *response) sendStatus(code int) {
 	header := r.Header()
 	header.Set("Content-Type", "application/json")
 	switch code {
@@ -86,5 +142,8 @@ func (r *response) sendError(code int, cause error) {
 		header.Set("Retry-After", "1")
 	}
 	r.WriteHeader(code)
-	_ = json.NewEncoder(r.ResponseWriter).Encode(map[string]string{"error": cause.Error()}) // there is nobody else to tell
+}
+
+func writeError(w io.Writer, message string) {
+	_ = json.NewEncoder(w).Encode(map[string]string{"error": message}) // there is nobody else to tell
 }

@@ -24,7 +24,11 @@ const (
 	callerTimeout = 30 * time.Second
 	// drainTime is how long requests may go on after a shutdown begins.
 	drainTime = 5 * time.Second
+	// farewellTime is how long those that are then cut off have to tell their callers.
+	farewellTime = time.Second
 )
+
+var errShutdown = refuse(http.StatusServiceUnavailable, "the server is shutting down")
 
 // Config configures a server. Its limits are all positive.
 type Config struct {
@@ -55,9 +59,15 @@ type server struct {
 // Run serves until ctx ends. It then takes no new request, and cuts off those that outlast drainTime.
 func Run(ctx context.Context, listener net.Listener, config Config) error {
 	s := newServer(config)
+	requests, cutOff := context.WithCancelCause(context.WithoutCancel(ctx))
+	defer cutOff(nil)
 	web := &http.Server{
 		Handler: s.routes(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: log.New(config.Log, "", 0),
+		ErrorLog:    log.New(config.Log, "", 0),
+		BaseContext: func(net.Listener) context.Context { return requests },
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, conn)
+		},
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
@@ -66,11 +76,15 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 		return err
 	case <-ctx.Done():
 	}
-	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
-	defer cancel()
-	err := web.Shutdown(draining)
-	if errors.Is(err, context.DeadlineExceeded) {
+	drained := time.AfterFunc(drainTime, func() {
 		config.Log.Warn().Int("requests", len(s.slots)).Msg("cutting off the requests that are still running")
+		cutOff(errShutdown)
+	})
+	defer drained.Stop()
+	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime+farewellTime)
+	defer cancel()
+	err := web.Shutdown(closing)
+	if errors.Is(err, context.DeadlineExceeded) {
 		err = web.Close()
 	}
 	for range config.MaxRequests { // each request withdraws its searches before it frees its slot
@@ -117,16 +131,17 @@ func refuse(code int, format string, args ...any) error {
 
 func (s *server) batchHandler(grading bool) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		start, out := time.Now(), &response{ResponseWriter: w}
+		start, out := time.Now(), newResponse(w, r)
 		err := s.admit(r)
 		if err == nil {
 			defer func() { <-s.slots }()
 			err = s.answer(out, r, grading)
 		}
-		code, cause := statusOf(err, r.Context().Err() != nil)
-		if err != nil && !out.begun {
-			out.sendError(code, cause)
+		if err != nil && errors.Is(context.Cause(r.Context()), errShutdown) {
+			err = errShutdown
 		}
+		code, cause := statusOf(err, r.Context().Err() != nil)
+		out.end(code, cause)
 		s.requests.WithLabelValues(r.URL.Path, strconv.Itoa(code)).Inc()
 		level := zerolog.DebugLevel
 		if code >= http.StatusInternalServerError {
