@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/fewest/fewest/internal/host"
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
@@ -19,20 +18,19 @@ import (
 type Config struct {
 	// Tables defaults to one set for the whole process.
 	Tables *Tables
-	// Memory bounds the bytes of one search. The default is DefaultMemory for
-	// one Solver a core.
+	// Memory bounds the bytes of one search. The default is DefaultMemory, or
+	// less while other processes that use the Tables' folder have large searches too.
 	Memory int64
+	// Solvers is how many in this process share the default Memory. The default is one a core.
+	Solvers int
 }
-
-// DefaultMemory shares two fifths of what the process may use among this many
-// Solvers, and gives none more than 4 GiB.
-func DefaultMemory(solvers int) int64 { return min(host.Memory()*2/5/int64(max(solvers, 1)), 4<<30) }
 
 // A Solver solves one instance at a time and reuses its memory. It is not safe
 // for concurrent use: give each goroutine its own.
 type Solver struct {
 	tables    *Tables
 	memory    int64
+	share     *hostShare // nil if the Config gave the memory
 	searchers [len(games)]game.Searcher
 	budget    game.Budget
 	answer    game.Answer
@@ -43,7 +41,19 @@ func New(config Config) *Solver {
 	if config.Tables == nil {
 		config.Tables = defaultTables()
 	}
-	return &Solver{tables: config.Tables, memory: cmp.Or(config.Memory, DefaultMemory(runtime.GOMAXPROCS(0)))}
+	s := &Solver{tables: config.Tables, memory: config.Memory}
+	if s.memory == 0 {
+		s.memory, s.share = DefaultMemory(cmp.Or(config.Solvers, runtime.GOMAXPROCS(0))), newHostShare(s.tables.Dir())
+	}
+	return s
+}
+
+// startBudget readies the budget of the next search. The caller releases s.share after it.
+func (s *Solver) startBudget(ctx context.Context, timeout time.Duration) {
+	s.budget = game.Budget{Context: ctx, Timeout: timeout, Memory: s.memory}
+	if s.share != nil {
+		s.budget.Share = s.share
+	}
 }
 
 // Solve solves one instance on a new Solver, for as long as ctx allows.

@@ -41,7 +41,8 @@ func (s *Splitter) begin(ctx context.Context, in *Instance, timeout, slice time.
 	if err := in.check(&task); err != nil {
 		return Result{Status: Invalid, Error: err.Error()}, nil
 	}
-	s.budget = game.Budget{Context: ctx, Timeout: timeout, Memory: s.memory}
+	(*Solver)(s).startBudget(ctx, timeout)
+	defer s.share.release()
 	if in.Kind == Puzzle {
 		s.budget.Slice = slice
 	}
@@ -65,7 +66,8 @@ func (s *Splitter) Search(ctx context.Context, in Instance, part Part) (Finding,
 	if !splits {
 		return Finding{}, errors.New("only a puzzle's search has parts")
 	}
-	s.budget = game.Budget{Context: ctx, Memory: s.memory}
+	(*Solver)(s).startBudget(ctx, 0)
+	defer s.share.release()
 	return searcher.SearchPart(in.task(), part, &s.budget)
 }
 

@@ -81,7 +81,7 @@ func (a *app) workerConfig(f searchFlags) (worker.Config, error) {
 		return worker.Config{}, usagef("--workers is from 1 to %d, not %d", mostThreads, f.threads)
 	}
 	threads := cmp.Or(f.threads, runtime.GOMAXPROCS(0))
-	config := solver.Config{Tables: a.tables(f.cache, threads), Memory: cmp.Or(int64(f.memory), solver.DefaultMemory(threads))}
+	config := solver.Config{Tables: a.tables(f.cache, threads), Memory: int64(f.memory), Solvers: threads}
 	return worker.Config{Threads: threads, Slice: f.slice, NewSolver: func() worker.Solver { return solver.New(config) }, Log: a.log}, nil
 }
 

@@ -2,6 +2,7 @@
 package host
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -12,18 +13,24 @@ import (
 
 // Memory returns the bytes of memory that the process may use in all.
 var Memory = sync.OnceValue(func() int64 {
-	const ifUnknown = 2 << 30
-	total := memory.TotalMemory()
-	if total == 0 {
-		total = ifUnknown
-	}
-	if limit, err := memlimit.FromCgroup(); err == nil {
-		total = min(total, limit)
-	}
 	// The runtime goes on reserving ahead of its needs, so half of what ulimit leaves is of use.
 	// The argument only asks for the limit, which is GOMEMLIMIT if that is set.
-	return min(int64(min(total, limitAtStart().left()/2)), debug.SetMemoryLimit(-1))
+	return min(int64(min(uint64(containerMemory()), limitAtStart().left()/2)), debug.SetMemoryLimit(-1))
 })
+
+func machineMemory() int64 {
+	const ifUnknown = 2 << 30
+	return int64(cmp.Or(memory.TotalMemory(), ifUnknown))
+}
+
+// containerMemory is the machine's, if no container has a lower limit.
+func containerMemory() int64 {
+	total := machineMemory()
+	if limit, err := memlimit.FromCgroup(); err == nil {
+		return int64(min(uint64(total), limit))
+	}
+	return total
+}
 
 // A ulimit is a limit on memory, and how much of it the runtime takes for itself.
 type ulimit struct {

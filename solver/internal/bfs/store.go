@@ -138,7 +138,7 @@ func (s *store[S]) grow() error {
 		slots = s.index.nextSize()
 	}
 	pageBytes := int64(unsafe.Sizeof(page[S]{})) + pageNodes*s.extraBytes
-	if int64(pages)*pageBytes+int64(slots)*slotBytes > s.budget.Memory || s.met >= maxNodes {
+	if !s.budget.Allows(int64(pages)*pageBytes+int64(slots)*slotBytes) || s.met >= maxNodes {
 		return ErrMemory
 	}
 	if int(pages) > len(s.pages) {

@@ -23,13 +23,35 @@ var ErrSliceOver = errors.New("the slice of time is over")
 type Budget struct {
 	Context context.Context
 	Timeout time.Duration // zero means none
-	Memory  int64         // bytes
+	Memory  int64         // bytes; ask through Allows or MemoryLimit
+	// Share, if set, may lower Memory while other processes search too.
+	Share Share
 
 	// Slice, if not zero, is how long the thread is the search's, waiting included.
 	Slice time.Duration
 
 	spent             time.Duration
 	checked, sliceEnd time.Time
+}
+
+// A Share is a search's part of memory that other processes use too. It changes as they come and go.
+type Share interface {
+	Limit() int64
+	// Allows is cheaper than Limit while the search is small.
+	Allows(bytes int64) bool
+}
+
+// Allows reports whether the search may grow to this many bytes.
+func (b *Budget) Allows(bytes int64) bool {
+	return bytes <= b.Memory && (b.Share == nil || b.Share.Allows(bytes))
+}
+
+// MemoryLimit returns the bytes that the search may take, for one that plans ahead.
+func (b *Budget) MemoryLimit() int64 {
+	if b.Share == nil {
+		return b.Memory
+	}
+	return min(b.Memory, b.Share.Limit())
 }
 
 // Charge counts search time that was spent elsewhere.

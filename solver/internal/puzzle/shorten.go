@@ -10,7 +10,7 @@ import (
 func shortenFor(part proof.Part, budget *game.Budget) (proof.Finding, error) {
 	before := budget.Spent()
 	var err error
-	part.Shortener.Run(shorten.Limits{Time: part.Allowance, Memory: budget.Memory, Least: part.Bound}, func() bool {
+	part.Shortener.Run(shorten.Limits{Time: part.Allowance, Memory: budget.MemoryLimit(), Least: part.Bound}, func() bool {
 		err = budget.Check()
 		return err != nil || budget.Spent()-before >= part.Slice
 	})

@@ -100,7 +100,7 @@ func grow[T any](t *table, s *[]T, more int) error {
 		return nil
 	}
 	size, old := max(len(*s)+more, cap(*s)+cap(*s)/2), bytesOf(*s)
-	if t.bytes()+int64(size)*int64(unsafe.Sizeof((*s)[0])) > t.budget.Memory || size >= 1<<31 {
+	if !t.budget.Allows(t.bytes()+int64(size)*int64(unsafe.Sizeof((*s)[0]))) || size >= 1<<31 {
 		return bfs.ErrMemory
 	}
 	*s = append(make([]T, 0, size), *s...)
