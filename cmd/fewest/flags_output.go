@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
@@ -51,7 +52,7 @@ func (f *runFlags) registerFormat(cmd *cobra.Command) {
 // registerMoves adds the flags that say how a solution is spelled.
 func (f *runFlags) registerMoves(cmd *cobra.Command) {
 	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.Output.Notation, "notation", "blank", "`spelling` of a puzzle move: blank (the way the blank goes), tile (the way the tile goes) or numbers")
+		flags.StringVar(&f.Output.Notation, "notation", "blank", "`spelling` of moves: for puzzles blank (the way the blank goes), tile (the way the tile goes) or numbers; for Sokoban player or lurd (walks in lower case)")
 		flags.BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
 		flags.BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	})
@@ -121,6 +122,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Header != nil
 	out.Summary.Details = f.details
+	f.Output.Pushes = slices.Contains(file.Header, "pushes") && !f.Input.Keep || slices.Contains(file.Header, "fewest_pushes")
 	if f.logResults {
 		out.ResultLog = &a.log
 	}

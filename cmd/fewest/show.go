@@ -52,7 +52,7 @@ func (a *app) showCommand() *cobra.Command {
 	flags.BoolVar(&f.all, "all", false, "draw every record, each to a file in -o that is named by its index")
 	flags.UintVar(&f.index, "index", 0, "the record to draw, counted from 0")
 	flags.StringVar(&f.id, "id", "", "the `id` of the record to draw")
-	flags.StringVar(&f.notation, "notation", "blank", "name a puzzle move by the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers")
+	flags.StringVar(&f.notation, "notation", "blank", "name a puzzle move by the way the `blank` goes, the way the tile goes, or the tile's number: blank, tile or numbers; lurd marks Sokoban's pushes")
 	flags.StringVar(&f.colour, "color", "auto", "`when` to use colour: auto, always or never")
 	cmd.MarkFlagsMutuallyExclusive("index", "id", "all")
 	complete(cmd, "image", "svg", "png")

@@ -85,7 +85,7 @@ func TestWriter(t *testing.T) {
 		"numbers":         {write.Options{Notation: "numbers"}, []string{`…"moves":[2,5,6]}`, "…", "…"}},
 		"states":          {write.Options{States: true}, []string{`…"states":[[[1,0,3],[4,2,5],[7,8,6]],[[1,2,3],[4,0,5],[7,8,6]],…,[[1,2,3],[4,5,6],[7,8,0]]]}`, "…", "…"}},
 		"states in CSV":   {write.Options{States: true, Format: "csv"}, []string{result + "states,…", `…,DRD,"[[[1,0,3],…]]]",,,,`, "…", "…"}},
-		"instances":       {write.Options{Instances: true}, []string{`{"id":"x,y","board":[[1,0,3],[4,2,5],[7,8,6]],"length":3,"moves":"DRD"}`, `{"board":…,"goal":[[0,1,2],[3,4,5],[6,7,8]],"max_moves":9}`, "…"}},
+		"instances":       {write.Options{Instances: true}, []string{`{"id":"x,y","board":[[1,0,3],[4,2,5],[7,8,6]],"length":3,"moves":"DRD"}`, `{"board":…,"goal":[[0,1,2],[3,4,5],[6,7,8]],"max_moves":9,"length":-1}`, "…"}},
 		"a judge":         {write.Options{Judge: 1525}, []string{"3", "-1", "error"}},
 		"yes or no":       {write.Options{Judge: 13459}, []string{"1", "0", "error"}},
 		"a judge's moves": {write.Options{Judge: 15644}, []string{"3", "DRD", "-1", "error"}},

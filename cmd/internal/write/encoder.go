@@ -54,8 +54,13 @@ func newEncoder(o Options) *encoder {
 	e.add(o.Instances, all, "max_moves", Integer, e.limit)
 	e.add(results, valid, "kind", Text, func(b []byte) []byte { return appendWord(b, e.record.Instance.Kind.String()) })
 	e.add(results, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
-	e.add(!o.Unlabelled, solved, "length", Integer, func(b []byte) []byte { return appendInt(b, len(r.Moves)) })
+	measured := solved
+	if o.Instances { // which have no status, so -1 says that there is no solution
+		measured |= 1 << solver.Unsolvable
+	}
+	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, r.Length()) })
 	e.add(!o.Unlabelled && !o.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
+	e.add(!o.LengthOnly && (o.Pushes || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
 	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
 	e.add(results, invalid, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
@@ -123,11 +128,21 @@ func (e *encoder) limit(b []byte) []byte {
 	return b
 }
 
+func (e *encoder) pushes(b []byte) []byte {
+	if in := &e.record.Instance; in.Kind.HasPushes() {
+		return appendInt(b, in.Pushes(e.result.Moves))
+	}
+	return b
+}
+
 // moves appends a solution in the notation.
 func (e *encoder) moves(b []byte, moves string) []byte {
 	notation := e.record.Instance.Kind.Notation(e.Notation)
 	if notation.Numbered {
 		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
+	}
+	if notation.Cased {
+		moves = e.record.Instance.Cased(moves)
 	}
 	start := len(b)
 	b = appendWord(b, moves)
@@ -154,7 +169,14 @@ func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
 		e.err = errors.New("the solver gave no analysis")
 	}
 	moves, start := e.result.Best.At(i), len(b)
-	if !state.Kind.Notation(e.Notation).Numbered {
+	switch notation := state.Kind.Notation(e.Notation); {
+	case notation.Cased: // each is a first move, so they are spelled one by one
+		b = append(b, '"')
+		for _, move := range moves {
+			b = append(b, state.Cased(string(move))...)
+		}
+		return append(b, '"')
+	case !notation.Numbered:
 		b = e.moves(b, moves)
 		slices.Sort(b[start+1 : len(b)-1])
 		return b

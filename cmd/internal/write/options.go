@@ -81,7 +81,7 @@ type Options struct {
 	Analyze bool
 	// BestEffort adds the solution that was found to a row that gave up.
 	BestEffort bool
-	// Judge is the problem whose answers are written instead of rows, or 0.
+	// Judge is the problem whose answers are written instead of rows, or 0. With Instances, its input is.
 	Judge int
 	// RawCSV leaves cells as they are that a spreadsheet would run as formulas.
 	RawCSV bool
@@ -89,7 +89,9 @@ type Options struct {
 	Terminal bool
 	// Continue leaves out the header, which a resumed file has.
 	Continue bool
-	Extra    []Column
+	// Pushes gives a table the column pushes. A new table has it anyway if its first row is of a game with pushes.
+	Pushes bool
+	Extra  []Column
 	// Prompt, if set, gives each valid row a last field of that name.
 	Prompt func(solver.Instance) string
 	// Instances asks for rows of input, labelled with length and moves.
@@ -107,7 +109,7 @@ func (o Options) Validate() error {
 	err := cmp.Or(checkChoice("--output-format", o.Format, Formats()), checkChoice("--notation", o.Notation, Notations()), judgeErr)
 	switch {
 	case err != nil:
-	case o.Judge != 0 && (o.Keep != nil || o.States || o.Instances || len(o.Extra) > 0 || cmp.Or(o.Format, JSONLines) != JSONLines):
+	case o.Judge != 0 && (o.Keep != nil || o.States || len(o.Extra) > 0 || cmp.Or(o.Format, JSONLines) != JSONLines):
 		err = errors.New("--judge prints only the problem's answers; it does not go with --keep, --states, grading, CSV or Parquet")
 	case o.Judge != 0 && (o.Analyze || o.BestEffort):
 		err = errors.New("--judge prints only the problem's answers; it does not go with --analyze or --best-effort")

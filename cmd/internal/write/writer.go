@@ -1,9 +1,11 @@
 package write
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/columnar"
@@ -23,38 +25,57 @@ type Writer struct {
 	parquet *columnar.Writer // if out is that
 	csv     *table           // nil for other formats
 	problem read.Problem
-	encoder *encoder
+	options Options
+	encoder *encoder // nil until the first row
 	pending []byte
 	before  string // the next row of a JSON array
 }
 
 // NewWriter returns a Writer that buffers its output and never closes out.
-func NewWriter(out io.Writer, o Options) (w *Writer, err error) {
+func NewWriter(out io.Writer, o Options) (*Writer, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	w = &Writer{out: out, encoder: newEncoder(o), before: arrayStart}
+	w := &Writer{out: out, options: o, before: arrayStart}
 	w.problem, _ = read.ProblemOf(o.Judge) // Validate has checked it
-	kept := cmp.Or(o.Keep, new(read.Schema))
+	return w, nil
+}
+
+// begin fixes the columns, unless that is done, for a first row of this kind.
+func (w *Writer) begin(first solver.Kind) (err error) {
+	if w.encoder != nil {
+		return nil
+	}
+	o := w.options
+	o.Pushes = o.Pushes || !o.Continue && first.HasPushes()
+	encoder, kept := newEncoder(o), cmp.Or(o.Keep, new(read.Schema))
 	switch o.Format {
 	case Parquet:
-		w.parquet, err = columnar.NewWriter(out, kept.Names, kept.Parquet, w.encoder.columns)
+		if w.parquet, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, encoder.columns); err != nil {
+			return err
+		}
 		w.out = w.parquet
 	case CSV:
-		w.csv = newTable(w.encoder, kept)
+		w.csv = newTable(encoder, kept)
 		if !o.Continue {
 			w.pending = w.csv.header()
 		}
 	}
-	return w, err
+	w.encoder = encoder
+	return nil
 }
 
 // Write adds the row of a record and its result. Extra has a value for each
 // column of Options.Extra, where "" is none.
 func (w *Writer) Write(index int64, rec *read.Record, result solver.Result, extra []string) error {
+	if err := w.begin(rec.Instance.Kind); err != nil {
+		return err
+	}
 	start, e := len(w.pending), w.encoder
 	e.index, e.record, e.result, e.extra, e.err = index, rec, result, extra, nil
 	switch {
+	case w.problem.Kind != 0 && e.Instances:
+		w.pending = appendInput(w.pending, rec.Instance.Board)
 	case w.problem.Kind != 0:
 		w.pending = appendAnswer(w.pending, w.problem, result)
 	case w.csv != nil:
@@ -89,6 +110,9 @@ func (w *Writer) Flush() error {
 
 // Close finishes the output.
 func (w *Writer) Close() error {
+	if err := w.begin(0); err != nil {
+		return err
+	}
 	if w.before != arrayStart {
 		w.pending = append(w.pending, "\n]\n"...)
 	} else if w.encoder.Format == JSON {
@@ -116,4 +140,19 @@ func appendAnswer(dst []byte, p read.Problem, result solver.Result) []byte {
 		dst = append(append(dst, '\n'), result.Moves...)
 	}
 	return append(dst, '\n')
+}
+
+// appendInput appends a board as the problems give one: tiles with spaces between
+// them, or marble cells under a line with their numbers of rows and columns.
+func appendInput(dst []byte, board solver.Board) []byte {
+	if board.Kind == solver.Marble {
+		dst = fmt.Appendln(dst, board.Rows, board.Cols)
+	}
+	for row := range slices.Chunk(board.Cells, board.Cols) {
+		if board.Kind == solver.Puzzle {
+			row = bytes.Trim(fmt.Append(nil, row), "[]")
+		}
+		dst = append(append(dst, row...), '\n')
+	}
+	return dst
 }
