@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oldest test-system test-oracle test-parquet test-install test-python test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-system test-oracle test-parquet test-install test-python test-deploy test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -57,6 +57,9 @@ test-install: ## Check the archive, go install, completion and use as a library
 
 test-python: build ## Lint, type-check, install and test clients/python; needs flake8, mypy, pip, setuptools and wheel
 	scripts/test-python.sh bin/fewest
+
+test-deploy: build ## Check the Kubernetes manifests, and run their commands with bin/fewest
+	go -C deploy test -count 1 .
 
 test-compose: ## Check the Compose fleet under faults; needs Docker but pulls no image
 	scripts/test-compose.sh
