@@ -2,7 +2,6 @@ package columnar
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -78,19 +77,32 @@ func (s *shredder) mapping(n *node, repetition int) bool {
 }
 
 func (s *shredder) object(n *node, repetition int) bool {
-	found := 0
-	for _, child := range n.children {
-		var json []byte
-		for _, member := range slices.Backward(n.members) { // the last of equal names counts
-			if bytes.Equal(member.Name, child.name) {
-				json = member.Value
-				found++
-				break
-			}
+	fits := true
+	for i, member := range n.members {
+		children := n.childrenNamed(member.Name, i)
+		for _, child := range children {
+			fits = fits && (s.columns != nil || child.value == nil)
+			child.value = member.Value // the last of equal names counts
 		}
-		if !s.value(child, json, repetition) {
-			return false
+		fits = fits && (s.columns != nil || len(children) > 0)
+	}
+	for _, child := range n.children {
+		fits = fits && s.value(child, child.value, repetition)
+		child.value = nil
+	}
+	return fits
+}
+
+// childrenNamed returns the children of a name, which is likely to be that of child i.
+func (n *node) childrenNamed(name []byte, i int) []*node {
+	if n.byName == nil {
+		n.byName = map[string][]*node{}
+		for _, child := range n.children {
+			n.byName[string(child.name)] = append(n.byName[string(child.name)], child)
 		}
 	}
-	return s.columns != nil || found == len(n.members)
+	if len(n.byName) == len(n.children) && i < len(n.children) && bytes.Equal(n.children[i].name, name) {
+		return n.children[i : i+1]
+	}
+	return n.byName[string(name)]
 }

@@ -38,7 +38,10 @@ type node struct {
 	repeats    int // the repetition of a list's or map's elements after the first
 	first, end int // the columns of its leaves
 
-	members rawjson.Object // memory for shredding an object
+	// These serve to shred an object.
+	members rawjson.Object
+	byName  map[string][]*node // its children
+	value   []byte             // the member of the parent's object in hand
 }
 
 func newTree(root parquet.Node) *node { return newNode(named{root, ""}, 0, 0, 0) }

@@ -13,13 +13,15 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
+	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 )
 
 const (
 	// A page and a row group hold about this many bytes of JSON.
 	pageSize, groupSize = 64 << 10, 12 << 20
-	// maxFields bounds the memory of a Writer, which has buffers for each column.
+	// maxFields bounds the columns, each of which has its buffers and a value in every row.
+	// There can be more only if one record has that many.
 	maxFields = 2000
 	// maxInnerFields bounds the columns that the objects within rows may add. An
 	// object with ever new names is a map, and is stored as JSON.
@@ -36,12 +38,14 @@ type Writer struct {
 	origin *File
 	spool  *stream.Spool
 
-	fields  []*draft
-	byName  map[string]*draft
-	results int // the number of fields that stay last
-	spare   int // inner fields
-	members rawjson.Object
-	trial   shredder
+	fields     []*draft
+	byName     map[string]*draft
+	results    int // the number of fields that stay last
+	spare      int // inner fields
+	widest     int // the most members of a row
+	members    rawjson.Object
+	line, rest []byte
+	trial      shredder
 }
 
 // A draft is a field whose type is still open.
@@ -62,6 +66,9 @@ func NewWriter(out io.Writer, kept []string, origin *File, results rawjson.Objec
 		w.field(result.Name).observe(result.Value, &w.spare)
 	}
 	w.results = len(w.fields)
+	if origin == nil && len(kept) > maxFields {
+		kept = nil // the rows will name as many as there is room for
+	}
 	for i, name := range kept {
 		if d := w.field([]byte(name)); origin != nil && d.origin == nil {
 			d.origin = origin.root.children[i]
@@ -82,27 +89,76 @@ func (w *Writer) field(name []byte) *draft {
 
 // Write takes whole lines of a JSON object each.
 func (w *Writer) Write(lines []byte) (int, error) {
+	spooled, at := 0, 0
 	for line := range bytes.Lines(lines) {
 		if err := w.members.Parse(line, nil); err != nil {
 			return 0, err
 		}
-		known := len(w.fields)
-		for _, member := range w.members {
-			d := w.field(member.Name)
-			d.observe(member.Value, &w.spare)
-			d.value, d.long = member.Value, d.long || len(member.Value) > maxBounded
-		}
-		if len(w.fields) > max(known, maxFields) {
-			return 0, fmt.Errorf("the rows have more than %d different fields; write JSON Lines instead of Parquet", maxFields)
-		}
-		for _, d := range w.fields {
-			if d.origin != nil && !w.trial.value(d.origin, d.value, 0) {
-				d.origin = nil
+		if !w.makeRoom() {
+			w.foldRest()
+			if _, err := w.spool.Write(slices.Concat(lines[spooled:at], w.line)); err != nil {
+				return 0, err
 			}
-			d.value = nil
+			if err := w.members.Parse(w.line, nil); err != nil {
+				return 0, err
+			}
+			spooled = at + len(line)
 		}
+		w.observe()
+		at += len(line)
 	}
-	return w.spool.Write(lines)
+	_, err := w.spool.Write(lines[spooled:])
+	return len(lines), err
+}
+
+// makeRoom adds the new fields of the row in hand while there is room, and reports whether all have a column.
+func (w *Writer) makeRoom() bool {
+	w.widest = max(w.widest, len(w.members))
+	if len(w.fields)+len(w.members) <= maxFields {
+		return true
+	}
+	for _, member := range w.members {
+		if w.byName[string(member.Name)] != nil {
+			continue
+		}
+		if len(w.fields) >= max(maxFields, w.widest+w.results) && string(member.Name) != field.Rest {
+			return false
+		}
+		w.field(member.Name)
+	}
+	return true
+}
+
+// foldRest sets line to the row in hand, with its fields that have no column in one string, as CSV has them.
+func (w *Writer) foldRest() {
+	w.line, w.rest = append(w.line[:0], '{'), append(w.rest[:0], '{')
+	for _, member := range w.members {
+		object := &w.line
+		if w.byName[string(member.Name)] == nil {
+			object = &w.rest
+		}
+		*object = append(append(append(rawjson.AppendString(*object, member.Name), ':'), member.Value...), ',')
+	}
+	w.rest[len(w.rest)-1] = '}'
+	w.line = append(rawjson.AppendString(append(w.line, `"`+field.Rest+`":`...), w.rest), "}\n"...)
+}
+
+// observe widens the fields' types to hold the row in hand.
+func (w *Writer) observe() {
+	for _, member := range w.members {
+		d := w.field(member.Name)
+		d.observe(member.Value, &w.spare)
+		d.value, d.long = member.Value, d.long || len(member.Value) > maxBounded
+	}
+	if w.origin == nil {
+		return
+	}
+	for _, d := range w.fields {
+		if d.origin != nil && !w.trial.value(d.origin, d.value, 0) {
+			d.origin = nil
+		}
+		d.value = nil
+	}
 }
 
 // Close writes the file. It does not close the underlying writer.
@@ -150,11 +206,11 @@ func wholeLines(data []byte, _ bool) (advance int, lines []byte, err error) {
 func (w *Writer) options() []parquet.WriterOption {
 	root := group{Node: parquet.Group{}}
 	for _, d := range w.fields {
-		field := d.field()
+		column := d.field()
 		if d.origin != nil {
-			field = d.origin.field
+			column = d.origin.field
 		}
-		root.fields = append(root.fields, named{writable(field, d.long), d.name})
+		root.fields = append(root.fields, named{writable(column, d.long), d.name})
 	}
 	schema := parquet.NewSchema("schema", root)
 	options := []parquet.WriterOption{
@@ -166,6 +222,10 @@ func (w *Writer) options() []parquet.WriterOption {
 		parquet.PageBufferSize(pageSize),
 		parquet.DataPageStatistics(false),              // they would copy long strings into page headers
 		parquet.CreatedBy("fewest", "1", "parquet-go"), // no real version, so that releases write the same bytes
+	}
+	if columns := len(schema.Columns()); columns > maxInnerFields {
+		// By default each column takes 32 KiB for its pages, however few its values.
+		options = append(options, parquet.ColumnPageBuffers(parquet.NewChunkBufferPool(max(groupSize/columns, 256))))
 	}
 	for _, path := range schema.Columns() {
 		if w.byName[path[0]].long {
