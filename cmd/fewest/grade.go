@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -70,7 +71,7 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if f.Grade.Answers != "" {
 		f.file.Inputs = []string{f.Grade.Answers}
 	}
-	summary, err := f.openSummary(paths)
+	summary, err := f.openSummary(paths, a.console.Share(os.Stdout))
 	if err != nil {
 		return err
 	}
@@ -92,7 +93,7 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 }
 
 // openSummary opens the file of --summary, if there is one, before the work that a wrong path would waste.
-func (f *gradeFlags) openSummary(paths []string) (*outfile.File, error) {
+func (f *gradeFlags) openSummary(paths []string, stdout io.Writer) (*outfile.File, error) {
 	if f.summary == "" {
 		return nil, nil //nolint:nilnil // there is none
 	}
@@ -103,7 +104,7 @@ func (f *gradeFlags) openSummary(paths []string) (*outfile.File, error) {
 	if len(paths) == 0 {
 		paths = []string{"-"}
 	}
-	return outfile.Open(outfile.Config{Path: f.summary, Stdout: os.Stdout, Stdin: os.Stdin, Inputs: slices.Concat(f.file.Inputs, paths)}, nil)
+	return outfile.Open(outfile.Config{Path: f.summary, Stdout: stdout, Stdin: os.Stdin, Inputs: slices.Concat(f.file.Inputs, paths)}, nil)
 }
 
 func (f *gradeFlags) writeSummary(file *outfile.File, tally *grade.Tally) (err error) {

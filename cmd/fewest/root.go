@@ -70,6 +70,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.PersistentFlags().BoolVar(&a.exitWithParent, "exit-with-parent", false, "stop when the process that started this one has gone")
 	complete(root, "log-level", "debug", "info", "warn", "error", "disabled")
 	complete(root, "log-format", "json", "console")
+	root.SetOut(a.console.Share(os.Stdout))
 	root.SetUsageFunc(printUsage)
 	cobra.EnableCommandSorting = false
 	addCommands(root, "Commands for boards", a.solveCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(), a.inspectCommand(), a.serveCommand())

@@ -48,7 +48,7 @@ func (a *app) statusCommand() *cobra.Command {
 
 func showStatus(ctx context.Context, w io.Writer, p *producer.Producer, ids []string, asJSON, watch bool) error {
 	const clearScreen = "\x1b[H\x1b[2J"
-	onScreen := watch && report.IsTerminal(os.Stdout) && os.Getenv("TERM") != "dumb"
+	onScreen := watch && report.TakesEscapes(os.Stdout)
 	for tick := time.Tick(time.Second); ; {
 		status, err := p.Status(ctx, ids...)
 		switch {

@@ -10,14 +10,13 @@ import (
 // written returns what a console that takes its file for a terminal, or not, makes of a run.
 func written(t *testing.T, terminal bool) string {
 	t.Helper()
-	t.Setenv("TERM", "xterm")
 	path := filepath.Join(t.TempDir(), "console")
 	file, err := os.Create(path)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	c := &Console{file: file, terminal: terminal}
+	c := &Console{file: file, terminal: terminal, erasable: terminal}
 	for _, step := range []struct{ status, output string }{{"one", "a row\n"}, {"two", "half"}, {"three", " a row\n"}, {"four", ""}, {"", ""}} {
 		c.Show(step.status)
 		if _, err := io.WriteString(c, step.output); err != nil {

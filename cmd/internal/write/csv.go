@@ -113,7 +113,7 @@ func AppendCSV(dst []byte, cells []string, o Options) []byte {
 // appendCell appends a cell and a comma.
 func appendCell(dst, text []byte, o *Options) []byte {
 	guard := ""
-	if !o.RawCSV && isFormula(text) {
+	if !o.RawCSV && (isFormula(text) || looksGuarded(text)) {
 		guard = "'"
 	}
 	if o.Terminal {
@@ -138,7 +138,7 @@ func appendCell(dst, text []byte, o *Options) []byte {
 func isFormula(text []byte) bool {
 	for i, c := range text {
 		switch c {
-		case ' ':
+		case ' ', '\n':
 		case '+', '-':
 			_, err := strconv.ParseFloat(string(text[i:]), 64)
 			return err != nil && len(bytes.Trim(text[i+1:], "0123456789 ,;/_.\r\n")) > 0
@@ -147,4 +147,12 @@ func isFormula(text []byte) bool {
 		}
 	}
 	return false
+}
+
+// looksGuarded reports whether a cell starts with an apostrophe that the reader would take for a guard and remove.
+func looksGuarded(text []byte) bool {
+	if len(text) == 0 || text[0] != '\'' {
+		return false
+	}
+	return bytes.IndexAny(bytes.TrimLeft(text, "' "), "=+-@\t\r\n") == 0
 }

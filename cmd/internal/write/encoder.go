@@ -48,7 +48,7 @@ func newEncoder(o Options) *encoder {
 		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
 	)
 	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
-	e.add(true, all, "id", Value, func(b []byte) []byte { return append(b, e.record.ID...) })
+	e.add(true, all, "id", Value, func(b []byte) []byte { return e.appendStrict(b, e.record.ID) })
 	e.add(o.Instances, all, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
 	e.add(o.Instances, all, "goal", Value, e.goal)
 	e.add(o.Instances, all, "max_moves", Integer, e.limit)
@@ -96,7 +96,7 @@ func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func
 func (e *encoder) appendRow(b []byte) []byte {
 	b = append(b, '{')
 	if kept := e.record.Kept; e.Keep != nil && len(kept) > len("{}") {
-		b = append(append(b, kept[1:len(kept)-1]...), ',')
+		b = append(e.appendStrict(b, kept[1:len(kept)-1]), ',')
 	}
 	for i := range e.fields {
 		f := &e.fields[i]

@@ -1,0 +1,37 @@
+package write
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/solver"
+)
+
+func TestCellsThatASpreadsheetWouldRunAreGuarded(t *testing.T) {
+	for cell, want := range map[string]string{
+		"=A1": "'=A1", "-k3Xa": "'-k3Xa", "\n=A1": "\"'\n=A1\"", " \n @x": "\"' \n @x\"", "-1 2 3": "-1 2 3", "\n1 2": "\"\n1 2\"",
+		// The reader takes one apostrophe off these, and none off the last.
+		"'=A1": "''=A1", "' -1": "'' -1", "'tis": "'tis",
+	} {
+		if got := string(AppendCSV(nil, []string{cell}, Options{})); got != want+"\n" {
+			t.Errorf("%q became %q", cell, got)
+		}
+	}
+}
+
+func TestKeptRecordsAreStrictJSON(t *testing.T) {
+	var out strings.Builder
+	w, err := NewWriter(&out, Options{Keep: new(read.Schema)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	record := read.Record{ID: []byte(`[NaN]`), Kept: []byte(`{"NaN":NaN,"a":[Infinity,-Infinity,-1],"b":"\"NaN\\","c":NaN}`)}
+	if err := w.Write(0, &record, solver.Result{Status: solver.Invalid}, nil); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	const want = `{"NaN":null,"a":["Infinity","-Infinity",-1],"b":"\"NaN\\","c":null,"fewest_index":0,"fewest_id":[null],`
+	if !strings.HasPrefix(out.String(), want) {
+		t.Errorf("got %s", &out)
+	}
+}

@@ -1,0 +1,104 @@
+//go:build unix
+
+package e2e
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/creack/pty"
+)
+
+func TestARetryKeepsItsRowsWhenItIsStopped(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			out := filepath.Join(t.TempDir(), "out.jsonl")
+			if got := run(t, retryInput, append([]string{"solve", "-o", out}, littleMemory...)...); got.status != 3 {
+				t.Fatalf("no row gave up: %+v", got)
+			}
+			retry := start(t, "solve", "-o", out, "--resume", "--retry")
+			retry.feed([]byte(retryInput)) // and it waits for more
+			awaitLines(t, filepath.Join(filepath.Dir(out), ".out.jsonl.part"), 3)
+			retry.signal(signal)
+			retry.wait()
+
+			// With so little memory the row cannot be solved again.
+			output(t, retryInput, append([]string{"solve", "-o", out, "--resume"}, littleMemory...)...)
+			sameLines(t, readFile(t, out), output(t, retryInput, "solve"))
+		})
+	}
+}
+
+func TestARetryCompletesAGradedRow(t *testing.T) {
+	t.Parallel()
+	// The board is won in one tilt. The reply leads to a state whose search needs more than littleMemory.
+	board := `["....................","OR..R....R....R.....",` + `"#..#......#.....#...",` + strings.Repeat(`"....#........#......","........#..........#","#.......B...#.......",`, 5) + `"...................."]`
+	input, out := writeFile(t, `{"board":`+board+`,"reply":"DRDL"}`), filepath.Join(t.TempDir(), "out.jsonl")
+	args := []string{"grade", input, "--moves-field", "reply", "-o", out, "--resume"}
+	if got := run(t, "", slices.Concat(args, littleMemory)...); got.status != 3 || !strings.Contains(readFile(t, out), `"solved"`) || strings.Contains(readFile(t, out), "remaining") {
+		t.Fatalf("got %+v and %s", got, readFile(t, out))
+	}
+	output(t, "", append(args, "--retry")...)
+	sameLines(t, readFile(t, out), output(t, "", args[:4]...))
+}
+
+func TestNoControlCharacterReachesATerminal(t *testing.T) {
+	t.Parallel()
+	input := filepath.Join(t.TempDir(), "a\u009b.jsonl")
+	check(t, os.WriteFile(input, []byte(`{"id":"a\u009b","g":"a\u009b","board":"103425786","reply":"DRD"}`), 0o600))
+	for _, args := range [][]string{
+		{"inspect", input, "--json"},
+		{"grade", input, "--moves-field", "reply", "--group-by", "g", "--summary", "-", "-o", os.DevNull, "--log-format", "json"},
+	} {
+		screen, terminal, err := pty.Open()
+		check(t, err)
+		cmd := command(t, args...)
+		cmd.Stdout, cmd.Stderr = terminal, terminal
+		check(t, cmd.Start())
+		check(t, terminal.Close())
+		shown, _ := io.ReadAll(screen) // it ends with an error when the process exits
+		check(t, cmd.Wait())
+		check(t, screen.Close())
+		if text := string(shown); strings.Contains(text, "\u009b") || !strings.Contains(text, `a\u009b`) {
+			t.Errorf("%s showed %q", args[0], text)
+		}
+	}
+}
+
+func TestSystemAFinishedOutputIsOnDisk(t *testing.T) {
+	needs(t, "strace")
+	t.Parallel()
+	input := writeFile(t, oneBoard+"\n")
+	for name, want := range map[string][]string{
+		// The journal marks the file as unfinished from before its first row until after its sync.
+		"out.jsonl":   {"fsync out.jsonl.resume", "fsync d", "write out.jsonl", "fsync out.jsonl", "unlinkat out.jsonl.resume", "fsync d"},
+		"out.parquet": {"write .out.parquet.part", "fsync .out.parquet.part", "rename .out.parquet.part", "fsync d"},
+	} {
+		folder := filepath.Join(t.TempDir(), "d")
+		check(t, os.Mkdir(folder, 0o700))
+		p, trace := traced(t, "write,fsync,unlinkat,renameat,renameat2,flock", "solve", input, "-o", filepath.Join(folder, name))
+		p.exits(0, "summary")
+		var calls []string
+		for _, call := range regexp.MustCompile(`(?m)^\d+ +(write|fsync|unlinkat|rename|flock)\w*\(.*?(`+regexp.QuoteMeta(folder)+`[^>"]*)`).FindAllStringSubmatch(readFile(t, trace), -1) {
+			calls = append(calls, call[1]+" "+filepath.Base(call[2]))
+			// On CIFS, a lock on a file bars its holder's writes through any other descriptor.
+			if (call[1] == "flock") != strings.HasSuffix(call[2], ".lock") && call[1] != "unlinkat" {
+				t.Errorf("%s: the run both locks and writes a file: %s", name, call[0])
+			}
+		}
+		rest := calls
+		for _, step := range want {
+			at := slices.Index(rest, step)
+			if at < 0 {
+				t.Fatalf("%s: %q is missing from its place in %q", name, step, calls)
+			}
+			rest = rest[at+1:]
+		}
+	}
+}
