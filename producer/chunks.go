@@ -33,9 +33,9 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 
 // A chunkKey is what the rows of one chunk have in common.
 type chunkKey struct {
-	kind                solver.Kind
-	lane                uint8
-	details, lengthOnly bool
+	kind    solver.Kind
+	lane    uint8
+	options solver.Options
 }
 
 // An openChunk is the last job of a chunkKey, which may have room for more rows.
@@ -45,22 +45,19 @@ type openChunk struct {
 	work time.Duration
 }
 
-// jobs packs the page's missing rows into chunks. The template gives the batch and the terms of its searches.
-func (pg *page) jobs(template queue.Job, size chunkSize) (jobs []queue.Job) {
+// jobs packs the page's missing rows into chunks, but for those in skip.
+// The template has what all of the batch's jobs have in common.
+func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (jobs []queue.Job) {
 	template.Tag, template.Patience = queue.PageTag(pg.first), size.patience
 	var open []openChunk // a page has only a few keys
 	for i := range pg.rows {
-		if pg.answers[i].status != 0 {
+		if pg.answers[i].status != 0 || skip[i] {
 			continue
 		}
 		info := &pg.rows[i]
-		key := info.chunkKey
-		key.lengthOnly = key.lengthOnly || template.LengthOnly
-		if info.lowerBound > 0 { // a bound is a header, so its row has a job of its own
-			job := key.job(template)
-			job.LowerBound, job.Chunk = int(info.lowerBound), pg.appendTask(nil, i)
-			jobs = append(jobs, job)
-			continue
+		key := chunkKey{info.kind, info.lane, pg.groups[info.group].Options}
+		if len(pg.earlier) > 0 {
+			key.options.KnownBound = max(key.options.KnownBound, pg.earlier[i].LowerBound)
 		}
 		at := slices.IndexFunc(open, func(c openChunk) bool { return c.key == key })
 		first := at < 0
@@ -69,7 +66,8 @@ func (pg *page) jobs(template queue.Job, size chunkSize) (jobs []queue.Job) {
 		}
 		c, work := &open[at], time.Duration(info.work)
 		if first || c.work+work > size.work || len(jobs[c.job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
-			job := key.job(template)
+			job := template
+			job.Route, job.Options = queue.Route{Kind: key.kind, Lane: lanes[key.lane]}, key.options
 			if key.lane == quick {
 				job.Chunk = newChunkBuffer(min(len(pg.data)+2*len(pg.rows), size.bytes+maxTravellingID))
 			}
@@ -79,12 +77,6 @@ func (pg *page) jobs(template queue.Job, size chunkSize) (jobs []queue.Job) {
 		jobs[c.job].Chunk = pg.appendTask(jobs[c.job].Chunk, i)
 	}
 	return jobs
-}
-
-func (k chunkKey) job(template queue.Job) queue.Job {
-	template.Route = queue.Route{Kind: k.kind, Lane: lanes[k.lane]}
-	template.LengthOnly = k.lengthOnly
-	return template
 }
 
 // chunkBuffers holds the chunks of quick jobs that the server has stored, as *[]byte.

@@ -16,9 +16,9 @@ func pack(t *testing.T, size chunkSize, boards ...solver.Instance) (jobs []strin
 	t.Helper()
 	pg := newPage(0)
 	for _, board := range boards {
-		pg.add(&Row{Instance: board})
+		pg.add(&Row{Instance: board}, solver.Options{})
 	}
-	for _, job := range pg.jobs(queue.Job{}, size) {
+	for _, job := range pg.jobs(queue.Job{}, size, nil) {
 		var rows []int64
 		var task queue.Task
 		for d := queue.NewDecoder(job.Chunk); d.More(); {
@@ -26,19 +26,19 @@ func pack(t *testing.T, size chunkSize, boards ...solver.Instance) (jobs []strin
 			check(t, d.Err())
 			rows = append(rows, task.Index)
 		}
-		jobs = append(jobs, fmt.Sprint(job.Route, rows, " from ", job.LowerBound))
+		jobs = append(jobs, fmt.Sprint(job.Route, rows, " from ", job.Options.KnownBound))
 	}
 	return jobs
 }
 
 // Another row's bound would make a longer solution pass for the shortest.
-func TestALowerBoundReachesOnlyItsOwnRow(t *testing.T) {
+func TestALowerBoundReachesOnlyTheRowsThatHaveIt(t *testing.T) {
 	random := sample.New(1)
 	plain, marble := random.Solvable(3, 3), random.Contest()
 	bounded := plain
 	bounded.KnownBound = 7
 	got := pack(t, chunkSize{work: time.Hour, bytes: 1 << 20}, plain, bounded, plain, marble, bounded)
-	want := []string{"puzzle.quick [0 2] from 0", "puzzle.quick [1] from 7", "marble.quick [3] from 0", "puzzle.quick [4] from 7"}
+	want := []string{"puzzle.quick [0 2] from 0", "puzzle.quick [1 4] from 7", "marble.quick [3] from 0"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}

@@ -46,7 +46,7 @@ func newRig(t *testing.T) *rig {
 	for _, first := range []int64{0, 2} {
 		pg := newPage(first)
 		for range 2 {
-			pg.add(&Row{Instance: solver.Instance{Board: board}})
+			pg.add(&Row{Instance: solver.Instance{Board: board}}, solver.Options{})
 		}
 		check(t, r.window.reserve(t.Context(), pg))
 		r.window.add(pg)
@@ -62,7 +62,7 @@ func (r *rig) queueJob(first int64) {
 
 func (r *rig) answer(index int64, status solver.Status) {
 	r.t.Helper()
-	check(r.t, r.window.fill(queue.Reply{Body: queue.AppendResult(nil, index, &solver.Result{Status: status})}))
+	r.window.fill(queue.Reply{Body: queue.AppendResult(nil, index, &solver.Result{Status: status, Moves: "R"})})
 }
 
 func TestAHeartbeatStoresTheProgressAndHearsOfACancellation(t *testing.T) {

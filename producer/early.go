@@ -59,18 +59,15 @@ func (e *earlyReplies) takeBefore(end int64) (due []queue.Reply) {
 	return due
 }
 
-// fillOrKeep is fill that keeps a reply whose page is yet to be added.
-func (w *window) fillOrKeep(reply queue.Reply) error {
+// keepIfEarly keeps a reply whose page is yet to be added, and reports whether it has.
+func (w *window) keepIfEarly(reply queue.Reply) bool {
 	w.mu.Lock()
-	early := firstIndex(reply) >= w.end
+	defer w.mu.Unlock()
+	early := len(reply.Body) > 0 && firstIndex(reply) >= w.end
 	if early {
 		w.early.add(reply)
 	}
-	w.mu.Unlock()
-	if early {
-		return nil
-	}
-	return w.fill(reply)
+	return early
 }
 
 // awaitDemand waits until another reply is worth reading: there is room to keep

@@ -72,11 +72,8 @@ func (l *listener) receive(ctx context.Context, feed *queue.Feed) (queue.Reply, 
 		return queue.Reply{}, err
 	}
 	reply, err := feed.Next(ctx)
-	if err != nil {
-		return reply, err
+	if err == nil && (!l.stored || !l.window.keepIfEarly(reply)) {
+		l.window.fill(reply)
 	}
-	if l.stored {
-		return reply, l.window.fillOrKeep(reply)
-	}
-	return reply, l.window.fill(reply)
+	return reply, err
 }

@@ -21,51 +21,59 @@ const (
 
 // A page is a run of rows and their results. Rows are kept encoded, so that a
 // million of them are a few hundred objects to the collector.
-//
-// A row is a task as a chunk has it but for the index, then the Note and
-// Invalid, and for an invalid row the File and Line. Submit stores this form.
 type page struct {
-	first   int64
-	data    []byte
-	rows    []rowInfo
-	answers []answer
-	work    time.Duration // expected of the rows that need a search
-	details bool          // some row asks for them
-	largest int           // the most cells that a row has
+	first, end int64 // the index of its first row, and the one after its last
+	groups     []group
+	data       []byte // see appendRow
+	rows       []rowInfo
+	answers    []answer
+	values     []Value               // nil unless some row has one
+	earlier    map[int]solver.Result // of the rows that are searched again
+	work       time.Duration         // expected of the rows that need a search
+	largest    int                   // the most cells that a row has
+	otherBytes int                   // of the values and the groups
 
 	// The window's lock guards these, and the answers that are not yet written.
-	missing int   // rows without an answer
-	written int   // rows that the sink has been given
-	sending int   // jobs that the server has not confirmed
-	share   int64 // of the window's queue allowance, for each missing row
+	missing int     // rows without an answer
+	written int     // rows that the sink has been given
+	sending int     // jobs that the server has not confirmed
+	share   int64   // of the window's allowance for the queue, for each missing row
+	held    int64   // the bytes that the window counts for the page
+	spilled *extent // where the rows and answers are, if not in memory
 }
 
 type rowInfo struct {
 	start, taskEnd uint32 // in the page's data
 	work           uint32 // expected, in nanoseconds
-	chunkKey
-	// Neither this nor lengthOnly is stored: without them a row only takes longer.
-	lowerBound uint16
+	group          uint16 // its position in the page's groups
+	kind           solver.Kind
+	lane           uint8
 }
 
-// An answer is a Result and its worker in half the memory, which two
-// goroutines pass between their caches for every row.
+// An answer is a Result and its worker in a third of the memory. Two
+// goroutines pass it between their caches for every row.
 type answer struct {
-	text       string // see queue.ResultText
-	worker     *string
-	lowerBound int32
-	status     solver.Status // zero while the answer is missing
+	moves  string
+	full   *solver.Result // if it is more than a status and moves
+	worker *string
+	status solver.Status // zero while the answer is missing
 }
 
 var noWorker string
 
-func newAnswer(result solver.Result, worker *string) answer {
-	return answer{queue.ResultText(&result), worker, int32(result.LowerBound), result.Status}
+func newAnswer(result *solver.Result, worker *string) answer {
+	a := answer{moves: result.Moves, worker: worker, status: result.Status}
+	if *result != (solver.Result{Status: a.status, Moves: a.moves}) {
+		a.full = new(*result)
+	}
+	return a
 }
 
-func (a *answer) copyTo(to *Answer) {
-	to.Worker, to.Result = *a.worker, solver.Result{Status: a.status, LowerBound: int(a.lowerBound)}
-	_ = queue.SetResultText(&to.Result, a.text) // it is ResultText's own
+func (a *answer) result() solver.Result {
+	if a.full != nil {
+		return *a.full
+	}
+	return solver.Result{Status: a.status, Moves: a.moves}
 }
 
 var pagePool = sync.Pool{New: func() any { return new(page) }}
@@ -77,7 +85,7 @@ func newPage(first int64) *page {
 	clear(pg.data)
 	clear(pg.rows)
 	clear(pg.answers)
-	*pg = page{first: first, data: pg.data[:0], rows: pg.rows[:0], answers: pg.answers[:0]}
+	*pg = page{first: first, end: first, data: pg.data[:0], rows: pg.rows[:0], answers: pg.answers[:0]}
 	return pg
 }
 
@@ -86,75 +94,94 @@ func (pg *page) grow(rows, bytes int) {
 	pg.data, pg.rows, pg.answers = slices.Grow(pg.data, bytes), slices.Grow(pg.rows, rows), slices.Grow(pg.answers, rows)
 }
 
-func (pg *page) end() int64 { return pg.first + int64(len(pg.rows)) }
-func (pg *page) full() bool { return len(pg.rows) >= pageRows || len(pg.data) >= pageBytes }
+func (pg *page) full() bool {
+	const otherBytes = 4 * pageBytes // they are in no message, so a page may have more of them
+	return len(pg.rows) >= pageRows || len(pg.data) >= pageBytes || pg.otherBytes >= otherBytes
+}
 
 // waiting reports whether rows are missing although the server has confirmed their jobs.
 func (pg *page) waiting() bool { return pg.missing > 0 && pg.sending == 0 }
 
-// size is the memory that the page holds, allowing for moves that are yet to come.
+// size is the memory that the page holds, but for the replies that answer it.
 func (pg *page) size() int64 {
-	const perRow = int(unsafe.Sizeof(rowInfo{})+unsafe.Sizeof(answer{})) + 32
-	return int64(cap(pg.data) + cap(pg.rows)*perRow)
+	const perRow = int(unsafe.Sizeof(rowInfo{}) + unsafe.Sizeof(answer{}))
+	return int64(cap(pg.data) + cap(pg.rows)*perRow + pg.otherBytes)
 }
 
-func (pg *page) add(row *Row) {
-	invalid, in := row.Invalid, &row.Instance
+// add appends a row, which is searched with its own options and with those of the batch.
+func (pg *page) add(row *Row, batch solver.Options) {
+	invalid, in, i := row.Invalid, &row.Instance, len(pg.rows)
 	if invalid == "" && !row.Checked {
 		if err := in.Validate(); err != nil {
 			invalid = err.Error()
 		}
 	}
-	info := rowInfo{start: uint32(len(pg.data)), lowerBound: boundOf(in.KnownBound)}
-	info.lengthOnly = in.LengthOnly
+	info := rowInfo{start: uint32(len(pg.data)), group: pg.groupOf(in.Options().With(batch), row.File)}
 	var known answer
 	switch {
 	case invalid != "":
-		in, known = new(solver.Instance), newAnswer(solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
+		in, known = new(solver.Instance), newAnswer(&solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
 	case row.Known.Status != 0:
-		known = newAnswer(row.Known, &noWorker)
+		known = newAnswer(&row.Known, &noWorker)
 	default:
 		expected, bounded := in.Effort()
 		info.kind, info.work, info.lane = in.Kind, uint32(min(expected, time.Second)), laneFor(expected, bounded)
 		pg.missing++
 		pg.work, pg.largest = pg.work+time.Duration(info.work), max(pg.largest, len(in.Cells))
 	}
-	info.details = queue.WantsDetails(in)
-	pg.details = pg.details || info.details
-	pg.data = queue.AppendInstance(queue.AppendText(pg.data, row.ID), in)
-	info.taskEnd = uint32(len(pg.data))
-	pg.data = queue.AppendText(queue.AppendText(pg.data, row.Note), invalid)
-	if invalid != "" {
-		pg.data = queue.AppendNumber(queue.AppendText(pg.data, row.File), max(row.Line, 0))
+	pg.appendRow(&info, row, in, invalid)
+	pg.rows, pg.answers, pg.end = append(pg.rows, info), append(pg.answers, known), pg.end+1
+
+	if row.Value != nil {
+		pg.values = append(append(pg.values, make([]Value, i-len(pg.values))...), row.Value)
+		pg.otherBytes += row.Value.Size()
 	}
-	pg.rows, pg.answers = append(pg.rows, info), append(pg.answers, known)
-}
-
-func boundOf(moves int) uint16 { return uint16(min(max(moves, 0), queue.MostLowerBound)) }
-
-// decodeRow reads what add wrote.
-func decodeRow(d *queue.Decoder, row *Row) {
-	row.ID = d.Text()
-	d.Instance(&row.Instance)
-	row.Note, row.Invalid, row.File, row.Line = d.Text(), "", "", 0
-	if invalid := d.Text(); invalid != nil {
-		row.Invalid, row.File, row.Line = string(invalid), string(d.Text()), d.Number()
+	if row.Earlier != nil && known.status == 0 {
+		pg.searchAgain(i, *row.Earlier)
 	}
 }
 
-// loadPage makes a page of rows that Submit stored.
-func loadPage(first int64, data []byte) (*page, error) {
-	pg, d := newPage(first), queue.NewDecoder(data)
-	for row := new(Row); d.More(); {
-		decodeRow(&d, row)
-		if d.Err() == nil {
-			pg.add(row)
-		}
+// searchAgain has row i's search go on from an earlier one.
+func (pg *page) searchAgain(i int, earlier solver.Result) {
+	if pg.earlier == nil {
+		pg.earlier = map[int]solver.Result{}
 	}
-	if d.Err() != nil || len(pg.rows) == 0 {
-		return nil, fmt.Errorf("stored rows from %d on: %w", first, queue.ErrMalformed)
+	pg.earlier[i] = earlier
+	// The row has been hard once, whatever the forecast.
+	pg.rows[i].lane, pg.rows[i].work = slow, uint32(mostWork)
+}
+
+// take answers row i with a worker's result, unless it has an answer: the first
+// wins. It is the one way in for such a result, and refuses any that cannot be right.
+//
+// Retried says that a retry came after the result, so that only a proof answers the row.
+func (pg *page) take(i int, result *solver.Result, worker *string, retried bool) (answered bool, err error) {
+	if pg.missing == 0 || pg.answers[i].status != 0 {
+		return false, nil
 	}
-	return pg, nil
+	var in solver.Instance
+	in.SetOptions(pg.groups[pg.rows[i].group].Options)
+	d := queue.NewDecoder(pg.data[pg.rows[i].start:])
+	d.Text()
+	d.Instance(&in)
+	if err := in.Verify(result); err != nil {
+		return false, fmt.Errorf("row %d: %w", pg.first+int64(i), err)
+	}
+	if len(pg.earlier) > 0 {
+		*result = pg.earlier[i].Improve(*result)
+	}
+	if retried && !result.Status.Answered() {
+		pg.searchAgain(i, *result)
+		return false, nil
+	}
+	pg.answers[i] = newAnswer(result, worker)
+	pg.missing--
+	return true, nil
+}
+
+// fail answers a missing row that no worker will.
+func (pg *page) fail(i int, cause string) {
+	_, _ = pg.take(i, &solver.Result{Status: solver.Failed, Error: cause}, &noWorker, false) // any row can fail
 }
 
 // failOversized answers each row that no message of this many bytes can carry.
@@ -164,11 +191,8 @@ func (pg *page) failOversized(limit int) {
 	}
 	var task []byte
 	for i := range pg.rows {
-		task = pg.appendTask(task[:0], i)
-		if pg.answers[i].status == 0 && len(task) > limit {
-			text := fmt.Sprintf("the board takes %d bytes, and the server's max_payload leaves room for %d", len(task), limit)
-			pg.answers[i] = answer{text: text, worker: &noWorker, status: solver.Failed}
-			pg.missing--
+		if task = pg.appendTask(task[:0], i); len(task) > limit {
+			pg.fail(i, fmt.Sprintf("the board takes %d bytes, and the server's max_payload leaves room for %d", len(task), limit))
 		}
 	}
 }
@@ -184,4 +208,21 @@ func (pg *page) appendTask(chunk []byte, i int) []byte {
 		}
 	}
 	return append(chunk, task...)
+}
+
+// write gives the sink the answered rows from one position up to another, in the caller's Answer.
+func (pg *page) write(sink Sink, answer *Answer, from, to int) error {
+	d, row := queue.NewDecoder(pg.data[pg.rows[from].start:]), &answer.Row
+	for i := from; i < to; i++ {
+		readRow(&d, row, pg.groups)
+		row.Value = nil
+		if i < len(pg.values) {
+			row.Value = pg.values[i]
+		}
+		answer.Index, answer.Result, answer.Worker = pg.first+int64(i), pg.answers[i].result(), *pg.answers[i].worker
+		if err := sink.Write(answer); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"sync"
 	"time"
+
+	"github.com/fewest/fewest/solver"
 )
 
 // linger is how long a row waits for company, if its source does not say that
@@ -20,6 +22,8 @@ const lastReadTicks = 20
 
 // A pager gathers rows into pages. Whoever holds its lock may seal one.
 type pager struct {
+	options solver.Options // of the whole batch
+
 	mu     sync.Mutex
 	open   *page
 	next   int64
@@ -32,9 +36,9 @@ type pager struct {
 // paginate reads source to its end and passes each page to emit. Once it has
 // returned, no Read starts. It reads in a goroutine of its own, which it leaves
 // behind only in a Read that blocks, as one on a pipe may for good.
-func paginate(ctx context.Context, source Source, first int64, emit func(*page) error) error {
+func paginate(ctx context.Context, source Source, options solver.Options, first int64, emit func(*page) error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	p := &pager{next: first, sealed: make(chan *page), done: ctx.Done()}
+	p := &pager{options: options, next: first, sealed: make(chan *page), done: ctx.Done()}
 	var readErr error
 	ended := make(chan struct{})
 	go func() {
@@ -84,7 +88,7 @@ func (p *pager) read(ctx context.Context, source Source) error {
 			p.open = newPage(p.next)
 			p.open.grow(p.lastRows, p.lastBytes)
 		}
-		p.open.add(row)
+		p.open.add(row, p.options)
 		if row.Pause || p.open.full() {
 			p.seal()
 		} else if opening {
@@ -105,7 +109,7 @@ func (p *pager) sealNow() {
 
 func (p *pager) seal() {
 	pg := p.open
-	p.open, p.next = nil, pg.end()
+	p.open, p.next = nil, pg.end
 	p.lastRows, p.lastBytes = len(pg.rows), min(len(pg.data), 2*pageBytes)
 	select {
 	case p.sealed <- pg:

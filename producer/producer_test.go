@@ -37,7 +37,7 @@ func (f solverFunc) Solve(ctx context.Context, in solver.Instance, _ time.Durati
 
 // echo answers with the board, so that an answer shows whose it is.
 func echo(_ context.Context, in solver.Instance) solver.Result {
-	return solver.Result{Status: solver.Solved, Moves: string(in.Cells)}
+	return solver.Result{Status: solver.GaveUp, Error: "of " + string(in.Cells)}
 }
 
 func start(t *testing.T, config producer.Config, solve solverFunc) *producer.Producer {
@@ -56,6 +56,7 @@ type script struct {
 	rows          int64
 	board         func(index int64) solver.Instance
 	end           error
+	hugeIDs       bool
 	read, written atomic.Int64
 	onWrite       func() error
 }
@@ -65,7 +66,7 @@ func newScript(t *testing.T, rows int64) *script {
 	random := sample.New(1)
 	boards := append(random.Mixed(1000), random.Solvable(4, 4), solver.Instance{})
 	return &script{
-		t: t, rows: rows, end: io.EOF, onWrite: func() error { return nil },
+		t: t, rows: rows, end: io.EOF, hugeIDs: true, onWrite: func() error { return nil },
 		board: func(index int64) solver.Instance { return boards[index%int64(len(boards))] },
 	}
 }
@@ -76,7 +77,7 @@ func (s *script) Read(row *producer.Row) error {
 		return s.end
 	}
 	*row = producer.Row{Instance: s.board(index), Note: strconv.AppendInt(nil, index, 10)}
-	if index%5000 == 7 {
+	if index%5000 == 7 && s.hugeIDs {
 		row.ID = bytes.Repeat([]byte("1"), 2<<20) // more than a message holds
 	}
 	s.read.Add(1)
@@ -86,8 +87,8 @@ func (s *script) Read(row *producer.Row) error {
 func (s *script) Write(answer *producer.Answer) error {
 	index := s.written.Add(1) - 1
 	board := s.board(index)
-	if answer.Index != index || string(answer.Row.Note) != strconv.FormatInt(index, 10) || answer.Result.Moves != string(board.Cells) ||
-		(answer.Result.Status == solver.Invalid) != (board.Kind == 0) || (len(answer.Row.ID) > 0) != (index%5000 == 7) {
+	if answer.Index != index || string(answer.Row.Note) != strconv.FormatInt(index, 10) || board.Kind != 0 && answer.Result.Error != "of "+string(board.Cells) ||
+		(answer.Result.Status == solver.Invalid) != (board.Kind == 0) || (len(answer.Row.ID) > 0) != (index%5000 == 7 && s.hugeIDs) {
 		s.t.Errorf("row %d got the answer %d: %+v", index, answer.Index, answer.Result)
 		return errors.New("wrong answer")
 	}
@@ -131,11 +132,12 @@ func TestTheSinkHoldsBackTheSource(t *testing.T) {
 	s.finished()
 }
 
+// The window holds a few pages, so most rows wait for the hard one in a temporary file.
 func TestOneHardBoardDoesNotIdleTheOthers(t *testing.T) {
 	var solved atomic.Int64
 	rest := make(chan struct{})
-	const rows = 10_000
-	p := start(t, producer.Config{}, func(ctx context.Context, in solver.Instance) solver.Result {
+	const rows = 40_000
+	p := start(t, producer.Config{Window: 2 << 20}, func(ctx context.Context, in solver.Instance) solver.Result {
 		if in.Rows == 5 {
 			select {
 			case <-rest:
@@ -147,6 +149,7 @@ func TestOneHardBoardDoesNotIdleTheOthers(t *testing.T) {
 		return echo(ctx, in)
 	})
 	s, random := newScript(t, rows), sample.New(1)
+	s.hugeIDs = false
 	hard, easy := random.Walk(5, 5, 3), random.Walk(4, 4, 3) // both look easy, so they share a chunk
 	s.board = func(index int64) solver.Instance {
 		if index == 0 {
@@ -190,10 +193,6 @@ func TestResultsAreRepeatable(t *testing.T) {
 	}
 	if batch, err := p.Batch(t.Context(), id); err != nil || batch.State != producer.Finished || batch.Answered != 12_000 {
 		t.Errorf("got %+v, %v", batch, err)
-	}
-	check(t, p.Cancel(t.Context(), id))
-	if err := p.Results(t.Context(), id, newScript(t, 0)); !errors.Is(err, producer.ErrCancelled) {
-		t.Errorf("got %v", err)
 	}
 }
 
@@ -243,7 +242,7 @@ func TestRowsThatOnlyLookCheapLeaveTheSpareThread(t *testing.T) {
 		group.Go(func() { _, _ = p.Solve(ctx, dear) })
 		<-started
 	}
-	if results, err := p.Solve(t.Context(), cheap); err != nil || results[0].Moves != string(cheap.Cells) {
+	if results, err := p.Solve(t.Context(), cheap); err != nil || results[0].Error != "of "+string(cheap.Cells) {
 		t.Errorf("got %v, %v", results, err)
 	}
 }

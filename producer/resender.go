@@ -18,8 +18,14 @@ const (
 	roundsToResend = 3
 )
 
+// mostFutile is how many times in a row a page may be sent again and get only
+// faulty replies. Then its missing rows fail. If one worker of two is faulty,
+// a page is that unlucky once in 30,000 times.
+const mostFutile = 15
+
 // A resender finds what the server has lost, whatever the cause: a restart, a
-// deleted stream, a dropped link or a stale acknowledgement.
+// deleted stream, a dropped link or a stale acknowledgement. A row whose result
+// was refused is missing in the same way.
 type resender struct {
 	queue    *queue.Queue
 	batch    string
@@ -28,7 +34,15 @@ type resender struct {
 	resend   func(ctx context.Context, first int64) error
 	log      zerolog.Logger
 
-	orphaned map[int64]int // rounds for which each page has had no job
+	watched map[int64]watchedPage // the pages that wait for replies, by their first index
+}
+
+// A watchedPage is what a resender remembers of a page.
+type watchedPage struct {
+	jobless int // rounds in a row in which it has had no job
+	// When it was last sent again, it lacked this many rows and the batch had had this many faulty replies.
+	missing, faults int
+	futile          int // times in a row that sending it again has brought only faults
 }
 
 func (r *resender) run(ctx context.Context) error {
@@ -39,9 +53,6 @@ func (r *resender) run(ctx context.Context) error {
 	defer cancel()
 	return everyRound(ctx, r.queue, r.log, round, func(ctx context.Context) error {
 		lost, err := r.findLost(ctx)
-		if len(lost) > 0 {
-			r.log.Warn().Int64("index", lost[0]).Msg("the server lost work; sending it again")
-		}
 		for _, first := range lost {
 			sending.Go(func() { _ = r.resend(ctx, first) }) // fails only once ctx has ended
 		}
@@ -53,23 +64,38 @@ func (r *resender) run(ctx context.Context) error {
 func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 	waiting := r.window.waiting()
 	if len(waiting) == 0 {
-		r.orphaned = nil
+		r.watched = nil
 		return nil, nil
 	}
 	queued, err := r.queue.QueuedTags(ctx, r.batch)
 	if err != nil || !r.listener.caughtUp.Load() {
 		return nil, err
 	}
-	before, reread := r.orphaned, false
-	r.orphaned = map[int64]int{}
-	for _, first := range waiting {
-		switch rounds := before[first] + 1; {
-		case queued[queue.PageTag(first)]:
-		case rounds >= roundsToResend:
-			lost = append(lost, first)
-		default:
-			r.orphaned[first], reread = rounds, reread || rounds == roundsToReread
+	faults, lastFault := r.window.faults.latest()
+	before, reread, warned := r.watched, false, false
+	r.watched = map[int64]watchedPage{}
+	for _, pg := range waiting {
+		w := before[pg.first]
+		w.jobless++
+		switch {
+		case queued[queue.PageTag(pg.first)]:
+			w.jobless = 0
+		case faults > w.faults && w.missing == pg.missing && w.futile == mostFutile:
+			r.window.fail(pg.first, lastFault.Error())
+		case faults > w.faults: // no reply is on its way: it has come, and was refused
+			if w.missing != pg.missing {
+				w.futile = 0
+			}
+			w, lost = watchedPage{missing: pg.missing, faults: faults, futile: w.futile + 1}, append(lost, pg.first)
+		case w.jobless >= roundsToResend:
+			if !warned {
+				r.log.Warn().Int64("index", pg.first).Msg("the server lost work; sending it again")
+			}
+			w.jobless, lost, warned = 0, append(lost, pg.first), true
+		case w.jobless == roundsToReread:
+			reread = true
 		}
+		r.watched[pg.first] = w
 	}
 	if reread {
 		r.listener.restart()

@@ -3,6 +3,7 @@ package producer
 import (
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,8 +16,6 @@ import (
 )
 
 const (
-	// senders is the number of jobs on their way to the server at a time.
-	senders = 4
 	// cleanUpTimeout bounds the wait for a server that may be gone. What is
 	// left behind expires.
 	cleanUpTimeout = 2 * time.Second
@@ -27,7 +26,7 @@ const (
 // A run is one batch on its way through the window.
 type run struct {
 	*Producer
-	template queue.Job // the batch and the terms of its searches
+	template queue.Job // what all of the batch's jobs have in common
 	manifest queue.Manifest
 	window   *window
 	outbox   chan pageJob
@@ -38,17 +37,12 @@ type run struct {
 	announced  atomic.Bool           // it may have a manifest
 }
 
-// A pageJob is a job and the page that it is from.
-type pageJob struct {
-	job  queue.Job
-	page *page
-}
-
 func (p *Producer) newRun(batch string, m queue.Manifest, first int64) *run {
 	r := &run{
-		Producer: p, template: queue.Job{Batch: batch, Terms: m.Terms()}, manifest: m,
-		window: newWindow(p.config.Window, first, p.queue.Embedded()), outbox: make(chan pageJob),
+		Producer: p, template: m.Job(batch), manifest: m, outbox: make(chan pageJob),
+		window: newWindow(p.config.Window, first, p.queue.Embedded()),
 	}
+	r.window.retried, r.window.faults.log = m.Retried, p.config.Log.With().Str("batch", batch).Logger()
 	r.listener = listener{queue: p.queue, batch: batch, window: r.window, stored: m.Stored, storeFull: func() bool { return r.sendErr() != nil }}
 	return r
 }
@@ -86,9 +80,8 @@ func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) e
 	duty((&heartbeat{queue: r.queue, batch: batch, manifest: r.manifest, window: r.window, announced: &r.announced, log: log}).run)
 	duty((&resender{queue: r.queue, batch: batch, window: r.window, listener: &r.listener, resend: r.resend, log: log}).run)
 	duty((&stallDetector{queue: r.queue, batch: batch, window: r.window, replies: r.listener.replies.Load, sendErr: r.sendErr, log: log}).run)
-	for range senders {
-		duty(r.send)
-	}
+	duty(func(ctx context.Context) error { return r.send(ctx, r.posted, r.queue.Retry) })
+	defer r.window.spool.close()
 	group.Go(func() error {
 		defer finish()
 		return r.write(failing, sink)
@@ -105,7 +98,7 @@ func (r *run) admit(ctx context.Context, pg *page) error {
 	if err := r.window.reserve(ctx, pg); err != nil {
 		return err
 	}
-	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex))
+	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex), nil)
 	pg.sending = len(jobs)
 	r.window.add(pg)
 	if slices.ContainsFunc(jobs, mayLast) && !r.announced.Load() {
@@ -121,67 +114,21 @@ func mayLast(job queue.Job) bool { return job.Lane != queue.Quick }
 // resend sends the missing rows of the page that starts at first again.
 func (r *run) resend(ctx context.Context, first int64) error {
 	pg, jobs := r.window.repack(first, r.template, r.sizer.known())
+	for i := range jobs {
+		if jobs[i].Lane == queue.Slow { // at the end of that lane it would hold up every later row
+			jobs[i].Lane = queue.Returned
+		}
+	}
 	return r.post(ctx, pg, jobs)
-}
-
-func (r *run) post(ctx context.Context, pg *page, jobs []queue.Job) error {
-	for _, job := range jobs {
-		select {
-		case r.outbox <- pageJob{job, pg}:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-// send publishes jobs. It retries for as long as the stall detector lets the run go on.
-func (r *run) send(ctx context.Context) error {
-	for {
-		select {
-		case next := <-r.outbox:
-			err := r.queue.Retry(ctx, func() error {
-				err := r.publish(ctx, next.job)
-				r.sendResult.Store(&err)
-				return err
-			})
-			if err != nil {
-				return err
-			}
-			r.window.confirm(next.page)
-			recycle(next.job)
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-}
-
-// publish stores a job. After the first that may wait for a thread, it tells
-// busy workers of the batch, which would otherwise take a second to notice.
-func (r *run) publish(ctx context.Context, job queue.Job) error {
-	if err := r.queue.PublishJob(ctx, job); err != nil {
-		return err
-	}
-	if mayLast(job) {
-		r.notified.Do(func() { _ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) }) // that second is all that its loss costs
-	}
-	return nil
-}
-
-func (r *run) sendErr() error {
-	if err := r.sendResult.Load(); err != nil {
-		return *err
-	}
-	return nil
 }
 
 // write gives the sink each row as soon as it and all before it are answered.
 func (r *run) write(ctx context.Context, sink Sink) error {
 	answer := &Answer{Batch: r.template.Batch}
 	for unflushed := false; ctx.Err() == nil; {
-		pg, from, to, finished := r.window.ready()
+		pg, from, to, err := r.window.ready()
 		if from < to {
-			if err := writeRows(sink, answer, pg, from, to); err != nil {
+			if err := pg.write(sink, answer, from, to); err != nil {
 				return err
 			}
 			unflushed = true
@@ -193,8 +140,10 @@ func (r *run) write(ctx context.Context, sink Sink) error {
 			}
 		}
 		unflushed = false
-		if finished {
+		if errors.Is(err, io.EOF) {
 			return nil
+		} else if err != nil {
+			return err
 		}
 		select {
 		case <-r.window.changed:
@@ -202,20 +151,6 @@ func (r *run) write(ctx context.Context, sink Sink) error {
 		}
 	}
 	return ctx.Err()
-}
-
-func writeRows(sink Sink, answer *Answer, pg *page, from, to int) error {
-	rows := queue.NewDecoder(pg.data[pg.rows[from].start:])
-	for i := from; i < to; i++ {
-		decodeRow(&rows, &answer.Row)
-		answer.Row.Instance.LengthOnly = pg.rows[i].lengthOnly
-		answer.Index = pg.first + int64(i)
-		pg.answers[i].copyTo(answer)
-		if err := sink.Write(answer); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // everyRound calls do each round, until it meets a fault that cannot pass. The

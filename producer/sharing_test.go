@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
-	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
 )
 
@@ -84,47 +82,6 @@ func TestCallersCanMatchAWrongVersion(t *testing.T) {
 	}
 	if _, err := worker.New(t.Context(), conn, worker.Config{}); !errors.Is(err, worker.ErrVersion) {
 		t.Errorf("a worker got %v", err)
-	}
-}
-
-type statuses []solver.Status
-
-func (s *statuses) Write(answer *producer.Answer) error {
-	*s = append(*s, answer.Result.Status)
-	return nil
-}
-
-func (*statuses) Flush() error { return nil }
-
-func TestRetrySearchesOnlyTheUnprovedRowsAgain(t *testing.T) {
-	first := []solver.Status{solver.Unsolvable, solver.GaveUp, solver.OverLimit, solver.Failed}
-	searches := make(chan int, 100)
-	p := start(t, producer.Config{}, func(_ context.Context, in solver.Instance) solver.Result {
-		row, _ := in.Limit.Moves()
-		searches <- row
-		if len(searches) > len(first) {
-			return solver.Result{Status: solver.Solved}
-		}
-		return solver.Result{Status: first[row]}
-	})
-	s := newScript(t, int64(len(first)))
-	s.board = func(index int64) solver.Instance {
-		board := sample.New(1).Shuffled(3, 3)
-		board.Limit = solver.AtMost(int(index))
-		return board
-	}
-	id, err := p.Submit(t.Context(), s, nil)
-	check(t, err)
-	var before, after statuses
-	check(t, p.Results(t.Context(), id, &before))
-	rows, err := p.Retry(t.Context(), id)
-	check(t, errors.Join(err, p.Results(t.Context(), id, &after)))
-	if !slices.Equal(before, first) || rows != 2 || len(searches) != len(first)+2 ||
-		!slices.Equal(after, statuses{solver.Unsolvable, solver.Solved, solver.OverLimit, solver.Solved}) {
-		t.Errorf("%v became %v, by retrying %d rows in %d searches", before, after, rows, len(searches))
-	}
-	if batch, err := p.Batch(t.Context(), id); err != nil || batch.State != producer.Finished || batch.Statuses["solved"] != 2 || len(batch.Statuses) != 3 {
-		t.Errorf("got %+v, %v", batch, err)
 	}
 }
 

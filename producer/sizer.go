@@ -21,7 +21,7 @@ const (
 	roundTripsPerChunk = 20
 
 	// The fleet is counted for a page of worthCounting, and one of worthWaiting waits for the count.
-	worthCounting = 500 * time.Millisecond
+	worthCounting = 2 * usualWork
 	worthWaiting  = 20 * time.Second
 	countLife     = 10 * time.Second
 )

@@ -1,59 +1,43 @@
 package producer
 
-import (
-	"io"
-	"os"
-)
+import "os"
 
-// A spool keeps pages in a temporary file. One that cannot is still safe to add
-// to, since its pages are seldom needed.
+// A spool keeps blocks of bytes in a temporary file, which it makes for the first.
+// After one failure it takes no more.
 type spool struct {
-	file  *os.File
-	sizes []int
-	err   error // why it does not have them all
+	file *os.File
+	size int64
+	err  error
 }
 
-func newSpool() *spool {
-	file, err := os.CreateTemp("", "fewest-submit-")
-	if err == nil {
-		_ = os.Remove(file.Name()) // where an open file can go, not even SIGKILL leaves it behind
+// An extent is the place of a block in a spool.
+type extent struct{ offset, size int64 }
+
+func (s *spool) add(block []byte) (extent, error) {
+	if s.file == nil && s.err == nil {
+		if s.file, s.err = os.CreateTemp("", "fewest-rows-"); s.err == nil {
+			_ = os.Remove(s.file.Name()) // where an open file can go, not even SIGKILL leaves it behind
+		}
 	}
-	return &spool{file: file, err: err}
-}
-
-func (s *spool) add(pg *page) {
+	at := extent{s.size, int64(len(block))}
 	if s.err == nil {
-		_, s.err = s.file.Write(pg.data)
-		s.sizes = append(s.sizes, len(pg.data))
+		_, s.err = s.file.WriteAt(block, at.offset)
+		s.size += at.size
 	}
+	return at, s.err
 }
 
-// each reads the pages back.
-func (s *spool) each(emit func(*page) error) error {
-	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
-		return err
-	}
-	first := int64(0)
-	for _, size := range s.sizes {
-		data := make([]byte, size)
-		if _, err := io.ReadFull(s.file, data); err != nil {
-			return err
-		}
-		pg, err := loadPage(first, data)
-		if err != nil {
-			return err
-		}
-		first = pg.end()
-		if err := emit(pg); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *spool) read(at extent) ([]byte, error) {
+	block := make([]byte, at.size)
+	_, err := s.file.ReadAt(block, at.offset)
+	return block, err
 }
 
+// close drops all blocks. The spool can be used again.
 func (s *spool) close() {
 	if s.file != nil {
 		_ = s.file.Close()
 		_ = os.Remove(s.file.Name())
 	}
+	*s = spool{}
 }

@@ -99,6 +99,10 @@ func (p *Producer) batches(ctx context.Context, ids []string) (_ []BatchStatus, 
 		if all && (errors.Is(err, ErrExpired) || errors.Is(err, ErrUnknownBatch)) {
 			continue
 		}
+		if all && (errors.Is(err, queue.ErrMalformed) || errors.Is(err, ErrVersion)) {
+			p.config.Log.Warn().Err(err).Msg("left out a batch that cannot be read")
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -167,26 +171,28 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 	if m.Stored && p.queue.Retention() > 0 {
 		batch.Expires = m.Created.Add(p.queue.Retention())
 	}
+	cancelled := p.queue.CheckCancelled(ctx, id)
+	if cancelled != nil && !errors.Is(cancelled, ErrCancelled) {
+		return batch, cancelled
+	}
 	rate := m.Rate
-	switch err := p.queue.CheckCancelled(ctx, id); {
-	case errors.Is(err, ErrCancelled):
+	if m.Stored && m.Whole {
+		statuses, counted, err := p.tallies.count(ctx, p.queue, id, m)
+		if err != nil {
+			return batch, err
+		}
+		statuses[solver.Invalid] += m.Settled
+		batch.Answered, batch.Statuses, rate = statuses.total(), statuses.byName(), counted
+	}
+	switch {
+	case cancelled != nil:
 		batch.State = Cancelled
-	case err != nil:
-		return batch, err
 	case m.AbandonedAt(now):
 		batch.State = Abandoned
 	case m.Stored && !m.Whole:
 		batch.State = Submitting
-	case m.Stored:
-		var statuses statusCounts
-		if statuses, rate, err = p.tallies.count(ctx, p.queue, id, m); err != nil {
-			return batch, err
-		}
-		statuses[solver.Invalid] += m.Settled
-		batch.Answered, batch.Statuses = statuses.total(), statuses.byName()
-		if batch.Answered >= m.Rows {
-			batch.State, batch.SecondsLeft = Finished, new(0.0)
-		}
+	case m.Stored && batch.Answered >= m.Rows:
+		batch.State, batch.SecondsLeft = Finished, new(0.0)
 	}
 	if batch.State == Running && rate > 0 {
 		batch.RowsPerSecond = rounded(rate)

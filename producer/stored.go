@@ -3,7 +3,6 @@ package producer
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -16,6 +15,9 @@ import (
 func (p *Producer) Results(ctx context.Context, batch string, sink Sink) error {
 	r, err := p.openStored(ctx, batch)
 	if err == nil {
+		err = p.queue.Retry(ctx, func() error { return p.queue.CheckCancelled(ctx, batch) })
+	}
+	if err == nil {
 		err = r.run(ctx, sink, func(ctx context.Context) error {
 			return r.eachPage(ctx, func(pg *page) error { return r.load(ctx, pg) })
 		})
@@ -26,9 +28,6 @@ func (p *Producer) Results(ctx context.Context, batch string, sink Sink) error {
 // openStored returns a run of a batch that was submitted whole.
 func (p *Producer) openStored(ctx context.Context, batch string) (*run, error) {
 	m, err := p.manifest(ctx, batch)
-	if err == nil {
-		err = p.queue.Retry(ctx, func() error { return p.queue.CheckCancelled(ctx, batch) })
-	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -48,14 +47,14 @@ func (r *run) eachPage(ctx context.Context, visit func(*page) error) error {
 			data, next, err := r.queue.Page(ctx, r.template.Batch, first, from)
 			if err == nil {
 				from = next
-				pg, err = loadPage(first, data)
+				pg, err = decodePage(first, data)
 			}
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		first = pg.end()
+		first = pg.end
 		pg.failOversized(r.queue.MaxTask())
 		if err := visit(pg); err != nil {
 			return err
@@ -73,12 +72,10 @@ func (r *run) load(ctx context.Context, pg *page) error {
 	defer r.window.confirm(pg)
 	for _, early := range r.window.add(pg) {
 		reply, err := r.withBody(ctx, early)
-		if err == nil {
-			err = r.window.fill(reply)
-		}
 		if err != nil {
 			return err
 		}
+		r.window.fill(reply)
 	}
 	return nil
 }
@@ -97,43 +94,4 @@ func (r *run) withBody(ctx context.Context, early queue.Reply) (reply queue.Repl
 		return err
 	})
 	return reply, err
-}
-
-// BatchInfo is what a batch's producer has said of it.
-type BatchInfo struct {
-	Rows   int64 // read so far, if the batch was not submitted whole
-	Labels map[string]string
-}
-
-// Info describes a batch without reading its replies, as Batch does to count them.
-func (p *Producer) Info(ctx context.Context, batch string) (BatchInfo, error) {
-	m, err := p.manifest(ctx, batch)
-	return BatchInfo{m.Rows, m.Labels}, about(batch, err)
-}
-
-// Cancel stops a batch, submitted or running, and drops its results.
-func (p *Producer) Cancel(ctx context.Context, batch string) error {
-	_, err := p.manifest(ctx, batch)
-	if err == nil {
-		err = persist(ctx, p.queue, func() error { return p.queue.Cancel(ctx, batch) })
-	}
-	return about(batch, err)
-}
-
-func (p *Producer) manifest(ctx context.Context, batch string) (m queue.Manifest, err error) {
-	if err := queue.CheckBatch(batch); err != nil {
-		return m, fmt.Errorf("%w: %w", ErrUnknownBatch, err)
-	}
-	err = p.queue.Retry(ctx, func() (err error) {
-		m, err = p.queue.Manifest(ctx, batch)
-		return err
-	})
-	return m, err
-}
-
-func about(batch string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("batch %.64q: %w", batch, err)
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -49,35 +51,60 @@ var (
 )
 
 func (s *submission) submit(ctx context.Context, source Source) error {
-	pages := newSpool()
-	defer pages.close()
+	// The copy is seldom needed, so a failure to keep it does not stop the submission.
+	var spool spool
+	var spooled []extent
+	var spoolErr error
+	defer spool.close()
 	err := s.store(ctx, func(emit func(*page) error) error {
-		return paginate(ctx, withoutKnown{s.withDetails(source)}, 0, func(pg *page) error {
-			pages.add(pg)
+		return paginate(ctx, storable{source}, s.config.options(), 0, func(pg *page) error {
+			var at extent
+			if at, spoolErr = spool.add(pg.encode()); spoolErr == nil {
+				spooled = append(spooled, at)
+			}
 			return emit(pg)
 		})
 	})
 	for tries := 0; errors.Is(err, errStreamLost) || errors.Is(err, errRowsLost) && tries == 0; tries++ {
-		if pages.err != nil {
-			return fmt.Errorf("%w, and there is no copy of its rows: %w", err, pages.err)
+		if spoolErr != nil {
+			return fmt.Errorf("%w, and there is no copy of its rows: %w", err, spoolErr)
 		}
 		s.config.Log.Warn().Err(err).Str("batch", s.template.Batch).Msg("submitting it again")
 		err = persist(ctx, s.queue, func() error {
 			return errors.Join(s.queue.Abandon(ctx, s.template.Batch), s.queue.Forget(ctx, s.template.Batch))
 		})
 		if err == nil {
-			err = s.store(ctx, pages.each)
+			err = s.store(ctx, func(emit func(*page) error) error { return eachSpooled(&spool, spooled, emit) })
 		}
 	}
 	return err
 }
 
-// withoutKnown keeps Known out of rows that are stored, since their form has no room for it.
-type withoutKnown struct{ Source }
+func eachSpooled(spool *spool, pages []extent, emit func(*page) error) error {
+	first := int64(0)
+	for _, at := range pages {
+		data, err := spool.read(at)
+		if err != nil {
+			return err
+		}
+		pg, err := decodePage(first, data)
+		if err != nil {
+			return err
+		}
+		first = pg.end
+		if err := emit(pg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
-func (w withoutKnown) Read(row *Row) error {
-	err := w.Source.Read(row)
-	row.Known = solver.Result{}
+// storable clears the fields of each row that a stored page has no room for.
+type storable struct{ Source }
+
+func (s storable) Read(row *Row) error {
+	err := s.Source.Read(row)
+	row.Value, row.Known, row.Earlier = nil, solver.Result{}, nil
 	return err
 }
 
@@ -133,30 +160,29 @@ func persist(ctx context.Context, q *queue.Queue, try func() error) error {
 // storePage stores a page's rows and queues its jobs.
 func (s *submission) storePage(ctx context.Context, pg *page) error {
 	pg.failOversized(s.queue.MaxTask())
-	s.manifest.Rows = pg.end()
+	s.manifest.Rows = pg.end
 	s.manifest.Settled += int64(len(pg.rows) - pg.missing)
-	jobs := pg.jobs(s.template, s.sizer.size(ctx, pg, pg.first == 0))
+	jobs := pg.jobs(s.template, s.sizer.size(ctx, pg, pg.first == 0), nil)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return persist(ctx, s.queue, func() error {
-			messages, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.data, pg.details)
+			messages, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.encode())
 			s.messages += uint64(messages)
 			return err
 		})
 	})
-	group.Go(func() error { return s.publishAll(ctx, pg, jobs) })
+	group.Go(func() error { return s.sendStored(ctx, pg, jobs) })
 	return group.Wait()
 }
 
-// publishAll queues the jobs of a stored page.
-func (r *run) publishAll(ctx context.Context, pg *page, jobs []queue.Job) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(senders)
-	for _, job := range jobs {
+// sendStored queues the jobs of a stored page.
+func (r *run) sendStored(ctx context.Context, pg *page, jobs []queue.Job) error {
+	posts := make([]pageJob, len(jobs))
+	for i, job := range jobs {
 		if job.Lane == queue.Quick && pg.first >= submittedQuickRows {
 			job.Lane = queue.Brief
 		}
-		group.Go(func() error { return persist(ctx, r.queue, func() error { return r.publish(ctx, job) }) })
+		posts[i] = pageJob{job, pg}
 	}
-	return group.Wait()
+	return r.send(ctx, func(context.Context) iter.Seq[pageJob] { return slices.Values(posts) }, func(ctx context.Context, try func() error) error { return persist(ctx, r.queue, try) })
 }

@@ -70,7 +70,7 @@ func (m *meter) rate(now time.Time) float64 {
 
 // A tally counts the rows in a submitted batch's replies, as far as it has read them.
 type tally struct {
-	manifest time.Time        // a new one may come with replies withdrawn
+	manifest time.Time        // a new one may come with a retry
 	next     uint64           // the sequence to read from
 	seen     map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
 	statuses statusCounts
@@ -98,7 +98,7 @@ func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m qu
 	}
 	var err error
 	if t.statuses.total()+m.Settled < m.Rows {
-		err = q.EachReply(ctx, batch, t.next, func(reply queue.Reply) error { return t.add(reply, m.Rows) })
+		err = q.EachReply(ctx, batch, t.next, func(reply queue.Reply) error { t.add(reply, m); return nil })
 	}
 	if t.statuses.total()+m.Settled >= m.Rows {
 		t.seen, t.meter = nil, meter{}
@@ -106,15 +106,17 @@ func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m qu
 	return t.statuses, t.meter.rate(q.Now()), err
 }
 
-func (t *tally) add(reply queue.Reply, rows int64) error {
+// add counts a reply as far as it can be read. The rest is missing, as it is for Results.
+func (t *tally) add(reply queue.Reply, m queue.Manifest) {
 	t.next = reply.Sequence + 1
-	defer func() { t.meter.add(reply.Stored, t.statuses.total()) }()
-	return queue.EachResult(reply.Body, func(index int64, result solver.Result) {
-		if bit := uint64(1) << (index % 64); index < rows && t.seen[index/64]&bit == 0 {
+	_ = queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+		answers := result.Status.Answered() || !reply.Before(m.Retried)
+		if bit := uint64(1) << (index % 64); answers && index < m.Rows && t.seen[index/64]&bit == 0 {
 			t.seen[index/64] |= bit
 			t.statuses.add(result.Status)
 		}
 	})
+	t.meter.add(reply.Stored, t.statuses.total())
 }
 
 // keep forgets every other batch.

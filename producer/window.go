@@ -3,11 +3,10 @@ package producer
 import (
 	"cmp"
 	"context"
+	"io"
 	"runtime"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
@@ -26,31 +25,41 @@ const (
 	// quickBytesPerCore is enough of quick rows for a server inside the process. There
 	// the chunks cross no link, and all copies of them are in this process's memory.
 	quickBytesPerCore = 512 << 10
+	// readAhead is all that the window holds while the sink is what the rows wait for.
+	// Long records are read faster than they are written, and more would only take memory.
+	readAhead = 4 << 20
 )
 
-// A window holds the pages between the source and the sink, and puts replies in order.
+// A window holds the pages between the source and the sink, and puts replies in
+// order. It is the one bound on a run's memory: the source waits for room in it.
 type window struct {
 	limit, first int64
-	quickWeight  int64               // how many times its bytes a quick row counts, at least
-	held         *semaphore.Weighted // bytes of pages that are not yet written
-	queued       *semaphore.Weighted // bytes of rows that are not yet answered
+	quickWeight  int64      // how many times its bytes a quick row counts, at least
+	retried      queue.Mark // see queue.Manifest
+	faults       faults
 	// changed tells the writer that there may be more to write.
 	changed chan struct{}
 	// confirmed tells the listener that more replies may be of use.
 	confirmed chan struct{}
+	// freed tells the source that there may be room.
+	freed chan struct{}
 
 	mu       sync.Mutex
 	pages    []*page
+	held     int64 // bytes of the pages that are not yet written
+	queued   int64 // bytes of the rows that are not yet answered
 	end      int64 // the index after the last page
 	closed   bool  // no page follows
 	early    earlyReplies
 	statuses statusCounts // of every row so far
+	spool    spool
+	spilled  int // pages that are in the spool
 }
 
 func newWindow(limit, first int64, embedded bool) *window {
 	w := &window{
-		limit: limit, first: first, held: semaphore.NewWeighted(limit), queued: semaphore.NewWeighted(queueBytes),
-		changed: make(chan struct{}, 1), confirmed: make(chan struct{}, 1), end: first,
+		limit: limit, first: first, end: first,
+		changed: make(chan struct{}, 1), confirmed: make(chan struct{}, 1), freed: make(chan struct{}, 1),
 	}
 	if embedded {
 		w.quickWeight = queueBytes / quickBytesPerCore / int64(runtime.GOMAXPROCS(0))
@@ -58,12 +67,8 @@ func newWindow(limit, first int64, embedded bool) *window {
 	return w
 }
 
-// reserve waits until there is room for a page. One that is larger than the
-// whole window takes all of it.
+// reserve waits until there is room for a page.
 func (w *window) reserve(ctx context.Context, pg *page) error {
-	if err := w.held.Acquire(ctx, min(pg.size(), w.limit)); err != nil || pg.missing == 0 {
-		return err
-	}
 	var bytes int64
 	for _, row := range pg.rows {
 		switch task := int64(row.taskEnd - row.start); row.lane {
@@ -75,15 +80,48 @@ func (w *window) reserve(ctx context.Context, pg *page) error {
 			bytes += max(task+cheapRowBytes, task*w.quickWeight)
 		}
 	}
-	pg.share = min(bytes, queueBytes) / int64(pg.missing)
-	return w.queued.Acquire(ctx, pg.share*int64(pg.missing))
+	pg.share = min(bytes, queueBytes) / int64(max(pg.missing, 1))
+	for !w.tryReserve(pg) {
+		select {
+		case <-w.freed:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
 }
+
+// tryReserve lets any page into an empty window, however large it is.
+func (w *window) tryReserve(pg *page) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	size, queued := pg.size(), pg.share*int64(pg.missing)
+	switch {
+	case len(w.pages) == 0:
+	case w.queued+queued > queueBytes:
+		return false
+	case w.pages[0].missing == 0 && w.held+size > min(w.limit, readAhead):
+		return false
+	default:
+		for w.held+size > w.limit {
+			if !w.spill() {
+				return false
+			}
+		}
+	}
+	w.hold(pg, size)
+	w.queued += queued
+	return true
+}
+
+// hold counts more bytes for a page, or fewer if the number is negative.
+func (w *window) hold(pg *page, bytes int64) { pg.held, w.held = pg.held+bytes, w.held+bytes }
 
 // add appends a reserved page, and returns the early replies that are for it.
 func (w *window) add(pg *page) []queue.Reply {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.pages, w.end = append(w.pages, pg), pg.end()
+	w.pages, w.end = append(w.pages, pg), pg.end
 	for i := 0; pg.missing < len(pg.rows) && i < len(pg.rows); i++ {
 		w.statuses.add(pg.answers[i].status)
 	}
@@ -105,31 +143,62 @@ func signal(c chan<- struct{}) {
 	}
 }
 
-// fill takes a reply's results. The first for each row wins.
-func (w *window) fill(reply queue.Reply) error {
+// fill takes a reply's results. A fault in one of them costs only that row its answer.
+func (w *window) fill(reply queue.Reply) {
+	if fault := w.takeResults(reply); fault != nil {
+		w.faults.add(reply, fault)
+	}
+}
+
+func (w *window) takeResults(reply queue.Reply) (fault error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	var pg *page
-	var freed int64
-	worker := new(reply.Worker)
-	err := queue.EachItem(reply.Body, func(index int64, status solver.Status, lowerBound int, text string) {
-		if pg == nil || index < pg.first || index >= pg.end() {
-			pg = w.find(index)
+	defer signal(w.changed)
+	defer signal(w.freed)
+	var pg, last *page
+	worker, retried := new(reply.Worker), reply.Before(w.retried)
+	malformed := queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+		if pg == nil || index < pg.first || index >= pg.end {
+			if pg = w.find(index); pg == nil {
+				return
+			}
 		}
-		if pg != nil && pg.answers[index-pg.first].status == 0 {
-			pg.answers[index-pg.first] = answer{text, worker, int32(lowerBound), status}
-			pg.missing--
-			w.statuses.add(status)
-			freed += pg.share
+		answered, err := pg.take(int(index-pg.first), &result, worker, retried)
+		if answered {
+			w.count(pg, result.Status)
+			last = pg
+		} else if fault == nil {
+			fault = err
 		}
 	})
-	w.queued.Release(freed)
-	signal(w.changed)
-	return err
+	if last != nil { // the answers' moves keep a copy of the body alive
+		w.hold(last, int64(len(reply.Body)))
+	}
+	return cmp.Or(reply.Err, fault, malformed)
+}
+
+// count notes that one more row of a page is answered.
+func (w *window) count(pg *page, status solver.Status) {
+	w.statuses.add(status)
+	w.queued -= pg.share
+}
+
+// fail answers the missing rows of the page that starts at first as failed.
+func (w *window) fail(first int64, cause string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	defer signal(w.changed)
+	defer signal(w.freed)
+	for i, pg := 0, w.find(first); pg != nil && pg.missing > 0; i++ {
+		if pg.answers[i].status == 0 {
+			pg.fail(i, cause)
+			w.count(pg, pg.answers[i].status)
+		}
+	}
 }
 
 func (w *window) find(index int64) *page {
-	at, _ := slices.BinarySearchFunc(w.pages, index, func(pg *page, index int64) int { return cmp.Compare(pg.end()-1, index) })
+	at, _ := slices.BinarySearchFunc(w.pages, index, func(pg *page, index int64) int { return cmp.Compare(pg.end-1, index) })
 	if at == len(w.pages) || index < w.pages[at].first {
 		return nil
 	}
@@ -137,17 +206,24 @@ func (w *window) find(index int64) *page {
 }
 
 // ready hands the writer the answered rows at the front: from and up to these
-// positions of a page. Finished is true if no row is left or to come.
-func (w *window) ready() (pg *page, from, to int, finished bool) {
+// positions of a page. It returns io.EOF if no row is left or to come.
+func (w *window) ready() (pg *page, from, to int, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if len(w.pages) > 0 && w.pages[0].written == len(w.pages[0].rows) {
 		w.retire()
 	}
-	if len(w.pages) == 0 {
-		return nil, 0, 0, w.closed
+	switch {
+	case len(w.pages) == 0 && w.closed:
+		return nil, 0, 0, io.EOF
+	case len(w.pages) == 0:
+		return nil, 0, 0, nil
 	}
-	pg = w.pages[0]
+	if pg = w.pages[0]; pg.spilled != nil {
+		if err := w.restore(pg); err != nil {
+			return nil, 0, 0, err
+		}
+	}
 	from = pg.written
 	if pg.missing == 0 {
 		pg.written = len(pg.rows)
@@ -155,14 +231,14 @@ func (w *window) ready() (pg *page, from, to int, finished bool) {
 	for pg.written < len(pg.rows) && pg.answers[pg.written].status != 0 {
 		pg.written++
 	}
-	return pg, from, pg.written, false
+	return pg, from, pg.written, nil
 }
 
 func (w *window) retire() {
 	pg := w.pages[0]
-	w.pages[0], w.pages = nil, w.pages[1:]
-	w.held.Release(min(pg.size(), w.limit))
-	if pg.sending == 0 && cap(pg.data) <= 2*pageBytes {
+	w.pages[0], w.pages, w.held = nil, w.pages[1:], w.held-pg.held
+	signal(w.freed)
+	if pg.values = nil; pg.sending == 0 && cap(pg.data) <= 2*pageBytes {
 		pagePool.Put(pg)
 	}
 }
@@ -182,16 +258,21 @@ func (w *window) progress() (end int64, closed bool, statuses statusCounts) {
 	return w.end, w.closed, w.statuses
 }
 
-// waiting lists the first index of each page that waits for replies.
-func (w *window) waiting() (firsts []int64) {
+// A waitingPage is the first index of a page that waits for replies, and the rows that it lacks.
+type waitingPage struct {
+	first   int64
+	missing int
+}
+
+func (w *window) waiting() (pages []waitingPage) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, pg := range w.pages {
 		if pg.waiting() {
-			firsts = append(firsts, pg.first)
+			pages = append(pages, waitingPage{pg.first, pg.missing})
 		}
 	}
-	return firsts
+	return pages
 }
 
 // missingKinds returns the games of the rows that have no answer.
@@ -217,7 +298,7 @@ func (w *window) repack(first int64, job queue.Job, size chunkSize) (*page, []qu
 	if pg == nil || pg.sending > 0 {
 		return nil, nil
 	}
-	jobs := pg.jobs(job, size)
+	jobs := pg.jobs(job, size, nil)
 	pg.sending += len(jobs)
 	return pg, jobs
 }

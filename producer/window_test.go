@@ -37,7 +37,7 @@ func TestAListenerRestsOnlyWhileNoPageWaitsAndNoReplyCanBeKept(t *testing.T) {
 	end()
 	var rests []bool
 	for _, step := range []func(){
-		func() { check(t, r.window.fillOrKeep(largeReply(4))) },
+		func() { r.window.keepIfEarly(largeReply(4)) },
 		func() {
 			for index := range int64(4) {
 				r.answer(index, solver.Solved)
@@ -58,7 +58,7 @@ func TestAListenerLeavesOnlyASubmittedBatchItsReplies(t *testing.T) {
 	for _, stored := range []bool{false, true} {
 		r := newRig(t)
 		for index := range int64(2) {
-			check(t, r.queue.PublishReply(t.Context(), ours, "w", queue.AppendResult(nil, index, &solver.Result{Status: solver.Solved})))
+			check(t, r.queue.PublishReply(t.Context(), ours, "w", queue.AppendResult(nil, index, &solver.Result{Status: solver.Solved, Moves: "R"})))
 		}
 		l := &listener{queue: r.queue, batch: ours, window: r.window, stored: stored, storeFull: func() bool { return true }}
 		ctx, stop := context.WithCancel(t.Context())

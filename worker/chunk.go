@@ -117,7 +117,8 @@ func (c *chunk) shareOut(ctx context.Context) {
 
 // solveSome solves until the job is done, the reply is full, a search proves long or ctx ends.
 func (c *chunk) solveSome(ctx context.Context, full int) {
-	task := queue.Task{Instance: solver.Instance{LengthOnly: c.job.LengthOnly, KnownBound: c.job.LowerBound}}
+	var task queue.Task
+	task.SetOptions(c.job.Options)
 	var result solver.Result
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -24,7 +24,7 @@ type leader struct {
 // lead returns nil once the search is answered, handed back or no longer wanted.
 func (c *chunk) lead(running, ctx context.Context) error {
 	l := &leader{chunk: c, keeper: newKeeper(c.queue, c.delivery, c.long, c.config.Log)}
-	template := queue.Assignment{Task: c.long.task, LengthOnly: c.long.instance.LengthOnly && !c.long.instance.Analyze}
+	template := queue.Assignment{Task: c.long.task, Options: c.long.instance.Options()}
 	stop, err := c.queue.ServeParts(c.job.Batch, template, c.long.deal, l.hear)
 	if err != nil {
 		return err

@@ -88,11 +88,11 @@ func TestAPartMayFindAnyShortestSolutionOnlyIfItsJobMay(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r, in := newRig(t), sample.New(1).Solvable(6, 6)
-			in.Analyze = c.analyze
 			r.lead(func(d *queue.Delivery) {
-				d.LengthOnly, d.Chunk = c.lengthOnly, queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &in)
+				d.Options = solver.Options{LengthOnly: c.lengthOnly, Analyze: c.analyze}
+				d.Chunk = queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &in)
 			})
-			if got := r.askForPart().LengthOnly; got != c.want {
+			if got := r.askForPart().Options.AnyShortest(); got != c.want {
 				t.Errorf("the part has LengthOnly %v", got)
 			}
 		})

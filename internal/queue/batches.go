@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -32,13 +31,14 @@ type Manifest struct {
 	Rows  int64 `json:"rows"`
 	// Settled counts the rows that need no reply: the invalid ones of a stored
 	// batch, and those that the producer of any other has written.
-	Settled    int64             `json:"settled"`
-	TimeoutMs  int64             `json:"timeout_ms"`
-	LengthOnly bool              `json:"length_only,omitempty"`
-	Labels     map[string]string `json:"labels,omitempty"`
-	Name       string            `json:"name,omitempty"`
-	Owner      string            `json:"owner,omitempty"`
-	Priority   Priority          `json:"priority,omitzero"`
+	Settled   int64             `json:"settled"`
+	TimeoutMs int64             `json:"timeout_ms"`
+	Labels    map[string]string `json:"labels,omitempty"`
+	Name      string            `json:"name,omitempty"`
+	Owner     string            `json:"owner,omitempty"`
+	Priority  Priority          `json:"priority,omitzero"`
+	// Retried is where the latest retry began. Of the results before that, only proofs answer their rows.
+	Retried Mark `json:"retried,omitzero"`
 	// Statuses and Rate are the progress of a batch that is not stored: its
 	// answered rows by status, and how many it has lately had a second.
 	Statuses map[string]int64 `json:"statuses,omitempty"`
@@ -47,9 +47,9 @@ type Manifest struct {
 	Updated time.Time `json:"-"`
 }
 
-// Terms returns how the batch's rows are to be searched.
-func (m Manifest) Terms() Terms {
-	return Terms{Timeout: time.Duration(m.TimeoutMs) * time.Millisecond, LengthOnly: m.LengthOnly, Priority: m.Priority}
+// Job returns a job with what all of the batch's have in common.
+func (m Manifest) Job(batch string) Job {
+	return Job{Batch: batch, Timeout: time.Duration(m.TimeoutMs) * time.Millisecond, Priority: m.Priority}
 }
 
 // SilenceToAbandon is many times the interval at which a producer renews its manifest.
@@ -118,61 +118,29 @@ func (q *Queue) Batches(ctx context.Context) ([]string, error) {
 	return batches, err
 }
 
-// PutPage stores the rows from index first on, and returns how many messages they took.
-// Details says that some of them ask for those.
-func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []byte, details bool) (messages int, err error) {
-	pieces := slices.Collect(slices.Chunk(rows, q.MaxBody()))
-	for i, piece := range pieces {
-		header := nats.Header{firstHeader: {PageTag(first)}, piecesHeader: {fmt.Sprintf("%d/%d", len(pieces)-1-i, len(pieces))}}
-		if details {
-			header.Set(versionHeader, detailsVersion)
-		}
-		if err := q.store(ctx, q.batches, &nats.Msg{Subject: q.names.pagesOf(batch), Header: header, Data: piece}); err != nil {
-			return 0, err
-		}
-	}
-	return len(pieces), nil
-}
-
-// Page returns the rows that PutPage stored for index first, and the sequence
-// from which to look for the next page. It skips what a retried PutPage left.
-func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64) (rows []byte, next uint64, err error) {
-	for expected := -1; ; {
-		msg, err := q.next(ctx, q.batches, q.names.pagesOf(batch), from)
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return nil, 0, fmt.Errorf("rows from %d on are missing: %w", first, q.missing(batch))
-		}
-		if err != nil {
-			return nil, 0, err
-		}
-		if version := msg.Header.Get(versionHeader); version != Version && version != detailsVersion {
-			return nil, 0, &VersionError{"batch " + batch, version}
-		}
-		from = msg.Sequence + 1
-		leftText, totalText, _ := strings.Cut(msg.Header.Get(piecesHeader), "/")
-		left, _ := strconv.Atoi(leftText)
-		if totalText == strconv.Itoa(left+1) {
-			rows, expected = nil, left
-		}
-		if msg.Header.Get(firstHeader) != PageTag(first) || left != expected {
-			continue
-		}
-		rows, expected = append(rows, msg.Data...), left-1
-		if left == 0 {
-			return rows, from, nil
-		}
-	}
-}
-
-// Cancel marks a batch as cancelled, and withdraws its work and its rows.
+// Cancel marks a batch as cancelled, and withdraws its jobs. Its rows and replies stay.
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
-	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
-	unmarked := mark()
-	err := errors.Join(q.Withdraw(ctx, batch), q.dropCheckpoints(ctx, batch), q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.pagesOf(batch))))
-	if err == nil && unmarked != nil { // a full store has room now
-		return mark()
+	// The mark is stored last, so that a full store has room for it.
+	if err := q.withdrawJobs(ctx, batch); err != nil {
+		return err
 	}
-	return err
+	return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch)))
+}
+
+// Reopen undoes Cancel, so that workers take the batch's jobs again.
+func (q *Queue) Reopen(ctx context.Context, batch string, priority Priority) error {
+	if err := q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.cancelledOf(batch))); err != nil {
+		return err
+	}
+	return q.Notify(Queued, batch, priority.String())
+}
+
+// Delete removes a batch. Only the mark of Cancel is left, to stop a producer that is running it.
+func (q *Queue) Delete(ctx context.Context, batch string) error {
+	if err := errors.Join(q.Withdraw(ctx, batch), q.Forget(ctx, batch)); err != nil {
+		return err
+	}
+	return q.Cancel(ctx, batch)
 }
 
 // CheckCancelled returns ErrCancelled if Cancel was called for the batch.
@@ -189,11 +157,18 @@ func (q *Queue) CheckCancelled(ctx context.Context, batch string) error {
 
 // Withdraw stops a batch's running jobs, and removes its waiting ones and its replies.
 func (q *Queue) Withdraw(ctx context.Context, batch string) error {
+	if err := q.withdrawJobs(ctx, batch); err != nil {
+		return err
+	}
+	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
+}
+
+func (q *Queue) withdrawJobs(ctx context.Context, batch string) error {
 	// Workers hear first, so that they hand nothing back behind the purge.
 	if err := q.Notify(Withdrawn, batch, ""); err != nil {
 		return err
 	}
-	return q.purgeWork(ctx, batch)
+	return q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.jobsOf(batch)))
 }
 
 func (q *Queue) purgeWork(ctx context.Context, batch string) error {

@@ -78,29 +78,31 @@ func (d *Decoder) Text() []byte {
 	return d.data[d.at-int(size) : d.at : d.at]
 }
 
-// AppendInstance appends an instance.
+// AppendInstance appends an instance without its Options, which go with its job or page.
 func AppendInstance(b []byte, in *solver.Instance) []byte {
 	limit := 0
 	if moves, limited := in.Limit.Moves(); limited {
 		limit = moves + 1
 	}
-	b = AppendNumber(AppendNumber(AppendNumber(b, kindNumber(in)), in.Rows), in.Cols)
+	b = AppendNumber(AppendNumber(AppendNumber(b, int(in.Kind)), in.Rows), in.Cols)
 	return AppendNumber(AppendText(AppendText(b, in.Cells), in.Goal), limit)
 }
 
-// Instance reads what AppendInstance wrote. It does not check the game's rules.
+// Instance reads what AppendInstance wrote into an instance that has its Options.
+// It does not check the game's rules.
 func (d *Decoder) Instance(in *solver.Instance) {
 	kind, rows, cols := d.Number(), d.Number(), d.Number()
 	in.Cells, in.Goal = d.Text(), d.Text()
 	limit := d.Number()
-	if kind > mostKind || max(rows, cols, limit) > math.MaxInt32 {
+	if kind >= 1<<10 || max(rows, cols, limit) > math.MaxInt32 {
 		d.fail()
 		*in = solver.Instance{}
 		return
 	}
-	// A Kind is a byte, so the conversion drops the bits for details.
-	in.Kind, in.Analyze, in.BestEffort = solver.Kind(kind), kind&asksAnalysis != 0, kind&asksBestEffort != 0
-	in.Rows, in.Cols, in.Limit = int(rows), int(cols), solver.Limit{}
+	if kind > math.MaxUint8 {
+		in.SetOptions(in.Options().With(optionsInKind(kind)))
+	}
+	in.Kind, in.Rows, in.Cols, in.Limit = solver.Kind(kind), int(rows), int(cols), solver.Limit{}
 	if limit > 0 {
 		in.Limit = solver.AtMost(int(limit - 1))
 	}
@@ -129,38 +131,4 @@ func Split(chunk []byte) (tasks [][]byte, err error) {
 		tasks = append(tasks, chunk[start:d.at])
 	}
 	return tasks, d.Err()
-}
-
-// AppendResult appends one item of a reply.
-func AppendResult(b []byte, index int64, result *solver.Result) []byte {
-	b = AppendNumber(AppendNumber(AppendNumber(b, index), int(result.Status)), result.LowerBound)
-	return AppendText(b, ResultText(result))
-}
-
-// EachResult calls yield with each item of a reply's body.
-func EachResult(body []byte, yield func(index int64, result solver.Result)) error {
-	return EachItem(body, func(index int64, status solver.Status, lowerBound int, text string) {
-		result := solver.Result{Status: status, LowerBound: lowerBound}
-		_ = SetResultText(&result, text) // EachItem has tried that
-		yield(index, result)
-	})
-}
-
-// EachItem is EachResult for a caller that keeps each ResultText as it is.
-func EachItem(body []byte, yield func(index int64, status solver.Status, lowerBound int, text string)) error {
-	texts := string(body) // one allocation for the moves of thousands of rows
-	for d := NewDecoder(body); d.More(); {
-		index, status, lowerBound, size := d.Number(), d.Number(), d.Number(), len(d.Text())
-		text := texts[d.at-size : d.at]
-		if d.bad || status < int64(solver.Solved) || status > int64(solver.Unsearched) || lowerBound > math.MaxInt32 {
-			return ErrMalformed
-		}
-		if hasDetails(text) {
-			if err := SetResultText(new(solver.Result), text); err != nil {
-				return err
-			}
-		}
-		yield(index, solver.Status(status), int(lowerBound), text)
-	}
-	return nil
 }

@@ -40,6 +40,8 @@ func TestResultsRoundTripAndEveryCutIsNoticed(t *testing.T) {
 		{Status: solver.Solved, Moves: "DLRU"},
 		{Status: solver.Unsolvable},
 		{Status: solver.GaveUp, LowerBound: 300, Error: "timed out"},
+		{Status: solver.GaveUp, LowerBound: 1, Error: "timed out", FoundMoves: "DRD"},
+		{Status: solver.Solved, Moves: "DR", Solutions: 2, Best: "\x05\x04"},
 	} {
 		body := AppendResult(nil, 1000, &want)
 		for cut := 1; cut <= len(body); cut++ {

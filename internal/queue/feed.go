@@ -126,7 +126,7 @@ func (f *Feed) Next(ctx context.Context) (Reply, error) {
 		if f.left.MaxBytes <= 0 {
 			f.endPull(true)
 		}
-		return parseReply(msg.Header, msg.Data, meta.Sequence.Stream, meta.Timestamp)
+		return parseReply(msg.Header, msg.Data, meta.Sequence.Stream, meta.Timestamp), nil
 	}
 }
 

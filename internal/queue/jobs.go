@@ -1,7 +1,9 @@
 package queue
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
@@ -9,34 +11,30 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/fewest/fewest/solver"
 )
+
+// optionsVersion is the version of a job that has Options. A worker that knows
+// only the plain version refuses it, and so cannot answer without them.
+const optionsVersion = "2"
 
 // DefaultPatience is the Patience of a job that names none.
 const DefaultPatience = 250 * time.Millisecond
 
-// MostLowerBound is far beyond any that a search can prove.
-const MostLowerBound = 1<<12 - 1
-
-// Terms say how a job's tasks are to be searched. They travel as headers.
-type Terms struct {
-	Timeout time.Duration // for each task; zero means none
-	// LengthOnly is that of every task's Instance, which a chunk does not encode.
-	LengthOnly bool
-	Priority   Priority
-}
-
 // A Job is a chunk of tasks and where their results go.
 type Job struct {
 	Route
-	Terms
-	Batch string
-	Tag   string // the subject's last token, by which a producer finds its jobs
+	Batch    string
+	Tag      string // the subject's last token, by which a producer finds its jobs
+	Priority Priority
+	// Options are those of every task's Instance, and Timeout is each one's search time. Zero is no limit.
+	Options solver.Options
+	Timeout time.Duration
 	// Patience is how long a worker keeps the chunk's unstarted tasks and finished
 	// results to itself. A chunk that takes longer has met a hard board.
 	Patience time.Duration
-	// LowerBound is the KnownBound of every task's Instance, so a job that has one has a single task.
-	LowerBound int
-	Chunk      []byte
+	Chunk    []byte
 }
 
 // Milliseconds rounds up, so that a short timeout does not become none.
@@ -50,14 +48,13 @@ func (q *Queue) PublishJob(ctx context.Context, job Job) error {
 		replyHeader:   {q.names.resultsOf(job.Batch)},
 		timeoutHeader: {strconv.FormatInt(Milliseconds(job.Timeout), 10)},
 	}
-	if job.LengthOnly {
-		header.Set(lengthHeader, "true")
+	if job.Options != (solver.Options{}) {
+		options, _ := json.Marshal(job.Options) // they are flags and numbers
+		header.Set(optionsHeader, string(options))
+		header.Set(versionHeader, optionsVersion)
 	}
 	if job.Priority != Normal {
 		header.Set(priorityHeader, job.Priority.String())
-	}
-	if job.LowerBound > 0 {
-		header.Set(boundHeader, strconv.Itoa(job.LowerBound))
 	}
 	if job.Patience > DefaultPatience {
 		header.Set(patienceHeader, strconv.FormatInt(Milliseconds(job.Patience), 10))
@@ -73,21 +70,15 @@ func (n Namespace) parseJob(route Route, subject string, header nats.Header, chu
 		return Job{Route: route}, fmt.Errorf("header %s is %.80q, not %s", replyHeader, header.Get(replyHeader), n.resultsOf("<batch>"))
 	}
 	job = Job{Route: route, Batch: batch, Tag: lastToken(subject), Chunk: chunk}
-	job.LengthOnly = header.Get(lengthHeader) == "true"
 	if CheckBatch(job.Tag) != nil {
 		job.Tag = "_"
 	}
-	if err := checkVersion("the job", header.Get(versionHeader)); err != nil {
+	if job.Options, err = parseOptions(header); err != nil {
 		return job, err
 	}
 	if text := header.Get(priorityHeader); text != "" {
 		if err := job.Priority.UnmarshalText([]byte(text)); err != nil {
 			return job, fmt.Errorf("header %s: %w", priorityHeader, err)
-		}
-	}
-	if text := header.Get(boundHeader); text != "" {
-		if job.LowerBound, err = strconv.Atoi(text); err != nil || job.LowerBound < 0 || job.LowerBound > MostLowerBound {
-			return job, fmt.Errorf("header %s is %.80q, not a number of moves", boundHeader, text)
 		}
 	}
 	if job.Timeout, err = parseMilliseconds(header, timeoutHeader, time.Minute); err != nil {
@@ -96,6 +87,26 @@ func (n Namespace) parseJob(route Route, subject string, header nats.Header, chu
 	job.Patience, err = parseMilliseconds(header, patienceHeader, DefaultPatience)
 	job.Patience = max(job.Patience, DefaultPatience)
 	return job, err
+}
+
+// parseOptions refuses an option that it does not know, since ignoring one could give a wrong result.
+func parseOptions(header nats.Header) (o solver.Options, err error) {
+	name := optionsHeader
+	switch version := header.Get(versionHeader); version {
+	case optionsVersion:
+		decoder := json.NewDecoder(strings.NewReader(header.Get(name)))
+		decoder.DisallowUnknownFields()
+		err = decoder.Decode(&o)
+	case Version:
+		name, o.LengthOnly = boundHeader, header.Get(lengthHeader) == "true"
+		o.KnownBound, err = strconv.Atoi(cmp.Or(header.Get(name), "0"))
+	default:
+		return o, &VersionError{"the job", version}
+	}
+	if err != nil || o.KnownBound < 0 || o.KnownBound > solver.MaxLowerBound {
+		return o, fmt.Errorf("header %s cannot be %.200q", name, header.Get(name))
+	}
+	return o, nil
 }
 
 func parseMilliseconds(header nats.Header, name string, absent time.Duration) (time.Duration, error) {

@@ -35,9 +35,9 @@ var (
 type Assignment struct {
 	Version string `json:"version"`
 	// Task is the row, encoded as in a chunk.
-	Task       []byte      `json:"task"`
-	LengthOnly bool        `json:"length_only,omitempty"`
-	Part       solver.Part `json:"part"`
+	Task    []byte         `json:"task"`
+	Options solver.Options `json:"options,omitzero"`
+	Part    solver.Part    `json:"part"`
 	// ReportTo is the subject that takes its Report.
 	ReportTo string `json:"report_to"`
 }
@@ -47,7 +47,7 @@ func (a *Assignment) Instance() (solver.Instance, error) {
 	var task Task
 	d := NewDecoder(a.Task)
 	d.Task(&task)
-	task.LengthOnly = a.LengthOnly
+	task.SetOptions(a.Options)
 	return task.Instance, d.Err()
 }
 

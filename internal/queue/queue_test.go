@@ -44,7 +44,7 @@ func open(t *testing.T, conn *nats.Conn, config Config) *Queue {
 func hardJob(batch string) Job {
 	board := sample.New(1).Solvable(8, 8)
 	chunk := AppendInstance(AppendText(AppendNumber(nil, 0), ""), &board)
-	return Job{Route: slowPuzzles, Terms: Terms{Timeout: time.Second}, Batch: batch, Tag: "0", Chunk: chunk}
+	return Job{Route: slowPuzzles, Timeout: time.Second, Batch: batch, Tag: "0", Chunk: chunk}
 }
 
 func TestAFullStreamRefusesNewMessagesAndKeepsTheOld(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAFullStreamRefusesNewMessagesAndKeepsTheOld(t *testing.T) {
 	for s, store := range map[*stream]func() error{
 		q.jobs:    func() error { return q.PublishJob(ctx, Job{Route: slowPuzzles, Batch: "a", Tag: "0", Chunk: body}) },
 		q.results: func() error { return q.PublishReply(ctx, "a", "w", body) },
-		q.batches: func() error { _, err := q.PutPage(ctx, "a", 0, body, false); return err },
+		q.batches: func() error { _, err := q.PutPage(ctx, "a", 0, body); return err },
 	} {
 		var err error
 		for range 20 {
@@ -147,7 +147,7 @@ func TestOfTwoWhoPromoteAJobOneSucceeds(t *testing.T) {
 	if flows, err := q.Flows(ctx); err != nil || len(flows) != 2 || flows[Flow{next, "b"}] != 1 || flows[Flow{slowPuzzles, "a"}] != 1 {
 		t.Errorf("the queue holds %v (%v)", flows, err)
 	}
-	if moved, err := q.Peek(ctx, Flow{Route: next}, 0); err != nil || moved.Terms != urgent.Terms || !bytes.Equal(moved.Chunk, urgent.Chunk) {
+	if moved, err := q.Peek(ctx, Flow{Route: next}, 0); err != nil || moved.Priority != urgent.Priority || !bytes.Equal(moved.Chunk, urgent.Chunk) {
 		t.Errorf("the job has become %+v (%v)", moved.Job, err)
 	}
 }
@@ -251,7 +251,7 @@ func TestAPageIsReadWholeAndOnceWhateverItsRetriesLeft(t *testing.T) {
 	q, ctx := open(t, newServer(t), Config{}), t.Context()
 	pages := [][]byte{bytes.Repeat([]byte("abc"), q.MaxBody()), []byte("d")}
 	for _, first := range []int64{0, 0, 0, 1} {
-		_, err := q.PutPage(ctx, "a", first, pages[first], false)
+		_, err := q.PutPage(ctx, "a", first, pages[first])
 		check(t, err)
 	}
 	check(t, q.remove(ctx, q.batches, 3)) // the first try was cut off, and the second stored but not confirmed

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrRefused means that a worker could not read one of the batch's jobs.
-var ErrRefused = errors.New("a worker refused a job")
+var ErrRefused = errors.New("it refused the job")
 
 // A Reply is the results of some tasks of one job.
 type Reply struct {
@@ -20,6 +20,23 @@ type Reply struct {
 	Body     []byte    // see EachResult
 	Sequence uint64    // its place in the stream
 	Stored   time.Time // by the server's clock
+	// Err, if set, is why the reply has no Body: its worker refused the job, or is of another release.
+	Err error
+}
+
+// A Mark is a place among a batch's replies. It has a time as well as a sequence,
+// since sequences begin again if the server loses the stream.
+type Mark struct {
+	Sequence uint64    `json:"sequence"`
+	Stored   time.Time `json:"stored"`
+}
+
+// Mark returns the place just after the reply.
+func (r *Reply) Mark() Mark { return Mark{r.Sequence, r.Stored} }
+
+// Before reports whether the reply was stored before a mark. None was before the zero Mark.
+func (r *Reply) Before(m Mark) bool {
+	return m.Sequence > 0 && r.Sequence <= m.Sequence && !r.Stored.After(m.Stored)
 }
 
 // PublishReply returns once the results stream holds the body.
@@ -37,11 +54,14 @@ func (q *Queue) PublishRefusal(ctx context.Context, batch, worker string, cause 
 	})
 }
 
-func parseReply(header nats.Header, body []byte, sequence uint64, stored time.Time) (Reply, error) {
+func parseReply(header nats.Header, body []byte, sequence uint64, stored time.Time) Reply {
+	reply := Reply{Worker: header.Get(workerHeader), Sequence: sequence, Stored: stored}
 	if text := header.Get(errorHeader); text != "" {
-		return Reply{}, fmt.Errorf("%w: %.300s", ErrRefused, text)
+		reply.Err = fmt.Errorf("%w: %.300s", ErrRefused, text)
+	} else if reply.Err = checkVersion("the reply", header.Get(versionHeader)); reply.Err == nil {
+		reply.Body = body
 	}
-	return Reply{header.Get(workerHeader), body, sequence, stored}, checkVersion("a reply", header.Get(versionHeader))
+	return reply
 }
 
 // NextReply returns a batch's first stored reply at or after a sequence, or
@@ -51,15 +71,10 @@ func (q *Queue) NextReply(ctx context.Context, batch string, from uint64) (Reply
 	if err != nil {
 		return Reply{}, err
 	}
-	return parseReply(msg.Header, msg.Data, msg.Sequence, msg.Time)
+	return parseReply(msg.Header, msg.Data, msg.Sequence, msg.Time), nil
 }
 
 // DropReplies removes a batch's replies up to and including a sequence.
 func (q *Queue) DropReplies(ctx context.Context, batch string, through uint64) error {
 	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)), jetstream.WithPurgeSequence(through+1))
-}
-
-// DeleteReply removes one reply.
-func (q *Queue) DeleteReply(ctx context.Context, sequence uint64) error {
-	return q.remove(ctx, q.results, sequence)
 }

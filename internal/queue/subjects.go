@@ -62,6 +62,7 @@ const (
 	versionHeader  = "Fewest-Version"
 	replyHeader    = "Fewest-Reply"
 	timeoutHeader  = "Fewest-Timeout-Ms"
+	optionsHeader  = "Fewest-Options"
 	lengthHeader   = "Fewest-Length-Only"
 	priorityHeader = "Fewest-Priority"
 	patienceHeader = "Fewest-Patience-Ms"

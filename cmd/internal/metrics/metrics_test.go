@@ -59,7 +59,7 @@ func TestTheBacklogIsAbsentRatherThanZeroWithoutAServer(t *testing.T) {
 	check(t, err)
 	board := sample.New(1).Solvable(8, 8)
 	check(t, q.PublishJob(t.Context(), queue.Job{
-		Route: queue.Route{Kind: solver.Puzzle, Lane: queue.Slow}, Terms: queue.Terms{Timeout: 2 * time.Second}, Batch: "a", Tag: "0",
+		Route: queue.Route{Kind: solver.Puzzle, Lane: queue.Slow}, Timeout: 2 * time.Second, Batch: "a", Tag: "0",
 		Chunk: queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &board),
 	}))
 	m.WatchQueue(q)

@@ -1,0 +1,96 @@
+package producer_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
+)
+
+// stuckOnRow returns a solver that does not end the search of one row while stuck is set.
+func stuckOnRow(row int, stuck *atomic.Bool) solverFunc {
+	stuck.Store(true)
+	return func(ctx context.Context, in solver.Instance) solver.Result {
+		for numberOf(in) == row && stuck.Load() && ctx.Err() == nil {
+			time.Sleep(time.Second) // in virtual time
+		}
+		return solvedInThree
+	}
+}
+
+func awaitAnswered(t *testing.T, p *producer.Producer, id string, rows int64) producer.BatchStatus {
+	t.Helper()
+	for range 100 {
+		batch, err := p.Batch(t.Context(), id)
+		check(t, err)
+		if batch.Answered == rows {
+			return batch
+		}
+		time.Sleep(time.Second) // in virtual time
+	}
+	t.Fatalf("the batch never had %d answers", rows)
+	return producer.BatchStatus{}
+}
+
+func TestCancelKeepsAnswersAndOnlyDeleteRemovesThem(t *testing.T) {
+	var stuck atomic.Bool
+	inVirtualTime(t, stuckOnRow(1, &stuck), func(t *testing.T, p *producer.Producer, _ *nats.Conn, _ *bytes.Buffer) {
+		ctx, stored := t.Context(), numbered(3)
+		id, err := p.Submit(ctx, stored, nil)
+		check(t, err)
+		awaitAnswered(t, p, id, 2)
+		check(t, p.Cancel(ctx, id))
+		if batch := awaitAnswered(t, p, id, 2); batch.State != producer.Cancelled || !errors.Is(p.Results(ctx, id, stored), producer.ErrCancelled) {
+			t.Errorf("after Cancel it is %+v", batch)
+		}
+		if missing, err := p.PartialResults(ctx, id, stored); err != nil || missing != 1 {
+			t.Errorf("%d rows are missing: %v", missing, err)
+		}
+		stored.expect(t, solvedInThree, solvedInThree)
+
+		time.Sleep(2 * time.Minute) // the worker notices
+		stuck.Store(false)
+		if rows, err := p.Retry(ctx, id); err != nil || rows != 1 {
+			t.Errorf("retried %d rows: %v", rows, err)
+		}
+		awaitAnswered(t, p, id, 3)
+		check(t, errors.Join(p.Cancel(ctx, id), p.Results(ctx, id, stored)))
+		stored.expect(t, solvedInThree, solvedInThree, solvedInThree)
+
+		check(t, p.Delete(ctx, id))
+		if status, err := p.Status(ctx); err != nil || len(status.Batches) > 0 || !errors.Is(p.Results(ctx, id, stored), producer.ErrUnknownBatch) {
+			t.Errorf("after Delete the server has %+v (%v)", status.Batches, err)
+		}
+	})
+}
+
+func TestABatchIsFoundByWhatFitsOnlyIt(t *testing.T) {
+	_, conn := withoutWorkers(t)
+	var p *producer.Producer
+	var ids []string
+	for _, name := range []string{"twin.csv", "twin.csv", "only one"} {
+		var err error
+		p, err = producer.New(t.Context(), conn, producer.Config{Name: name})
+		check(t, err)
+		id, err := p.Submit(t.Context(), numbered(1), nil)
+		check(t, err)
+		ids = append(ids, id)
+	}
+	for text, want := range map[string]string{ids[0]: ids[0], ids[1][16:24]: ids[1], "only one": ids[2]} {
+		if id, err := p.Find(t.Context(), text); id != want || err != nil {
+			t.Errorf("%q found %q, %v", text, id, err)
+		}
+	}
+	for text, want := range map[string]error{"twin.csv": producer.ErrAmbiguous, "-": producer.ErrAmbiguous, "only": producer.ErrUnknownBatch, "": producer.ErrUnknownBatch} {
+		if _, err := p.Find(t.Context(), text); !errors.Is(err, want) {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
