@@ -70,7 +70,7 @@ func (m *meter) rate(now time.Time) float64 {
 
 // A tally counts the rows in a submitted batch's replies, as far as it has read them.
 type tally struct {
-	manifest time.Time        // a new one may come with a retry
+	retried  queue.Mark       // the count begins again with each retry
 	next     uint64           // the sequence to read from
 	seen     map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
 	statuses statusCounts
@@ -88,8 +88,8 @@ func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m qu
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
 	t := ts.batches[batch]
-	if t == nil || !t.manifest.Equal(m.Updated) {
-		t = &tally{manifest: m.Updated, seen: map[int64]uint64{}}
+	if t == nil || t.retried != m.Retried {
+		t = &tally{retried: m.Retried, seen: map[int64]uint64{}}
 		t.meter.add(m.Created, 0)
 		if ts.batches == nil {
 			ts.batches = map[string]*tally{}
