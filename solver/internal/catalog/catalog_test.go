@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"math/rand/v2"
 	"slices"
-	"sync"
 	"testing"
 
 	"github.com/fewest/fewest/solver/internal/automaton"
@@ -159,35 +158,37 @@ func TestRanksCountTheLowerSets(t *testing.T) {
 	}
 }
 
-func TestPlacementsNumberOrdersAsTablesDo(t *testing.T) {
-	for want := range pattern.Orders(maxTiles) {
-		var at placement
-		sequence := pattern.Sequence(want, maxTiles)
-		for i, tile := range sequence[:maxTiles] {
-			at |= placement(4*i) << (cellBits * tile)
-		}
-		if got := at.order(); int(got) != want {
-			t.Fatalf("%v has order %d, want %d", sequence, got, want)
+func TestTheIndexerNumbersPlacementsAsTablesDo(t *testing.T) {
+	x, random := theIndexer(), rand.New(rand.NewPCG(1, 1))
+	for tiles := 1; tiles <= maxTiles; tiles++ {
+		for i := range 5 * pattern.Orders(maxTiles) {
+			var taken pattern.Set
+			for taken.Size() < tiles {
+				taken |= 1 << random.IntN(MaxCells)
+			}
+			order, cells := i%pattern.Orders(tiles), slices.Collect(padded(taken).Cells())
+			var at placement
+			for place, tile := range pattern.Sequence(order, maxTiles) {
+				if place < maxTiles {
+					at |= placement(cells[place]) << (cellBits * tile)
+				}
+			}
+			if sum := x.sum(at); int(sum.order()) != order || x.rank(sum) != rank(padded(taken)) {
+				t.Fatalf("the cells %v in order %d got order %d and rank %d", cells, order, sum.order(), x.rank(sum))
+			}
 		}
 	}
-}
-
-// medium is a catalog of 6x3, whose patterns have five tiles and two.
-var medium struct {
-	sync.Once
-	*Tables
 }
 
 // begin starts a search of a board that is some random steps from the goal.
-func begin(t *testing.T, seed uint64, steps int, poll func() error) (s *Search, estimate int) {
+func begin(t *testing.T, tables *Tables, seed uint64, steps int, poll func() error) (s *Search, estimate int) {
 	t.Helper()
-	medium.Do(func() { medium.Tables = build(t, 6, 3, Small) })
-	at, random := solved(medium.Tables, 0), rand.New(rand.NewPCG(seed, 0))
+	at, random := solved(tables, 0), rand.New(rand.NewPCG(seed, 0))
 	for range steps {
-		at, _ = at.move(medium.shape, game.Direction(random.IntN(4)))
+		at, _ = at.move(tables.shape, game.Direction(random.IntN(4)))
 	}
 	s = &Search{Poller: &game.Poller{Poll: poll, Every: game.PollEvery}}
-	estimate, err := s.Start(medium.Tables, at.board, 0, unturned, nil)
+	estimate, err := s.Start(tables, at.board, 0, unturned, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,25 +196,66 @@ func begin(t *testing.T, seed uint64, steps int, poll func() error) (s *Search, 
 }
 
 func TestKernelsAgree(t *testing.T) {
-	for seed := range uint64(5) {
-		var searches [2]*Search
-		for i, set := range []kernelSet{portable, fastest} {
-			s, estimate := begin(t, seed, 400, nil)
-			s.pruner = automaton.Long()
-			if open, err := s.descend("", estimate+10); !open {
-				t.Fatal(err)
+	t.Parallel()
+	t.Logf("this processor runs %d sets of kernels", len(kernelSets))
+	// Six tiles use every bit of a placement, and 5x5 has every cell and symmetry, and five patterns.
+	for _, tables := range []*Tables{build(t, 4, 3, Size{Tiles: 6, Tables: 4}), build(t, 5, 5, Size{Tiles: 5, Tables: 4})} {
+		for seed := range uint64(5) {
+			searches := make([]*Search, len(kernelSets))
+			for i, set := range kernelSets {
+				s, estimate := begin(t, tables, seed, 400, nil)
+				s.pruner = automaton.Long()
+				if open, err := s.descend("", estimate+10); !open {
+					t.Fatal(err)
+				}
+				searches[i], s.kernels = s, set
 			}
-			searches[i], s.kernels = s, set
+			compareStacks(t, searches)
 		}
-		for a, b, round := searches[0], searches[1], 0; len(a.stack) > 0 && round < 300; round++ {
-			_, solvedA := a.expand()
-			_, solvedB := b.expand()
-			same := slices.EqualFunc(a.stack, b.stack, func(i, j uint32) bool { return a.nodes[i] == b.nodes[j] })
-			if !same || solvedA != solvedB {
-				t.Fatalf("seed %d: the stacks differ after %d batches", seed, round+1)
+	}
+}
+
+// compareStacks takes some searches through their first batches in step.
+func compareStacks(t *testing.T, searches []*Search) {
+	t.Helper()
+	for a, round := searches[0], 1; len(a.stack) > 0 && a.top().left > 0 && round <= 200; round++ {
+		for i, b := range searches {
+			b.expand()
+			if !slices.EqualFunc(a.stack, b.stack, func(i, j uint32) bool { return a.nodes[i] == b.nodes[j] }) {
+				t.Fatalf("%v: the stacks of kernels 0 and %d differ after %d batches", a.board, i, round)
 			}
-			if solvedA {
-				break
+		}
+	}
+}
+
+// firstSolution always takes the first move that brings the board nearer.
+func firstSolution(shape pattern.Shape, s state, distance map[state]int) string {
+	for d := game.Direction(0); distance[s] > 0; d++ {
+		if next, ok := s.move(shape, d); ok && distance[next] < distance[s] {
+			return game.Letters[d:d+1] + firstSolution(shape, next, distance)
+		}
+	}
+	return ""
+}
+
+// The farthest boards of 4x2 need more moves than a trail holds.
+func TestEachKernelFindsTheFirstShortestSolution(t *testing.T) {
+	t.Parallel()
+	tables := build(t, 4, 2, Size{Tiles: 3, Tables: 8})
+	for _, blank := range []int{0, 2} {
+		states, distance := distances(tables, blank, 20_160)
+		for i := len(states) - 1; i >= 0; i -= 200 {
+			want := firstSolution(tables.shape, states[i], distance)
+			for _, set := range kernelSets {
+				s := &Search{Poller: &game.Poller{Poll: func() error { return nil }, Every: game.PollEvery}}
+				estimate, err := s.Start(tables, states[i].board, blank, unturned, nil)
+				s.kernels = set
+				for bound := min(estimate, len(want)); bound <= len(want); bound += 2 {
+					got, stopped := s.Within("", bound, automaton.Long())
+					if err := errors.Join(err, stopped); err != nil || got.Found != (bound == len(want)) || got.Path != want && got.Found {
+						t.Fatalf("%v within %d: got %+v (%v), want %s", states[i].board, bound, got, err, want)
+					}
+				}
 			}
 		}
 	}
@@ -222,7 +264,7 @@ func TestKernelsAgree(t *testing.T) {
 func TestTuneForeseesTheNodes(t *testing.T) {
 	t.Parallel()
 	nodes := 0.0
-	s, estimate := begin(t, 1, 100_000, func() error { nodes += game.PollEvery; return nil })
+	s, estimate := begin(t, build(t, 6, 3, Small), 1, 100_000, func() error { nodes += game.PollEvery; return nil })
 	bound := estimate + 12
 	picks, foreseen, err := s.Tune(bound, 1e8)
 	if err == nil {

@@ -10,9 +10,8 @@ import (
 const (
 	// batch is the number of nodes expanded together. Many lookups miss the
 	// cache, and the processor overlaps the misses of a batch.
-	batch = 128
-	// maxChildren leaves room for one vector past the last child.
-	maxChildren = 4*batch + 16
+	batch       = 128
+	maxChildren = 4 * batch
 )
 
 // A position is a board and what its path means for pruning.
@@ -35,8 +34,8 @@ type node struct {
 
 // An expander holds the nodes that are still to expand, and expands them.
 //
-// Its tables are laid out for vector instructions: a column for each field,
-// with an element for each of up to 32 tiles, cells or children.
+// Most of its tables are laid out for vector instructions: a column for each
+// field, with an element for each of up to 32 tiles or cells.
 type expander struct {
 	// Nodes stay where they are made, and the lists hold their positions.
 	nodes   []node
@@ -44,10 +43,11 @@ type expander struct {
 	parents []uint32 // the batch at hand
 	free    []uint32
 
-	data   []byte
-	rooms  roomIndex
-	pruner automaton.Automaton
-	exits  [32]exits // by the blank's cell
+	data    []byte
+	indexer *indexer
+	rooms   roomIndex
+	pruner  automaton.Automaton
+	exits   [32]exits // by the blank's cell
 	// steps is what a move adds to the cell of the tile that slides, by
 	// 4×symmetry+move. The first symmetry is the board's own frame.
 	steps [32]placement
@@ -59,10 +59,11 @@ type expander struct {
 	slotShifts [32][slots]uint32    // by tile
 	slotCosts  [32][slots]placement // by tile: costUnit where it is in the pattern
 
-	kernels  kernelSet
-	children children
-	// Between the passes of admit, by child.
-	words, orders, blanks [maxChildren]uint32
+	kernels kernelSet
+	// The Go kernels keep the children here, and the others in vector.
+	children [maxChildren]child
+	probes   [maxChildren]probe
+	vector   vectorScratch
 }
 
 // exits describes the four moves from a cell, alphabetically last first.
@@ -74,21 +75,21 @@ type exits struct {
 	_     [16]uint8
 }
 
-// A layer says, by tile, how to look up a move in one partition.
+// A layer says how to look up a move in one partition.
 type layer struct {
-	slot, shift   [32]uint32
-	frame         [32]uint32 // 4×symmetry
-	first, stride [32]uint32
-	// low and high are the halves of a slack that has a 1 for each partition
-	// that the lookup counts for.
-	low, high [32]uint32
+	lookups [128]lookup // by the low bits of a childKey
+	vector  vectorLayer
 }
 
-// children lists moves that the tables have not ruled out yet.
-type children struct {
-	key       [maxChildren]childKey
-	low, high [maxChildren]uint32 // the halves of the slack
-	risen     [maxChildren]uint32 // a bit for each slot whose cost has risen
+// A lookup describes one move of one tile, in the pattern that a layer has the tile in.
+type lookup struct {
+	// lanes has a 1 for each partition that the lookup counts for.
+	lanes         slack
+	first, stride uint32 // as in goalPattern
+	// step is what the move adds to the placement, and shift is where the tile's cell is in that.
+	step        placement
+	slot, shift uint8
+	_           [10]uint8 // a size of 32 is quicker to index
 }
 
 // A childKey has the parent's position above two bits of the move and five of the tile.
@@ -98,10 +99,12 @@ func (k childKey) parent() uint32 { return uint32(k >> 7) }
 func (k childKey) move() uint32   { return uint32(k >> 5 & 3) }
 func (k childKey) tile() uint32   { return uint32(k & 31) }
 
+func (l *layer) lookup(k childKey) *lookup { return &l.lookups[k%128] }
+
 // orient prepares for these tables, where a move spelled d is made in directions[d].
 func (e *expander) orient(t *Tables, directions [4]game.Direction) {
-	e.data, e.rooms, e.exits = t.data, t.rooms, [32]exits{}
-	e.kernels = fastest
+	e.data, e.indexer, e.rooms, e.exits = t.data, t.indexer, t.rooms, [32]exits{}
+	e.kernels = kernelSets[0]
 	for cell := range t.shape.All.Cells() {
 		exit := &e.exits[cell]
 		for i := range exit.cells {
@@ -131,7 +134,7 @@ func (e *expander) follow(g *goal, chosen selection) {
 	e.layers = append(e.layers[:0], make([]layer, len(chosen.layers))...)
 	followed := 0
 	for i, patterns := range chosen.layers {
-		for _, index := range patterns {
+		for number, index := range patterns {
 			p, slot, l := &g.patterns[index], slices.Index(chosen.patterns, index), &e.layers[i]
 			// A pattern that two layers have counts only in the first.
 			var in slack
@@ -143,8 +146,13 @@ func (e *expander) follow(g *goal, chosen selection) {
 			}
 			for tile := range p.home.Cells() {
 				e.slotShifts[tile][slot], e.slotCosts[tile][slot] = p.shifts[tile], costUnit
-				l.slot[tile], l.shift[tile], l.frame[tile] = uint32(slot), p.shifts[tile], uint32(4*p.symmetry)
-				l.first[tile], l.stride[tile], l.low[tile], l.high[tile] = p.first, p.stride, uint32(in), uint32(in>>32)
+				for move, steps := range &e.slotSteps {
+					*l.lookup(childKey(move<<5 | tile)) = lookup{
+						lanes: in, first: p.first, stride: p.stride,
+						step: steps[slot] << p.shifts[tile], slot: uint8(slot), shift: uint8(p.shifts[tile]),
+					}
+				}
+				l.describe(tile, number, p.symmetry)
 			}
 		}
 	}
@@ -155,9 +163,9 @@ func (e *expander) restart(root *node) {
 	e.nodes, e.stack, e.free = append(e.nodes[:0], *root), append(e.stack[:0], 0), e.free[:0]
 }
 
-// expand replaces the top of the stack by the children that every partition
-// allows. It counts the parents, and reports whether a child is the goal.
-func (e *expander) expand() (parents int, solved bool) {
+// expand replaces a batch from the top of the stack by the children that every
+// partition allows, and returns the size of the batch.
+func (e *expander) expand() int {
 	rest := max(0, len(e.stack)-batch)
 	e.parents, e.stack = append(e.parents[:0], e.stack[rest:]...), e.stack[:rest]
 
@@ -170,9 +178,9 @@ func (e *expander) expand() (parents int, solved bool) {
 	}
 	spare := len(e.free) - count
 	e.stack = append(e.stack, e.free[spare:]...)
-	solved = e.kernels.fill(e, e.stack[rest:])
+	e.kernels.fill(e, e.stack[rest:])
 	e.free = append(e.free[:spare], e.parents...)
-	return len(e.parents), solved
+	return len(e.parents)
 }
 
 // top returns the alphabetically first node that is still to expand.

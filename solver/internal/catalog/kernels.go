@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"encoding/binary"
-
-	"github.com/fewest/fewest/solver/internal/automaton"
-)
+import "github.com/fewest/fewest/solver/internal/automaton"
 
 // A kernelSet is the three loops in which a search spends its time.
 type kernelSet struct {
@@ -13,79 +9,106 @@ type kernelSet struct {
 	generate func(e *expander) int
 	// admit keeps, of this many children, those that a layer allows, and counts them.
 	admit func(e *expander, l *layer, count int) int
-	// fill makes each child the node at the matching position, and reports
-	// whether any has no moves left.
-	fill func(e *expander, positions []uint32) bool
+	// fill makes each child the node at the matching position.
+	fill func(e *expander, positions []uint32)
 }
 
-// portable runs on any processor. It keeps an item by advancing an index
-// instead of branching: the branch would be a coin toss.
-var portable = kernelSet{generate, admit, fill}
+// kernelSets lists those that this processor can run, the fastest first. The
+// last is in Go. It keeps an item by advancing an index instead of branching:
+// the branch would be a coin toss.
+var kernelSets = append(vectorKernels(), kernelSet{generate, admit, fill})
 
-// fastest is the fastest set that this processor can run.
-var fastest = fastestKernels()
+// A child is a move that the tables have not ruled out yet.
+type child struct {
+	key childKey
+	// risen has a bit for each layer so far, set if its cost has risen. The latest is lowest.
+	risen uint32
+	slack slack
+}
 
 func generate(e *expander) int {
-	c, kept := &e.children, uint32(0)
+	kept, nodes, pruner := uint32(0), e.nodes, e.pruner
 	for _, id := range e.parents {
-		parent := &e.nodes[id]
-		next, legal := &e.pruner[parent.state], &e.exits[parent.blank%32].legal
-		for move := 3; move >= 0; move-- {
+		parent := &nodes[id]
+		next, legal := &pruner[parent.state], &e.exits[parent.blank%32].legal
+		// The compiler would not unroll a loop.
+		add := func(move uint32) {
 			tile := parent.tiles[(parent.blank-uint8(e.steps[move]))%32]
-			c.key[kept] = childKey(id<<7 | uint32(move)<<5 | uint32(tile))
-			c.low[kept], c.high[kept], c.risen[kept] = uint32(parent.slack), uint32(parent.slack>>32), 0
+			e.children[kept%maxChildren] = child{key: childKey(id<<7 | move<<5 | uint32(tile)), slack: parent.slack}
 			kept += legal[3-move] & bit(next[move] != automaton.Redundant)
 		}
+		add(3)
+		add(2)
+		add(1)
+		add(0)
 	}
 	return int(kept)
 }
 
+// A probe is a child's lookup in one layer, on its way through the passes of admit.
+type probe struct {
+	// value is the rank of the taken cells, then the position of the entry's byte, and then that byte.
+	value uint32
+	// first is that position if the room is the first, and stride is the bytes of a room.
+	first, stride uint32
+	// bit is the entry's in its byte, and blank is the blank's cell. Rises is placement.rises for an entry of 0.
+	bit, blank, rises uint8
+}
+
+// admit makes a pass for each step, since the processor has the most cache
+// misses under way at once in a short loop.
 func admit(e *expander, l *layer, count int) int {
-	c, nodes := &e.children, e.nodes
-	for i, key := range c.key[:count] {
-		tile := key.tile()
-		at := nodes[key.parent()].placements[l.slot[tile]%slots]
-		e.blanks[i] = at.cell(l.shift[tile])
-		at += e.steps[(l.frame[tile]+key.move())%32] << (l.shift[tile] % 32)
-		e.words[i], e.orders[i] = rank(at.taken()), at.order()|uint32(at&^(costUnit-1))
+	probes := e.probes[:count]
+	place(e, l, probes)
+	rooms, data := e.rooms, e.data
+	for i := range probes {
+		p := &probes[i]
+		p.value = p.first + rooms[p.value].room(uint32(p.blank))*p.stride
 	}
-	// Short loops have the most loads under way at once.
-	for i, key := range c.key[:count] {
-		room := e.rooms[e.words[i]].room(e.blanks[i])
-		e.words[i] = l.first[key.tile()] + room*l.stride[key.tile()] + e.orders[i]%1024/32
-	}
-	data := e.data
-	for i, word := range e.words[:count] {
-		e.words[i] = binary.LittleEndian.Uint32(data[4*int(word):])
+	for i := range probes {
+		probes[i].value = uint32(data[probes[i].value])
 	}
 	kept := uint32(0)
-	for i, key := range c.key[:count] {
-		tile, rises := key.tile(), placement(e.orders[i]).rises(e.words[i]>>(e.orders[i]%32))
-		low, high := c.low[i]-rises*l.low[tile], c.high[i]-rises*l.high[tile]
-		c.key[kept], c.low[kept], c.high[kept], c.risen[kept] = key, low, high, c.risen[i]|rises<<(l.slot[tile]%slots)
-		const allowed = uint32(allowedAll >> 32)
-		kept += bit(low&high&allowed == allowed)
+	for i := range probes {
+		c, p := e.children[i%maxChildren], &probes[i]
+		rises := p.value>>(p.bit%8)&1 ^ uint32(p.rises)
+		c.slack -= slack(rises) * l.lookup(c.key).lanes
+		c.risen += c.risen + rises
+		e.children[kept%maxChildren] = c
+		kept += bit(^c.slack&allowedAll == 0)
 	}
 	return int(kept)
 }
 
-func fill(e *expander, positions []uint32) (solved bool) {
-	c := &e.children
-	for i, id := range positions {
-		n, parent := &e.nodes[id], &e.nodes[c.key[i].parent()]
-		move, tile := c.key[i].move(), c.key[i].tile()
-		*n = *parent
-		for j := range e.layers {
-			slot := e.layers[j].slot[tile] % slots
-			// The slot's bit of risen, 1 or 0, becomes a cost of +1 or -1.
-			change := placement(c.risen[i]>>slot&1*2-1) * costUnit
-			n.placements[slot] = parent.placements[slot] + e.slotSteps[move][slot]<<(e.slotShifts[tile][slot]%32) + change
-		}
-		n.tiles[parent.blank%32], n.blank = uint8(tile), parent.blank-uint8(e.steps[move])
-		n.state, n.left = e.pruner[parent.state][move], parent.left-1
-		n.slack = slack(c.high[i])<<32 | slack(c.low[i])
-		n.path, n.digit = parent.path+parent.digit*uint64(move), parent.digit<<2
-		solved = solved || n.left == 0
+// place makes each child's move in its pattern, and starts its probe.
+func place(e *expander, l *layer, probes []probe) {
+	nodes, x := e.nodes, e.indexer
+	for i := range probes {
+		key, p := e.children[i%maxChildren].key, &probes[i]
+		look := l.lookup(key)
+		at := nodes[key.parent()].placements[look.slot%slots]
+		p.blank, p.rises, p.stride = uint8(at>>(look.shift%32)), uint8(at.rises(0)), 4*look.stride
+		sum := x.sum(at + look.step)
+		order := sum.order()
+		p.bit, p.first = uint8(order), 4*look.first+order/8
+		p.value = x.rank(sum)
 	}
-	return solved
+}
+
+func fill(e *expander, positions []uint32) {
+	nodes, layers := e.nodes, e.layers
+	for i, id := range positions {
+		c := e.children[i%maxChildren]
+		n, parent, move := &nodes[id], &nodes[c.key.parent()], c.key.move()
+		*n = *parent
+		for j := len(layers) - 1; j >= 0; j-- {
+			// The layer's bit of risen, 1 or 0, becomes a cost of +1 or -1.
+			look := layers[j].lookup(c.key)
+			n.placements[look.slot%slots] = parent.placements[look.slot%slots] + look.step + placement(c.risen<<31) - costUnit
+			c.risen >>= 1
+		}
+		n.tiles[parent.blank%32], n.blank = uint8(c.key.tile()), parent.blank-uint8(e.steps[move])
+		n.state, n.left = e.pruner[parent.state][move], parent.left-1
+		n.slack, n.path, n.digit = c.slack, parent.path+parent.digit*uint64(move), parent.digit<<2
+	}
 }

@@ -2,4 +2,11 @@
 
 package catalog
 
-func fastestKernels() kernelSet { return portable }
+type (
+	vectorScratch struct{}
+	vectorLayer   struct{}
+)
+
+func vectorKernels() []kernelSet { return nil }
+
+func (*layer) describe(_, _, _ int) {}

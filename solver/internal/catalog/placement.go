@@ -1,10 +1,6 @@
 package catalog
 
-import (
-	"math/bits"
-
-	"github.com/fewest/fewest/solver/internal/pattern"
-)
+import "github.com/fewest/fewest/solver/internal/pattern"
 
 // A placement is where one pattern's tiles are, in the frame of its table: five
 // bits for the cell of each, the first tile lowest. The two bits above them are
@@ -33,17 +29,6 @@ func (p placement) taken() pattern.Set {
 	return 1<<p.cell(0) | 1<<p.cell(5) | 1<<p.cell(10) | 1<<p.cell(15) | 1<<p.cell(20) | 1<<p.cell(25)
 }
 
-// order returns the order of the tiles. See pattern.Orders.
-func (p placement) order() uint32 {
-	a, b, c, d, e, f := p.cell(0), p.cell(5), p.cell(10), p.cell(15), p.cell(20), p.cell(25)
-	// A difference wraps round, and so has its top bit set, if the smaller tile comes later.
-	return (b-a)>>31 +
-		2*((c-a)>>31+(c-b)>>31) +
-		6*((d-a)>>31+(d-b)>>31+(d-c)>>31) +
-		24*((e-a)>>31+(e-b)>>31+(e-c)>>31+(e-d)>>31) +
-		120*((f-a)>>31+(f-b)>>31+(f-c)>>31+(f-d)>>31+(f-e)>>31)
-}
-
 // rises reports, as 1 or 0, whether a move raises the cost, given the entry
 // that it leads to. A move changes the cost by one, and the entry is bit 1 of the
 // new cost. From 5 (101) it is 6 (110) or 4 (100), so it rises if the entry equals
@@ -64,10 +49,12 @@ var binomials = func() (table [maxTiles][32]uint32) {
 // rank counts the sets of maxTiles cells that are lower, as numbers, than this
 // one. Those that first differ from it at its i-th cell have i+1 cells below that
 // one. With sets of two, {1, 3} has rank C(1,1) + C(3,2) = 4: {0,1}, {0,2}, {1,2} and {0,3}.
-func rank(cells pattern.Set) (lower uint32) {
-	for i := range binomials {
-		lower += binomials[i][bits.TrailingZeros32(uint32(cells))%32]
-		cells &= cells - 1
+func rank(cells pattern.Set) uint32 { return rankFrom(0, cells) }
+
+// rankFrom returns what some cells add to the rank of a set that has this many below them.
+func rankFrom(below int, cells pattern.Set) (lower uint32) {
+	for i := below; cells != 0; i, cells = i+1, cells&(cells-1) {
+		lower += binomials[i][cells.First()]
 	}
 	return lower
 }

@@ -137,9 +137,8 @@ func (s *Search) exhaust() (path game.Trail, found bool, err error) {
 				return 0, false, err
 			}
 		}
-		parents, solved := s.expand()
-		s.Poller.Nodes += parents
-		if solved {
+		s.Poller.Nodes += s.expand()
+		if len(s.stack) > 0 && s.top().left == 0 {
 			return game.Trail(s.top().path), true, nil
 		}
 	}

@@ -10,13 +10,14 @@ import (
 // Tables is a Layout with its entries. Any number of searches may share it.
 type Tables struct {
 	*Layout
-	data  []byte
-	goals [MaxCells]func() *goal // by the blank's cell
+	data    []byte
+	indexer *indexer
+	goals   [MaxCells]func() *goal // by the blank's cell
 }
 
 // With returns the tables whose entries Build wrote to data.
 func (l *Layout) With(data []byte) *Tables {
-	t := &Tables{Layout: l, data: data}
+	t := &Tables{Layout: l, data: data, indexer: theIndexer()}
 	for blank := range l.shape.All.Cells() {
 		t.goals[blank] = sync.OnceValue(func() *goal { return l.newGoal(blank) })
 	}
@@ -76,7 +77,8 @@ func (l *Layout) newGoalPattern(home pattern.Set, blank int) goalPattern {
 
 // entry returns the bit that holds the entry of a placement and a blank.
 func (t *Tables) entry(p *goalPattern, at placement, blank uint32) uint64 {
-	return 32*uint64(p.first+t.rooms[rank(at.taken())].room(blank)*p.stride) + uint64(at.order())
+	sum := t.indexer.sum(at)
+	return 32*uint64(p.first+t.rooms[t.indexer.rank(sum)].room(blank)*p.stride) + uint64(sum.order())
 }
 
 // read returns an entry: bit 1 of its cost.
@@ -105,7 +107,7 @@ func (t *Tables) walkHome(p *goalPattern, at placement, blank int) (int, error) 
 	for cost, moved := 0, true; moved && cost < 256; cost++ {
 		taken := at.taken() & t.shape.All
 		region := t.rooms.region(t.shape, taken, blank)
-		if p.goal == (goalRoom{Taken: taken, Region: region}) && at.order() == 0 {
+		if p.goal == (goalRoom{Taken: taken, Region: region}) && t.indexer.sum(at).order() == 0 {
 			return cost, nil
 		}
 		at, blank, moved = t.cheaper(p, at, region)

@@ -1,21 +1,13 @@
 //go:build !purego
 
-// The kernels of kernels.go with AVX-512. Each does what its Go twin does, and
-// a test holds them to that. Throughout, DI is the expander and SI its nodes.
+// The kernels of kernels.go with AVX-512. Together they make the same nodes as
+// those in Go, and a test holds them to that.
 
 #include "go_asm.h"
 #include "textflag.h"
+#include "kernels_amd64.h"
 
-// A node is 128 bytes, so a childKey without its low 7 bits is the parent's offset.
-#define NODE_TILES (node_position+position_tiles)
-#define NODE_STATE (node_position+position_state)
-#define NODE_LEFT  (node_position+position_left)
-#define NODE_BLANK (node_position+position_blank)
-
-#define KEY   (expander_children+children_key)
-#define LOW   (expander_children+children_low)
-#define HIGH  (expander_children+children_high)
-#define RISEN (expander_children+children_risen)
+#define WIDE(column) (layer_vector+vectorLayer_wide+column)
 
 // SPLAT puts a constant in every lane.
 #define SPLAT(constant, into) \
@@ -37,11 +29,6 @@
 	MOVL    $-1, R11 \
 	BZHIL   AX, R11, R11 \
 	KMOVW   R11, K7
-
-// The moves in a childKey, alphabetically last first.
-DATA  moveKeys<>+0(SB)/8, $0x0000004000000060
-DATA  moveKeys<>+8(SB)/8, $0x0000000000000020
-GLOBL moveKeys<>(SB), RODATA|NOPTR, $16
 
 // The even numbers under 32, a byte each.
 DATA  evens<>+0(SB)/8, $0x0e0c0a0806040200
@@ -125,13 +112,13 @@ test:
 
 // PREFETCH starts to load the words of four children.
 #define PREFETCH(i) \
-	MOVL       (expander_words+4*i)(DI)(CX*4), AX \
+	MOVL       (WORDS+4*i)(DI)(CX*4), AX \
 	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (expander_words+4*i+4)(DI)(CX*4), AX \
+	MOVL       (WORDS+4*i+4)(DI)(CX*4), AX \
 	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (expander_words+4*i+8)(DI)(CX*4), AX \
+	MOVL       (WORDS+4*i+8)(DI)(CX*4), AX \
 	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (expander_words+4*i+12)(DI)(CX*4), AX \
+	MOVL       (WORDS+4*i+12)(DI)(CX*4), AX \
 	PREFETCHT0 (R10)(AX*4)
 
 // KEEP appends the lanes of K2 to a column of the children.
@@ -163,7 +150,7 @@ place:
 	// Z6 is the parent's placement, from 32×parent+slot.
 	LANES
 	VMOVDQU32  KEY(DI)(CX*4), Z9
-	COLUMN(layer_slot, R8, Z9, Z10)
+	COLUMN(WIDE(wideLayer_slot), R8, Z9, Z10)
 	VPSRLD     $2, Z9, Z11
 	VPANDND    Z11, Z16, Z11
 	VPADDD     Z10, Z11, Z11
@@ -171,11 +158,11 @@ place:
 	VPGATHERDD (SI)(Z11*4), K7, Z6
 
 	// The blank goes where the tile was, and the tile takes a step.
-	COLUMN(layer_shift, R8, Z9, Z10)
+	COLUMN(WIDE(wideLayer_shift), R8, Z9, Z10)
 	VPSRLVD   Z10, Z6, Z11
 	VPANDD    Z16, Z11, Z11
-	VMOVDQU32 Z11, expander_blanks(DI)(CX*4)
-	COLUMN(layer_frame, R8, Z9, Z11)
+	VMOVDQU32 Z11, BLANKS(DI)(CX*4)
+	COLUMN(WIDE(wideLayer_frame), R8, Z9, Z11)
 	VPSRLD    $5, Z9, Z12
 	VPANDD    Z17, Z12, Z12
 	VPADDD    Z12, Z11, Z11
@@ -197,7 +184,7 @@ place:
 	LATER(Z0, Z3, Z21); LATER(Z1, Z3, Z21); LATER(Z2, Z3, Z21)
 	LATER(Z0, Z4, Z22); LATER(Z1, Z4, Z22); LATER(Z2, Z4, Z22); LATER(Z3, Z4, Z22)
 	LATER(Z0, Z5, Z23); LATER(Z1, Z5, Z23); LATER(Z2, Z5, Z23); LATER(Z3, Z5, Z23); LATER(Z4, Z5, Z23)
-	VMOVDQU32 Z7, expander_orders(DI)(CX*4)
+	VMOVDQU32 Z7, ORDERS(DI)(CX*4)
 
 	// A sorting network lines the cells up for their rank.
 	SORT(Z0, Z5); SORT(Z1, Z3); SORT(Z2, Z4)
@@ -206,7 +193,7 @@ place:
 	SORT(Z0, Z1); SORT(Z2, Z3); SORT(Z4, Z5)
 	SORT(Z1, Z2); SORT(Z3, Z4)
 	RANK(1, Z1); RANK(2, Z2); RANK(3, Z3); RANK(4, Z4); RANK(5, Z5)
-	VMOVDQU32 Z0, expander_words(DI)(CX*4)
+	VMOVDQU32 Z0, WORDS(DI)(CX*4)
 
 	ADDQ $16, CX
 	CMPQ CX, DX
@@ -222,8 +209,8 @@ locate:
 	// Z2 and Z0 are the first and the pockets of each rank's setRooms.
 	LANES
 	KSHIFTRW   $8, K7, K6
-	VMOVDQU    expander_words(DI)(CX*4), Y2
-	VMOVDQU    (expander_words+32)(DI)(CX*4), Y3
+	VMOVDQU    WORDS(DI)(CX*4), Y2
+	VMOVDQU    (WORDS+32)(DI)(CX*4), Y3
 	VPXORD     Z0, Z0, Z0
 	VPXORD     Z1, Z1, Z1
 	VPGATHERDQ (R9)(Y2*8), K7, Z0
@@ -233,18 +220,18 @@ locate:
 	VPERMT2D   Z1, Z21, Z0
 
 	// The word is first + room×stride + order/32.
-	VPSRLVD   expander_blanks(DI)(CX*4), Z0, Z0
+	VPSRLVD   BLANKS(DI)(CX*4), Z0, Z0
 	VPANDD    Z19, Z0, Z0
 	VPADDD    Z2, Z0, Z0
 	VMOVDQU32 KEY(DI)(CX*4), Z9
-	COLUMN(layer_stride, R8, Z9, Z1)
-	COLUMN(layer_first, R8, Z9, Z2)
+	COLUMN(WIDE(wideLayer_stride), R8, Z9, Z1)
+	COLUMN(WIDE(wideLayer_first), R8, Z9, Z2)
 	VPMULLD   Z1, Z0, Z0
-	VPSRLD    $5, expander_orders(DI)(CX*4), Z1
+	VPSRLD    $5, ORDERS(DI)(CX*4), Z1
 	VPANDD    Z16, Z1, Z1
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z1, Z0, Z0
-	VMOVDQU32 Z0, expander_words(DI)(CX*4)
+	VMOVDQU32 Z0, WORDS(DI)(CX*4)
 	PREFETCH(0); PREFETCH(4); PREFETCH(8); PREFETCH(12)
 
 	ADDQ $16, CX
@@ -260,10 +247,10 @@ filter:
 	// K1 has the costs that rise.
 	LANES
 	KMOVW      K7, K6
-	VMOVDQU32  expander_words(DI)(CX*4), Z1
+	VMOVDQU32  WORDS(DI)(CX*4), Z1
 	VPXORD     Z0, Z0, Z0
 	VPGATHERDD (R10)(Z1*4), K6, Z0
-	VMOVDQU32  expander_orders(DI)(CX*4), Z1
+	VMOVDQU32  ORDERS(DI)(CX*4), Z1
 	VPRORVD    Z1, Z0, Z0
 	VPADDD     Z17, Z1, Z1
 	VPSRLD     $31, Z1, Z1
@@ -274,11 +261,11 @@ filter:
 	VMOVDQU32 LOW(DI)(CX*4), Z2
 	VMOVDQU32 HIGH(DI)(CX*4), Z3
 	VMOVDQU32 RISEN(DI)(CX*4), Z4
-	COLUMN(layer_low, R8, Z9, Z0)
+	COLUMN(WIDE(wideLayer_low), R8, Z9, Z0)
 	VPSUBD    Z0, Z2, K1, Z2
-	COLUMN(layer_high, R8, Z9, Z0)
+	COLUMN(WIDE(wideLayer_high), R8, Z9, Z0)
 	VPSUBD    Z0, Z3, K1, Z3
-	COLUMN(layer_slot, R8, Z9, Z0)
+	COLUMN(WIDE(wideLayer_slot), R8, Z9, Z0)
 	VPSLLVD   Z0, Z19, Z0
 	VPORD     Z0, Z4, K1, Z4
 
@@ -298,32 +285,20 @@ filter:
 	VZEROUPPER
 	RET
 
-// func fillAVX512(e *expander, positions []uint32) bool
+// func fillAVX512(e *expander, positions []uint32)
 //
 // It takes one child at a time, with a lane for each slot.
-TEXT ·fillAVX512(SB), NOSPLIT, $0-33
+TEXT ·fillAVX512(SB), NOSPLIT, $0-32
 	MOVQ e+0(FP), DI
 	MOVQ positions_base+8(FP), R8
 	MOVQ expander_nodes(DI), SI
 	MOVQ expander_pruner(DI), R9
 	SPLAT(0x80000000, Z16)
-	MOVB $0, ret+32(FP)
 	XORL CX, CX
 	JMP  test
 
 child:
-	// R10 is the parent, R11 the new node, R12 the tile and R13 the move.
-	MOVL KEY(DI)(CX*4), R10
-	MOVL R10, R12
-	MOVL R10, R13
-	ANDL $-128, R10
-	ADDQ SI, R10
-	ANDL $31, R12
-	SHRL $5, R13
-	ANDL $3, R13
-	MOVL (R8)(CX*4), R11
-	SHLQ $7, R11
-	ADDQ SI, R11
+	CHILD
 
 	// The cost of each pattern with the tile falls by 1, and rises by 2 where it has risen.
 	IMUL3L    $64, R12, AX
@@ -336,35 +311,8 @@ child:
 	VPADDD    node_placements(R10), Z0, Z0
 	VMOVDQU32 Z0, node_placements(R11)
 
-	VMOVDQU NODE_TILES(R10), Y1
-	VMOVDQU Y1, NODE_TILES(R11)
-	MOVBLZX NODE_BLANK(R10), AX
-	MOVB    R12, NODE_TILES(R11)(AX*1)
-	SUBL    expander_steps(DI)(R13*4), AX
-	MOVB    AX, NODE_BLANK(R11)
-
-	MOVWLZX NODE_STATE(R10), AX
-	LEAQ    (R13)(AX*4), AX
-	MOVWLZX (R9)(AX*2), AX
-	MOVW    AX, NODE_STATE(R11)
-
-	MOVL  LOW(DI)(CX*4), AX
-	MOVL  HIGH(DI)(CX*4), BX
-	MOVL  AX, node_slack(R11)
-	MOVL  BX, (node_slack+4)(R11)
-	MOVQ  node_digit(R10), AX
-	IMULQ AX, R13
-	ADDQ  node_path(R10), R13
-	SHLQ  $2, AX
-	MOVQ  R13, node_path(R11)
-	MOVQ  AX, node_digit(R11)
-
-	INCQ    CX
-	MOVWLZX NODE_LEFT(R10), AX
-	DECL    AX
-	MOVW    AX, NODE_LEFT(R11)
-	JNZ     test
-	MOVB    $1, ret+32(FP)
+	FINISH
+	INCQ CX
 
 test:
 	CMPQ CX, positions_len+16(FP)
