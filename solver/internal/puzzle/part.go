@@ -170,9 +170,12 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 }
 
 func (s *Searcher) pruner(t game.Task, part proof.Part, estimate int) automaton.Automaton {
+	const worthLongest = 1e8 // nodes, some three seconds
 	switch {
 	case part.Mode == proof.Count:
 		return automaton.Strict()
+	case part.Advice.Nodes >= worthLongest:
+		return automaton.Longest()
 	case s.tier.blob != nil || len(t.Cells) > maxPackedCells && part.Bound >= estimate+6:
 		return automaton.Long() // the search is long enough to repay building it
 	}
