@@ -81,6 +81,8 @@ type Answer struct {
 	// of Moves, every move that begins a shortest solution from there.
 	Solutions int64
 	Best      []DirectionSet
+	// Nodes counts the positions that the search has expanded, however it ended.
+	Nodes int64
 }
 
 // The two proofs that a Task has no answer.

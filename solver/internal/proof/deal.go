@@ -42,7 +42,7 @@ func (p *Proof) countSpans(now time.Time) (out, waiting int) {
 // Next returns the part to do next for a thread that works alone.
 func (p *Proof) Next() Part {
 	switch {
-	case p.task.BestEffort && p.shorteningIsDue():
+	case p.shorteningIsDue():
 		return p.shortening()
 	case p.needsPlan:
 		return p.part(Tune, Span{To: End})

@@ -1,8 +1,6 @@
 package proof
 
 import (
-	"errors"
-	"math"
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/shorten"
@@ -39,7 +37,7 @@ type effort struct {
 func (p *Proof) allowance() (_ time.Duration, trial bool) {
 	trialTime := min(p.timeout/trialShare, longestTrial)
 	switch proving := p.Spent - p.Shortened; {
-	case !p.task.BestEffort || p.Known != "" || p.Shortest != "" && len(p.Shortest) <= p.Bound:
+	case !p.task.BestEffort || !p.couldShorten():
 		return 0, false
 	case p.timeout <= 0:
 		return p.Spent / endlessShare, false
@@ -65,10 +63,8 @@ func (p *Proof) hopeless() bool {
 
 // timeToProve forecasts the seconds for the rest of every bound up to this length.
 func (p *Proof) timeToProve(length int) float64 {
-	bounds := (min(length, p.task.MaxMoves) - p.Bound) / 2
 	size := max(p.Forecast.expected(), p.Forecast.Nodes, 1)
-	nodes := size*(math.Pow(Growth, float64(bounds+1))-1)/(Growth-1) - p.Forecast.Nodes
-	return nodes * p.Forecast.AllSpent.Seconds() / max(p.Forecast.AllNodes, 1)
+	return p.Forecast.seconds(size*boundsUpTo(p.Bound, min(length, p.task.MaxMoves)) - p.Forecast.Nodes)
 }
 
 // shorteningIsDue reports whether the next slice should go to shortening.
@@ -76,6 +72,8 @@ func (p *Proof) shorteningIsDue() bool {
 	allowance, trial := p.allowance()
 	proving := p.Spent - p.Shortened
 	switch {
+	case p.findAllowance()-p.Shortened >= shortestFind:
+		return true
 	case p.Shortened >= allowance:
 		return false
 	case p.timeout <= 0:
@@ -106,8 +104,12 @@ func (p *Proof) turn() time.Duration {
 func (p *Proof) shortening() Part {
 	part := p.part(Shorten, Span{To: End})
 	part.Slice, part.Shortener, p.shortener = p.turn(), p.shortener, nil
-	if allowance, _ := p.allowance(); p.timeout > 0 {
-		part.Allowance = min(allowance-p.Shortened, p.timeout-p.Spent)
+	allowance, _ := p.allowance()
+	if finding := p.findAllowance(); p.timeout > 0 || finding > allowance {
+		part.Allowance = max(allowance, finding) - p.Shortened
+		if p.timeout > 0 {
+			part.Allowance = min(part.Allowance, p.timeout-p.Spent)
+		}
 		part.Slice = min(part.Slice, part.Allowance)
 	}
 	if part.Shortener == nil {
@@ -132,25 +134,17 @@ func (p *Proof) DealHere(now time.Time) (Part, bool) {
 func (p *Proof) recordShortening(part Part, f Finding) {
 	p.shortener, p.shortenerSlot = part.Shortener, slot{}
 	p.Shortened += f.Spent
-	p.offer(f.Found.First)
+	if p.checkFound(f.Found.First) == nil {
+		p.offer(f.Found.First)
+	}
+	if !p.task.BestEffort && !p.shorteningIsDue() {
+		p.shortener = nil // its beam would hold memory through a whole bound
+	}
 }
 
 func (p *Proof) offer(moves string) {
 	if moves != "" && (p.Shortest == "" || len(moves) < len(p.Shortest)) {
 		p.Shortest = moves
-	}
-}
-
-// endIfBoundsMeet ends the search if the best solution so far is as short as the
-// lower bound, and any shortest solution will do.
-func (p *Proof) endIfBoundsMeet() {
-	switch {
-	case p.done || p.Shortest == "":
-	case len(p.Shortest) < p.Bound:
-		p.Bound = 0
-		p.GiveUp(errors.New("a solution was found under the lower bound"))
-	case len(p.Shortest) == p.Bound && p.task.AnyShortest():
-		p.Found, p.done = One(p.Shortest), true
 	}
 }
 

@@ -1,8 +1,7 @@
 package proof
 
 import (
-	"errors"
-	"fmt"
+	"math"
 	"time"
 
 	"github.com/fewest/fewest/solver/internal/game"
@@ -42,6 +41,11 @@ func (f *forecast) expected() float64 {
 	return f.Last * Growth
 }
 
+// seconds returns the time of this many nodes at the speed so far.
+func (f *forecast) seconds(nodes float64) float64 {
+	return nodes * f.AllSpent.Seconds() / max(f.AllNodes, 1)
+}
+
 // share returns about how much of the bound is done. One that has outlasted its
 // forecast is taken to be nearly so.
 func (f *forecast) share() float64 {
@@ -51,29 +55,26 @@ func (f *forecast) share() float64 {
 	return min(f.Nodes/f.expected(), 0.95)
 }
 
-// explain adds to the error of a search that ran out of time how long its bound would take.
-func (f *forecast) explain(cause error, bound int, spent time.Duration) error {
-	if !errors.Is(cause, game.ErrTimedOut) {
-		return cause
-	}
-	seconds := Growth * spent.Seconds()
-	if f.expected() > 0 && f.AllNodes > 0 {
-		// To be on the safe side, at most two thirds count as done.
-		seconds = max(f.expected(), 1.5*f.Nodes) * f.AllSpent.Seconds() / f.AllNodes
-	}
-	return fmt.Errorf("%w; trying every path of %d moves takes about %s of search", cause, bound, roughly(seconds))
+// boundsUpTo returns how many times the nodes of the first bound all up to the last have together.
+func boundsUpTo(first, last int) float64 {
+	return (math.Pow(Growth, float64((last-first)/2+1)) - 1) / (Growth - 1)
 }
 
-// roughly spells a time to two digits at most.
-func roughly(seconds float64) string {
-	const year = 365 * 24 * 3600
-	for _, unit := range []struct {
-		seconds float64
-		name    string
-	}{{year, "years"}, {24 * 3600, "days"}, {3600, "hours"}, {60, "minutes"}, {1, "seconds"}} {
-		if seconds >= 2*unit.seconds {
-			return fmt.Sprintf("%.0f %s", seconds/unit.seconds, unit.name)
-		}
+// need forecasts the search from the start of the bound at hand, where a retry begins, to the end of the proof.
+func (p *Proof) need() game.Need {
+	f := &p.Forecast
+	if f.expected() <= 0 || f.AllNodes <= 0 {
+		return game.Need{Seconds: p.Spent.Seconds(), AtLeast: true}
 	}
-	return fmt.Sprintf("%.1f seconds", max(seconds, 0.1))
+	// To be on the safe side, at most two thirds of the bound count as done.
+	bound := f.seconds(max(f.expected(), 1.5*f.Nodes))
+	switch {
+	case !p.couldShorten() || p.Bound+2 > p.task.MaxMoves: // it is the last
+		return game.Need{Seconds: bound}
+	case p.Shortest == "":
+		return game.Need{Seconds: bound, AtLeast: true}
+	}
+	// On 5x5 a short beam finds a shortest solution half the time, and else is mostly
+	// two moves over. Either way, the bound two under its length costs the most.
+	return game.Need{Seconds: bound * boundsUpTo(p.Bound, min(len(p.Shortest)-2, p.task.MaxMoves))}
 }

@@ -13,6 +13,7 @@ package proof
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -59,6 +60,7 @@ type state struct {
 	Plan     Plan          `json:"plan,omitzero"`
 	Tier     int           `json:"tier"`
 	Spent    time.Duration `json:"spent_ns"`
+	Nodes    int64         `json:"nodes,omitempty"`
 	Forecast forecast      `json:"forecast"`
 }
 
@@ -132,7 +134,7 @@ func (p *Proof) Record(part Part, f Finding) {
 	case p.done:
 		return
 	case f.Doubt:
-		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent}, true
+		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent, Nodes: p.Nodes + f.Nodes}, true
 		p.startBound(p.task.KnownBound)
 		return
 	case part.Mode == Shorten:
@@ -144,7 +146,7 @@ func (p *Proof) Record(part Part, f Finding) {
 	default:
 		return
 	}
-	p.Spent += f.Spent
+	p.Spent, p.Nodes = p.Spent+f.Spent, p.Nodes+f.Nodes
 	p.noteTier(f.Tier)
 	if f.Estimate > p.Bound {
 		p.startBound(f.Estimate)
@@ -233,9 +235,13 @@ func (p *Proof) endPass() {
 
 // GiveUp ends the search for a cause, unless it has ended.
 func (p *Proof) GiveUp(cause error) {
-	if !p.done {
-		p.done, p.err = true, &game.GaveUpError{LowerBound: p.Bound, Cause: p.Forecast.explain(cause, p.Bound, p.Spent)}
+	if p.done {
+		return
 	}
+	if errors.Is(cause, game.ErrTimedOut) {
+		cause = fmt.Errorf("%w; %v", cause, p.need())
+	}
+	p.done, p.err = true, &game.GaveUpError{LowerBound: p.Bound, Cause: cause}
 }
 
 // Done reports whether the search has ended.
@@ -243,7 +249,7 @@ func (p *Proof) Done() bool { return p.done }
 
 // Answer ends a game.Searcher's Search, once the search is Done.
 func (p *Proof) Answer(answer *game.Answer) error {
-	p.shortener = nil
+	p.shortener, answer.Nodes = nil, p.Nodes
 	if p.err == nil {
 		p.Found.Fill(p.task, answer)
 	} else if p.task.BestEffort && !errors.Is(p.err, game.ErrOverLimit) {

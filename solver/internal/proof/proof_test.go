@@ -78,13 +78,19 @@ func TestTalliesAddUpInAnyOrder(t *testing.T) {
 
 func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
 	// Bounds of 1e6 and 8e6 nodes make the next 64e6, and 1e6 take 30 seconds.
-	var f forecast
+	p := Proof{task: game.Task{MaxMoves: game.Unlimited}, state: state{Bound: 94}}
 	for _, nodes := range []float64{1e6, 8e6, 1e6} {
-		f.nextBound()
-		f.add(int64(nodes), time.Duration(nodes)*30*time.Microsecond)
+		p.Forecast.nextBound()
+		p.Forecast.add(int64(nodes), time.Duration(nodes)*30*time.Microsecond)
 	}
-	if got := f.explain(game.ErrTimedOut, 94, time.Hour).Error(); !strings.Contains(got, "94 moves takes about 32 minutes") || f.share() != 1.0/64 {
-		t.Errorf("got %s, and a share of %g", got, f.share())
+	if share := p.Forecast.share(); share != 1.0/64 {
+		t.Errorf("the share is %g", share)
+	}
+	for found, want := range map[int]string{0: "at least 32 minutes", 94: "about 32 minutes", 96: "about 32 minutes", 98: "about 4 hours"} {
+		p.Shortest = strings.Repeat("D", found)
+		if got := p.need().String(); !strings.Contains(got, want) {
+			t.Errorf("with a solution of %d moves, %s; want %s", found, got, want)
+		}
 	}
 }
 

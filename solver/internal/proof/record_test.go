@@ -138,3 +138,45 @@ func TestAReleasedPartIsDealtAgain(t *testing.T) {
 		t.Errorf("got %+v after %+v", again, part)
 	}
 }
+
+// Each bound takes seven times as long as the last, and the beams find DRD in their third slice.
+func TestFindThenRefute(t *testing.T) {
+	for _, anyShortest := range []bool{true, false} {
+		asked := task()
+		asked.LengthOnly = anyShortest
+		p := begin(asked)
+		p.Record(p.Next(), proof.Finding{Reached: proof.End, Nodes: 1e5, Spent: time.Second})
+		wantBound(t, p, 3)
+		part := p.Next()
+		if (part.Mode == proof.Shorten) != anyShortest {
+			t.Fatalf("with any shortest %t, the next part is %+v", anyShortest, part)
+		}
+		if !anyShortest {
+			continue
+		}
+		if part.Allowance <= 0 || part.Allowance > time.Second {
+			t.Errorf("shortening gets %v before a bound of seven seconds", part.Allowance)
+		}
+		for _, noAnswer := range []string{"DRLRD", "DDR"} { // too long, and no solution
+			p.Record(part, proof.Finding{Found: proof.One(noAnswer), Spent: time.Millisecond})
+			wantBound(t, p, 3)
+		}
+		p.Record(p.Next(), proof.Finding{Found: proof.One("DRD"), Spent: time.Millisecond})
+		var answer game.Answer
+		if err := p.Answer(&answer); !p.Done() || err != nil || string(answer.Moves) != "DRD" || answer.Nodes != 1e5 {
+			t.Errorf("got %+v, %v", answer, err)
+		}
+	}
+}
+
+func TestABoundIsSearchedOnceShorteningHasHadItsShare(t *testing.T) {
+	asked := task()
+	asked.LengthOnly = true
+	p := begin(asked)
+	p.Record(p.Next(), proof.Finding{Reached: proof.End, Nodes: 1e5, Spent: time.Second})
+	part := p.Next()
+	p.Record(part, proof.Finding{Found: proof.One("DRLRD"), Spent: part.Allowance})
+	if next := p.Next(); next.Mode != proof.Forward || next.Bound != 3 || p.Done() {
+		t.Errorf("got %+v", next)
+	}
+}

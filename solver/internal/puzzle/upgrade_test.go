@@ -74,11 +74,11 @@ func TestLongSearchWaitsForABuildOffTheClock(t *testing.T) {
 	}
 }
 
-func TestGivingUpForecastsTheBound(t *testing.T) {
+func TestGivingUpForecastsTheProof(t *testing.T) {
 	s, budget := newSearcher(t)
 	budget.Timeout = 50 * time.Millisecond
 	err := s.Search(walk(rand.New(rand.NewPCG(4, 4)), 6, 6, 0, 100_000), budget, new(game.Answer))
-	if want := `^timed out after 50ms; trying every path of \d+ moves takes about [\d.]+ \w+ of search$`; err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+	if want := `^timed out after 50ms; a whole proof needs (about|at least) [\d.]+ \w+ of search$`; err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 		t.Errorf("got %v", err)
 	}
 }
