@@ -13,7 +13,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/micro"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
@@ -22,19 +21,15 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-const (
-	// mostRequests bounds the requests in hand, each of which has a consumer on the server.
-	mostRequests = 64
-	// queueWait is how long a request may wait for a worker, beyond its search.
-	queueWait = 2 * time.Minute
-)
+// queueWait is how long a request may wait for a worker, beyond its search.
+const queueWait = 2 * time.Minute
 
 // A Service is a running micro service.
 type Service struct {
 	conn         *nats.Conn
 	producer     *producer.Producer
 	timeout      time.Duration
-	slots        *semaphore.Weighted // one for each request in hand
+	slots        *slots
 	registration micro.Service
 	stop         context.CancelFunc
 }
@@ -46,7 +41,7 @@ func Start(ctx context.Context, conn *nats.Conn, config producer.Config) (*Servi
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{conn: conn, producer: p, timeout: cmp.Or(config.Timeout, producer.DefaultTimeout), slots: semaphore.NewWeighted(mostRequests)}
+	s := &Service{conn: conn, producer: p, timeout: cmp.Or(config.Timeout, producer.DefaultTimeout), slots: newSlots()}
 	ctx, s.stop = context.WithCancel(ctx)
 	s.registration, err = micro.AddService(conn, micro.Config{
 		Name: "fewest", Version: queue.Version + ".0.0",
@@ -71,31 +66,26 @@ func (s *Service) Refusals() []string { return s.producer.Refusals() }
 func (s *Service) Stop() {
 	_ = s.registration.Stop() // the connection may be down, and is about to close
 	s.stop()
-	_ = s.slots.Acquire(context.Background(), mostRequests)
+	s.slots.close()
 }
 
-// accept returns at once where it can: an endpoint's handlers run one after another.
+// accept never waits, because an endpoint's handlers run one after another.
 func (s *Service) accept(ctx context.Context, request micro.Request) {
 	if !queue.IsInbox(request.Reply()) {
 		return
 	}
-	waiting, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	if s.slots.Acquire(waiting, 1) != nil {
-		_ = request.Error("503", "this worker cannot take the request now; send it again", nil)
-		return
-	}
-	go func() {
-		defer s.slots.Release(1)
+	s.slots.run(ctx, len(request.Data()), func(err error) {
 		// The request's own Respond would race with the endpoint's statistics.
 		reply := nats.NewMsg(request.Reply())
-		var err error
-		if reply.Data, err = s.answer(ctx, request.Data()); err != nil {
+		if err == nil {
+			reply.Data, err = s.answer(ctx, request.Data())
+		}
+		if err != nil {
 			reply.Header.Set(micro.ErrorCodeHeader, "503")
 			reply.Header.Set(micro.ErrorHeader, err.Error())
 		}
 		_ = s.conn.PublishMsg(reply) // a caller that hears nothing times out
-	}()
+	})
 }
 
 func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
