@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -57,11 +55,11 @@ func showStatus(ctx context.Context, w io.Writer, p *producer.Producer, ids []st
 			err = json.NewEncoder(w).Encode(status)
 		case onScreen:
 			_, _ = io.WriteString(w, clearScreen) // the table's write fails too
-			err = printTable(w, statusTable(status))
+			err = printLines(w, statusLines(status, outputWidth()))
 		case watch:
-			err = printTable(w, append(statusTable(status), ""))
+			err = printLines(w, append(statusLines(status, outputWidth()), ""))
 		default:
-			err = printTable(w, statusTable(status))
+			err = printLines(w, statusLines(status, outputWidth()))
 		}
 		if err != nil || !watch {
 			return err
@@ -74,36 +72,51 @@ func showStatus(ctx context.Context, w io.Writer, p *producer.Producer, ids []st
 	}
 }
 
-func statusTable(status producer.Status) []string {
-	var batches, searches, lanes, workers, refusals []string
+// statusLines lays a status out in this many columns.
+func statusLines(status producer.Status, room int) []string {
+	batches := table{
+		headings: []string{"BATCH", "STATE", "ANSWERED", "EXPIRES", "NAME", "OWNER", "PRIORITY", "THREADS", "ROWS/S", "LEFT", "STATUSES"},
+		spare:    []string{"OWNER", "EXPIRES", "PRIORITY", "STATUSES", "ROWS/S", "THREADS"}, shortened: "NAME", ifEmpty: "No batches.",
+	}
+	searches := table{headings: []string{"LONG SEARCH OF", "ROW", "LOWER BOUND", "DONE", "THREADS", "SEARCH TIME"}, spare: []string{"THREADS"}}
 	for _, b := range status.Batches {
-		batches = append(batches, batchLine(b))
+		batches.add(batchCells(b)...)
 		for _, s := range b.Searches {
-			searches = append(searches, fmt.Sprintf("%s\t%d\t%d\t%.0f%%\t%d\t%v", printable(b.ID), s.Index, s.LowerBound, 100*s.Share, s.Threads, seconds(s.Seconds)))
+			searches.add(b.ID, fmt.Sprint(s.Index), fmt.Sprint(s.LowerBound), fmt.Sprintf("%.0f%%", 100*s.Share), fmt.Sprint(s.Threads), seconds(s.Seconds).String())
 		}
 	}
-	if len(searches) > 0 {
-		searches = slices.Concat([]string{"LONG SEARCH OF\tROW\tLOWER BOUND\tDONE\tTHREADS\tSEARCH TIME"}, searches, []string{""})
+	lines := append(batches.lines(room), "")
+	if len(searches.rows) > 0 {
+		lines = append(append(lines, searches.lines(room)...), "")
 	}
-	for _, lane := range slices.Sorted(maps.Keys(status.Queue)) {
-		lanes = append(lanes, fmt.Sprintf("%s\t%d", printable(lane), status.Queue[lane]))
-	}
-	if status.OldestWaitSeconds > 0 {
-		lanes = append(lanes, fmt.Sprintf("About %v of search is waiting, the oldest for %v.", seconds(status.BacklogSeconds), seconds(status.OldestWaitSeconds)))
-	}
-	for _, w := range status.Workers {
-		workers = append(workers, fmt.Sprintf("%s\t%s\t%d\t%d", printable(w.Name), printable(strings.Join(w.Kinds, ",")), w.Threads, w.Busy))
-		for _, refusal := range w.Refusals {
-			refusals = append(refusals, printable("Worker "+w.Name+": "+refusal))
-		}
-	}
-	return slices.Concat(
-		section("BATCH\tSTATE\tANSWERED\tEXPIRES\tNAME\tOWNER\tPRIORITY\tTHREADS\tROWS/S\tLEFT\tSTATUSES", batches, "No batches."), []string{""}, searches,
-		section("QUEUE\tCHUNKS", lanes, "The queue is empty."), []string{""},
-		section("WORKER\tKINDS\tTHREADS\tBUSY", workers, "No live workers."), refusals)
+	return slices.Concat(lines, queueLines(status, room), []string{""}, workerLines(status.Workers, room))
 }
 
-func batchLine(b producer.BatchStatus) string {
+func queueLines(status producer.Status, room int) []string {
+	lanes := table{headings: []string{"QUEUE", "CHUNKS"}, ifEmpty: "The queue is empty."}
+	for _, lane := range slices.Sorted(maps.Keys(status.Queue)) {
+		lanes.add(lane, fmt.Sprint(status.Queue[lane]))
+	}
+	if status.OldestWaitSeconds == 0 {
+		return lanes.lines(room)
+	}
+	waiting := fmt.Sprintf("About %v of search is waiting, the oldest for %v.", seconds(status.BacklogSeconds), seconds(status.OldestWaitSeconds))
+	return append(lanes.lines(room), wrap(waiting, room)...)
+}
+
+func workerLines(live []producer.WorkerStatus, room int) []string {
+	workers := table{headings: []string{"WORKER", "KINDS", "THREADS", "BUSY"}, shortened: "WORKER", ifEmpty: "No live workers."}
+	var refusals []string
+	for _, w := range live {
+		workers.add(w.Name, strings.Join(w.Kinds, ","), fmt.Sprint(w.Threads), fmt.Sprint(w.Busy))
+		for _, refusal := range w.Refusals {
+			refusals = append(refusals, wrap(printable("Worker "+w.Name+": "+refusal), room)...)
+		}
+	}
+	return append(workers.lines(room), refusals...)
+}
+
+func batchCells(b producer.BatchStatus) []string {
 	var expires, rate, left string
 	if !b.Expires.IsZero() {
 		expires = b.Expires.Local().Format(time.DateTime)
@@ -120,31 +133,11 @@ func batchLine(b producer.BatchStatus) string {
 			statuses = append(statuses, fmt.Sprint(count, " ", status))
 		}
 	}
-	cells := []string{
+	return []string{
 		b.ID, string(b.State), fmt.Sprintf("%d/%d", b.Answered, b.Rows), expires, b.Name, b.Owner, b.Priority.String(),
 		fmt.Sprint(b.Threads), rate, left, strings.Join(statuses, ", "),
 	}
-	for i, cell := range cells {
-		cells[i] = printable(cmp.Or(cell, "-"))
-	}
-	return strings.Join(cells, "\t")
 }
 
 // seconds rounds up to a whole second.
 func seconds(s float64) time.Duration { return time.Duration(math.Ceil(min(s, 1e9))) * time.Second }
-
-func section(heading string, rows []string, ifNone string) []string {
-	if len(rows) == 0 {
-		return []string{ifNone}
-	}
-	return append([]string{heading}, rows...)
-}
-
-// printTable aligns lines whose cells are parted by tabs.
-func printTable(w io.Writer, lines []string) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprintln(table, strings.Join(lines, "\n")); err != nil {
-		return err
-	}
-	return table.Flush()
-}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -72,11 +71,11 @@ func (a *app) listTablesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var rows []string
+			list := table{headings: []string{"TABLES", "SIZE", "LAST USED"}, ifEmpty: "No tables in " + tables.Dir()}
 			for _, file := range files {
-				rows = append(rows, fmt.Sprintf("%s\t%s\t%s", printable(file.Name), humanize.Bytes(uint64(file.Bytes)), file.Used.Format(time.DateTime)))
+				list.add(file.Name, humanize.Bytes(uint64(file.Bytes)), file.Used.Format(time.DateTime))
 			}
-			return printTable(cmd.OutOrStdout(), section("TABLES\tSIZE\tLAST USED", rows, "No tables in "+tables.Dir()))
+			return printLines(cmd.OutOrStdout(), list.lines(outputWidth()))
 		},
 	}
 	cache.register(cmd)
