@@ -47,7 +47,6 @@ func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
 	for start, waiting := time.Now(), newOutage(log); ; {
 		conn, err := try(s.URL, slices.Concat([]nats.Option{nats.Name("fewest")}, outlast(config.Patience, log), options))
 		if err == nil {
-			warnIfOld(conn, log)
 			return conn, nil
 		}
 		err = s.blame(fmt.Errorf("%s: %w", server, err))

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"github.com/nats-io/nats.go"
-	"github.com/rs/zerolog"
 )
 
 const (
 	// OldestServer is the oldest nats-server on which the fault tests are run.
 	OldestServer = "2.11.17"
 	// oldestAccepted is the first that serves until it is killed. Servers from
-	// there to OldestServer may then bring back a stale manifest or lose work.
+	// there to OldestServer may then bring back a stale manifest or lose work,
+	// which a run mends as long as its producer still has the rows.
 	oldestAccepted = "2.10.23"
 )
 
@@ -24,10 +24,12 @@ func CheckVersion(conn *nats.Conn) error {
 	return nil
 }
 
-func warnIfOld(conn *nats.Conn, log zerolog.Logger) {
-	if version := conn.ConnectedServerVersion(); older(version, OldestServer) && CheckVersion(conn) == nil {
-		log.Warn().Msgf("the server is %s, and may lose stored batches if it is killed; use %s or later", version, OldestServer)
+// CheckStorage returns ErrTooOld if the connection's server cannot be trusted with the only copy of a batch.
+func CheckStorage(conn *nats.Conn) error {
+	if version := conn.ConnectedServerVersion(); older(version, OldestServer) {
+		return fmt.Errorf("%w to store a batch: it is %s, which can lose one when it is killed; use %s or later, or fewest solve", ErrTooOld, version, OldestServer)
 	}
+	return nil
 }
 
 // older is false for what is no version: a connection that is down has none.

@@ -5,12 +5,14 @@ package e2e
 // These tests connect in the ways that the nats CLI does.
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"net"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -220,4 +222,37 @@ func TestSOCKSProxy(t *testing.T) {
 	}()
 	solveWith(t, []string{"NATS_SOCKS_PROXY=" + proxy.Addr().String()}, "--server", freeAddress()).exits(1, "such as socks5://")
 	solveWith(t, []string{"NATS_SOCKS_PROXY=socks5://" + proxy.Addr().String()}, "--server", freeAddress()).solvesOneBoard()
+}
+
+// posingAs returns an address that leads to a server, whose greeting then names another version.
+func posingAs(t *testing.T, version, address string) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	t.Cleanup(func() { listener.Close() })
+	relay := func(client net.Conn) {
+		defer client.Close()
+		server, err := net.Dial("tcp", address)
+		if err != nil {
+			return
+		}
+		defer server.Close()
+		go io.Copy(server, client) //nolint:errcheck // a fault here fails the run
+		lines := bufio.NewReader(server)
+		greeting, _ := lines.ReadString('\n')
+		fmt.Fprint(client, regexp.MustCompile(`"version":".*?"`).ReplaceAllString(greeting, `"version":"`+version+`"`))
+		_, _ = io.Copy(client, lines)
+	}
+	go func() {
+		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
+			go relay(client)
+		}
+	}()
+	return listener.Addr().String()
+}
+
+func TestAServerThatCanLoseABatchSolvesButStoresNone(t *testing.T) {
+	old := posingAs(t, "2.11.0", newFleet(t).startBroker().address)
+	reaches(t, "", old)
+	start(t, "submit", writeFile(t, oneBoard), "--server", old).exits(1, "too old to store a batch: it is 2.11.0")
 }

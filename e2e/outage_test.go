@@ -103,8 +103,3 @@ func TestLoginsRefusedForGoodEndAllButARunningWorker(t *testing.T) {
 	f.restartWithToken(secret)
 	w.logs("the server is back")
 }
-
-func TestAnUntestedServerIsWarnedOf(t *testing.T) {
-	t.Parallel()
-	start(t, "status", "--server", oldServer(t, "2.11.0")).logs(`the server is 2\.11\.0, and may lose stored batches`)
-}

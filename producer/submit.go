@@ -27,6 +27,9 @@ const submittedQuickRows = 1 << 16
 // Status to return. It outlasts the server's outages, even with the loss of its
 // store, for which it keeps the rows in a temporary file. If Submit fails, it leaves no batch.
 func (p *Producer) Submit(ctx context.Context, source Source, labels map[string]string) (string, error) {
+	if err := p.queue.CheckStorage(); err != nil {
+		return "", err
+	}
 	m := p.newManifest()
 	m.Stored, m.Labels = true, labels
 	s := &submission{run: p.newRun(p.queue.NewBatchID(), m, 0)}

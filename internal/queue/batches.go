@@ -12,6 +12,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/connect"
 )
 
 // The reasons why a batch has no results to give.
@@ -202,3 +204,6 @@ func (q *Queue) Receipt(ctx context.Context, batch string) (receipt Receipt, err
 	}
 	return receipt, nil
 }
+
+// CheckStorage returns an error if the server cannot be trusted with the only copy of a batch.
+func (q *Queue) CheckStorage() error { return connect.CheckStorage(q.conn) }
