@@ -224,7 +224,7 @@ func TestSOCKSProxy(t *testing.T) {
 	solveWith(t, []string{"NATS_SOCKS_PROXY=socks5://" + proxy.Addr().String()}, "--server", freeAddress()).solvesOneBoard()
 }
 
-// posingAs returns an address that leads to a server, whose greeting then names another version.
+// posingAs returns an address that leads to a server, which then seems to be of another version.
 func posingAs(t *testing.T, version, address string) string {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -238,10 +238,13 @@ func posingAs(t *testing.T, version, address string) string {
 		}
 		defer server.Close()
 		go io.Copy(server, client) //nolint:errcheck // a fault here fails the run
-		lines := bufio.NewReader(server)
-		greeting, _ := lines.ReadString('\n')
-		fmt.Fprint(client, regexp.MustCompile(`"version":".*?"`).ReplaceAllString(greeting, `"version":"`+version+`"`))
-		_, _ = io.Copy(client, lines)
+		for lines := bufio.NewReader(server); err == nil; {
+			var line string
+			if line, err = lines.ReadString('\n'); strings.HasPrefix(line, "INFO ") {
+				line = regexp.MustCompile(`"version":".*?"`).ReplaceAllString(line, `"version":"`+version+`"`)
+			}
+			fmt.Fprint(client, line)
+		}
 	}
 	go func() {
 		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
