@@ -39,6 +39,9 @@ type Config struct {
 	// InboxPrefix replaces _INBOX in the subjects of replies.
 	InboxPrefix string
 
+	// Dialer, if set, opens the sockets, as for a tunnel or a simulated network.
+	Dialer nats.CustomDialer
+
 	// Patience is how long Dial waits for the server; zero means for ever.
 	Patience time.Duration
 	// Log hears of each outage, of its cause whenever that changes, and of its end.

@@ -100,6 +100,9 @@ func (s *settings) options() ([]nats.Option, error) {
 	if requiresTLS(s.context.ServerURL(), s.URL) {
 		options = append(options, nats.Secure())
 	}
+	if s.Dialer != nil {
+		options = append(options, nats.SetCustomDialer(s.Dialer))
+	}
 	found := api{s.Domain, s.APIPrefix}
 	return append(append(options, login...), checkInbox, wrapDialer(found)), found.validate()
 }

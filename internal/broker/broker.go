@@ -117,6 +117,9 @@ func (b *Broker) URL() string { return b.server.ClientURL() }
 // Address returns its host and port.
 func (b *Broker) Address() string { return b.server.Addr().String() }
 
+// Dial returns the client's end of a new pipe to the server.
+func (b *Broker) Dial() (net.Conn, error) { return b.server.InProcessConn() }
+
 // Connect returns a connection that needs no socket. Even that can drop, as when
 // the process is frozen in the middle of a write, so it reconnects until it is closed.
 func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {
