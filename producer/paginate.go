@@ -1,7 +1,6 @@
 package producer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -20,15 +19,16 @@ const linger = 10 * time.Millisecond
 // process uses up only one.
 const lastReadTicks = 20
 
-// A pager gathers rows into pages. Whoever holds its lock may seal one.
+// A pager gathers rows into pages. The goroutine that reads seals a page that is
+// full, and the one that emits seals a page that has lingered.
 type pager struct {
-	options solver.Options // of the whole batch
+	options  solver.Options // of the whole batch
+	full     chan *page
+	lingered *time.Timer
 
-	mu     sync.Mutex
-	open   *page
-	next   int64
-	sealed chan *page
-	done   <-chan struct{}
+	mu   sync.Mutex
+	open *page
+	next int64
 	// The next page is likely to be as large as the last.
 	lastRows, lastBytes int
 }
@@ -38,7 +38,7 @@ type pager struct {
 // behind only in a Read that blocks, as one on a pipe may for good.
 func paginate(ctx context.Context, source Source, options solver.Options, first int64, emit func(*page) error) error {
 	ctx, cancel := context.WithCancel(ctx)
-	p := &pager{options: options, next: first, sealed: make(chan *page), done: ctx.Done()}
+	p := &pager{options: options, next: first, full: make(chan *page), lingered: time.NewTimer(linger)}
 	var readErr error
 	ended := make(chan struct{})
 	go func() {
@@ -47,19 +47,27 @@ func paginate(ctx context.Context, source Source, options solver.Options, first 
 	}()
 	defer awaitLastRead(ended)
 	defer cancel()
-	for {
+	for last := false; !last; {
+		var pg *page
 		select {
-		case pg := <-p.sealed:
-			if err := emit(pg); err != nil {
-				return err
-			}
+		case pg = <-p.full:
+		case <-p.lingered.C:
+			pg = p.seal()
 		case <-ended:
-			// A page that was sealed after ctx ended may have been dropped.
-			return cmp.Or(ctx.Err(), readErr)
+			pg, last = p.seal(), true
 		case <-ctx.Done():
+		}
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if pg == nil {
+			continue
+		}
+		if err := emit(pg); err != nil {
+			return err
+		}
 	}
+	return readErr
 }
 
 func awaitLastRead(ended <-chan struct{}) {
@@ -73,46 +81,44 @@ func awaitLastRead(ended <-chan struct{}) {
 }
 
 func (p *pager) read(ctx context.Context, source Source) error {
-	timer := time.AfterFunc(linger, p.sealNow)
-	defer timer.Stop()
-	defer p.sealNow()
 	for row := new(Row); ctx.Err() == nil; {
 		if err := source.Read(row); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		p.mu.Lock()
-		opening := p.open == nil
-		if opening {
-			p.open = newPage(p.next)
-			p.open.grow(p.lastRows, p.lastBytes)
+		if !p.add(row) {
+			continue
 		}
-		p.open.add(row, p.options)
-		if row.Pause || p.open.full() {
-			p.seal()
-		} else if opening {
-			timer.Reset(linger)
+		select {
+		case p.full <- p.seal():
+		case <-ctx.Done():
 		}
-		p.mu.Unlock()
 	}
 	return ctx.Err()
 }
 
-func (p *pager) sealNow() {
+// add puts a row on the open page, and reports whether that must leave now.
+func (p *pager) add(row *Row) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.open != nil {
-		p.seal()
+	if p.open == nil {
+		p.open = newPage(p.next)
+		p.open.grow(p.lastRows, p.lastBytes)
+		p.lingered.Reset(linger)
 	}
+	p.open.add(row, p.options)
+	return row.Pause || p.open.full()
 }
 
-func (p *pager) seal() {
+// seal takes the open page, or returns nil if there is none.
+func (p *pager) seal() *page {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	pg := p.open
-	p.open, p.next = nil, pg.end
-	p.lastRows, p.lastBytes = len(pg.rows), min(len(pg.data), 2*pageBytes)
-	select {
-	case p.sealed <- pg:
-	case <-p.done:
+	if pg != nil {
+		p.open, p.next = nil, pg.end
+		p.lastRows, p.lastBytes = len(pg.rows), min(len(pg.data), 2*pageBytes)
 	}
+	return pg
 }

@@ -24,6 +24,9 @@ type chunk struct {
 	lease    *lease
 
 	mu sync.Mutex
+	// sharing is not nil while shareOut owns the fields below, and is closed when it is done.
+	// It stands in for mu, which is never held across a call to the server.
+	sharing chan struct{}
 	// Each task of the job is answered, with its result stored or in the thread's
 	// reply; or it is the current one, the long search, or unstarted.
 	current   []byte
@@ -105,13 +108,26 @@ func (c *chunk) supervise(ctx context.Context) {
 
 // shareOut stores the results so far and hands back the unstarted tasks, beside a search that goes on.
 func (c *chunk) shareOut(ctx context.Context) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	if ctx.Err() != nil {
 		return
 	}
+	done := make(chan struct{})
+	defer close(done)
+	c.mu.Lock()
+	c.sharing = done
+	c.mu.Unlock()
 	if err := c.flush(ctx); err == nil { // else storeReply tries again
 		c.handBackUnstarted(ctx)
+	}
+}
+
+// lock takes mu for the goroutine that solves, once no shareOut is under way.
+func (c *chunk) lock() {
+	for c.mu.Lock(); c.sharing != nil; c.mu.Lock() {
+		done := c.sharing
+		c.sharing = nil
+		c.mu.Unlock()
+		<-done
 	}
 }
 
@@ -120,7 +136,7 @@ func (c *chunk) solveSome(ctx context.Context, full int) {
 	var task queue.Task
 	task.SetOptions(c.job.Options)
 	var result solver.Result
-	c.mu.Lock()
+	c.lock()
 	defer c.mu.Unlock()
 	for c.unstarted.More() && len(c.thread.reply) < full {
 		rest := c.unstarted.Rest()
@@ -132,7 +148,7 @@ func (c *chunk) solveSome(ctx context.Context, full int) {
 
 		c.mu.Unlock()
 		proof := c.search(ctx, &task, &result)
-		c.mu.Lock()
+		c.lock()
 
 		// Quick searches do not look at ctx, so this is also where a job stops.
 		if ctx.Err() != nil {
