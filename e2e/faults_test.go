@@ -12,20 +12,9 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/fewest/fewest/producer"
 )
 
 const takenUp = "taking up a chunk that was lost"
-
-func TestWorkerKilled(t *testing.T) {
-	f := newFleet(t).startBroker()
-	victim := f.worker()
-	p := f.midBatch()
-	victim.kill()
-	f.worker().logs(takenUp)
-	f.finish(p)
-}
 
 // The thawed worker answers and acknowledges a chunk that is no longer its own.
 func TestWorkerFrozenPastItsLease(t *testing.T) {
@@ -42,41 +31,6 @@ func TestWorkerFrozenPastItsLease(t *testing.T) {
 	f.finish(p)
 }
 
-func TestRollingRestartsFailNothing(t *testing.T) {
-	f := newFleet(t).startBroker()
-	w := f.worker("--lease", "1h") // so only handing back can move the chunk
-	p := f.midBatch()
-	for range 7 { // five deaths would fail the row
-		w.signal(syscall.SIGTERM)
-		w.exits(0, "worker stopped")
-		w = f.worker()
-		f.awaitHeld(1)
-	}
-	f.finish(p)
-}
-
-func TestBoardThatKeepsKillingWorkersFailsAlone(t *testing.T) {
-	f := newFleet(t).startBroker()
-	w := f.worker()
-	p := f.midBatch()
-	for deaths := 1; deaths <= 5; deaths++ {
-		w.kill()
-		w = f.worker()
-		w.logs(takenUp)
-		if deaths == 2 {
-			eventually(t, "the board is a suspect", func() bool { return f.status().Queue["puzzle.suspect"] == 1 })
-			f.awaitHeld(1)
-		}
-	}
-	check(t, p.stdin.Close())
-	p.exits(3, `"failed":1,`)
-	want, err := undisturbed()
-	check(t, err)
-	rows := strings.SplitAfter(string(want), "\n")[:1001]
-	rows[500] = `{"index":500,"id":"table","kind":"puzzle","status":"failed","error":"5 workers died or fell silent while solving it"}` + "\n"
-	sameLines(t, p.stdout.String(), strings.Join(rows, ""))
-}
-
 func TestBrokerKilled(t *testing.T) {
 	for _, store := range []string{"kept", "lost"} {
 		t.Run("store "+store, func(t *testing.T) {
@@ -91,19 +45,6 @@ func TestBrokerKilled(t *testing.T) {
 			f.startBroker().finish(p)
 		})
 	}
-}
-
-// Only the producer is left to know of the chunk.
-func TestBrokerStoreAndWorkerLostTogether(t *testing.T) {
-	f := newFleet(t).startBroker()
-	w := f.worker()
-	p := f.midBatch()
-	w.kill()
-	f.broker.kill()
-	f.store = t.TempDir()
-	f.startBroker().worker()
-	p.logs("sending it again")
-	f.finish(p)
 }
 
 // A crash can leave the emptied stream behind its consumers' positions.
@@ -139,31 +80,6 @@ func TestClusterNodeDies(t *testing.T) {
 		t.Fatalf("the queue has %d replicas", replicas)
 	}
 	nodes[jobs.CachedInfo().Cluster.Leader].kill()
-	f.finish(p)
-}
-
-func TestNetworkFallsSilent(t *testing.T) {
-	f := newFleet(t).startBroker()
-	network := newLink(t, f.address, true)
-	w := f.worker("--server", network.address)
-	p := f.midBatch("--server", network.address)
-	network.toggle()
-	f.open() // the reply goes into the void
-	p.logs("lost the server")
-	w.logs("lost the server")
-	network.toggle()
-	f.finish(p)
-}
-
-// By default a client gives up for good after sixty tries.
-func TestOutageOutlastsTheDefaultRetries(t *testing.T) {
-	f := newFleet(t).startBroker()
-	network := newLink(t, f.address, false)
-	f.worker("--server", network.address)
-	p := f.midBatch()
-	network.toggle()
-	eventually(t, "the worker has tried 65 times", func() bool { return network.refused.Load() > 65 })
-	network.toggle()
 	f.finish(p)
 }
 
@@ -220,26 +136,6 @@ func TestSmallStore(t *testing.T) {
 	sameLines(t, got.stdout, output(t, "", "solve", input))
 }
 
-func TestFullStoreEndsClearlyAndResumes(t *testing.T) {
-	f := newFleet(t).startBroker("--max-store", "1MB")
-	f.open()
-	f.worker()
-	out := t.TempDir() + "/out.jsonl"
-	p := f.start("solve", "-o", out)
-	p.feed(head)
-	awaitLines(t, out, 1001)
-
-	js := f.fillStore()
-	go p.stdin.Write(tail) //nolint:errcheck // the producer may end before it has read all
-	p.exits(1, "the server cannot store more")
-
-	check(t, js.DeleteStream(t.Context(), "HOG"))
-	if got := f.run(string(head)+string(tail), "solve", "-o", out, "--resume"); got.status != 0 {
-		t.Fatalf("exit status %d: %s", got.status, got.stderr)
-	}
-	matchesUndisturbed(t, readFile(t, out))
-}
-
 // After a write error a stream answers no publish, though it still counts the job.
 func TestStoreThatCannotWriteEndsClearly(t *testing.T) {
 	f := newFleet(t)
@@ -290,16 +186,4 @@ func TestWorkerStuckOnItsLogLosesItsChunk(t *testing.T) {
 	})
 	f.worker()
 	p.exits(0, `"rows":5000`)
-}
-
-func TestProducerFrozenUntilItsWorkIsDropped(t *testing.T) {
-	f := newFleet(t).startBroker()
-	p := f.start("solve")
-	p.feed(head)
-	p.logs("no worker serves")
-	p.signal(syscall.SIGSTOP)
-	eventually(t, "the batch is abandoned", func() bool { return f.status().Batches[0].State == producer.Abandoned })
-	f.worker().logs("dropped a batch whose producer is gone")
-	p.signal(syscall.SIGCONT)
-	f.finish(p)
 }

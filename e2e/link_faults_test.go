@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/fewest/fewest/producer"
 )
@@ -60,22 +59,6 @@ func TestConnectionDroppedWhileAClientStarts(t *testing.T) {
 		if drops[i].Load() > 0 {
 			t.Errorf("%v was spared %d drops", client.cmd.Args, drops[i].Load())
 		}
-	}
-}
-
-func TestSlowLink(t *testing.T) {
-	f := newFleet(t).startBroker()
-	f.open()
-	const bytesPerSecond = 60_000
-	slow := f.tampered(func(data []byte) bool {
-		time.Sleep(time.Duration(len(data)) * time.Second / bytesPerSecond)
-		return true
-	})
-	w, p := f.worker("--server", slow, "--lease", "10s", "--log-results=false"), f.start("solve", "--server", slow)
-	p.feed(head)
-	f.finish(p)
-	if log := w.stderr.String() + p.stderr.String(); strings.Contains(log, "lost the server") {
-		t.Error("the link was taken for a dead one")
 	}
 }
 

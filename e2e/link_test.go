@@ -14,7 +14,6 @@ type link struct {
 	// outages counts the times that the link went down or came up. A connection
 	// carries data only in the period in which it was made.
 	outages atomic.Int64
-	refused atomic.Int64
 	silent  bool // a dead connection swallows data instead of closing
 	// tamper, if set, sees all data in either direction. It may change or delay
 	// it, or return false to drop the connection.
@@ -56,7 +55,6 @@ func (l *link) carry(client net.Conn, address string) {
 	defer client.Close()
 	period := l.outages.Load()
 	if period%2 == 1 {
-		l.refused.Add(1)
 		return
 	}
 	server, err := net.Dial("tcp", address)

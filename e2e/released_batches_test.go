@@ -117,7 +117,7 @@ func TestReleasedBatchesThatGaveUpAreRetried(t *testing.T) {
 		}
 
 		f.worker()
-		if strings.HasSuffix(path, "7a4a16c/gave-up-batch.jsonl") { // its bound has a checksum
+		if strings.Contains(path, "7a4a16c") { // only its bounds have a checksum
 			f.start("retry", id, "--timeout", "1us").exits(0, "")
 			isNoWorse(t, f.run("", "results", id).stdout, before)
 		}

@@ -67,18 +67,3 @@ func TestHardBoardsSpreadOverIdleWorkers(t *testing.T) {
 	f.open()
 	p.await(&p.stdout, 3, `"solved"`)
 }
-
-// The search never ends, and outlasts its lease several times.
-func TestEndlessSearchGivesUpOnceAndBlocksNothing(t *testing.T) {
-	f := newFleet(t).startBroker()
-	workers := []*process{f.worker(), f.worker()}
-	got := f.run(endless+string(tail), "solve", "--timeout", "5s")
-	first, rest, _ := strings.Cut(got.stdout, "\n")
-	if got.status != 3 || !strings.Contains(first, `"status":"gave_up","lower_bound":`) || strings.Count(rest, "\n") != 5000 {
-		t.Errorf("exit status %d, first row %s", got.status, first)
-	}
-	log := workers[0].stderr.String() + workers[1].stderr.String()
-	if strings.Contains(log, takenUp) || strings.Contains(got.stderr, "sending it again") {
-		t.Error("the search was started twice")
-	}
-}

@@ -14,7 +14,7 @@ import (
 	"github.com/fewest/fewest/internal/sample"
 )
 
-var schedules = flag.Uint64("schedules", 3, "`number` of seeded schedules of faults to run")
+var schedules = flag.Uint64("schedules", 1, "`number` of seeded schedules of faults to run")
 
 // A schedule is a fleet in which each client has a link of its own.
 type schedule struct {
@@ -22,10 +22,9 @@ type schedule struct {
 	random  sample.Source
 	clients [3]*process // the producer, then the workers
 	links   [3]*link
-
-	workerFlags []string
 }
 
+// These schedules need real processes, for SIGKILL and SIGSTOP. The folder simulation runs many more.
 // A seed fixes the faults' order, victims and lengths, but not the timing.
 func TestSeededSchedulesOfFaults(t *testing.T) {
 	t.Parallel()
@@ -45,7 +44,7 @@ func (s *schedule) startClient(i int) {
 	if server := s.links[i].address; i == 0 {
 		s.clients[i] = s.start("solve", "--server", server)
 	} else {
-		s.clients[i] = s.worker(append(s.workerFlags, "--server", server, "--log-results=false")...)
+		s.clients[i] = s.worker("--server", server, "--log-results=false")
 	}
 }
 

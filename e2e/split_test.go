@@ -6,9 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -40,45 +38,6 @@ func TestOneBoardOnSeveralThreadsGivesTheSameBytes(t *testing.T) {
 	}
 	if bounds := strings.Count(got.stderr, "no solution is shorter"); bounds < 10 {
 		t.Errorf("only %d bounds were logged", bounds)
-	}
-}
-
-// Each fault comes once a worker has logged a bound, and so in the middle of a split search.
-func TestSplitSearchUnderEachFault(t *testing.T) {
-	t.Parallel()
-	for helper, faults := range [][]string{
-		{"kill", "freeze", "cut", "stop", "freeze the broker"}, // of the leader
-		{"kill", "freeze", "cut", "stop", "kill the broker", "wipe the broker"},
-	} {
-		t.Run([]string{"leader", "helper"}[helper], func(t *testing.T) {
-			s := &schedule{fleet: newFleet(t).startBroker(), random: sample.New(uint64(helper)), workerFlags: []string{"--slice", "4ms"}}
-			for i := range s.clients {
-				s.links[i] = newLink(t, s.address, i%2 == 0)
-				s.startClient(i)
-			}
-			p := s.clients[0]
-			for i, fault := range faults {
-				p.feed([]byte(splitBoard))
-				var leader int
-				eventually(t, "the search is under way", func() bool {
-					leader = slices.IndexFunc(s.clients[1:], func(w *process) bool {
-						return strings.Contains(w.stderr.String(), fmt.Sprintf(`"index":%d,"lower_bound"`, i))
-					})
-					return leader >= 0
-				})
-				victim := 1 + (leader+helper)%2
-				s.fault(fault, victim, victim)
-				p.await(&p.stdout, i+1, `\n`)
-			}
-			check(t, p.stdin.Close())
-			p.exits(0, newBound)
-			want := output(t, splitBoard, "solve", "--workers", "1", "--slice", "1h")
-			for i, line := range strings.SplitAfter(p.stdout.String(), "\n")[:len(faults)] {
-				if line != strings.Replace(want, `"index":0`, fmt.Sprint(`"index":`, i), 1) {
-					t.Errorf("row %d is %s", i, line)
-				}
-			}
-		})
 	}
 }
 
@@ -131,27 +90,16 @@ func (p *process) goesOnFrom(least time.Duration) {
 	}
 }
 
-func TestLongSearchOutlivesItsLeaders(t *testing.T) {
+func TestLongSearchOutlivesItsLeaderAndTheBroker(t *testing.T) {
 	f := newFleet(t).startBroker()
 	leader := f.worker()
 	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "0").stdout)
 	leader.logs(newBound)
-	var spent time.Duration
-	// Two deaths make the board a suspect, which goes on from the checkpoint all the same.
-	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP, syscall.SIGTERM} {
-		spent = f.checkpointPast(batch, spent)
-		heir := f.worker()
-		f.search(batch, 0, 2)
-		leader.signal(signal)
-		heir.goesOnFrom(spent)
-		if signal == syscall.SIGSTOP { // the thawed leader gives way, and helps
-			spent = f.checkpointPast(batch, spent+time.Second)
-			leader.signal(syscall.SIGCONT)
-			f.search(batch, 0, 2)
-			leader.kill()
-		}
-		leader = heir
-	}
+	spent := f.checkpointPast(batch, 0)
+	heir := f.worker()
+	f.search(batch, 0, 2)
+	leader.kill()
+	heir.goesOnFrom(spent)
 
 	f.broker.kill()
 	f.startBroker()

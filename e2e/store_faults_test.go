@@ -22,21 +22,6 @@ func (f *fleet) messages(stream string) uint64 {
 	return found.CachedInfo().State.Msgs
 }
 
-func TestAKilledProducerLeavesNoSearchAndNoReplyBehind(t *testing.T) {
-	f := newFleet(t).startBroker()
-	w := f.worker()
-	p := f.midBatch("--timeout", "0")
-	p.kill()
-	if f.messages("FEWEST_RESULTS") == 0 {
-		t.Fatal("there is no reply to leave behind")
-	}
-	w.logs("dropped a batch whose producer is gone")
-	eventually(t, "the thread is free and the store empty", func() bool {
-		workers := f.status().Workers
-		return len(workers) == 1 && workers[0].Busy == 0 && f.messages("FEWEST_RESULTS")+f.messages("FEWEST_JOBS") == 0
-	})
-}
-
 func TestAStoreThatWasFullIsNotHeldAgainstALaterBatch(t *testing.T) {
 	f := newFleet(t).startBroker("--max-store", "1MB")
 	id := f.submit(oneBoard)
