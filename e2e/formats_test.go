@@ -2,40 +2,14 @@ package e2e
 
 import (
 	"bytes"
-	"cmp"
 	"compress/gzip"
-	"encoding/json"
 	"io"
-	"os"
-	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
 	"syscall"
 	"testing"
 )
-
-func TestSharedForms(t *testing.T) {
-	t.Parallel()
-	const folder = "../../shared/data/forms"
-	table, err := os.ReadFile(filepath.Join(folder, "expected.tsv"))
-	if err != nil {
-		t.Skip("there are no shared files")
-	}
-	for _, line := range strings.Split(strings.TrimRight(string(table), "\n"), "\n")[1:] {
-		cells := strings.Split(line, "\t")
-		args := append([]string{"solve", filepath.Join(folder, cells[0])}, strings.Fields(cells[2])...)
-		var lengths []string
-		for row := range strings.Lines(output(t, "", args...)) {
-			var result struct{ Length json.Number }
-			check(t, json.Unmarshal([]byte(row), &result))
-			lengths = append(lengths, cmp.Or(result.Length.String(), "-1"))
-		}
-		if got := strings.Join(lengths, " "); got != cells[1] {
-			t.Errorf("%s gave %s, want %s", cells[0], got, cells[1])
-		}
-	}
-}
 
 // flood yields start, then the filler for this many MiB, then end. Each piece passes through pack.
 func flood(start, filler string, mebibytes int, end string, pack func(string) string) io.Reader {

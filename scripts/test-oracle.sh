@@ -37,14 +37,6 @@ input=$shared/data/deepcubea.jsonl
 verdict=$("$work/oracle" --best-effort check "$input" "$work/results.jsonl") || fail "deepcubea.jsonl: $verdict"
 say "deepcubea.jsonl --best-effort: $verdict"
 
-forms=0
-while IFS=$'\t' read -r file want flags; do
-	# shellcheck disable=SC2086 # the flags are several words
-	got=$("$fewest" solve $flags "$shared/data/forms/$file" </dev/null |
-		sed -E 's/.*"status":"solved","length":([0-9]+).*/\1/; s/.*"status":"(unsolvable|over_limit)".*/-1/' |
-		paste -sd ' ' -)
-	[[ $got == "$want" ]] || fail "$file: the lengths are $got, want $want"
-	forms=$((forms + 1))
-done < <(tail -n +2 "$shared/data/forms/expected.tsv")
-((forms > 0)) || fail "expected.tsv lists no file"
-say "forms: $forms files have the expected lengths"
+for folder in forms reports; do
+	"$root/scripts/check-samples.sh" "$fewest" "$shared/data/$folder"
+done

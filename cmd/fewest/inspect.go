@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,6 +21,8 @@ type inspection struct {
 	Goal    string        `json:"goal"`
 	Flags   []string      `json:"flags"`
 	Records []firstRecord `json:"records"`
+
+	plan read.Plan
 }
 
 // A firstRecord is one as it is understood.
@@ -91,8 +92,8 @@ func inspect(ctx context.Context, reader *read.Reader, records uint) (inspection
 	if err != nil {
 		return inspection{}, err
 	}
-	plan, why := reader.Plan()
-	found.Format, found.Why, found.Flags = plan.Format, why, plan.Flags()
+	found.plan, found.Why = reader.Plan()
+	found.Format, found.Flags = found.plan.Format, found.plan.Flags()
 	return found, nil
 }
 
@@ -111,18 +112,8 @@ func understood(record *read.Record) firstRecord {
 	return first
 }
 
-// plainWord matches what a shell takes as it stands.
-var plainWord = regexp.MustCompile(`^[\w.,/:=+-]+$`)
-
 func (i inspection) String() string {
-	var flags []string
-	for _, flag := range i.Flags {
-		if !plainWord.MatchString(flag) {
-			flag = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
-		}
-		flags = append(flags, flag)
-	}
-	lines := []string{i.File, "  format  " + i.Format + ": " + strings.Join(i.Why, "; "), "  goal    " + i.Goal, "  flags   " + strings.Join(flags, " ")}
+	lines := []string{i.File, "  format  " + i.Format + ": " + strings.Join(i.Why, "; "), "  goal    " + i.Goal, "  flags   " + i.plan.String()}
 	for _, r := range i.Records {
 		line := fmt.Sprintf("  line %-2d ", r.Line)
 		if len(r.ID) > 0 {

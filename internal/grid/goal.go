@@ -34,7 +34,7 @@ func (p *Parser) Goal(text []byte) (Goal, error) {
 	}
 	board, err := p.Parse(text, AnyFlat)
 	switch flat := LacksShape(err); {
-	case err != nil && !flat && board.Kind == solver.Puzzle:
+	case err != nil && !flat && board.Kind.HasGoal() && board.Rows > 0:
 		return Goal{}, solver.Instance{Board: board}.Validate()
 	case err != nil && !flat:
 		return Goal{}, fmt.Errorf("neither last, first, snail nor a board: %w", err)

@@ -1,6 +1,7 @@
 // Package grid reads a board from any of the ways in which people write one. One
 // scanner (scan.go) turns text into cells, be it a whole board or a line of one.
-// What it cannot read is tidied (mend.go) and scanned again.
+// What it cannot read is tidied (mend.go) and scanned again. A game that is not
+// written as a rectangle of numbers or letters brings its own Spelling (games.go).
 package grid
 
 import (
@@ -30,14 +31,13 @@ var (
 
 // A Parser reads boards into memory that it reuses. The zero Parser is ready.
 type Parser struct {
-	// Blank, if set, is how the blank is written. " " stands for a gap.
-	Blank string
-	scan  Scan
+	Dialect
+	scan Scan
 }
 
 // Parse reads a valid board, which takes the shape flat unless it has rows of its own.
-// Its cells are valid until the next call. They come with an error too, if they
-// could be read and break a rule of the game, or as one row if they lack a shape.
+// Its cells are valid until the next call. With an error come the cells that
+// could be read: as one row if they lack a shape, and with no rows if they make no rectangle.
 func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 	if len(text) > MaxText {
 		return solver.Board{}, ErrTooLarge
@@ -49,7 +49,11 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 		return board, nil
 	}
 	board, err := p.parse(text, flat)
-	if err == nil || LacksShape(err) {
+	if err == nil && p.Dialect == (Dialect{}) {
+		return board, nil
+	} else if s := p.spellingOf(text); s != nil {
+		return p.parseSpelled(s, text, flat)
+	} else if err == nil || LacksShape(err) {
 		return board, err
 	}
 	return p.parseMended(text, flat)
@@ -67,12 +71,21 @@ func (p *Parser) parse(text []byte, flat Shape) (solver.Board, error) {
 	if p.scan.Kind == solver.Puzzle && !p.scan.isPuzzle() && hasDigitRows(text) {
 		p.scan.readAs(digits, text, p.Blank)
 	}
-	// Strings of one marble cell each are a column, unless they would fill a square.
-	if n := len(p.scan.Cells); p.scan.Kind == solver.Marble && text[0] == '[' && p.scan.Rows() == 1 &&
-		bytes.Count(text, []byte{'"'}) == 2*n && flat == (Shape{}) && (n < 9 || !flat.Fits(n)) {
-		return validate(solver.Board{Kind: solver.Marble, Rows: n, Cols: 1, Cells: p.scan.Cells})
+	if n := len(p.scan.Cells); p.scan.Kind == solver.Marble && p.scan.Rows() == n && flat == (Shape{}) && !isFlatSquare(p.scan.Cells, text) {
+		flat = Shape{n, 1}
 	}
 	return p.board(flat)
+}
+
+// isFlatSquare tells the cells of a square marble board, listed one by one, from the rows of
+// a board of one column. Only a square has a border, or the letters that this program never writes.
+func isFlatSquare(cells, text []byte) bool {
+	side := Shape{}.of(len(cells)).Cols
+	walled := true
+	for i, cell := range cells {
+		walled = walled && (cell == solver.Wall || 0 < i/side && i/side < side-1 && 0 < i%side && i%side < side-1)
+	}
+	return side*side == len(cells) && (walled || bytes.ContainsAny(text, "G*"))
 }
 
 // Join is Parse for the lines of one board, whatever brackets they leave open.
@@ -106,7 +119,7 @@ func (p *Parser) board(flat Shape) (solver.Board, error) {
 	case len(s.Cells) > maxCells:
 		return solver.Board{}, ErrTooLarge
 	case len(s.odd) > 0 && !s.hasLetterBlank():
-		return solver.Board{}, s.oddError()
+		return solver.Board{Kind: s.Kind, Cells: s.Cells}, s.oddError()
 	case s.misnested:
 		return solver.Board{}, errNesting
 	case len(s.Cells) == 0:
@@ -117,7 +130,7 @@ func (p *Parser) board(flat Shape) (solver.Board, error) {
 	n, shape := len(s.Cells), flat.of(len(s.Cells))
 	if s.stated || s.HasRows() {
 		if err := s.checkWidths(); err != nil {
-			return solver.Board{}, err
+			return solver.Board{Kind: s.Kind, Cells: s.Cells}, err
 		}
 		shape = Shape{s.Rows(), n / s.Rows()}
 	} else if shape.Rows*shape.Cols != n {
@@ -142,6 +155,16 @@ func isWhole(tiles []byte) bool {
 		seen |= 1 << tile
 	}
 	return len(tiles) < 64 && seen == 1<<len(tiles)-1
+}
+
+// Resembles reports whether what Parse gave with an error is a board with a slip or two,
+// as opposed to something else that was taken for one.
+func Resembles(board solver.Board) bool {
+	n := len(board.Cells)
+	if board.Kind == solver.Puzzle {
+		return Distinct(board.Cells) >= n-max(1, n/8)
+	}
+	return board.Kind != 0 && bytes.Count(board.Cells, []byte{0}) <= 2
 }
 
 // Distinct counts the different tiles that could be those of a puzzle of this size.

@@ -36,12 +36,9 @@ var rewrites = []rewrite{
 	{`\`, regexp.MustCompile(`\\n`), "\n"},
 }
 
-// tidy applies the rewrites, and makes ASCII of the characters that come with pasted or drawn text.
-func tidy(text []byte) []byte {
-	if len(text) > 8*maxCells {
-		return text
-	}
-	text = bytes.Map(func(char rune) rune {
+// Narrow makes ASCII of the characters that come with pasted, drawn or East Asian text.
+func Narrow(text []byte) []byte {
+	return bytes.Map(func(char rune) rune {
 		switch {
 		case char > unicode.MaxASCII && unicode.IsSpace(char):
 			return ' '
@@ -54,6 +51,14 @@ func tidy(text []byte) []byte {
 		}
 		return char
 	}, text)
+}
+
+// tidy narrows a text and applies the rewrites.
+func tidy(text []byte) []byte {
+	if len(text) > 8*maxCells {
+		return text
+	}
+	text = Narrow(text)
 	for _, r := range rewrites {
 		if bytes.ContainsAny(text, r.hints) {
 			text = r.pattern.ReplaceAll(text, []byte(r.with))

@@ -46,7 +46,7 @@ func (s *Scan) readPlain(text []byte) bool {
 // array, which is then valid JSON, or 0.
 func (p *Parser) Native(text []byte) (solver.Board, int) {
 	switch {
-	case len(text) < 2 || text[0] != '[' || p.Blank != "":
+	case len(text) < 2 || text[0] != '[' || p.Dialect != (Dialect{}):
 		return solver.Board{}, 0
 	case text[1] == '[':
 		return p.nativePuzzle(text)
@@ -113,7 +113,7 @@ func afterComma(text []byte, i int) int {
 
 // nineDigits reads a 3x3 puzzle such as 103425786.
 func (p *Parser) nineDigits(text []byte, flat Shape) (solver.Board, bool) {
-	if len(text) != 9 || p.Blank != "" || flat != (Shape{}) {
+	if len(text) != 9 || p.Dialect != (Dialect{}) || flat != (Shape{}) {
 		return solver.Board{}, false
 	}
 	tiles := p.scan.Cells[:0]

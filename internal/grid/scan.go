@@ -164,6 +164,8 @@ func (s *Scan) quote(in *nesting) {
 		s.endRow()
 		s.stated = s.stated || in.depth > 0
 		s.misnested = s.misnested || in.depth == 2 && in.quoted > in.opened // lists of rows are several boards
+	case held == 1 && s.Kind == solver.Marble && in.depth == 1:
+		s.endRow()
 	case held == 0 && s.Kind == solver.Puzzle && in.depth > 0:
 		s.Cells = append(s.Cells, 0)
 	}

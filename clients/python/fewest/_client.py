@@ -118,7 +118,7 @@ class Client:
     def _command(self, verb: str, options: Mapping[str, Any]) -> Command:
         own = {name: value for name, value in self._options.items() if _ONLY_FOR.get(name, verb) == verb}
         command = [self._binary, verb, "--format=jsonl", "--board-field=board", "--output=-", "--output-format=jsonl",
-                   "--log-format=json", "--log-level=warn"]
+                   "--independent", "--log-format=json", "--log-level=warn"]
         if verb == "grade":
             command += ["--moves-field=reply", "--score"]
         for name, value in sorted({**own, **options}.items()):

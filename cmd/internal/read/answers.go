@@ -31,13 +31,13 @@ var usualAnswers = []string{"answer", "reply", "response", "completion", "output
 // groups. The file is Parquet, JSON objects, a table by its ending, or else an
 // answer on each line. The errors are of type *InputError.
 func ReadAnswers(path, name string, groups []string) (answers []Answer, err error) {
-	f := &file{input: input{path: path, pipe: true}, settings: new(settings), consumed: new(atomic.Int64)}
+	var f opened
 	defer func() {
 		if err = errors.Join(err, f.close()); err != nil {
 			err = fileError(path, err)
 		}
 	}()
-	rows, err := f.openAnswers()
+	rows, err := f.openAnswers(path)
 	if err != nil {
 		return nil, err
 	}
@@ -85,22 +85,16 @@ func answerField(row *source.Row) (field.Selector, error) {
 	return found[0], nil
 }
 
-func (f *file) openAnswers() (source.Source, error) {
-	content, err := f.content()
-	if err != nil {
-		return nil, err
-	} else if err := f.openBinary(content); err != nil || f.binary != nil {
-		return f.rows, err
+func (o *opened) openAnswers(path string) (source.Source, error) {
+	if err := o.open(input{path: path, pipe: true}, new(settings), new(atomic.Int64)); err != nil || o.text == nil {
+		return o.binary.Rows, err
 	}
-	text, err := content.Text()
-	if err != nil {
-		return nil, err
-	}
+	text := o.text
 	_ = text.Fill() // an error stays, and the source meets it
-	config := source.Config{HasGoal: true, IsRecord: func(*source.Row) bool { return true }}
+	config := source.Config{IsRecord: func(*source.Row) bool { return true }}
 	start := bytes.TrimSpace(text.Unread())
-	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(f.path), ".gz"), ".zst")); {
-	case ending == ".csv":
+	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")); {
+	case ending == ".csv", o.format != "":
 		config.Plan = Plan{Format: plan.Table, Delimiter: ",", Header: plan.Yes}
 	case ending == ".tsv":
 		config.Plan = Plan{Format: plan.Table, Delimiter: "tab", Header: plan.Yes}

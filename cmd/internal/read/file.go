@@ -3,225 +3,237 @@ package read
 import (
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"sync/atomic"
 	"time"
 
+	"github.com/rs/zerolog"
+
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/detect"
+	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/internal/grid"
 )
 
-// sampleSize is how many records of a file are checked before the first is given out.
-const sampleSize = detect.SampleSize
+const (
+	// patience is how long a pipe may be waited for in silence. It changes no row.
+	patience = 2 * time.Second
+	// maxWarnings is how many of a file's passed lines are each named.
+	maxWarnings = 20
+)
 
 // A file is an input that is being read.
 type file struct {
 	input
 	*settings
-	handle   *os.File // nil for standard input
-	spool    *stream.Spool
+	opened
+	log      zerolog.Logger
 	consumed *atomic.Int64
 	before   int64 // the bytes of earlier files
+	lastPlan Plan  // of the file before
 
-	binary *source.Contents // nil for text
-	rows   *source.Buffer
-	header source.Header
-	notes  *notes
-
-	found   detect.Found
+	rows    *source.Buffer
+	row     source.Row
+	header  source.Header
 	why     string // of the layout
-	settled bool   // set once found has the fields too
+	settled bool   // set once the decoder has the fields too
 	decoder *decoder
 	goal    string
 	id      []byte // for a file that is one board without an id
-	given   int64  // rows
-	pairing pairing
+
+	sample detect.Sample
+	judged bool  // set once the sample has borne the plan out
+	given  int64 // records
+	passed int   // lines
+
+	// What stands beside the records and may be their goal.
+	goalLabel string
+	labelled  grid.Goal
 }
 
-// content opens the file.
-func (f *file) content() (content *stream.Content, err error) {
-	if f.path == stdinPath {
-		return stream.Open(f.Stdin, f.consumed)
-	}
-	if f.handle, err = os.Open(f.path); err != nil {
-		return nil, err
-	}
-	return stream.Open(f.handle, f.consumed)
-}
-
-// open settles the plan. Only if a pipe starts with broken records does that wait
-// until they are read, since they need none and their writer may want the answers.
-func (f *file) open(last *file) error {
-	f.before, f.found.Plan = f.consumed.Load(), f.Plan
-	content, err := f.content()
-	if err != nil {
+// start settles the plan. Only if a pipe starts with broken records do the fields wait
+// until those are read, since they need none and their writer may want the answers.
+func (f *file) start() (err error) {
+	if err := f.open(f.input, f.settings, f.consumed); err != nil {
 		return err
-	}
-	f.notes = &notes{log: f.Log.With().Str("file", f.path).Logger(), last: last}
-	if err = f.openBinary(content); err == nil && f.binary != nil && f.binary.Text != nil {
-		content, err = stream.Open(f.binary.Text, new(atomic.Int64))
-	}
-	if err == nil && (f.binary == nil || f.binary.Text != nil) {
-		err = f.openText(content)
-	}
-	if err != nil {
-		return err
-	}
-	f.decoder = newDecoder(f.settings, f.found)
-	if first := f.rows.Peek(1); len(first) == 0 && !errors.Is(f.rows.End(), io.EOF) {
-		return f.rows.End()
-	} else if f.pipe && f.startsBroken() {
-		f.goal = f.decoder.describeGoal(nil)
-		return nil
-	}
-	return f.detect()
-}
-
-func (f *file) openText(content *stream.Content) error {
-	text, err := content.Text()
-	if err != nil {
-		return err
-	}
-	if f.pipe {
-		defer time.AfterFunc(patience, f.notes.waiting).Stop()
 	}
 	request := f.request
-	if f.binary != nil && request.Format == f.found.Plan.Format {
-		request.Format = ""
-	}
-	if f.found.Plan, f.why, err = detect.Layout(text, request); err != nil {
+	if f.text == nil {
+		request.Format, f.why = f.format, "its first bytes say so"
+		f.rows, f.header.Names = &source.Buffer{Source: f.binary.Rows}, f.binary.Names
+	} else if request.Plan, err = f.startText(request); err != nil {
 		return err
 	}
-	config := f.request.Config
-	config.Plan, config.Warn = f.found.Plan, f.notes.passed
-	f.rows, f.header, err = source.Open(text, config)
-	return err
+	f.use(detect.ByName(f.header, request), nil)
+	if len(f.rows.Peek(1)) == 0 && !errors.Is(f.rows.End(), io.EOF) {
+		return f.rows.End()
+	} else if f.pipe && f.startsBroken() {
+		return nil
+	}
+	return f.settle()
 }
 
-// openBinary opens the file as the binary format that it starts like, if there is one.
-// Those are read at random, so a pipe or an archive is copied first.
-func (f *file) openBinary(content *stream.Content) (err error) {
-	whole := io.NewSectionReader(f.handle, 0, f.size)
-	candidates := slices.DeleteFunc(slices.Clone(binaries), func(b source.Binary) bool { return b.Name != f.Format && !content.HasPrefix(b.Magic) })
-	if len(candidates) > 0 && (f.handle == nil || f.pipe || content.Compressed) {
-		if f.spool, err = content.Spool(); err != nil {
-			return err
+func (f *file) startText(request detect.Request) (p Plan, err error) {
+	defer f.explainWait().Stop()
+	if request.Format == f.format { // a sheet's layout is still to be found
+		request.Format = ""
+	}
+	if request.Plan, f.why, err = detect.Layout(f.text, request); err != nil {
+		return p, err
+	}
+	request.Warn, request.NoteGoal = f.warn, func(label string, goal grid.Goal) { f.goalLabel, f.labelled = label, goal }
+	f.rows, f.header, err = source.Open(f.text, request.Config)
+	return request.Plan, err
+}
+
+func (f *file) explainWait() *time.Timer {
+	return time.AfterFunc(patience, func() {
+		if f.pipe {
+			f.log.Info().Msgf("waiting for up to %d records to see how to read them; an empty line ends a grid, and the flags of fewest inspect spare the wait", detect.SampleSize)
 		}
-		whole = f.spool.Content()
+	})
+}
+
+func (f *file) warn(line int64, message string) {
+	f.passed++
+	if f.passed <= maxWarnings {
+		f.log.Warn().Int64("line", line).Msg(message)
 	}
-	for _, format := range candidates {
-		if f.binary, err = format.Open(whole, f.Plan); err != nil {
-			return err
-		} else if f.binary != nil {
-			f.found.Plan.Format, f.why = format.Name, "its first bytes say so"
-			f.rows, f.header.Names = &source.Buffer{Source: f.binary.Rows}, f.binary.Names
-			return nil
-		}
-	}
-	if len(candidates) > 0 {
-		return errors.New("this is an archive of another kind; unpack it and name the folder")
-	}
-	return nil
 }
 
 func (f *file) startsBroken() bool {
 	first := f.rows.Peek(1)
-	return len(first) > 0 && first[0].Broken != nil && !f.found.Plan.IsText() && f.given < sampleSize
+	return len(first) > 0 && first[0].Broken != nil && !f.decoder.IsText() && f.given < detect.SampleSize
 }
 
-// detect finds the fields. If no read can wait, it also tries the first records,
-// so that a file that must be refused is refused before it has any answers.
-func (f *file) detect() (err error) {
-	if f.pipe {
-		defer time.AfterFunc(patience, f.notes.waiting).Stop()
-	}
-	request := f.request
-	request.Plan, f.settled = f.found.Plan, true
-	if f.found, err = detect.Fields(f.rows, f.header, request); err != nil {
-		return err
+// use decodes the records from now on with these fields. The rows are some that are at hand.
+func (f *file) use(found *detect.Found, rows []source.Row) {
+	f.decoder, f.sample.Found = newDecoder(f.settings, found), found
+	f.goal = f.decoder.describeGoal(rows)
+}
+
+// settle finds the fields. A program that sends a stated kind of row at a time is never kept waiting.
+func (f *file) settle() (err error) {
+	defer f.explainWait().Stop()
+	found := f.decoder.Found
+	if f.settled = true; !f.pipe || !found.Independent || found.BoardField == "" {
+		if found, err = detect.Fields(f.rows, f.header, found.Request); err != nil {
+			return err
+		}
 	}
 	seen := f.rows.Peek(1)
 	if !f.pipe {
-		seen = f.rows.Peek(sampleSize)
-		if err := f.try(seen); err != nil {
-			return err
-		}
+		seen = f.rows.Peek(detect.SampleSize)
 	}
 	if f.name != "" && len(f.rows.Peek(2)) == 1 && errors.Is(f.rows.End(), io.EOF) && f.given == 0 {
 		f.id = rawjson.AppendString(nil, stream.UTF8([]byte(f.name)))
 	}
-	f.decoder = newDecoder(f.settings, f.found)
-	f.goal = f.decoder.describeGoal(seen)
-	f.notes.reading(f, seen)
+	f.use(found, seen)
+	f.logPlan(seen)
 	return nil
 }
 
-func (f *file) try(rows []source.Row) error {
-	trial := newDecoder(f.settings, f.found)
-	for _, row := range rows {
-		if err := trial.decode(new(Record), new(row.Clone())); err != nil {
-			return err
-		}
+// logPlan does so quietly if the file before was read alike.
+func (f *file) logPlan(seen []source.Row) {
+	d, level := f.decoder, zerolog.InfoLevel
+	if f.isEmpty() {
+		f.log.Warn().Msg("the file holds no records")
+		return
+	} else if d.Plan == f.lastPlan {
+		level = zerolog.DebugLevel
 	}
-	if source.IsGoalError(f.rows.End()) {
-		return f.rows.End()
+	event := f.log.WithLevel(level).Str("format", family(&d.Config)).Str("board_field", d.board.Path)
+	if slices.ContainsFunc(seen, func(row source.Row) bool { return !d.id.Pick(&row).Blank() }) {
+		event.Str("id_field", d.id.Path)
 	}
-	return nil
+	if d.Format == plan.Table {
+		event.Bool("header", d.Header == plan.Yes)
+	}
+	event.Str("goal", f.goal).Msg("reading")
+}
+
+// family names a format as the log does.
+func family(c *source.Config) string {
+	switch {
+	case c.IsText(), c.Delimiter == "space":
+		return plan.Text
+	case c.Delimiter == "tab":
+		return plan.TSV
+	case c.Format == plan.JSONValues, c.Format == plan.JSONDocument:
+		return plan.JSON
+	}
+	return c.Format
 }
 
 func (f *file) isEmpty() bool {
 	return f.given == 0 && len(f.rows.Peek(1)) == 0 && errors.Is(f.rows.End(), io.EOF)
 }
 
-func (f *file) read(rec *Record, row *source.Row) error {
+// isOnTrial reports whether the records that are read should be held back, since the file may yet be
+// refused. Whoever writes to a pipe may be waiting for answers, so there it takes a reason.
+func (f *file) isOnTrial() bool { return !f.judged && (!f.pipe || f.sample.IsSuspect()) }
+
+func (f *file) read(rec *Record) error {
+	err := f.decodeNext(rec)
+	if err == nil {
+		f.given++
+		rec.File, rec.Pause = f.path, f.pipe && f.rows.Drained()
+		if rec.ID == nil {
+			rec.ID = f.id
+		}
+		if f.binary.Count > 0 { // its bytes are not read in order
+			f.consumed.Store(f.before + int64(float64(f.size)*float64(rec.Line)/float64(f.binary.Count)))
+		}
+	} else if !errors.Is(err, io.EOF) {
+		return err
+	}
+	if !f.judged || f.goalLabel != "" {
+		if doubt := f.judge(rec, err != nil); doubt != nil {
+			return doubt
+		}
+	}
+	if err != nil && f.passed > maxWarnings {
+		f.log.Warn().Int("lines", f.passed-maxWarnings).Msg("more lines were passed over")
+		f.passed = 0
+	}
+	return err
+}
+
+func (f *file) decodeNext(rec *Record) error {
 	for {
 		if !f.settled && !f.startsBroken() {
-			if err := f.detect(); err != nil {
+			if err := f.settle(); err != nil {
 				return err
 			}
 		}
-		err := f.rows.Next(row)
-		if errors.Is(err, io.EOF) {
-			f.notes.ended(f)
+		if err := f.rows.Next(&f.row); err != nil {
+			return err
+		} else if f.text == nil && f.row.Broken == nil {
+			f.row.Layout = 1 // its rows have every column
 		}
-		if err == nil {
-			err = f.decoder.decode(rec, row)
-		}
-		if err != nil {
+		if err := f.decoder.decode(rec, &f.row); err != nil || !f.row.Remark || rec.Invalid == "" {
 			return err
 		}
-		if !row.Remark || rec.Invalid == "" {
-			break
-		}
-		f.notes.passed(row.Line, "passing over a comment that could be a record")
+		f.warn(f.row.Line, "passing over a comment that could be a record")
 	}
-	f.given++
-	if f.binary != nil && f.binary.Count > 0 { // its bytes are not read in order
-		f.consumed.Store(f.before + int64(float64(f.size)*float64(row.Line)/float64(f.binary.Count)))
-	}
-	if !f.pairing.refuted {
-		f.pairing.add(f, rec, row)
-	}
-	rec.File, rec.Pause = f.path, f.pipe && f.rows.Drained()
-	if rec.ID == nil {
-		rec.ID = f.id
-	}
-	return nil
 }
 
-func (f *file) close() (err error) {
-	if f.binary != nil && f.binary.Close != nil {
-		err, f.binary.Close = f.binary.Close(), nil
+// judge adds a record to the sample, unless the file has ended, and returns any doubt that there then is.
+func (f *file) judge(rec *Record, ended bool) error {
+	if !ended && !f.judged {
+		f.decoder.addTo(&f.sample, rec, &f.row)
 	}
-	if f.spool != nil {
-		err = errors.Join(err, f.spool.Close())
+	if f.goalLabel != "" && len(f.sample.Tasks) > 0 {
+		return f.sample.DoubtLabel(f.goalLabel, f.labelled)
+	} else if f.judged || !ended && f.given < detect.SampleSize {
+		return nil
 	}
-	if f.handle != nil {
-		err = errors.Join(err, f.handle.Close())
+	f.judged = true
+	doubt := f.sample.Doubt()
+	if doubt == nil && !f.Independent && f.sample.IsPairs() {
+		f.log.Warn().Msg("every second board could be the goal of the one before; if it is, give --format grids --goal-field 2")
 	}
-	f.spool, f.handle = nil, nil
-	return err
+	return doubt
 }

@@ -25,8 +25,10 @@ type Schema struct {
 func (f *file) schema() *Schema {
 	names, titles := f.header.Names, f.header.Titles
 	if names == nil && (f.Columns || !f.pipe) {
-		defer time.AfterFunc(patience, f.notes.waitingForColumns).Stop()
-		names = detect.NamesOf(f.rows.Peek(sampleSize), f.found.Plan)
+		defer time.AfterFunc(patience, func() {
+			f.log.Info().Msgf("waiting for the first %d records, whose fields --keep makes the columns", detect.SampleSize)
+		}).Stop()
+		names = detect.NamesOf(f.rows.Peek(detect.SampleSize), f.decoder.Plan)
 	}
 	if titles == nil {
 		titles = names

@@ -11,14 +11,16 @@ package read
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/rs/zerolog"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/detect"
@@ -30,9 +32,6 @@ import (
 // A Plan says how a file is read.
 type Plan = plan.Plan
 
-// Formats lists the values of Plan.Format.
-func Formats() []string { return plan.Formats() }
-
 // Options say what the content of a file cannot. The zero Options are valid.
 type Options struct {
 	// Plan holds for every file. Detection fills in the rest for each.
@@ -41,6 +40,9 @@ type Options struct {
 	Limit solver.Limit
 	// Judge is the problem whose game, limit and goal apply to every row, or 0.
 	Judge int
+	// Independent says that the records have nothing to do with each other, as a program's requests have
+	// not. Then none is held against another, and one that is in doubt is invalid and stops nothing.
+	Independent bool
 	// Keep asks for Record.Kept.
 	Keep bool
 	// Columns asks for a whole Schema even from a pipe, which may mean a wait for a hundred records.
@@ -84,35 +86,85 @@ func ProblemOf(number int) (Problem, error) {
 // settings are Options that have been checked.
 type settings struct {
 	Options
-	request detect.Request
-	goal    grid.Goal
-	problem Problem
+	request  detect.Request
+	encoding encoding.Encoding
+	goal     grid.Goal
+	problem  Problem
 }
 
 func (o Options) validate() (*settings, error) {
 	s := &settings{Options: o}
-	var planErr, shapeErr, goalErr, judgeErr error
-	s.Plan, planErr = o.Normal()
-	s.request = detect.Request{Field: o.Field, Judged: o.Judge != 0}
-	s.request.Plan, s.request.HasGoal, s.request.IsRecord = s.Plan, o.Goal != "" || o.GoalFile != "" || o.Judge != 0, s.request.HoldsBoard
-	if o.Shape != "" {
-		if s.request.Flat, shapeErr = grid.ParseShape(o.Shape); shapeErr != nil {
-			shapeErr = fmt.Errorf("--shape %w", shapeErr)
+	s.Independent = o.Independent || o.Judge != 0
+	for _, step := range []func() error{s.parsePlan, s.parseDialect, s.parsePattern, s.parseGoal} {
+		if err := step(); err != nil {
+			return nil, &InputError{Err: err}
 		}
-	}
-	if o.GoalFile != "" && planErr == nil {
-		s.Goal, goalErr = s.readGoalFile()
-	}
-	if s.Goal != "" {
-		if s.goal, goalErr = (&grid.Parser{Blank: o.Blank}).Goal([]byte(s.Goal)); goalErr != nil {
-			goalErr = fmt.Errorf("--goal %q: %w", s.Goal, goalErr)
-		}
-	}
-	s.problem, judgeErr = ProblemOf(o.Judge)
-	if err := errors.Join(planErr, shapeErr, goalErr, judgeErr); err != nil {
-		return nil, &InputError{Err: err}
 	}
 	return s, nil
+}
+
+func (s *settings) parsePlan() (err error) {
+	if s.Format != "" && !slices.Contains(Formats(), s.Format) {
+		return fmt.Errorf("--format %q is none of %s", s.Format, strings.Join(Formats(), ", "))
+	} else if s.Plan, err = s.Normal(); err != nil {
+		return err
+	}
+	s.request = detect.Request{Field: s.Field, Judged: s.Judge != 0, Independent: s.Independent}
+	s.request.Plan, s.request.Forms, s.request.IsRecord = s.Plan, forms, s.request.HoldsBoard
+	s.request.TextStated = s.request.IsText()
+	s.problem, err = ProblemOf(s.Judge)
+	return err
+}
+
+func (s *settings) parseDialect() (err error) {
+	if s.encoding, err = htmlindex.Get(s.Encoding); err != nil && s.Encoding != "" {
+		return fmt.Errorf("--encoding %q is no WHATWG label, as windows-1252, euc-kr, shift_jis, gbk and utf-16le are", s.Encoding)
+	} else if s.request.Flat, err = grid.ParseShape(s.Shape); err != nil && s.Shape != "" {
+		return fmt.Errorf("--shape %w", err)
+	}
+	s.request.Dialect = grid.Dialect{Blank: s.Blank, Symbols: s.Symbols}
+	if i := slices.IndexFunc(solver.Kinds(), func(k solver.Kind) bool { return k.String() == s.Game }); i >= 0 {
+		s.request.Dialect.Game = solver.Kinds()[i]
+	} else if s.Game != "" {
+		return fmt.Errorf("--game %q is none of %v", s.Game, solver.Kinds())
+	}
+	if err := s.request.Dialect.CheckSymbols(); err != nil {
+		return fmt.Errorf("--symbols %w", err)
+	}
+	return nil
+}
+
+func (s *settings) parsePattern() (err error) {
+	if s.BoardPattern == "" && s.Format != plan.Matches {
+		return nil
+	} else if s.request.Pattern, err = regexp.Compile("(?m)" + s.BoardPattern); err != nil {
+		return fmt.Errorf("--board-pattern: %w", err)
+	} else if s.request.Pattern.MatchString("") {
+		return fmt.Errorf("--board-pattern %q matches an empty text, which is no board", s.BoardPattern)
+	}
+	return nil
+}
+
+// parseGoal reads --goal, or spells the one board of --goal-file as that would.
+func (s *settings) parseGoal() (err error) {
+	if s.GoalFile != "" {
+		in, err := s.goalIn(s.GoalFile)
+		if err != nil {
+			return fmt.Errorf("--goal-file: %w", err)
+		}
+		s.Goal = fmt.Sprint(slices.Collect(slices.Chunk(in.Cells, in.Cols)))
+	}
+	if s.Goal == "" {
+		return nil
+	} else if s.goal, err = new(s.request.Parser()).Goal([]byte(s.Goal)); err != nil {
+		return fmt.Errorf("--goal %q: %w", s.Goal, err)
+	}
+	return nil
+}
+
+// goalIn reads a file that holds a goal.
+func (s *settings) goalIn(path string) (solver.Instance, error) {
+	return onlyInstance([]string{path}, Options{Plan: Plan{Encoding: s.Encoding, Shape: s.Shape, Blank: s.Blank, Goal: string(solver.Last)}})
 }
 
 // defaultGoal describes the goal of rows without one of their own.
@@ -121,15 +173,6 @@ func (s *settings) defaultGoal() string {
 		return string(solver.Last)
 	}
 	return cmp.Or(string(s.goal.Layout), strings.Join(strings.Fields(s.Goal), " "), string(solver.Last))
-}
-
-// readGoalFile returns the one board of --goal-file, as --goal would spell it.
-func (s *settings) readGoalFile() (string, error) {
-	in, err := onlyInstance([]string{s.GoalFile}, Options{Plan: Plan{Shape: s.Shape, Blank: s.Blank, Goal: string(solver.Last)}})
-	if err != nil {
-		return "", fmt.Errorf("--goal-file: %w", err)
-	}
-	return fmt.Sprint(slices.Collect(slices.Chunk(in.Cells, in.Cols))), nil
 }
 
 // An InputError is the user's to mend: a wrong option, or a file that is

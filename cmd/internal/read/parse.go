@@ -12,7 +12,6 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/detect"
-	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
@@ -37,8 +36,11 @@ func parseRow(rec *Record, jsonRow []byte, o Options) error {
 		return stream.ErrTooLong
 	}
 	var row source.Row
-	source.NewDecoder(s.Blank).Decode(&row, bytes.TrimSpace(stream.UTF8(bytes.Clone(jsonRow))), 1)
+	source.NewDecoder(s.request.Dialect).Decode(&row, bytes.TrimSpace(stream.UTF8(bytes.Clone(jsonRow))), 1)
 	found, doubt := detect.Fields(source.Holding(row), source.Header{}, s.request)
+	if doubt != nil {
+		found = detect.ByName(source.Header{}, s.request) // which still finds the id
+	}
 	return cmp.Or(doubt, newDecoder(s, found).decode(rec, &row))
 }
 
@@ -50,8 +52,10 @@ func ParseBoard(text string, o Options) (solver.Instance, error) {
 		return solver.Instance{}, err
 	}
 	row := source.Row{Plain: true, Fields: rawjson.Object{{Name: []byte(plan.Board), Value: []byte(text)}}}
+	request := s.request
+	request.BoardField, request.GoalField = "", ""
 	var in solver.Instance
-	if err = newDecoder(s, detect.Found{}).readInstance(&in, &row, field.Value{}); err == nil {
+	if err = newDecoder(s, detect.ByName(source.Header{}, request)).readInstance(&in, &row); err == nil {
 		return in, nil
 	}
 	o.Stdin, o.Log = strings.NewReader(text), zerolog.Nop() // as a file it may have a size line or be a JSON row

@@ -5,10 +5,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/read/field"
+	"github.com/fewest/fewest/cmd/internal/read/plan"
 )
 
 const stdinPath = "-"
@@ -39,10 +42,38 @@ func (s *settings) expand(paths []string) ([]input, error) {
 		}
 		inputs = append(inputs, found...)
 	}
-	if len(paths) == 1 && inputs[0].path == paths[0] {
+	if goal, err := os.Stat(s.GoalFile); err == nil && len(inputs) > 1 {
+		inputs = slices.DeleteFunc(inputs, func(in input) bool {
+			info, err := os.Stat(in.path)
+			return err == nil && os.SameFile(info, goal) && !slices.Contains(paths, in.path)
+		})
+	}
+	if len(inputs) == 0 {
+		return nil, &InputError{Err: errors.New("there is no file to read but the goal's")}
+	} else if len(paths) == 1 && inputs[0].path == paths[0] {
 		inputs[0].name = "" // a lone board needs no telling apart
 	}
 	return inputs, nil
+}
+
+// doubtGoalFiles stops a run that would solve a goal's file along with the starts, of which first has some.
+func (s *settings) doubtGoalFiles(inputs []input, first []Record) error {
+	isGoal := func(path string) bool {
+		return plan.HintsAtGoal(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+	}
+	start := slices.IndexFunc(first, func(rec Record) bool {
+		return !isGoal(rec.File) && rec.Instance.Kind.HasGoal() && rec.Instance.Goal == nil
+	})
+	for _, in := range inputs {
+		if start < 0 || s.request.HasGoal() || in.pipe || !isGoal(in.path) {
+			continue
+		}
+		task := detect.Task{Board: first[start].Instance.Board, Line: first[start].Line}
+		if goal, err := s.goalIn(in.path); err == nil && goal.Goal == nil && goal.Kind == task.Kind && goal.Rows == task.Rows && goal.Cols == task.Cols {
+			return fileError(first[start].File, task.DoubtFile(in.path, goal.Board))
+		}
+	}
+	return nil
 }
 
 func (s *settings) expandOne(path string) ([]input, error) {
@@ -91,14 +122,14 @@ func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
 		case strings.HasPrefix(entry.Name(), "."):
 		case err != nil:
 			return nil, fileError(path, err)
+		case !entry.IsDir() && !info.Mode().IsRegular(), isSideFile(path), isUnfinishedOutput(path):
+			s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
 		case entry.IsDir():
 			found, err := s.walk(path, name+"/")
 			if err != nil {
 				return nil, err
 			}
 			inputs = append(inputs, found...)
-		case !info.Mode().IsRegular() || isPaperwork(entry.Name()) || isUnfinishedOutput(path):
-			s.Log.Info().Str("file", path).Msg("passing over a file that is not data")
 		default:
 			inputs = append(inputs, input{path: path, name: name, size: info.Size()})
 		}
@@ -106,11 +137,18 @@ func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
 	return inputs, nil
 }
 
-// isPaperwork reports whether a file is one that comes with a data set.
-func isPaperwork(name string) bool {
-	name = strings.ToLower(name)
-	stem, _, _ := strings.Cut(name, ".")
-	return filepath.Ext(name) == ".md" || slices.Contains([]string{"readme", "license", "licence", "_success"}, stem)
+// sideFile matches what comes with a data set: all that Spark and Hadoop start with an underscore,
+// the descriptions that Hugging Face writes, and papers, pictures and programs.
+var sideFile = regexp.MustCompile(`(?i)^(_.*|(readme|licen[cs]e|copying|citation|changelog)(\..*)?|dataset_(infos?|dict)\.json|` +
+	`.*\.(md|rst|pdf|png|jpe?g|gif|svg|py|ipynb|sh|ya?ml|toml|lock|crc))$`)
+
+func isSideFile(path string) bool {
+	folder, name := filepath.Split(path)
+	if name == "state.json" { // which is Hugging Face's only beside its description
+		_, err := os.Stat(folder + "dataset_info.json")
+		return err == nil
+	}
+	return sideFile.MatchString(name)
 }
 
 // isUnfinishedOutput lets a run be resumed whose output lies among its inputs.

@@ -45,7 +45,7 @@ func TestRowsDoNotDependOnTiming(t *testing.T) {
 func checkTiming(t *testing.T, f form, rng *rand.Rand) {
 	t.Helper()
 	f.options.Keep, f.options.Columns = true, true
-	for _, content := range []string{f.content, disguises["CRLF"](f.content), disguises["UTF-16LE"](f.content)[2:], gzipped(f.content)} {
+	for _, content := range []string{f.content, disguises["CRLF"](f.content), disguises["UTF-16LE"](f.content), gzipped(f.content)} {
 		through := func(in io.Reader) string {
 			f.options.Stdin = in
 			rows, err := pass(f.options, write.Options{Format: write.CSV})
@@ -98,7 +98,7 @@ func TestAKnownFieldCountsInAnyRecord(t *testing.T) {
 		`"end":"012345678"`:                  `error: "end" holds a different board…`,
 		`"meta":{"target":"012345678"}`:      `error: "meta.target" holds a different board…`,
 		`"target":"snail"`:                   `error: "target" names a layout…`,
-		`"rows":1,"cols":9`:                  "error: …--shape",
+		`"rows":1,"cols":9`:                  "error: …--shape 1x9…",
 		`"copy":"1 0 3/4 2 5/7 8 6","n":102`: a,
 	} {
 		for _, before := range []int{0, 1, 99, 100, 1000} {
@@ -114,8 +114,8 @@ func TestAKnownFieldCountsInAnyRecord(t *testing.T) {
 func TestAFileThatCannotBeReadGetsOneMessage(t *testing.T) {
 	t.Parallel()
 	for line, want := range map[string]string{
-		"Dear reader, hello.":     "error: none of the first…--format…",
-		`{"question":"why"}`:      `error: none of the first…"question"…--board-field…`,
+		"Dear reader, hello.":     "error: …100 of 100 records…--format…",
+		`{"question":"why"}`:      `error: …100 of 100 records…"question"…--board-field…`,
 		`{"board":[1,2,3,0,4,5]}`: "error: …6 cells…--shape…",
 		"1 2 3 0 4 5":             "error: …6 cells…--shape…",
 	} {
@@ -134,11 +134,10 @@ func TestWhatIsPassedOverOrHintedIsLogged(t *testing.T) {
 		"id,board\n1,103425786\n# 2,1034257\n":     "could be a record",
 		"id,board\n1,103425786\nid,board\n":        "repeats the header",
 		grid + other:                               "--goal-field 2",
-		grid + other + grid + other:                "--goal-field 2",
 		grid + other + other + grid:                "",
 		grid + apart:                               "",
 		"2\n" + grid + other:                       "",
-		"# my boards\n103425786\n013425786\n":      "",
+		"# my boards\n103425786\n":                 "",
 	} {
 		var log strings.Builder
 		readAll(read.Options{Log: zerolog.New(&log).Level(zerolog.WarnLevel)}, save(t, content))

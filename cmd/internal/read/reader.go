@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 )
 
@@ -29,8 +29,10 @@ type Reader struct {
 
 	opened int // inputs
 	file   *file
-	row    source.Row
-	err    error
+	// singles has the puzzles of the first files of one board, which are judged together.
+	singles detect.Tasks
+	held    []Record
+	err     error // follows them
 }
 
 // Open checks the options and the paths, which are files, folders or "-", and
@@ -45,42 +47,44 @@ func Open(paths []string, o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{settings: s, inputs: inputs, total: totalSize(inputs)}
+	r := &Reader{settings: s, inputs: inputs}
+	if !slices.ContainsFunc(inputs, func(in input) bool { return in.pipe }) {
+		for _, in := range inputs {
+			r.total += in.size
+		}
+	}
 	for r.file == nil || r.file.isEmpty() && r.opened < len(inputs) {
 		if err := r.openNext(); err != nil {
 			return nil, err
 		}
 	}
 	r.schema, r.goal = r.file.schema(), r.file.goal
-	return r, nil
-}
-
-// IsPacked reports whether content is compressed or binary, so that its size says little of its records'.
-func IsPacked(content []byte) bool {
-	opened, err := stream.Open(bytes.NewReader(content), new(atomic.Int64))
-	return err != nil || opened.Compressed || slices.ContainsFunc(binaries, func(b source.Binary) bool { return opened.HasPrefix(b.Magic) }) // only an archive fails to open
-}
-
-func totalSize(inputs []input) (total int64) {
-	for _, in := range inputs {
-		if in.pipe {
-			return 0
-		}
-		total += in.size
+	first := new(Record)
+	if r.err = r.next(first); r.err == nil {
+		r.hold(first)
 	}
-	return total
+	if err = s.doubtGoalFiles(inputs, r.held); err == nil && isRefusal(r.err) {
+		err = r.err
+	}
+	if err != nil {
+		_ = r.Close() // the refusal is the one to report
+		return nil, err
+	}
+	return r, nil
 }
 
 // openNext closes the open file, if there is one, and opens the next.
 func (r *Reader) openNext() error {
+	in := r.inputs[r.opened]
+	next := &file{input: in, settings: r.settings, consumed: &r.consumed, before: r.consumed.Load()}
+	next.log = r.settings.Log.With().Str("file", in.path).Logger()
 	if r.file != nil {
+		next.lastPlan = r.file.decoder.Plan
 		if err := r.file.close(); err != nil {
 			return fileError(r.file.path, err)
 		}
 	}
-	in := r.inputs[r.opened]
-	next := &file{input: in, settings: r.settings, consumed: &r.consumed}
-	if err := next.open(r.file); err != nil {
+	if err := next.start(); err != nil {
 		_ = next.close() // the first failure is the one to report
 		return fileError(in.path, err)
 	}
@@ -89,22 +93,77 @@ func (r *Reader) openNext() error {
 	return nil
 }
 
-// Read overwrites rec with the next record, whose slices are valid until the
-// next call and must not be changed. It waits for no input beyond that record.
+// Read overwrites rec with the next record, whose slices are valid until the next call and
+// must not be changed. On a pipe it waits for no more than that record, unless it is in doubt.
 func (r *Reader) Read(rec *Record) error {
-	for r.err == nil {
-		switch err := r.file.read(rec, &r.row); {
+	if len(r.held) == 0 && r.err == nil {
+		if r.err = r.next(rec); r.err != nil || !r.file.isOnTrial() {
+			return r.err
+		}
+		r.hold(rec)
+	}
+	if len(r.held) == 0 {
+		return r.err
+	}
+	*rec, r.held[0], r.held = r.held[0], Record{}, r.held[1:]
+	return nil
+}
+
+// errPipeIsNext keeps the records that are held from waiting for another input.
+var errPipeIsNext = errors.New("a pipe is next")
+
+// hold keeps rec and those after it until their file is judged, so that a file which is
+// refused has no answers. Small files are held together, up to a bound.
+func (r *Reader) hold(rec *Record) {
+	defer r.file.explainWait().Stop()
+	for size := 0; r.err == nil; r.err = r.next(rec) {
+		held := *rec
+		held.Instance, held.ID, held.Kept, held.Field = rec.Instance.Copy(), bytes.Clone(rec.ID), bytes.Clone(rec.Kept), bytes.Clone(rec.Field)
+		r.held, size = append(r.held, held), size+len(rec.ID)+len(rec.Kept)+len(rec.Field)+len(rec.Instance.Cells)
+		if !r.file.isOnTrial() || len(r.held) == 10*detect.SampleSize || size > stream.MaxRecord {
+			return
+		}
+	}
+	if errors.Is(r.err, errPipeIsNext) {
+		r.err = nil
+	} else if isRefusal(r.err) {
+		r.held = nil
+	}
+}
+
+// isRefusal reports whether an error casts doubt on the records before it too, as a truncated file does not.
+func isRefusal(err error) bool {
+	return errors.As(err, new(*detect.DoubtError)) || errors.Is(err, stream.ErrEncoding)
+}
+
+// next reads a record from the open file or a later one.
+func (r *Reader) next(rec *Record) error {
+	for {
+		f := r.file
+		err := f.read(rec)
+		switch last := r.opened == len(r.inputs); {
 		case err == nil:
 			return nil
 		case !errors.Is(err, io.EOF):
-			r.err = fileError(r.file.path, err)
-		case r.opened == len(r.inputs):
-			r.err = io.EOF
-		default:
-			r.err = r.openNext()
+			return fileError(f.path, err)
+		case !last && len(r.held) > 0 && r.inputs[r.opened].pipe:
+			return errPipeIsNext
+		case len(r.singles) < detect.SampleSize && !f.Independent:
+			if f.given == 1 {
+				r.singles = append(r.singles, f.sample.Tasks...)
+			}
+			if last || len(r.singles) == detect.SampleSize {
+				if doubt := r.singles.AnotherGoal(); doubt != nil {
+					return &InputError{Err: doubt}
+				}
+			}
+		}
+		if r.opened == len(r.inputs) {
+			return io.EOF
+		} else if err := r.openNext(); err != nil {
+			return err
 		}
 	}
-	return r.err
 }
 
 // Files returns the paths that are read, with "-" for standard input.
@@ -130,12 +189,11 @@ func (r *Reader) Schema() *Schema { return r.schema }
 
 // Plan returns the plan of the open file, and the reasons for it.
 func (r *Reader) Plan() (p Plan, why []string) {
-	f := r.file
-	why = []string{f.why}
-	if f.found.Located && !f.found.Plan.IsText() {
-		why = append(why, fmt.Sprintf("the board's field is %q, %s", f.found.Plan.BoardField, f.found.Why))
+	found, why := r.file.decoder.Found, []string{r.file.why}
+	if found.Why != "" {
+		why = append(why, fmt.Sprintf("the board's field is %q, %s", found.BoardField, found.Why))
 	}
-	return f.found.Plan, why
+	return found.Plan, why
 }
 
 // Goal describes the goal of the first file's puzzles.

@@ -9,8 +9,6 @@ import (
 	"testing/iotest"
 	"testing/synctest"
 
-	"github.com/rs/zerolog"
-
 	"github.com/fewest/fewest/cmd/internal/read"
 )
 
@@ -18,19 +16,25 @@ func TestFolder(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	err := os.CopyFS(dir, fstest.MapFS{
-		"p10.txt":       {Data: []byte("3\n0 1 3\n4 2 5\n7 8 6\n")},
-		"p2.txt":        {Data: []byte("103425786")},
-		"P3.json":       {Data: []byte(`{"id":"own","board":"103425786"}`)},
-		"empty.txt":     {},
-		"more/1.csv.gz": {Data: []byte(gzipped("board\n103425786\n013425786\n"))},
-		"more/2.txt":    {Data: []byte("#######\n#O..BR#\n#######\n")},
-		"README.md":     {Data: []byte("Some boards.")},
-		".hidden":       {Data: []byte("no board")},
+		"p10.txt":                  {Data: []byte("3\n0 1 3\n4 2 5\n7 8 6\n")},
+		"p2.txt":                   {Data: []byte("103425786")},
+		"P3.json":                  {Data: []byte(`{"id":"own","board":"103425786"}`)},
+		"empty.txt":                {},
+		"more/1.csv.gz":            {Data: []byte(gzipped("board\n103425786\n013425786\n"))},
+		"more/2.txt":               {Data: []byte("#######\n#O..BR#\n#######\n")},
+		"README.md":                {Data: []byte("Some boards.")},
+		"_SUCCESS":                 {},
+		"_temporary/0/part-1.json": {Data: []byte(`{"board":"103425786"}`)},
+		"more/dataset_info.json":   {Data: []byte(`{"features":{}}`)},
+		"more/state.json":          {Data: []byte(`{"_split":"train"}`)},
+		"load.py":                  {Data: []byte("import datasets")},
+		"state.json":               {Data: []byte(`{"board":"013425786"}`)},
+		".hidden":                  {Data: []byte("no board")},
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, readAll(read.Options{}, dir), a, b, "more/2.txt="+n, "p2.txt="+a, "own="+a, "p10.txt="+b)
+	expect(t, readAll(read.Options{}, dir), a, b, "more/2.txt="+n, "p2.txt="+a, "own="+a, "p10.txt="+b, "state.json="+b)
 	expect(t, readAll(read.Options{}, dir+"/p10.txt", dir+"/p2.txt"), "p10.txt="+b, "p2.txt="+a)
 	expect(t, readAll(read.Options{}, dir+"/p2.txt", dir+"/missing"), "error: …")
 	expect(t, readAll(read.Options{}, t.TempDir()), "error: the folder holds no files to read")
@@ -92,9 +96,36 @@ func TestALargerBoardAfterTheSample(t *testing.T) {
 	}
 }
 
-func TestWindows1252(t *testing.T) {
+func TestEncodings(t *testing.T) {
 	t.Parallel()
-	expect(t, readAll(read.Options{}, save(t, "id;board\nCaf\xe9 \x80;103425786\nCafé;013425786")), "Café €="+a, "Café="+b)
+	const refused = "error: line 2: …--encoding…"
+	for _, test := range []struct{ id, label, want string }{
+		{"Caf\xe9 \x80", "", refused},
+		{"Caf\xe9 \x80", "latin1", "Café €=" + a},
+		{"\xc6\xdb\xc1\xf1", "", refused},
+		{"\xc6\xdb\xc1\xf1", "EUC-KR", "퍼즐=" + a},
+		{"\x95\x5c", "sjis", "表=" + a}, // whose second byte is a backslash
+		{"\xe9", "utf-8", "\ufffd=" + a},
+		{"x", "klingon", `error: --encoding "klingon"…`},
+	} {
+		expect(t, readAll(read.Options{Plan: read.Plan{Encoding: test.label}}, save(t, "id;board\n"+test.id+";103425786\n")), test.want)
+	}
+	unmarked := save(t, wide("103425786\n", 0)[2:])
+	expect(t, readAll(read.Options{}, unmarked), "error: line 1: …--encoding…")
+	expect(t, readAll(read.Options{Plan: read.Plan{Encoding: "utf-16le"}}, unmarked), a)
+	expect(t, readAll(read.Options{Plan: read.Plan{Encoding: "gbk"}}, save(t, "\ufeffid,board\né,103425786")), "é="+a)
+	expect(t, readText("id,board\n1,103425786\n2,103425786,\xe2\x82"), "error: line 3: …--encoding…")
+	late := readText("id,board\n" + strings.Repeat("é,103425786\n", 9000) + "\xe9,103425786\n")
+	expect(t, late[8999:], "é="+a, "error: line 9002: …--encoding…")
+}
+
+func TestPaddedGzip(t *testing.T) {
+	t.Parallel()
+	for _, n := range []int{1, 9, 10, 100_000} {
+		zeros := strings.Repeat("\x00", n)
+		expect(t, readText(gzipped("103425786\n")+zeros+gzipped("013425786\n")+zeros), a, b)
+		expect(t, readText(gzipped("103425786\n")+zeros+"some other bytes"), a, "error: cannot unpack…")
+	}
 }
 
 func TestTruncatedArchives(t *testing.T) {
@@ -113,7 +144,7 @@ func TestOtherKindsOfFile(t *testing.T) {
 	for content, advice := range map[string]string{
 		"\x80\x04\x95\x10\x00":           "pickle…to_json",
 		gzipped("\x80\x05\x95\x10\x00"):  "pickle…to_json",
-		"PK\x03\x04\x14\x00":             "workbook…CSV",
+		"PK\x03\x04\x14\x00":             "archive…unpack",
 		"\xd0\xcf\x11\xe0\xa1\xb1":       "workbook…CSV",
 		"\x93NUMPY\x01\x00":              "NumPy…savetxt",
 		"version https://git-lfs.github": "LFS…pull",
@@ -180,15 +211,4 @@ func TestSchemaNames(t *testing.T) {
 	}
 	defer r.Close()
 	expect(t, r.Schema().Names, "board", "x")
-}
-
-func TestWarningOfNoBoard(t *testing.T) {
-	t.Parallel()
-	for content, warns := range map[string]bool{"Dear reader,\nhello.\n": true, `{"a":1}`: true, "1 1 3\n4 2 5\n7 8 6\n": false} {
-		var log strings.Builder
-		readAll(read.Options{Log: zerolog.New(&log)}, save(t, content))
-		if strings.Contains(log.String(), "no board is in") != warns {
-			t.Errorf("%q logs %s", content, log.String())
-		}
-	}
 }

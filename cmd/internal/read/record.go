@@ -3,8 +3,10 @@ package read
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
@@ -40,19 +43,21 @@ type Record struct {
 
 // A decoder makes a Record of the fields that a plan names. It owns their memory.
 type decoder struct {
-	*settings
-	plan                                Plan
-	board, ownGoal, id, ownLimit, other field.Selector
+	*detect.Found
+	options                                     *settings
+	board, ownGoal, id, ownLimit, other, length field.Selector
 	// rests names the columns in which earlier runs put fields that had no column.
 	rests  []string
 	guard  *detect.Guard
 	groups grouping
 
-	boards, goals           field.Boards
+	// Of the last record: whether it has a goal of its own, and a board or something like one.
+	hasOwnGoal, isLikeBoard bool
+
+	boards, goals           *field.Boards
 	lastGoal                cachedGoal
 	text, idText, fieldText []byte
 	kept                    []byte
-	unshaped                int // records that lacked only a shape; negative after a valid one
 }
 
 // A cachedGoal spares each row the making of a layout's tiles.
@@ -62,38 +67,39 @@ type cachedGoal struct {
 	tiles  []byte
 }
 
-func newDecoder(s *settings, found detect.Found) *decoder {
-	d := &decoder{settings: s, plan: found.Plan}
-	d.boards.Blank, d.boards.Flat = s.Blank, s.request.Flat
-	d.goals, d.guard = d.boards, detect.NewGuard(s.request, found)
+// lengthName matches the usual names of a field with the length of a solution.
+var lengthName = regexp.MustCompile(`(?i)length|cost|depth|distance|steps|optimal|shortest|^(n|num|min)?.?moves$`)
+
+func newDecoder(s *settings, found *detect.Found) *decoder {
+	d := &decoder{Found: found, options: s, boards: found.Boards(), goals: found.Boards(), guard: detect.NewGuard(found)}
+	length := s.Field
 	for _, name := range found.Names {
 		if strings.HasSuffix(name, field.Rest) && field.IsResult([]byte(name)) {
 			d.rests = append(d.rests, name)
+		} else if length == "" && lengthName.MatchString(name) {
+			length = name
 		}
 	}
 	selector := func(given, usual string) field.Selector {
 		sel, _ := found.Names.Select(cmp.Or(given, usual))
 		return sel
 	}
-	goalField := d.plan.GoalField
-	if d.plan.IsText() && goalField == plan.SecondGrid {
+	goalField := d.GoalField
+	if d.IsText() && goalField == plan.SecondGrid {
 		goalField = plan.Goal
 	}
-	d.board, d.ownGoal = selector(d.plan.BoardField, plan.Board), selector(goalField, plan.Goal)
-	d.id, d.ownLimit, d.other = selector(d.plan.IDField, plan.ID), selector("", plan.Limit), selector(s.Field, "")
+	d.board, d.ownGoal, d.id = selector(d.BoardField, plan.Board), selector(goalField, plan.Goal), selector(d.IDField, plan.ID)
+	d.ownLimit, d.other, d.length = selector("", plan.Limit), selector(s.Field, ""), selector(length, "")
 	d.groups = newGrouping(s.Groups, found.Names)
 	return d
 }
 
-// decode overwrites all of rec but its File. An error ends the file.
+// decode overwrites all of rec but its File. An error is a doubt, and ends the file.
 func (d *decoder) decode(rec *Record, row *source.Row) error {
 	rec.Line, rec.Invalid, rec.ID, rec.Field, rec.Kept = row.Line, "", nil, nil, nil
-	if d.Keep {
+	if d.options.Keep {
 		d.kept = appendKept(d.kept[:0], row)
 		rec.Kept = d.kept
-	}
-	if d.plan.Format == plan.Parquet && row.Broken == nil {
-		row.Layout = 1 // its rows have every column
 	}
 	for _, name := range d.rests {
 		unfold(row, name)
@@ -106,40 +112,51 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 		rec.ID = id.JSON(&d.idText)
 	}
 	if d.other.Path != "" {
-		rec.Field = d.other.Pick(row).JSON(&d.fieldText)
+		rec.Field = narrowNumber(d.other.Pick(row).JSON(&d.fieldText))
 	}
 	rec.Groups = d.groups.pick(row)
-	goal := d.ownGoal.Pick(row)
-	err := d.readInstance(&rec.Instance, row, goal)
+	err := d.readInstance(&rec.Instance, row)
 	if err == nil {
-		d.unshaped = math.MinInt
-		return d.guard.Check(row, !goal.Blank())
+		err = d.guard.Check(row, &rec.Instance.Board, d.hasOwnGoal)
+	} else if errors.Is(err, grid.ErrTwoGames) {
+		err = d.DoubtGame(row)
 	}
-	if grid.LacksShape(err) && len(rec.Instance.Cells) >= field.MinCells {
-		d.unshaped++
+	if err == nil || !d.Independent && isRefusal(err) {
+		return err
 	}
 	rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
-	if d.unshaped == sampleSize {
-		return fmt.Errorf("none of the first %d boards has the shape that is expected (%w); --shape gives it", sampleSize, err)
-	}
 	return nil
 }
 
-// readInstance leaves a valid one, since the parser gives only valid boards and goals.
-func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.Value) (err error) {
-	if row.Broken != nil {
-		return row.Broken
+// narrowNumber turns the full-width digits of East Asian keyboards into ASCII, if they make a number.
+func narrowNumber(text []byte) []byte {
+	if len(text) < 32 && bytes.IndexByte(text, "０"[0]) >= 0 {
+		if narrow := grid.Narrow(text); len(bytes.Trim(narrow, `0123456789-. "`)) == 0 && !bytes.ContainsRune(text, '＂') {
+			return narrow
+		}
 	}
-	if in.Board, err = d.boards.Read(&d.board, row); err != nil {
+	return text
+}
+
+// readInstance leaves a valid one, since the parser gives only valid boards and goals.
+func (d *decoder) readInstance(in *solver.Instance, row *source.Row) (err error) {
+	in.Board, err = row.Board, row.Broken
+	if err == nil {
+		in.Board, err = d.boards.Read(&d.board, row)
+	}
+	if d.isLikeBoard = err == nil || isLikeBoard(in.Board, cmp.Or(row.BoardErr, err)); err != nil {
 		return err
 	}
-	in.Goal, in.Limit = nil, d.problem.Limit
+	goal, problem := d.ownGoal.Pick(row), &d.options.problem
+	in.Goal, in.Limit, d.hasOwnGoal = nil, problem.Limit, !goal.Blank()
 	switch {
-	case d.Judge != 0 && in.Kind != d.problem.Kind:
-		return fmt.Errorf("problem %d takes a %s board, not a %s board", d.Judge, d.problem.Kind, in.Kind)
-	case d.Judge != 0:
+	case d.Dialect.Game != 0 && in.Kind != d.Dialect.Game:
+		return fmt.Errorf("this is a %s board, and --game says %s", in.Kind, d.Game)
+	case d.Judged && in.Kind != problem.Kind:
+		return fmt.Errorf("problem %d takes a %s board, not a %s board", d.options.Judge, problem.Kind, in.Kind)
+	case d.Judged:
 		return nil
-	case in.Kind.HasGoal() && (goal.Data != nil || d.Goal != "" || d.plan.GoalField != ""):
+	case in.Kind.HasGoal() && (d.hasOwnGoal || d.HasGoal()):
 		in.Goal, err = d.readGoal(grid.Shape{Rows: in.Rows, Cols: in.Cols}, goal)
 	}
 	if err == nil {
@@ -148,15 +165,37 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row, goal field.
 	return err
 }
 
+// isLikeBoard reports whether an error is the record's own, and no sign that the plan is wrong.
+func isLikeBoard(board solver.Board, err error) bool {
+	if grid.LacksShape(err) {
+		return len(board.Cells) < field.MinCells
+	}
+	return grid.Resembles(board) || errors.Is(err, grid.ErrTooLarge) || errors.Is(err, stream.ErrTooLong)
+}
+
+// addTo adds the record that was last decoded to a sample.
+func (d *decoder) addTo(sample *detect.Sample, rec *Record, row *source.Row) {
+	sample.Add(row, rec.Invalid, d.isLikeBoard)
+	if !rec.Instance.Kind.HasGoal() || d.hasOwnGoal || d.HasGoal() {
+		return
+	}
+	task := detect.Task{Board: rec.Instance.Clone(), Line: rec.Line, Length: detect.NoLength}
+	if length, err := strconv.ParseFloat(string(field.CellText(d.length.Pick(row).Data)), 32); err == nil && -1 <= length && length < 1e6 {
+		task.Length = int(length)
+	}
+	task.Bare = d.IsText() && !row.Announced || row.Bare && d.Format == plan.JSONLines || d.Header == plan.No && d.board.Path == "1..-1"
+	sample.Tasks = append(sample.Tasks, task)
+}
+
 func (d *decoder) readGoal(shape grid.Shape, own field.Value) (tiles []byte, err error) {
-	goal := &d.goal
+	goal := &d.options.goal
 	if !own.Blank() {
 		parsed, err := d.goals.Goal(own.Text(&d.text))
 		if err != nil {
 			return nil, fmt.Errorf("goal: %w", err)
 		}
 		goal = &parsed
-	} else if d.plan.GoalField != "" && d.Goal == "" {
+	} else if d.GoalField != "" && d.options.Goal == "" {
 		return nil, fmt.Errorf("the record has no goal in field %q, and there is no --goal", d.ownGoal.Path)
 	}
 	if goal.Layout == "" {
@@ -172,9 +211,9 @@ func (d *decoder) readGoal(shape grid.Shape, own field.Value) (tiles []byte, err
 func (d *decoder) readLimit(row *source.Row) (solver.Limit, error) {
 	v := d.ownLimit.Pick(row)
 	if v.Blank() {
-		return d.Limit, nil
+		return d.options.Limit, nil
 	}
-	text := bytes.TrimSpace(v.Text(&d.text))
+	text := narrowNumber(bytes.TrimSpace(v.Text(&d.text)))
 	if moves, err := strconv.Atoi(string(text)); err == nil && moves >= 0 {
 		return solver.AtMost(moves), nil
 	}
@@ -190,20 +229,17 @@ func (d *decoder) readLimit(row *source.Row) (solver.Limit, error) {
 
 // describeGoal says what the boards of these rows are solved towards.
 func (d *decoder) describeGoal(rows []source.Row) string {
-	if d.Judge != 0 {
-		return string(solver.Last)
-	}
 	own := 0
 	for i := range rows {
 		if !d.ownGoal.Pick(&rows[i]).Blank() {
 			own++
 		}
 	}
-	fallback := d.defaultGoal()
+	fallback := d.options.defaultGoal()
 	switch {
-	case own == 0 && d.plan.GoalField == "":
+	case d.Judged, own == 0 && d.GoalField == "":
 		return fallback
-	case own == len(rows), d.plan.GoalField != "" && d.Goal == "":
+	case own == len(rows), d.GoalField != "" && d.options.Goal == "":
 		return "from field " + d.ownGoal.Path
 	}
 	return "from field " + d.ownGoal.Path + ", else " + fallback

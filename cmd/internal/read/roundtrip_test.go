@@ -38,7 +38,10 @@ func randomBoard(rng *rand.Rand) solver.Board {
 	return randomPuzzle(rng, 1+rng.IntN(5), 2+rng.IntN(4))
 }
 
-func readText(text string) []string { return readAll(read.Options{Stdin: strings.NewReader(text)}) }
+// readText states the goal, since a few shuffled boards can suggest another by chance.
+func readText(text string) []string {
+	return readAll(read.Options{Stdin: strings.NewReader(text), Plan: read.Plan{Goal: "last"}})
+}
 
 func TestContestTextReadsBack(t *testing.T) {
 	property(t, 300, func(rng *rand.Rand) {

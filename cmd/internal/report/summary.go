@@ -37,7 +37,7 @@ type Summary struct {
 	statuses   [solver.Unsearched + 1]int64
 	lengths    []int64
 	bounds     bounds
-	goals      goalCheck
+	withGoal   solver.Kind // the game of the boards that have a goal, if any do
 	incomplete int64
 	outdated   bool // the output has kept unproved rows that this run could answer
 }
@@ -64,7 +64,7 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 	}
 	s.bounds.add(result)
 	if in.Kind.HasGoal() {
-		s.goals.add(in, result.Status)
+		s.withGoal = in.Kind
 	}
 }
 
@@ -108,8 +108,8 @@ func (s *Summary) Log(log zerolog.Logger) {
 	event.Float64("seconds", float64(elapsed.Milliseconds())/1000).
 		Float64("rows_per_second", float64(int64(100*float64(s.Rows())/elapsed.Seconds()))/100)
 	s.bounds.log(event)
-	if s.goals.puzzles > 0 {
-		event.Str("goal", s.Goal).Str("moves", s.goals.kind.Notation(s.Notation).Meaning)
+	if s.withGoal != 0 {
+		event.Str("goal", s.Goal).Str("moves", s.withGoal.Notation(s.Notation).Meaning)
 	}
 	if s.Details != nil {
 		s.Details.Log(event)
@@ -121,9 +121,6 @@ func (s *Summary) Log(log zerolog.Logger) {
 }
 
 func (s *Summary) hints() (hints []string) {
-	if hint := s.goals.hint(); hint != "" {
-		hints = append(hints, hint)
-	}
 	if s.outdated {
 		hints = append(hints, "the file keeps its gave_up and failed rows; --resume --retry replaces them")
 	}
@@ -158,8 +155,8 @@ func (s *Summary) Print(w io.Writer) {
 		}
 	}
 	s.bounds.print(&text)
-	if s.goals.puzzles > 0 {
-		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), s.goals.kind.Notation(s.Notation).Meaning)
+	if s.withGoal != 0 {
+		fmt.Fprintf(&text, "\nPuzzle goal: %s. Moves are %s.", strings.Trim(fmt.Sprintf("%q", s.Goal), `"`), s.withGoal.Notation(s.Notation).Meaning)
 	}
 	for _, hint := range s.hints() {
 		fmt.Fprintf(&text, "\nNote: %s.", hint)

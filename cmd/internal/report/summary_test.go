@@ -76,23 +76,3 @@ Note: `+hint+".\n")
 		t.Errorf("%d rows are unanswered, want 4", got)
 	}
 }
-
-func TestAnotherGoalIsSuggestedOnlyOnEvidence(t *testing.T) {
-	for _, test := range []struct {
-		unsolvable, solved int
-		want               string
-	}{
-		{leastEvidence - 1, 0, ""},
-		{leastEvidence, 0, "5 of 5 puzzles are unsolvable, but would be solvable with --goal first"},
-		{17, 2, ""},
-		{18, 2, "18 of 20 puzzles are unsolvable, but would be solvable with --goal first"},
-		{2 * goalSample, 0, "2000 of 2000 puzzles are unsolvable, but would be solvable with --goal first"},
-	} {
-		s := NewSummary(nil)
-		add(s, test.unsolvable, puzzle(0, 1, 2, 3), solver.Result{Status: solver.Unsolvable})
-		add(s, test.solved, puzzle(1, 2, 0, 3), solvedIn(1))
-		add(s, 10, marble, solvedIn(1))
-		got, _, _ := strings.Cut(strings.Join(s.hints(), ""), " or ")
-		expect(t, got, test.want)
-	}
-}

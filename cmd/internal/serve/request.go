@@ -117,6 +117,6 @@ func openBody(body []byte, options read.Options) (*read.Reader, error) {
 			body = line.Bytes()
 		}
 	}
-	options.Stdin = strings.NewReader(string(body))
+	options.Stdin, options.Independent = strings.NewReader(string(body)), true
 	return read.Open(nil, options)
 }

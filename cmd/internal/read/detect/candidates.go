@@ -28,8 +28,9 @@ const (
 // A candidate is a field, or a run of columns, that reads as a board.
 type candidate struct {
 	field.Selector
-	boards int // the rows in which it is valid
-	cells  int // of the largest, be that valid or have a slip
+	boards int    // the rows in which it is valid
+	cells  int    // of the largest, be that valid or have a slip
+	first  string // the first valid one, for a message
 }
 
 // beats reports whether a board is larger than another, or as large and valid.
@@ -37,21 +38,26 @@ func (c candidate) beats(other candidate) bool {
 	return cmp.Or(cmp.Compare(c.cells, other.cells), cmp.Compare(c.boards, other.boards)) > 0
 }
 
-// resemblesPuzzle allows for one wrong tile in eight.
-func resemblesPuzzle(tiles []byte) bool { return grid.Distinct(tiles) >= len(tiles)-len(tiles)/8 }
-
-func (r *Request) boards() *field.Boards {
-	return &field.Boards{Parser: grid.Parser{Blank: r.Blank}, Flat: r.Flat}
+// Boards returns a new reader of the file's boards.
+func (r *Request) Boards() *field.Boards {
+	boards := &field.Boards{Parser: r.Parser(), Flat: r.Flat}
+	if r.Format != plan.Matches { // whose source has applied it
+		boards.Pattern = r.Pattern
+	}
+	return boards
 }
 
 func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
-	c, boards := candidate{Selector: sel}, r.boards()
+	c, boards := candidate{Selector: sel}, r.Boards()
 	for i := range rows {
 		board, valid := boards.Probe(&c.Selector, &rows[i])
+		if valid && c.boards == 0 {
+			c.first = lineIs(rows[i].Line, board)
+		}
 		if valid {
 			c.boards++
 		}
-		if valid || board.Rows > 1 && len(board.Cells) >= 9 && (board.Kind != solver.Puzzle || resemblesPuzzle(board.Cells)) {
+		if valid || board.Rows > 1 && len(board.Cells) >= 9 && grid.Resembles(board) {
 			c.cells = max(c.cells, len(board.Cells))
 		}
 	}
@@ -60,8 +66,9 @@ func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
 
 // largestIn returns the place of the largest board in a row without a header.
 func (r *Request) largestIn(row source.Row) (best candidate) {
-	bare, rows := Request{Config: source.Config{Plan: plan.Plan{Header: plan.No, Blank: r.Blank}, Flat: r.Flat}}, []source.Row{row}
-	for _, c := range (&sample{Request: &bare, rows: rows, names: namesOf(rows)}).measureAll() {
+	s := &survey{Found{Request: *r}, []source.Row{row}}
+	s.Header, s.Names = plan.No, namesOf(s.rows)
+	for _, c := range s.measureAll() {
 		if c.beats(best) {
 			best = c
 		}
@@ -71,12 +78,12 @@ func (r *Request) largestIn(row source.Row) (best candidate) {
 
 // measureAll measures each field without a role, each run of fields that may hold the
 // rows of a square puzzle, and each run that may hold its cells.
-func (s *sample) measureAll() (found []candidate) {
+func (s *survey) measureAll() (found []candidate) {
 	first := slices.IndexFunc(s.rows, func(row source.Row) bool { return row.Broken == nil })
 	if first < 0 {
 		return nil
 	}
-	paths := slices.Clone(s.names[:min(len(s.names), maxPaths)])
+	paths := slices.Clone(s.Names[:min(len(s.Names), maxPaths)])
 	for i := range s.rows {
 		paths = appendPaths(paths, "", s.rows[i].Fields, s.rows[i].Plain)
 	}
@@ -84,7 +91,7 @@ func (s *sample) measureAll() (found []candidate) {
 		if sel := field.Named(path); !hasRole(s.taken, path) {
 			found = append(found, s.measure(sel, s.rows))
 			value := sel.Pick(&s.rows[first]).Data
-			if line := grid.Line(value[:min(len(value), 64)]); line.Kind == solver.Puzzle && 2 < line.Words && line.Words < 9 && i+line.Words <= len(s.names) {
+			if line := grid.Line(value[:min(len(value), 64)]); line.Kind == solver.Puzzle && 2 < line.Words && line.Words < 9 && i+line.Words <= len(s.Names) {
 				found = append(found, s.measure(s.selectRun(i, line.Words), s.rows))
 			}
 		}
@@ -93,7 +100,7 @@ func (s *sample) measureAll() (found []candidate) {
 }
 
 // candidates lists the places that hold boards, the likeliest first.
-func (s *sample) candidates() []candidate {
+func (s *survey) candidates() []candidate {
 	found := s.measureAll()
 	// A year or a short list is a 2x2 board by chance; a larger one hardly ever.
 	whole := count(s.rows, func(row source.Row) bool { return row.Broken == nil })
@@ -130,72 +137,44 @@ func appendPaths(paths []string, prefix string, fields rawjson.Object, plain boo
 // isObject reports whether a value, or the text of a string, starts as an object does.
 func isObject(value []byte) bool { return bytes.HasPrefix(bytes.TrimLeft(value, `" `), []byte("{")) }
 
-// A run is adjacent columns that may each hold a cell of a puzzle.
-type run struct {
-	first, count int
-	// The number of rows in which the run has nearly every tile, every tile, and
-	// every tile with a 0 among them.
-	alike, valid, zeroed int
-}
-
-// compare puts the better run first. Size counts for most, since a part of a
-// board can be a smaller board by chance.
-func (a run) compare(b run) int {
-	return cmp.Or(cmp.Compare(b.alike*b.count, a.alike*a.count), cmp.Compare(b.valid, a.valid), cmp.Compare(b.zeroed, a.zeroed))
-}
-
-func (a run) overlaps(first, count int) bool { return a.first < first+count && first < a.first+a.count }
-
-// runs finds the boards that have a column for each cell: the best run, those
-// that tie with it, and those of its size beside it.
-func (s *sample) runs() (found []candidate) {
-	var all, chosen []run
-	table, width := s.tiles(), min(len(s.names), maxPaths)
-	for first := range width {
-		for count := field.MinCells; count <= min(width-first, solver.MaxPuzzleCells); count++ {
-			if fits := s.Flat.Fits(count); fits || count <= 25 {
-				// A run of another size must be flawless to earn the advice to give --shape.
-				if next := measureRun(table, first, count); 2*next.alike >= max(len(table), 1) && (fits || next.zeroed == len(table)) {
-					all = append(all, next)
-				}
+// runs finds the boards that have a column for each cell. Only the widest count,
+// since a part of a board can be a smaller board by chance.
+func (s *survey) runs() (found []candidate) {
+	table, width := s.tiles(), min(len(s.Names), maxPaths)
+	goal, _ := s.Names.Select(cmp.Or(s.GoalField, plan.Goal))
+	for cells := min(width, solver.MaxPuzzleCells); cells >= field.MinCells && len(found) == 0 && len(table) > 0; cells-- {
+		for first := range width - cells + 1 {
+			if s.isRun(table, first, cells) && !overlap(goal, field.Selector{First: first, Count: cells}) {
+				c := s.measure(s.selectRun(first, cells), s.rows)
+				c.cells = cells
+				found = append(found, c)
 			}
 		}
 	}
-	slices.SortStableFunc(all, run.compare)
-	for _, next := range all {
-		// In one row, a run with the highest tile for its blank is as good as one with a 0.
-		beats := func(c run) bool {
-			return c.count != next.count || c.overlaps(next.first, next.count) && (next.valid == 0 || c.compare(next) < 0 && len(s.rows) > 1)
-		}
-		if slices.ContainsFunc(chosen, beats) {
-			continue
-		}
-		chosen = append(chosen, next)
-		if !next.overlaps(s.goal.First, s.goal.Count) {
-			found = append(found, candidate{s.selectRun(next.first, next.count), next.valid, next.count})
-		}
-	}
-	return found
+	// A run that is a column off is a board whenever the number beside it equals the tile that it lost.
+	all := slices.Clone(found)
+	return slices.DeleteFunc(found, func(c candidate) bool {
+		return slices.ContainsFunc(all, func(other candidate) bool { return other.boards > c.boards && overlap(c.Selector, other.Selector) })
+	})
 }
 
-func measureRun(table [][]byte, first, count int) run {
-	r := run{first: first, count: count}
-	for _, row := range table {
-		tiles := row[first : first+count]
-		if bytes.IndexByte(tiles, noTile) >= 0 || !resemblesPuzzle(tiles) {
-			continue
-		}
-		r.alike++
-		if grid.Distinct(tiles) == count {
-			r.valid, r.zeroed = r.valid+1, r.zeroed+bytes.Count(tiles, []byte{0})
-		}
-	}
-	return r
+func overlap(a, b field.Selector) bool { return a.First < b.First+b.Count && b.First < a.First+a.Count }
+
+// isRun reports whether some columns are like a puzzle in half of the rows. If they do not fit the
+// shape, they must be one in all rows, which earns the advice to give --shape.
+func (s *survey) isRun(table [][]byte, first, cells int) bool {
+	fits := s.Flat.Fits(cells)
+	alike := count(table, func(row []byte) bool {
+		tiles := row[first : first+cells]
+		return bytes.IndexByte(tiles, noTile) < 0 && grid.Distinct(tiles) >= cells-cells/8 &&
+			(fits || cells <= 25 && grid.Distinct(tiles) == cells && bytes.IndexByte(tiles, 0) >= 0)
+	})
+	return alike == len(table) || fits && 2*alike >= len(table)
 }
 
 // tiles returns the first cells of each row that has enough of them for a board.
-func (s *sample) tiles() (table [][]byte) {
-	names := s.names[:min(len(s.names), maxPaths)]
+func (s *survey) tiles() (table [][]byte) {
+	names := s.Names[:min(len(s.Names), maxPaths)]
 	for r := range s.rows {
 		tiles := slices.Repeat([]byte{noTile}, len(names))
 		for i, name := range names {
@@ -212,28 +191,28 @@ func (s *sample) tiles() (table [][]byte) {
 	return table
 }
 
-func (s *sample) selectRun(first, count int) field.Selector {
-	path := s.names[first] + ".." + s.names[first+count-1]
+func (s *survey) selectRun(first, count int) field.Selector {
+	path := s.Names[first] + ".." + s.Names[first+count-1]
 	if s.Header == plan.No {
 		path = fmt.Sprintf("%d..%d", first+1, first+count)
 	}
-	sel, _ := s.names.Select(path)
+	sel, _ := s.Names.Select(path)
 	return sel
 }
 
 // stretch lets a run without a header grow and shrink with its row, unless the
 // rows differ in what follows it. The start of a 4x4 board can be a 3x3 board.
-func (s *sample) stretch(sel field.Selector) field.Selector {
+func (s *survey) stretch(sel field.Selector) field.Selector {
 	if s.Header != plan.No || sel.Count == 0 {
 		return sel
 	}
 	end, widths := sel.First+sel.Count, widthsOf(s.rows)
 	if len(widths) == 1 {
-		end = len(s.names)
+		end = len(s.Names)
 	} else if slices.Max(slices.Collect(maps.Values(widths))) > widths[end] {
 		return sel
 	}
-	sel, _ = s.names.Select(fmt.Sprintf("%d..%d", sel.First+1, sel.First+sel.Count-end-1))
+	sel, _ = s.Names.Select(fmt.Sprintf("%d..%d", sel.First+1, sel.First+sel.Count-end-1))
 	return sel
 }
 

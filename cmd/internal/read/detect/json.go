@@ -25,24 +25,24 @@ var (
 
 // opensObjects reports whether the text starts with an empty array or one of objects.
 func opensObjects(text *stream.Text) bool {
-	for {
-		head := bytes.TrimLeft(text.Unread(), " \t\r\n")
-		if len(head) > 0 && head[0] != '[' {
-			return false
-		} else if inside := bytes.TrimLeft(head[min(len(head), 1):], " \t\r\n"); len(inside) > 0 {
-			return inside[0] == '{' || inside[0] == ']'
-		} else if text.Fill() != nil {
-			return false
+	next := func() byte {
+		for len(text.Unread()) > 0 || text.Fill() == nil {
+			rest := bytes.TrimLeft(text.Unread(), " \t\r\n")
+			if text.Skip(len(text.Unread()) - max(len(rest)-1, 0)); len(rest) > 0 {
+				return rest[0]
+			}
 		}
+		return 0
 	}
+	return next() == '[' && bytes.IndexByte([]byte("{]"), next()) >= 0
 }
 
-func (at *place) objectLine() (plan.Plan, bool) {
+func (at *cursor) objectLine() (plan.Plan, bool) {
 	return at.as(plan.JSONLines), (at.line[0] == '{' || bytes.HasPrefix(at.line, []byte(`"{`))) && rawjson.Check(at.line) == nil
 }
 
 // json takes the values for the records, unless those are inside the first.
-func (at *place) json() (plan.Plan, bool) {
+func (at *cursor) json() (plan.Plan, bool) {
 	if at.line[0] != '{' && at.line[0] != '[' {
 		return plan.Plan{}, false
 	} else if opensObjects(at.here.Ahead()) {
@@ -62,8 +62,7 @@ func (at *place) json() (plan.Plan, bool) {
 		return at.object(&first[0], values), true
 	}
 	// The first value is too large to hold, cut short, or broken inside.
-	inside := at.open(from, at.as(plan.JSONDocument), true)
-	if rows := inside.Peek(1); source.IsGoalError(inside.End()) || len(rows) > 0 && at.IsRecord(&rows[0]) {
+	if rows := at.open(from, at.as(plan.JSONDocument)).Peek(1); len(rows) > 0 && at.IsRecord(&rows[0]) {
 		return at.as(plan.JSONDocument), true
 	} else if len(at.line) > stream.MaxRecord {
 		values.Format = plan.JSONLines
@@ -75,26 +74,26 @@ func (at *place) json() (plan.Plan, bool) {
 var twoValues = regexp.MustCompile(`[\]}]\s*[\[{]`)
 
 // endsValue reports whether the first line is a whole value or a broken one, and not a part of the text's values.
-func (at *place) endsValue() bool {
+func (at *cursor) endsValue() bool {
 	switch err := rawjson.Check(append(slices.Clip(at.line), '\n')); { // at which an open string is broken, not cut
 	case err == nil:
 		return true
 	case len(at.line) > stream.MaxRecord || bytes.ContainsAny(at.line[len(at.line)-1:], "[{,"):
 		return pythonDict.Match(at.line)
 	case errors.Is(err, rawjson.ErrCut):
-		return rawjson.Check(at.secondLine()) == nil
+		return rawjson.Check(at.nextLine()) == nil
 	}
 	end := twoValues.FindIndex(at.line)
 	return end == nil || rawjson.Check(at.line[:end[0]+1]) != nil
 }
 
 // inside returns the records that a value holds, read as a document.
-func (at *place) inside(value []byte) *source.Buffer {
-	return at.open(stream.Of(value, io.EOF), at.as(plan.JSONDocument), true)
+func (at *cursor) inside(value []byte) *source.Buffer {
+	return at.open(stream.Of(value, io.EOF), at.as(plan.JSONDocument))
 }
 
 // array decides on a first value that is one board, a list of them, or a row of a grid.
-func (at *place) array(first []source.Row, values plan.Plan) (plan.Plan, bool) {
+func (at *cursor) array(first []source.Row, values plan.Plan) (plan.Plan, bool) {
 	rows := at.inside(first[0].Raw).Peek(SampleSize)
 	whole, each := at.measure(field.Named(plan.Board), first), at.measure(field.Named(plan.Board), rows)
 	records := count(rows, func(row source.Row) bool { return at.IsRecord(&row) })
@@ -107,25 +106,27 @@ func (at *place) array(first []source.Row, values plan.Plan) (plan.Plan, bool) {
 			return plan.Plan{}, false // printed rows
 		}
 	}
-	board, _ := at.boards().Parse(first[0].Raw, at.Flat) // its size says enough
+	board, _ := at.Boards().Parse(first[0].Raw, at.Flat) // its size says enough
 	return values, whole.boards > 0 || board.Rows > 1 || len(rows) > 8 || values.Format == plan.JSONValues || at.Format == plan.JSON
 }
 
 // object decides on a first value that is a record, or holds the records.
-func (at *place) object(first *source.Row, values plan.Plan) plan.Plan {
+func (at *cursor) object(first *source.Row, values plan.Plan) plan.Plan {
 	own := at.boardPath(first)
 	if sel := field.Named(own); own == at.BoardName() && !bytes.HasPrefix(sel.Pick(first).Data, []byte("{")) {
 		return values
 	}
-	inside := at.inside(first.Raw)
-	rows, byColumns := inside.Peek(1), dataFrame.Match(first.Raw)
+	rows, byColumns := at.inside(first.Raw).Peek(1), dataFrame.Match(first.Raw)
 	switch {
-	case len(rows) == 0 && !byColumns && (own != "" || !source.IsGoalError(inside.End())), values.Format == plan.JSONLines && at.secondLine() != nil:
+	case len(rows) == 0 && !byColumns, values.Format == plan.JSONLines && at.nextLine() != nil:
 		return values
 	case byColumns && (len(rows) == 0 || rows[0].Bare && !at.IsRecord(&rows[0])):
-		at.refusal = errDataFrame
+		at.doubt = errDataFrame
 	case own != "" && at.BoardField == "":
-		at.refusal = fmt.Errorf("%q reads as a board, and so does a list beside it; choose with --board-field", own)
+		at.doubt = &DoubtError{fmt.Sprintf("%q reads as a board, and so does a list beside it", own), []Choice{
+			{plan.Plan{BoardField: own}, "the record is " + quote(first.Raw)},
+			{plan.Plan{Format: plan.JSONDocument}, "the first is " + quote(rows[0].Raw)},
+		}}
 	}
 	return at.as(plan.JSONDocument)
 }
@@ -137,7 +138,7 @@ func (r *Request) HoldsBoard(row *source.Row) bool {
 	if path == "" || !row.Bare {
 		return path != ""
 	}
-	board, err := r.boards().Parse(field.Value{Data: row.Raw}.Text(new([]byte)), grid.AnyFlat)
+	board, err := r.Boards().Parse(field.Value{Data: row.Raw}.Text(new([]byte)), grid.AnyFlat)
 	return err == nil || len(board.Cells) > field.MinCells
 }
 

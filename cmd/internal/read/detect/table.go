@@ -3,7 +3,6 @@ package detect
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"iter"
 	"regexp"
 	"slices"
@@ -22,6 +21,7 @@ const (
 	maxTitles       = 20
 	usualDelimiters = "\t;,|"
 	otherDelimiters = "!:~^@$%&"
+	allDelimiters   = usualDelimiters + " " + otherDelimiters
 )
 
 var (
@@ -29,15 +29,15 @@ var (
 	bareGap = regexp.MustCompile(`[^\s,;|]\s+[^\s,;|]`)
 	bareTab = regexp.MustCompile(`(^|[^,;|])\t`)
 	number  = regexp.MustCompile(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
-
-	errHeaderOrBoard = errors.New("the first row counts up, so it is a header of column numbers or a board; say which with --header yes or no")
 )
 
 // mayPart reports whether a delimiter may be that of the row which starts in this line.
-func (at *place) mayPart(delimiter byte) bool {
-	switch {
+func (at *cursor) mayPart(delimiter byte) bool {
+	switch tabs := bytes.Count(at.line, []byte("\t")); {
 	case at.Delimiter != "":
 		return true
+	case delimiter == ' ' && at.Format == "" && tabs > 2 && tabs == bytes.Count(at.last, []byte("\t")):
+		return false // the tabs make columns, so a space is part of a cell
 	case at.Format == plan.Text || delimiter == ' ':
 		return delimiter == ' ' && at.Format != plan.Table && bareGap.Match(at.line)
 	case delimiter == ',' || bytes.Count(at.line, []byte(`"`))%2 == 1: // one column has no comma, and an open quote hides the rest
@@ -49,7 +49,7 @@ func (at *place) mayPart(delimiter byte) bool {
 }
 
 // splits yields the plan of each delimiter that may be the table's, and the row that it makes of this line.
-func (at *place) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
+func (at *cursor) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
 	if at.Delimiter != "" {
 		delimiters = string(at.DelimiterByte())
 	}
@@ -68,8 +68,8 @@ func (at *place) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
 }
 
 // above returns the rows above this line.
-func (at *place) above(p plan.Plan) (rows []source.Row) {
-	all := at.open(at.start, p, false)
+func (at *cursor) above(p plan.Plan) (rows []source.Row) {
+	all := at.open(at.start, p)
 	for n := 1; n <= maxTitles+1; n++ {
 		rows = all.Peek(n)
 		if len(rows) < n || rows[n-1].Line > at.here.Number() {
@@ -79,73 +79,62 @@ func (at *place) above(p plan.Plan) (rows []source.Row) {
 	return rows
 }
 
-func (at *place) namedHeader() (plan.Plan, bool) {
+func (at *cursor) namedHeader() (plan.Plan, bool) {
 	wanted := field.Key(at.BoardName())
 	isWanted := func(cell rawjson.Member) bool { return field.Key(strings.TrimSpace(string(cell.Value))) == wanted }
 	if at.Header == plan.No || at.seen > maxTitles || !isWord([]byte(wanted)) {
 		return plan.Plan{}, false
 	}
-	for p, row := range at.splits(usualDelimiters + " " + otherDelimiters) {
+	for p, row := range at.splits(allDelimiters) {
 		// In prose, and above a grid, the word is no name.
 		isTable := wanted != plan.Board || at.Format == plan.Table || len(row.Fields) > 1 && strings.IndexByte(usualDelimiters, p.DelimiterByte()) >= 0
-		if isTable && slices.ContainsFunc(row.Fields, isWanted) && !at.hasBoardCell(row) {
-			return withHeader(p, at.above(p)), true
+		if isTable && slices.ContainsFunc(row.Fields, isWanted) && !at.isData(row) {
+			return withHeader(p, at.above(p), plan.Yes), true
 		}
 	}
 	return plan.Plan{}, false
 }
 
-// withHeader returns the plan whose header follows these titles.
-func withHeader(p plan.Plan, titles []source.Row) plan.Plan {
+// withHeader returns the plan whose header, if it has one, follows these titles.
+func withHeader(p plan.Plan, titles []source.Row, header string) plan.Plan {
 	if len(titles) > 0 {
 		p = skipping(p, titles[len(titles)-1].Line)
 	}
-	p.Header = plan.Yes
+	p.Header = header
 	return p
 }
 
-// tables returns the readings of the line as a row of several cells.
-func (at *place) tables(delimiters string) (found []reading) {
+// tables returns the readings of the line as a table's row.
+func (at *cursor) tables(delimiters string) (found []reading) {
 	for p, row := range at.splits(delimiters) {
-		if c := at.largestIn(row); c.cells > 0 && len(row.Fields) > 1 {
-			if p, refusal := at.findHeader(p, row); !at.isNumberedList(p, row, c) {
-				found = append(found, reading{p, c, refusal})
-			}
+		r := reading{candidate: at.largestIn(row)}
+		if r.cells == 0 {
+			continue
 		}
+		r.Plan, r.doubt = at.findHeader(p, row)
+		if len(row.Fields) > 1 || p.Delimiter == cmp.Or(at.Delimiter, ",") && at.isColumn(r) {
+			found = append(found, r)
+		}
+	}
+	// A whole line can be a larger board than any of its cells, with a label for one more tile.
+	if len(found) > 1 {
+		found = slices.DeleteFunc(found, func(r reading) bool { return r.Delimiter == "," && bytes.IndexByte(at.line, ',') < 0 })
 	}
 	return found
 }
 
-// isNumberedList reports whether a row is an id and a board under a title or a count, as plain text has them.
-func (at *place) isNumberedList(p plan.Plan, row source.Row, board candidate) bool {
-	if above := at.above(p); at.Format != "" || p.Header == plan.Yes || p.Skip == "" || len(above) == 0 || len(row.Fields) > 2 && !isNumber(above[0].Fields, 0) {
-		return false
+// isColumn reports whether a reading with one cell in each row is a table, and not text under a title.
+func (at *cursor) isColumn(r reading) bool {
+	if at.Format == plan.Table || r.Header != plan.Yes {
+		return at.Format == plan.Table
 	}
-	return slices.ContainsFunc(at.text(plan.Numbered), func(r reading) bool { return r.cells == board.cells && !board.beats(r.candidate) })
-}
-
-// column returns the reading of the line as the only cell of a row. It tells a
-// header from a title by its name, or by the lines that follow.
-func (at *place) column() []reading {
-	for p, row := range at.splits(",") {
-		r, above := reading{candidate: at.largestIn(row)}, at.above(p)
-		named := slices.IndexFunc(above, func(row source.Row) bool { return len(row.Fields) == 1 && isUsualName(string(row.Fields[0].Value)) })
-		r.Plan, _ = at.findHeader(p, row) // one cell does not count up
-		switch {
-		case len(row.Fields) > 1 || !at.Flat.Fits(r.cells) && len(at.tables(usualDelimiters)) > 0:
-		case named >= 0 && r.cells >= 9 && at.Header != plan.No:
-			r.Plan = withHeader(p, above[:named])
-			return []reading{r}
-		case at.Format == plan.Table, r.Header == plan.Yes && (at.namesFields() || len(above) == 1 && (at.line[0] == '"' || at.mostHold(p, SampleSize, r.cells))):
-			return []reading{r}
-		}
-	}
-	return nil
+	return at.namesFields() || isUsualName(string(bytes.Trim(at.last, `"`))) && r.cells >= 9 ||
+		r.Skip == at.Skip && (at.line[0] == '"' || at.mostHold(r.Plan, SampleSize, r.cells))
 }
 
 // findHeader takes the first row above the data that has the most names, if it has
 // names for most columns and no numbers. Failing that, rows of a few words, or a count, are titles.
-func (at *place) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
+func (at *cursor) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
 	rows, width := append(slices.Clip(at.above(p)), data), len(data.Fields)
 	first := slices.IndexFunc(rows, func(row source.Row) bool { return row.Line == data.Line || at.isData(row) })
 	if at.Skip != "" {
@@ -154,7 +143,8 @@ func (at *place) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
 	header, most, titles := -1, (width-1)/2, 0
 	for i, row := range rows[:first] {
 		words := count(row.Fields, func(cell rawjson.Member) bool { return isWord(bytes.TrimSpace(cell.Value)) })
-		if words > most && words == filled(row) && (words > 1 || width <= 2) && len(row.Fields) >= min(filled(data), 2) && at.Header != plan.No {
+		isNames := words == filled(row) && (words > 1 || width <= 2) && len(row.Fields) >= min(filled(data), 2)
+		if isNames && (words > most || width == 1 && words == 1 && isUsualName(string(row.Fields[0].Value))) {
 			header, most = i, words
 		}
 		isShort := filled(row) > 0 && (2*filled(row) <= width || p.Delimiter == "space" && filled(row) != width)
@@ -162,33 +152,32 @@ func (at *place) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
 			titles++
 		}
 	}
-	var err error
-	if header < 0 && at.Header == plan.Yes {
-		header = min(titles, max(len(rows)-2, 0))
-	} else if header < 0 && at.Header == "" {
-		header, err = at.numberedHeader(p, rows, first)
+	switch {
+	case at.Header == plan.No:
+	case header >= 0:
+		return withHeader(p, rows[:header], plan.Yes), nil
+	case at.Header == plan.Yes:
+		return withHeader(p, rows[:min(titles, max(len(rows)-2, 0))], plan.Yes), nil
+	case countsUp(rows[first].Fields):
+		rows = append(rows[:len(rows)-1], at.peek(p, 2)...)
+		if isHeader, doubt := at.namesByNumber(p, rows[first:]); isHeader || doubt != nil {
+			return withHeader(p, rows[:first], plan.Yes), doubt
+		}
 	}
-	if header >= 0 {
-		return withHeader(p, rows[:header]), nil
-	}
-	p = withHeader(p, rows[:titles])
-	p.Header = plan.No
-	return p, err
+	return withHeader(p, rows[:titles], plan.No), nil
 }
 
 func filled(row source.Row) int {
 	return count(row.Fields, func(cell rawjson.Member) bool { return len(bytes.Trim(cell.Value, "# \t")) > 0 })
 }
 
-// isData reports whether a row has a board in a cell, or enough tiles for one.
-func (at *place) isData(row source.Row) bool {
-	return count(row.Fields, func(cell rawjson.Member) bool { return tileIn(cell) >= 0 }) >= field.MinCells || at.hasBoardCell(row)
-}
-
-func (at *place) hasBoardCell(row source.Row) bool {
-	return slices.ContainsFunc(row.Fields[:min(len(row.Fields), maxPaths)], func(cell rawjson.Member) bool {
-		return at.measure(field.Named(string(cell.Name)), []source.Row{row}).boards > 0
-	})
+// isData reports whether a row has a board in a cell, or enough tiles for one and few words.
+func (at *cursor) isData(row source.Row) bool {
+	tiles := count(row.Fields, func(cell rawjson.Member) bool { return tileIn(cell) >= 0 })
+	return tiles >= field.MinCells && !slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return isUsualName(string(cell.Value)) }) ||
+		slices.ContainsFunc(row.Fields[:min(len(row.Fields), maxPaths)], func(cell rawjson.Member) bool {
+			return at.measure(field.Named(string(cell.Name)), []source.Row{row}).boards > 0
+		})
 }
 
 // isWord reports whether a cell could be a name: it has a letter, and is no board.
@@ -209,82 +198,66 @@ func tileIn(cell rawjson.Member) int {
 	return -1
 }
 
-// numberedHeader returns first if that row is a header such as 0,1,…,8, or -1 if it is data.
-// Its other cells can tell: a number is data, and a name above a number is not.
-func (at *place) numberedHeader(p plan.Plan, rows []source.Row, first int) (int, error) {
-	cells := rows[first].Fields
-	from, to := countingRun(cells)
-	if to-from < field.MinCells {
-		return -1, nil
-	} else if first == len(rows)-1 {
-		rows = slices.Concat(rows[:first], at.peek(p, 2))
-	}
-	if first == len(rows)-1 {
-		return -1, nil
-	}
-	below, isNamed := rows[first+1].Fields, false
-	for i, cell := range cells {
-		switch {
-		case from <= i && i < to:
-		case isNumber(cells, i), i < len(below) && isWord(cell.Value) && bytes.Equal(cell.Value, below[i].Value):
-			return -1, nil
-		case isNumber(below, i):
-			isNamed = true
+// countsUp reports whether a row's numbers count up from 0 or 1, as pandas names columns.
+func countsUp(cells rawjson.Object) bool {
+	var numbers []int
+	for i, cell := range cells[:min(len(cells), maxPaths)] {
+		if isNumber(cells, i) {
+			numbers = append(numbers, tileIn(cell))
 		}
 	}
-	if isNamed {
-		return first, nil
-	} else if p.Delimiter != "space" && slices.ContainsFunc(below[:min(len(below), to)], func(cell rawjson.Member) bool { return tileIn(cell) == 1 }) {
-		return -1, errHeaderOrBoard
+	for i, n := range numbers {
+		if n != numbers[0]+i {
+			return false
+		}
 	}
-	return -1, nil
+	return len(numbers) >= field.MinCells && (numbers[0] == 0 || numbers[0] == 1)
 }
 
-// countingRun finds the longest run of cells that counts up from 0 or 1.
-func countingRun(cells rawjson.Object) (from, to int) {
-	for start := range cells[:min(len(cells), maxPaths)] {
-		end, first := start, tileIn(cells[start])
-		for (first == 0 || first == 1) && end < len(cells) && tileIn(cells[end]) == first+end-start {
-			end++
-		}
-		if end-start > to-from {
-			from, to = start, end
-		}
+// namesByNumber decides on a first row that counts up. Its other cells may tell: a name
+// above a number is a header's, and a word above the same word is not.
+func (at *cursor) namesByNumber(p plan.Plan, rows []source.Row) (isHeader bool, doubt error) {
+	if len(rows) < 2 {
+		return false, nil
 	}
-	return from, to
+	first, below := rows[0].Fields, rows[1].Fields
+	for i, cell := range first[:min(len(first), len(below))] {
+		if isWord(cell.Value) && bytes.Equal(cell.Value, below[i].Value) {
+			return false, nil
+		}
+		isHeader = isHeader || !isNumber(first, i) && isNumber(below, i)
+	}
+	if isHeader || p.Delimiter == "space" || at.largestIn(rows[1]).Count == 0 {
+		return isHeader, nil
+	}
+	return false, &DoubtError{"the first row counts up, so it is a header of column numbers or a board", []Choice{
+		{plan.Plan{Header: plan.Yes}, "the first record is " + quote(rows[1].Raw)},
+		{plan.Plan{Header: plan.No}, "it is " + quote(rows[0].Raw)},
+	}}
 }
 
-// lastResort reads a file with no board in its first lines. That is a table if a flag
-// says so, or if its header shows where boards were meant to be.
-func (at *place) lastResort() plan.Plan {
+// withoutBoards chooses the reading of a file that shows no board, so that its refusal can name
+// the fields that it has. That is a table if a flag says so, or its first line could be a header.
+func (at *cursor) withoutBoards() plan.Plan {
 	if at.Format == plan.JSON {
 		return at.as(plan.JSONLines)
 	}
-	last := at.withTitles(plan.Grids)
+	best, most := at.withTitles(plan.Grids), 1
 	if at.Format == plan.Table {
-		last = at.Plan
-		last.Delimiter, last.Header = cmp.Or(at.Delimiter, ","), cmp.Or(at.Header, plan.No)
+		best = at.Plan
+		best.Delimiter, best.Header = cmp.Or(at.Delimiter, ","), cmp.Or(at.Header, plan.No)
 	}
-	at.seen, at.line = 0, nil
-	for lines := at.start.Ahead(); at.seen < 2 && at.advance(lines); { // the second line, if there is one, is the likelier to be data
-		for p, row := range at.splits(usualDelimiters + " " + otherDelimiters) {
-			if at.seen == 1 && at.secondLine() == nil && at.Header != plan.No && !at.Judged && p.Delimiter != "space" && at.namesBoard(row) {
-				return withHeader(p, nil) // a table without rows
-			}
-			p, _ = at.findHeader(p, row) // without a board it has no two readings
-			isNamed := p.Header == plan.Yes && slices.ContainsFunc(at.above(p), at.namesBoard)
-			if len(row.Fields) > 1 && (at.Format == plan.Table || isNamed) || at.Format == plan.Table && p.Delimiter == "," && len(row.Raw) > 0 && !bytes.ContainsAny(row.Raw, usualDelimiters) {
-				last = p
-				break
-			}
+	if at.line = nil; !at.advance(at.start.Ahead()) || at.Judged && at.Format == "" {
+		return best
+	}
+	for p, row := range at.splits(usualDelimiters) {
+		names := count(row.Fields, func(cell rawjson.Member) bool { return isWord(cell.Value) })
+		namesBoard := slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return isUsualName(string(cell.Value)) })
+		if names == filled(row) && names > most && (namesBoard || at.nextLine() != nil && !bytes.Equal(at.nextLine(), at.line)) {
+			best, most = withHeader(p, nil, cmp.Or(at.Header, plan.Yes)), names
+		} else if at.Format == plan.Table && len(row.Fields) > most {
+			best, most = withHeader(p, nil, cmp.Or(at.Header, plan.No)), len(row.Fields)
 		}
 	}
-	return last
-}
-
-// namesBoard reports whether a row, as a header, would have a column for the board.
-func (at *place) namesBoard(row source.Row) bool {
-	return slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool {
-		return isUsualName(string(cell.Value)) || at.namesFields() && isWord(cell.Value)
-	})
+	return best
 }

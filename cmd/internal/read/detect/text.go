@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"bytes"
 	"errors"
 	"regexp"
 	"slices"
@@ -12,38 +11,24 @@ import (
 	"github.com/fewest/fewest/internal/grid"
 )
 
-var (
-	pddlStart = regexp.MustCompile(`(?i)^\(\s*define\b`)
-	// pddlComment does not match a row whose first cell is empty.
-	pddlComment = regexp.MustCompile(`^;+([^;]*|[^\d]*;)$`)
-	twoSides    = regexp.MustCompile(`^\d\d?\s+\d\d?$`)
-	positions   = regexp.MustCompile(`(?i)positions? (for|of) (each|every|the) tile|tile positions`)
-	startLabel  = regexp.MustCompile(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*[:=]`)
-)
+var startLabel = regexp.MustCompile(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*[:=]`)
 
-func (at *place) pddl() (plan.Plan, bool) {
-	line, lines := at.line, at.here.Ahead()
-	for pddlComment.Match(line) {
-		line = source.Significant(lines)
+// startAndGoal fits if a goal's label comes before the board after this one is over.
+func (at *cursor) startAndGoal() (p plan.Plan, fits bool) {
+	if at.HasGoal() || !startLabel.Match(at.line) {
+		return p, false
 	}
-	return at.as(plan.PDDL), pddlStart.Match(line)
-}
-
-func (at *place) positions() (plan.Plan, bool) {
-	return at.as(plan.Positions), twoSides.Match(at.line) && positions.Match(at.secondLine())
-}
-
-func (at *place) startAndGoal() (plan.Plan, bool) {
-	if at.GoalField != "" || at.HasGoal || !startLabel.Match(at.line) {
-		return plan.Plan{}, false
-	}
-	p, rows := at.withTitles(plan.Grids), at.open(at.here, at.as(plan.Grids), true)
+	c := at.Config
+	c.Plan, c.NoteGoal = plan.Plan{Format: plan.Grids, Blank: at.Blank}, func(string, grid.Goal) { fits = true }
+	rows, _, _ := source.Open(at.here.Ahead(), c) // with nothing to skip it cannot fail
+	rows.Peek(2)
+	p = at.withTitles(plan.Grids)
 	p.GoalField = plan.SecondGrid
-	return p, len(rows.Peek(2)) == 1 && source.IsGoalError(rows.End())
+	return p, fits
 }
 
 // sizedLines waits for a full sample, since ids may start at 3 too. Those differ at once.
-func (at *place) sizedLines() (plan.Plan, bool) {
+func (at *cursor) sizedLines() (plan.Plan, bool) {
 	p := at.as(plan.Sized)
 	if at.namesFields() || grid.Line(at.line).Words < 10 || !at.mostHold(p, 1, 9) || !at.mostHold(p, 2, 9) {
 		return p, false
@@ -52,17 +37,8 @@ func (at *place) sizedLines() (plan.Plan, bool) {
 	return p, 10*count(rows, func(row source.Row) bool { return row.Broken != nil }) <= len(rows)
 }
 
-// brokenGrid takes one if nothing in its line could part a table's cells.
-func (at *place) brokenGrid() (plan.Plan, bool) {
-	if at.remark || at.namesFields() || bytes.ContainsAny(at.line, usualDelimiters+`"`) {
-		return plan.Plan{}, false
-	}
-	rows := at.peek(at.as(plan.Grids), 1)
-	return at.withTitles(plan.Grids), len(rows) > 0 && rows[0].Board.Rows > 1
-}
-
 // text returns the reading of the line as plain text, if it may be that.
-func (at *place) text(format string) []reading {
+func (at *cursor) text(format string) []reading {
 	if at.remark || !at.admits(plan.Text) || at.namesFields() {
 		return nil
 	}
@@ -78,35 +54,31 @@ func (at *place) text(format string) []reading {
 }
 
 // boardLines returns the format in which to try the line as the start of a board. Grids would wait
-// for more after a table's row such as 7,103425786, and would join marble boards that are a line each.
-// Three of those are proof: one row of a wide board can pass for a board.
-func (at *place) boardLines(tables []reading) string {
-	const leastMarbleCells = 16
+// for more after a table's row such as 7,103425786, and would join boards of letters that are a line
+// each. Three of those are proof: one row of a wide board can pass for a board.
+func (at *cursor) boardLines(tables []reading) string {
+	const leastLetters = 16
 	if slices.ContainsFunc(tables, func(r reading) bool { return r.Count == 0 && r.cells >= 9 && r.boards > 0 }) {
 		return plan.Lines
 	}
 	first := at.peek(at.as(plan.Lines), 1)
 	if len(first) > 0 && !first[0].Board.Kind.HasGoal() && first[0].Board.Rows > 1 && !grid.Line(at.line).HasRows() &&
-		at.mostHold(at.as(plan.Lines), 3, leastMarbleCells) {
+		at.mostHold(at.as(plan.Lines), 3, leastLetters) {
 		return plan.Lines
 	}
 	return plan.Grids
 }
 
-// namesFields reports whether the user has named a field that plain text lacks.
-func (at *place) namesFields() bool {
-	return at.BoardName() != plan.Board || at.IDField != "" || at.Field != "" || at.GoalField != "" && at.GoalField != plan.SecondGrid
-}
-
 // withTitles returns the plan of a plain text, which skips the prose above the first board.
-func (at *place) withTitles(format string) plan.Plan {
-	p, byLine := at.as(format), at.as(plan.Lines) // which looks at no line but its own
-	if p.Skip != "" || at.Judged || format == plan.PDDL || format == plan.Positions {
-		return p
-	} else if format == plan.Numbered {
-		byLine = p
+func (at *cursor) withTitles(format string) plan.Plan {
+	p := at.as(format)
+	if format == plan.Grids || format == plan.Sized {
+		format = plan.Lines // which looks at no line but its own
 	}
-	rows := at.open(at.start, byLine, at.GoalField == "")
+	if p.Skip != "" || at.Judged || format != plan.Lines && format != plan.Numbered {
+		return p
+	}
+	rows := at.open(at.start, at.as(format))
 	var row source.Row
 	for title, n := int64(0), 0; n < SampleSize && rows.Next(&row) == nil; title, n = row.Line, n+1 {
 		if !errors.Is(row.Broken, source.ErrProse) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,9 +22,8 @@ const (
 // SecondGrid is the GoalField that makes every second board of a text a goal.
 const SecondGrid = "2"
 
-// The formats that a reader can follow.
+// The formats that every game shares. Binary formats, and those of one game, have names of their own.
 const (
-	Parquet      = "parquet"
 	JSONLines    = "jsonl"         // a value on each line
 	JSONValues   = "json-values"   // values of any number of lines
 	JSONDocument = "json-document" // an array of records, or an object that holds some
@@ -34,21 +32,13 @@ const (
 	Lines        = "lines"         // a board on each line
 	Numbered     = "numbered"      // an id and a board on each line
 	Sized        = "sized"         // a side, the tiles and perhaps their goal on each line
-	Positions    = "positions"     // the place of each tile
-	PDDL         = "pddl"
-)
+	Matches      = "matches"       // whatever BoardPattern finds
 
-// The formats that only narrow the choice.
-const (
+	// These only narrow the choice.
 	JSON = "json"
 	Text = "text"
 	TSV  = "tsv"
 )
-
-// Formats lists the values of Plan.Format.
-func Formats() []string {
-	return []string{JSONLines, JSON, Table, TSV, Text, Parquet, JSONValues, JSONDocument, Grids, Lines, Numbered, Sized, Positions, PDDL}
-}
 
 // The values of Plan.Header.
 const (
@@ -68,6 +58,12 @@ type Plan struct {
 	Blank string
 	// Shape is the size, as RxC, of boards that have no rows of their own.
 	Shape string
+	// Encoding is the WHATWG label of text without a byte order mark.
+	Encoding string
+	// Game is that of every board, and Symbols replaces its usual characters.
+	Game, Symbols string
+	// BoardPattern is a regular expression that finds the boards in a text, or the board in its field.
+	BoardPattern string
 	// Sheet names the sheet of a workbook.
 	Sheet string
 	// BoardField, GoalField and IDField are names, column numbers or dotted paths.
@@ -82,13 +78,17 @@ func (p Plan) Flags() []string {
 	flags := []string{}
 	for _, flag := range [...][2]string{
 		{"--format", p.Format},
+		{"--encoding", p.Encoding},
 		{"--sheet", p.Sheet},
 		{"--delimiter", p.Delimiter},
 		{"--header", p.Header},
 		{"--skip", p.Skip},
+		{"--game", p.Game},
+		{"--symbols", p.Symbols},
 		{"--blank", p.Blank},
 		{"--shape", p.Shape},
 		{"--board-field", p.BoardField},
+		{"--board-pattern", p.BoardPattern},
 		{"--goal-field", p.GoalField},
 		{"--id-field", p.IDField},
 		{"--goal", p.Goal},
@@ -99,6 +99,20 @@ func (p Plan) Flags() []string {
 		}
 	}
 	return flags
+}
+
+// plainWord matches what a shell takes as it stands.
+var plainWord = regexp.MustCompile(`^[\pL\w.,/:=+-]+$`)
+
+// String returns the plan's flags as they are typed in a shell.
+func (p Plan) String() string {
+	flags := p.Flags()
+	for i, flag := range flags {
+		if !plainWord.MatchString(flag) {
+			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(flags, " ")
 }
 
 var goalName = regexp.MustCompile(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
@@ -116,9 +130,6 @@ func (p Plan) BoardName() string { return cmp.Or(p.BoardField, Board) }
 
 // Normal checks the plan, and spells a table's dialect in its own fields.
 func (p Plan) Normal() (Plan, error) {
-	if p.Format != "" && !slices.Contains(Formats(), p.Format) {
-		return p, fmt.Errorf("--format %q is none of %s", p.Format, strings.Join(Formats(), ", "))
-	}
 	p.Delimiter = cmp.Or(delimiterNames[p.Delimiter], p.Delimiter)
 	if p.Format == TSV && cmp.Or(p.Delimiter, "tab") == "tab" {
 		p.Format, p.Delimiter = Table, "tab"
@@ -164,22 +175,4 @@ func (p Plan) DelimiterByte() byte {
 func (p Plan) SkippedLines() int64 {
 	lines, _ := strconv.ParseInt(p.Skip, 10, 64) // Normal has checked it, and "" is 0
 	return lines
-}
-
-// IsText reports whether the records are boards and not fields.
-func (p Plan) IsText() bool {
-	return slices.Contains([]string{Grids, Lines, Numbered, Sized, Positions, PDDL}, p.Format)
-}
-
-// Family names the format as the log does.
-func (p Plan) Family() string {
-	switch {
-	case p.IsText(), p.Delimiter == "space":
-		return Text
-	case p.Delimiter == "tab":
-		return TSV
-	case p.Format == JSONValues, p.Format == JSONDocument:
-		return JSON
-	}
-	return p.Format
 }

@@ -24,23 +24,25 @@ type Decoder struct {
 	layout   int
 }
 
-// NewDecoder returns the Decoder for a plan's Blank.
-func NewDecoder(blank string) *Decoder { return &Decoder{parser: grid.Parser{Blank: blank}} }
+// NewDecoder returns the Decoder of boards in a dialect.
+func NewDecoder(dialect grid.Dialect) *Decoder {
+	return &Decoder{parser: grid.Parser{Dialect: dialect}}
+}
 
 // Decode overwrites row with an object's members. The object may be in a string,
 // or be Python's. Any other value is a board.
 func (d *Decoder) Decode(row *Row, text []byte, line int64) {
-	row.reset(line, false)
+	row.Reset(line, false)
 	row.Raw, d.board.Kind = text, 0
 	var err error
 	if bytes.HasPrefix(text, []byte("{")) {
 		err = row.Fields.ParseLoosely(text, d)
 	} else if err = rawjson.Check(text); err != nil || !bytes.HasPrefix(text, []byte(`"{`)) || row.Fields.ParseLoosely(rawjson.Unquote(text, &d.unquoted), nil) != nil {
 		row.Fields, row.Bare = row.Fields[:0], true
-		row.add(boardName, text)
+		row.Add(BoardName, text)
 	}
 	if err != nil {
-		row.fail(err, text)
+		row.Fail(err, text)
 		return
 	}
 	if d.board.Kind != 0 {
@@ -67,7 +69,7 @@ func (d *Decoder) Take(name, rest []byte) (length int) {
 type values struct {
 	lines
 	*Decoder
-	count int64
+	count int64 // the last record's line or, in a document, its number
 }
 
 func (v *values) Next(row *Row) (err error) {
@@ -76,12 +78,15 @@ func (v *values) Next(row *Row) (err error) {
 		text, err = v.significant()
 		v.count = v.in.Number()
 	} else if _, err = v.peek(); err == nil {
-		text, err = v.value()
 		v.count++
+		if v.Format == plan.JSONValues {
+			v.count = v.in.Number() + 1
+		}
+		text, err = v.value()
 	}
 	if err != nil {
-		row.reset(v.count, false)
-		return row.overlong(err)
+		row.Reset(v.count, false)
+		return row.Overlong(err)
 	}
 	v.Decode(row, text, v.count)
 	return nil
@@ -94,11 +99,11 @@ func (v *values) peek() (byte, error) {
 		for i, c := range text {
 			comment = (comment || c == '/' || c == '#' || c == '`') && c != '\n' && c != '\r'
 			if !comment && c != ',' && !rawjson.IsSpace(c) {
-				v.in.Skip(i, 0)
+				v.in.Skip(i)
 				return c, nil
 			}
 		}
-		v.in.Skip(len(text), 0)
+		v.in.Skip(len(text))
 		if err := v.in.Fill(); err != nil {
 			return 0, err
 		}
@@ -116,7 +121,7 @@ func (v *values) value() ([]byte, error) {
 		seen += n
 		tooLong = tooLong || seen > stream.MaxRecord
 		if done || tooLong {
-			v.in.Skip(seen, 0)
+			v.in.Skip(seen)
 			text, seen = text[:seen], 0
 		}
 		switch {
@@ -193,10 +198,10 @@ func (d *document) Next(row *Row) error {
 			return d.values.Next(row)
 		case d.inRecords:
 			d.inRecords = false
-			d.in.Skip(1, 0)
+			d.in.Skip(1)
 		case d.objects > 0 && c == '}':
 			d.objects--
-			d.in.Skip(1, 0)
+			d.in.Skip(1)
 		case d.objects > 0:
 			err = d.readMember()
 		case c == '[' || c == '{':
@@ -215,7 +220,7 @@ func (d *document) enter(bracket byte) {
 		d.objects++
 	}
 	d.inRecords = bracket == '['
-	d.in.Skip(1, 0)
+	d.in.Skip(1)
 }
 
 // readMember reads a name, and enters its value if records may be in there.
@@ -231,7 +236,7 @@ func (d *document) readMember() error {
 	if err == nil && c != ':' {
 		return d.unexpected(c)
 	} else if err == nil {
-		d.in.Skip(1, 0)
+		d.in.Skip(1)
 		c, err = d.peek()
 	}
 	switch {
@@ -244,16 +249,16 @@ func (d *document) readMember() error {
 		return nil
 	}
 	value, err := d.value()
-	if err == nil && !d.HasGoal && plan.HintsAtGoal(name) && (c == '[' || d.isGoal(value)) {
-		return GoalError{name: name}
+	if err == nil && d.NoteGoal != nil && plan.HintsAtGoal(name) {
+		d.noteGoal(name, value)
 	}
-	return new(Row).overlong(err)
+	return new(Row).Overlong(err)
 }
 
 // hasRecords looks for one among the first elements of the array that comes next.
 func (d *document) hasRecords() bool {
-	ahead := values{lines: lines{in: d.in.Ahead()}, Decoder: NewDecoder(d.Blank)}
-	ahead.in.Skip(1, 0)
+	ahead := values{lines: lines{in: d.in.Ahead()}, Decoder: NewDecoder(d.Dialect)}
+	ahead.in.Skip(1)
 	var row Row
 	for range 100 {
 		if c, _ := ahead.peek(); c == ']' { // Next meets any error
@@ -265,12 +270,14 @@ func (d *document) hasRecords() bool {
 	return false
 }
 
-func (d *document) isGoal(value []byte) bool {
+func (d *document) noteGoal(name string, value []byte) {
+	isArray := value[0] == '['
 	if value[0] == '"' && rawjson.Check(value) == nil {
 		value = rawjson.Unquote(value, new([]byte))
 	}
-	goal, err := d.parser.Goal(value)
-	return err == nil && (goal.Layout != "" || len(goal.Board.Cells) >= 4)
+	if goal, _ := new(d.Parser()).Goal(value); isArray || len(goal.Board.Cells) >= 4 || goal.Layout != "" && goal.Layout != solver.Last {
+		d.NoteGoal(name, goal)
+	}
 }
 
 func (d *document) unexpected(c byte) error {

@@ -6,36 +6,56 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/solver"
 )
 
 // A Config is a plan, and what a source needs besides.
 type Config struct {
 	plan.Plan
-	// Flat is the plan's Shape.
-	Flat grid.Shape
-	// HasGoal is set if the user has said what to solve towards. Otherwise a
-	// goal outside the records ends the file with a GoalError.
-	HasGoal bool
+	// Dialect, Flat and Pattern are the plan's own values, parsed.
+	Dialect grid.Dialect
+	Flat    grid.Shape
+	Pattern *regexp.Regexp
+	// Forms lists those that the plan's Format may name.
+	Forms []Form
 	// IsRecord reports whether a row shows that its array in a JSON document is one of records.
 	IsRecord func(*Row) bool
 	// Warn, if set, hears of each line that is passed over but could be a record.
 	Warn func(line int64, message string)
+	// NoteGoal, if set, hears the label of what stands beside the records and may be their
+	// goal, and that goal if the label comes with one.
+	NoteGoal func(label string, goal grid.Goal)
 }
 
-// A GoalError names what may be a goal outside the records.
-type GoalError struct{ name, advice string }
-
-func (e GoalError) Error() string {
-	return fmt.Sprintf("%.80q stands beside the records and may be their goal; give the goal with --goal%s", e.name, e.advice)
+// IsText reports whether the format is one of plain text, whose records are boards and not fields.
+func (c *Config) IsText() bool {
+	return c.form() >= 0 || slices.Contains([]string{plan.Grids, plan.Lines, plan.Numbered, plan.Sized, plan.Matches}, c.Format)
 }
 
-// IsGoalError reports whether a file ended with one.
-func IsGoalError(err error) bool { return errors.As(err, new(GoalError)) }
+func (c *Config) form() int {
+	return slices.IndexFunc(c.Forms, func(f Form) bool { return f.Name == c.Format })
+}
+
+// Parser returns a new parser of the file's boards.
+func (c *Config) Parser() grid.Parser { return grid.Parser{Dialect: c.Dialect} }
+
+// A Form is a layout of plain text that belongs to one game.
+type Form struct {
+	// Name is its --format, and Why the reason that inspect gives for it.
+	Name, Why string
+	// Starts reports whether a record of this form starts with the next line. It is asked for
+	// each line until some reading fits, and must read no further than it takes to tell.
+	Starts func(ahead *stream.Text, c Config) bool
+	// Open returns the records of the whole text, titles and all. They are Plain, and
+	// have the field BoardName, and perhaps IDName and GoalName.
+	Open func(in *stream.Text, c Config) Source
+}
 
 // Open passes the lines that the plan skips, and any header, and returns the rest.
 func Open(in *stream.Text, c Config) (rows *Buffer, header Header, err error) {
@@ -48,26 +68,26 @@ func Open(in *stream.Text, c Config) (rows *Buffer, header Header, err error) {
 			return nil, header, err
 		}
 		line = bytes.Trim(line, " \t,;|")
-		if len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
+		if !from.labelsGoal(line) && len(line) > 0 && !IsComment(line) && !grid.IsRule(line) {
 			from.warn("taking a line above the boards for a title")
 		}
 	}
 	rows = &Buffer{text: in}
-	switch json := (values{lines: from, Decoder: NewDecoder(c.Blank)}); c.Format {
-	case plan.Table:
+	switch json := (values{lines: from, Decoder: NewDecoder(c.Dialect)}); {
+	case c.form() >= 0:
+		rows.Source = c.Forms[c.form()].Open(in, c)
+	case c.Format == plan.Table:
 		t := &table{lines: from, delimiter: c.DelimiterByte()}
 		rows.Source = t
 		header, err = t.readHeader()
-	case plan.JSONLines, plan.JSONValues:
+	case c.Format == plan.JSONLines, c.Format == plan.JSONValues:
 		rows.Source = &json
-	case plan.JSONDocument:
+	case c.Format == plan.JSONDocument:
 		rows.Source = &document{values: json}
-	case plan.PDDL:
-		rows.Source = &problems{from}
-	case plan.Positions:
-		rows.Source = &positions{from}
+	case c.Format == plan.Matches:
+		rows.Source = &matches{lines: from}
 	default:
-		rows.Source = &text{window: window{lines: from}, parser: grid.Parser{Blank: c.Blank}}
+		rows.Source = &text{window: window{lines: from}, parser: c.Parser()}
 	}
 	if c.IsText() && c.GoalField == plan.SecondGrid && c.Format != plan.Sized {
 		rows.Source = &pairs{Source: rows.Source}
@@ -96,9 +116,9 @@ func (p *pairs) Next(row *Row) error {
 	case err != nil, row.Broken != nil:
 		return err
 	case p.goal.Broken != nil:
-		row.fail(fmt.Errorf("goal: %w", p.goal.Broken), p.goal.Raw)
+		row.Fail(fmt.Errorf("goal: %w", p.goal.Broken), p.goal.Raw)
 	default:
-		row.add(goalName, p.goal.Fields[len(p.goal.Fields)-1].Value)
+		row.Add(GoalName, p.goal.Fields[len(p.goal.Fields)-1].Value)
 	}
 	return nil
 }
@@ -143,8 +163,8 @@ const closingNote = "passing over a closing line"
 var (
 	// closing matches "END OF DATA" and "-- eof --".
 	closing = regexp.MustCompile(`(?i)^\W*(the )?(end( of [a-z ]+)?|eof|done|finish(ed)?|stop)\W*$`)
-	// goalLabel matches "Goal", "# goal: first" and "Target state:".
-	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*(goal|target)([ _](state|board|configuration|position))?\s*($|[:=])`)
+	// goalLabel matches "Goal", "# goal: first", "Target state:" and "Final board =".
+	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*((goal|target)([ _]?(state|board|grid|configuration|position))?|(final|end)[ _]?(state|board|grid)|目[标標]\pL*|목표[ \pL]*)\s*(?:$|[:=：](.*))`)
 )
 
 // isClosing, like labelsGoal, looks at one byte first, which spares most lines the pattern.
@@ -152,17 +172,22 @@ func isClosing(line []byte) bool {
 	return len(line) < 40 && strings.IndexByte("EeTtDdFfSs-=*<", line[0]) >= 0 && closing.Match(line)
 }
 
-func labelsGoal(line []byte) bool {
+// labelsGoal reports whether a line labels a goal, and notes it unless that is the default one.
+// Above a table, a label that only words follow is a title, such as "Target: beginners".
+func (l *lines) labelsGoal(line []byte) bool {
 	rest := bytes.TrimLeft(line, "#/ ")
-	return len(rest) > 0 && strings.IndexByte("GgTt", rest[0]) >= 0 && goalLabel.Match(line)
-}
-
-// refuseGoal keeps a file from being solved towards the default goal past a line that labels another.
-func (l *lines) refuseGoal(label []byte) error {
-	if l.HasGoal || l.GoalField != "" {
-		return nil
+	if len(rest) == 0 || rest[0] < 'E' || !goalLabel.Match(line) {
+		return false
 	}
-	return GoalError{string(label), " or --goal-file, or --goal-field 2 if every second board is a goal"}
+	parts := goalLabel.FindSubmatch(line)
+	stated := parts[len(parts)-1]
+	goal, err := new(grid.Parser).Goal(stated)
+	if err != nil && l.Format == plan.Table && (len(stated) > 0 || l.Header == plan.Yes) {
+		return false
+	} else if l.NoteGoal != nil && goal.Layout != solver.Last {
+		l.NoteGoal(string(line), goal)
+	}
+	return true
 }
 
 // significant returns the next line that is neither empty nor a comment, trimmed.
@@ -178,6 +203,7 @@ func (l *lines) significant() ([]byte, error) {
 			return line, nil
 		case IsComment(line), len(bytes.Trim(line, "# ")) == 0 && l.Format == plan.JSONLines:
 			l.passComment(line)
+			l.labelsGoal(line)
 		case isClosing(line):
 			l.warn(closingNote)
 		default:
@@ -186,8 +212,5 @@ func (l *lines) significant() ([]byte, error) {
 	}
 }
 
-// Significant returns the next line that is neither empty nor a comment, trimmed, or nil.
-func Significant(in *stream.Text) []byte {
-	line, _ := (&lines{in: in}).significant() // an error stays, and the reader meets it
-	return line
-}
+// Significant returns the next line that is neither empty nor a comment, trimmed.
+func Significant(in *stream.Text) ([]byte, error) { return (&lines{in: in}).significant() }

@@ -13,7 +13,8 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-var boardName, idName, goalName = []byte(plan.Board), []byte(plan.ID), []byte(plan.Goal)
+// The names of the fields of a text's records.
+var BoardName, IDName, GoalName = []byte(plan.Board), []byte(plan.ID), []byte(plan.Goal)
 
 // A Source yields the records of one file.
 type Source interface {
@@ -33,8 +34,8 @@ type Row struct {
 	Bare bool
 	// Remark is set if the line may be a comment. It is a record only if it has a board.
 	Remark bool
-	// Counted is set if a line above has given the number of boards.
-	Counted bool
+	// Announced is set if a count or a numbered heading says that the board is a task, and so no goal.
+	Announced bool
 	// Line is where the record starts, or its number where lines mean nothing.
 	Line int64
 	// Broken says why the record has no Fields.
@@ -46,26 +47,28 @@ type Row struct {
 	BoardErr error
 }
 
-func (r *Row) reset(line int64, plain bool) {
+// Reset empties the row for the record that starts in a line.
+func (r *Row) Reset(line int64, plain bool) {
 	*r = Row{Fields: r.Fields[:0], Line: line, Plain: plain}
 }
 
-// add fills the field in place, since appending a whole one would copy it twice.
-func (r *Row) add(name, value []byte) {
+// Add adds a field. It fills it in place, since appending a whole one would copy it twice.
+func (r *Row) Add(name, value []byte) {
 	n := len(r.Fields)
 	r.Fields = slices.Grow(r.Fields, 1)[:n+1]
 	r.Fields[n].Name, r.Fields[n].Value = name, value
 }
 
-func (r *Row) fail(err error, text []byte) {
+// Fail breaks the row, which was to be made of text.
+func (r *Row) Fail(err error, text []byte) {
 	r.Fields, r.Broken, r.Raw, r.Board = r.Fields[:0], err, text, solver.Board{}
 }
 
-// overlong makes a broken row of a record that was too long to hold, and
+// Overlong makes a broken row of a record that was too long to hold, and
 // returns any other error.
-func (r *Row) overlong(err error) error {
+func (r *Row) Overlong(err error) error {
 	if errors.Is(err, stream.ErrTooLong) {
-		r.fail(err, nil)
+		r.Fail(err, nil)
 		return nil
 	}
 	return err
@@ -85,7 +88,7 @@ func (r *Row) Clone() Row {
 	clone := *r
 	clone.Fields, clone.Raw, clone.Board = nil, slices.Clone(r.Raw), r.Board.Clone()
 	for _, field := range r.Fields {
-		clone.add(slices.Clone(field.Name), slices.Clone(field.Value))
+		clone.Add(slices.Clone(field.Name), slices.Clone(field.Value))
 	}
 	return clone
 }

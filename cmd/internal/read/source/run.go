@@ -30,7 +30,7 @@ func (t *text) unsized(row *Row, at int) int {
 	*r = run{text: t, rows: append(r.rows[:0], at), open: l.isWall() && l.width() >= minWalled, packed: r.packed}
 	switch rows, err := r.height(); {
 	case err != nil:
-		row.fail(err, t.spelled)
+		row.Fail(err, t.spelled)
 		return r.rows[rows-1] + 1
 	case rows > 1 || !l.isWall(): // a lone row of # is a rule in a comment
 		t.take(row)
@@ -175,13 +175,11 @@ func (r *run) puzzleHeight(side int) int {
 	if r.has(side) && (!r.has(side+1) || r.row(side).above(side*side-1) == 0) && r.spells(0, side) {
 		return side
 	}
-	for rows := side + 1; rows*side <= solver.MaxPuzzleCells && r.has(rows); rows++ {
-		if r.spells(0, rows) {
+	r.has(solver.MaxPuzzleCells / max(side, 1))
+	for rows := min(len(r.rows), solver.MaxPuzzleCells); rows > 0; rows-- { // the top of a tall puzzle can be a valid one too
+		if (rows > side || rows == len(r.rows) && rows < side) && r.spells(0, rows) {
 			return rows
 		}
-	}
-	if all := len(r.rows); all < side && r.spells(0, all) {
-		return all
 	}
 	return 0
 }

@@ -14,8 +14,6 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
-	"github.com/fewest/fewest/internal/grid"
-	"github.com/fewest/fewest/solver"
 )
 
 // maxColumns bounds the memory of a row.
@@ -89,7 +87,7 @@ var wideGap = regexp.MustCompile(`\s\s+|\t`)
 // several words, if wider gaps part the titles.
 func (t *table) fitTitles(h *Header) {
 	var first Row
-	ahead := table{lines: lines{t.in.Ahead(), Config{HasGoal: true}}, delimiter: ' '}
+	ahead := table{lines: lines{in: t.in.Ahead()}, delimiter: ' '}
 	switch titles := wideGap.Split(string(bytes.TrimSpace(t.heading)), -1); {
 	case ahead.Next(&first) != nil || len(first.Fields) < 2:
 	case len(first.Fields) == len(h.Titles)+1: // as pandas and R print their index
@@ -104,12 +102,12 @@ func (t *table) fitTitles(h *Header) {
 func (t *table) Next(row *Row) error {
 	for {
 		line, err := t.in.Line()
-		row.reset(t.in.Number(), true)
+		row.Reset(t.in.Number(), true)
 		if err != nil {
-			return row.overlong(err)
+			return row.Overlong(err)
 		}
-		if t.heading == nil && labelsGoal(line) && (t.Header != plan.Yes || statesGoal(line)) && t.refuseGoal(line) != nil {
-			return t.refuseGoal(line)
+		if t.width == 0 {
+			t.labelsGoal(line)
 		}
 		if t.isComment(line) {
 			row.Remark = t.delimiter != ' ' && t.split(row, line) == nil && len(row.Fields) > 1 && len(row.Fields) == t.width
@@ -137,12 +135,6 @@ func (t *table) Next(row *Row) error {
 	}
 }
 
-// statesGoal reports whether a goal's label is followed by one that is not the default.
-func statesGoal(line []byte) bool {
-	goal, err := new(grid.Parser).Goal(line[bytes.IndexAny(line, ":=")+1:])
-	return err == nil && goal.Layout != solver.Last
-}
-
 // isComment spares a row whose first cell is a marble board or an id such as #7.
 func (t *table) isComment(line []byte) bool {
 	if len(line) == 0 || !IsComment(line) && string(line) != "#" {
@@ -153,7 +145,7 @@ func (t *table) isComment(line []byte) bool {
 		return true
 	}
 	if t.delimiter == ' ' {
-		return len(cell) < 2 || !unicode.IsDigit(rune(cell[1]))
+		return len(cell) < 2 || !isDigit(cell[1])
 	}
 	return len(cell) > 1 && (cell[1] == ' ' || cell[1] == '#') && IsComment(cell)
 }
@@ -181,7 +173,7 @@ func (t *table) read(row *Row, line []byte) (err error) {
 		row.Fields = row.Fields[:t.width]
 	}
 	if broken != nil {
-		row.fail(broken, row.Raw)
+		row.Fail(broken, row.Raw)
 	}
 	return err
 }
@@ -230,13 +222,21 @@ func (t *table) split(row *Row, text []byte) error {
 			return err
 		} else if column == 0 && t.delimiter == ' ' {
 			cell = trimLabel(cell)
+		} else if len(cell) > 1 && cell[0] == '\'' && isGuarded(cell) {
+			cell = cell[1:]
 		}
 		if column == len(t.names) {
 			t.names = append(t.names, []byte(ColumnName(column)))
 		}
-		row.add(t.names[column], cell)
+		row.Add(t.names[column], cell)
 	}
 	return nil
+}
+
+// isGuarded reports whether a cell's apostrophe is there to keep a spreadsheet from running it.
+func isGuarded(cell []byte) bool {
+	rest := bytes.TrimLeft(cell, "' ")
+	return len(rest) > 0 && strings.IndexByte("=+-@\t\r\n", rest[0]) >= 0
 }
 
 // cut returns the first cell and the rest from its delimiter on.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
@@ -35,6 +36,7 @@ type text struct {
 	boardErr error
 
 	wide     bool        // set once a grid has had rows that could be boards
+	headed   bool        // set from a numbered heading to its board
 	lastSize grid.Shape  // that two numbers gave; when they come again, they are no row
 	overflow solver.Kind // of a board that was too large for the window, and goes on
 	given    int64       // boards so far
@@ -54,8 +56,8 @@ func (t *text) Next(row *Row) error {
 		} else if row.Broken == nil && len(row.Fields) == 0 {
 			continue
 		}
-		row.Counted, row.Layout = t.promised.line > 0, len(row.Fields)
-		if row.Counted || !errors.Is(row.Broken, ErrProse) {
+		row.Announced, row.Layout, t.headed = t.headed || t.promised.line > 0, len(row.Fields), false
+		if t.promised.line > 0 || !errors.Is(row.Broken, ErrProse) {
 			t.given++
 		}
 		return nil
@@ -65,24 +67,27 @@ func (t *text) Next(row *Row) error {
 // next leaves row empty if the lines that it takes are no record.
 func (t *text) next(row *Row) error {
 	l, taken := t.at(0), 1
-	row.reset(l.number, true)
+	row.Reset(l.number, true)
 	if l.Kind != t.overflow {
 		t.overflow = 0
 	}
 	switch a, b, numbers := l.numbers(); {
-	case l.role == end && !errors.Is(l.err, grid.ErrTooLarge) && row.overlong(l.err) != nil:
+	case l.role == end && !errors.Is(l.err, grid.ErrTooLarge) && row.Overlong(l.err) != nil:
 		return l.err
 	case l.role == end:
-		row.fail(l.err, nil)
+		row.Fail(l.err, nil)
+	case l.role == title:
+		t.headed = slices.ContainsFunc(l.text, isDigit)
 	case l.role != content || t.overflow != 0:
 	case l.Kind == 0:
-		row.fail(ErrProse, l.text)
+		row.Fail(ErrProse, l.text)
 	case t.Format == plan.Sized:
 		sizedLine(row, l.text)
 	case t.Format == plan.Numbered:
-		id, board := cutWord(l.text)
-		row.add(idName, trimLabel(id))
-		row.add(boardName, board)
+		id, board := cutID(l.text)
+		row.Add(IDName, id)
+		t.headed = slices.ContainsFunc(id, isDigit)
+		row.Add(BoardName, board)
 	case numbers == 1 && !t.isSmallBoard():
 		taken = t.afterNumber(row, a)
 	case t.Format == plan.Lines:
@@ -109,7 +114,7 @@ func (t *text) spell(flat grid.Shape, rows ...int) bool {
 		t.scans = append(t.scans, &l.Scan)
 		t.spelled = append(t.spelled, l.text...)
 		t.spelled = append(t.spelled, '\n')
-		plain = plain && l.Plain && l.width() == len(t.scans[0].Cells)
+		plain = plain && l.Plain && l.width() > 1 && l.width() == len(t.scans[0].Cells)
 	}
 	t.spelled = t.spelled[:len(t.spelled)-1]
 	if plain { // which spares a second scan
@@ -119,9 +124,11 @@ func (t *text) spell(flat grid.Shape, rows ...int) bool {
 		}
 	}
 	t.board, t.boardErr = t.parser.Parse(t.spelled, flat)
-	if t.boardErr != nil && !plain {
+	if len(rows) > 1 && grid.HasSpelling(t.board.Kind) { // whose leading spaces are lost by now
+		t.board, t.boardErr = solver.Board{}, fmt.Errorf("a %s board needs a file of its own, or a line of its own", t.board.Kind)
+	} else if t.boardErr != nil && !plain {
 		// A gap may show only in the indent, and the brackets may be a larger array's.
-		if board, err := (&grid.Parser{Blank: t.Blank}).Join(t.scans, flat); err == nil {
+		if board, err := new(t.Parser()).Join(t.scans, flat); err == nil {
 			t.board, t.boardErr, t.spelled = board, nil, board.AppendRows(t.spelled[:0])
 		}
 	}
@@ -130,7 +137,7 @@ func (t *text) spell(flat grid.Shape, rows ...int) bool {
 
 // take makes a record of what was last spelled.
 func (t *text) take(row *Row) {
-	row.add(boardName, t.spelled)
+	row.Add(BoardName, t.spelled)
 	row.Board, row.BoardErr = t.board, t.boardErr
 }
 
@@ -169,7 +176,7 @@ func (t *text) afterNumber(row *Row, n int) int {
 	case t.isAtStart() && (next.role != end || n == 0):
 		t.promised.boards, t.promised.line = int64(n), row.Line
 	default:
-		row.fail(fmt.Errorf("%d is neither a board nor the size of the next one", n), t.at(0).text)
+		row.Fail(fmt.Errorf("%d is neither a board nor the size of the next one", n), t.at(0).text)
 	}
 	return 1
 }
@@ -209,7 +216,7 @@ func (t *text) afterPair(row *Row, size grid.Shape) int {
 	if taken := t.unsized(row, 0); t.boardErr == nil || isRow {
 		return taken
 	}
-	row.reset(row.Line, true)
+	row.Reset(row.Line, true)
 	return t.takeSized(row, at, size)
 }
 
@@ -221,8 +228,8 @@ func (t *text) takeContestMarble(row *Row, size grid.Shape) bool {
 	if length == 0 || board.Rows != size.Rows || !bytes.HasPrefix(rest[length:], []byte("\n")) {
 		return false
 	}
-	t.in.Skip(length+1, size.Rows)
-	row.add(boardName, rest[:length])
+	t.in.Skip(length + 1)
+	row.Add(BoardName, rest[:length])
 	row.Board, t.lastSize = board, size
 	return true
 }
@@ -262,7 +269,10 @@ func (t *text) takeSized(row *Row, at int, size grid.Shape) int {
 		next = t.sized[len(t.sized)-1] + 1
 	}
 	if !whole {
-		row.fail(fmt.Errorf("the size line promises %d rows, but %d follow", size.Rows, len(t.sized)), t.spelled)
+		row.Fail(fmt.Errorf("the size line promises %d rows, but %d follow", size.Rows, len(t.sized)), t.spelled)
+		if len(t.sized) > 0 {
+			row.Board, row.BoardErr = t.board, t.boardErr
+		}
 		return next
 	}
 	if (t.boardErr == nil || t.board.Rows > 1) && !size.Holds(t.board) {
@@ -271,6 +281,8 @@ func (t *text) takeSized(row *Row, at int, size grid.Shape) int {
 	t.take(row)
 	return next
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // trimLabel drops the punctuation after the id that starts a line.
 func trimLabel(word []byte) []byte {
@@ -286,11 +298,11 @@ func sizedLine(row *Row, text []byte) {
 	side, _ := grid.Tile(words[0])
 	cells := int(side) * int(side)
 	if side < 2 || len(words) != 1+cells && len(words) != 1+2*cells {
-		row.fail(fmt.Errorf("%.20q is not the side of the %d tiles after it, nor of half of them", words[0], len(words)-1), text)
+		row.Fail(fmt.Errorf("%.20q is not the side of the %d tiles after it, nor of half of them", words[0], len(words)-1), text)
 		return
 	}
-	row.add(boardName, bytes.Join(words[1:1+cells], []byte(" ")))
+	row.Add(BoardName, bytes.Join(words[1:1+cells], []byte(" ")))
 	if len(words) > 1+cells {
-		row.add(goalName, bytes.Join(words[1+cells:], []byte(" ")))
+		row.Add(GoalName, bytes.Join(words[1+cells:], []byte(" ")))
 	}
 }

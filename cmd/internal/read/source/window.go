@@ -155,7 +155,7 @@ func (w *window) read(l *line) {
 func (w *window) scan(l *line, text []byte) {
 	l.text = bytes.TrimSpace(text)
 	if w.Format == plan.Numbered {
-		_, text = cutWord(l.text)
+		_, text = cutID(l.text)
 	}
 	l.ReadLine(text, w.Blank)
 }
@@ -170,7 +170,7 @@ func (w *window) classify(l *line) {
 	} else if w.Format == plan.Grids {
 		w.unwrap(l)
 	}
-	switch {
+	switch isGoal := w.labelsGoal(l.text); {
 	case grid.IsRule(l.text):
 		l.role = separator
 	case IsComment(l.text) && (w.Format != plan.Numbered || l.Kind == 0 || l.text[1] == ' '):
@@ -179,12 +179,9 @@ func (w *window) classify(l *line) {
 	case l.Kind == 0 && isClosing(l.text):
 		l.role = title
 		w.warn(closingNote)
-	case w.Format == plan.Numbered && '0' <= l.text[0] && l.text[0] <= '9': // "7:" is an id that lacks its board
-	case l.Kind == 0 && (heading.Match(l.text) || w.GoalField == plan.SecondGrid && labelsGoal(l.text)):
+	case w.Format == plan.Numbered && isDigit(l.text[0]): // "7:" is an id that lacks its board
+	case l.Kind == 0 && (heading.Match(l.text) || isGoal):
 		l.role = title
-	}
-	if labelsGoal(l.text) {
-		l.err = w.refuseGoal(l.text)
 	}
 }
 
@@ -205,6 +202,17 @@ func (w *window) unwrap(l *line) {
 			return
 		}
 	}
+}
+
+// cutID returns the id with which a line starts, up to a colon or else the first space, and the rest.
+func cutID(text []byte) (id, rest []byte) {
+	for _, colon := range [...]string{":", "："} {
+		if id, rest, found := bytes.Cut(text, []byte(colon)); found {
+			return bytes.TrimSpace(id), bytes.TrimSpace(rest)
+		}
+	}
+	id, rest = cutWord(text)
+	return trimLabel(id), rest
 }
 
 // cutWord returns the first word of text, and the rest from the next word on.

@@ -3,12 +3,11 @@ package stream
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"slices"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // MaxRecord is the size of the largest record.
@@ -28,6 +27,9 @@ var (
 	ErrTooLong = errors.New("the record is larger than 16 MiB")
 	// ErrTooFar ends a look ahead that has gone as far as it may.
 	ErrTooFar = errors.New("the look ahead is at its limit")
+	// ErrEncoding ends a text at the first byte that is none of it.
+	ErrEncoding = errors.New("the bytes are not UTF-8 text; if the file is text, name its encoding with --encoding, " +
+		"such as windows-1252, euc-kr, shift_jis, gbk or utf-16le, and if it is binary, unpack it or export it as CSV or JSON Lines")
 
 	errBomb = errors.New("it unpacks to 128 MiB or millions of lines without the end of a record: refused as a compression bomb")
 )
@@ -38,6 +40,8 @@ type buffer struct {
 	buf     []byte // whole characters
 	partial []byte // the start of a character that a read cut
 	err     error  // what follows buf
+	// size counts all the bytes that were read, and feeds the line feeds among them.
+	size, feeds int64
 
 	guarded    bool  // against bombs
 	barren     int   // bytes read since the last record
@@ -45,7 +49,7 @@ type buffer struct {
 }
 
 // A Text is a place in a file's text. The slices that it returns are valid
-// until it next reads. Bytes that are not UTF-8 are taken for Windows-1252.
+// until it next reads.
 type Text struct {
 	*buffer
 	// Offsets in buf: of the last line, the first unread byte, and the end of a look ahead.
@@ -56,6 +60,9 @@ type Text struct {
 }
 
 const unlimited = math.MaxInt
+
+// NewText returns the Text that r gives as UTF-8.
+func NewText(r io.Reader) *Text { return &Text{buffer: &buffer{src: r}, limit: unlimited} }
 
 // Of returns the Text that holds UTF-8 text and then fails with end.
 func Of(text []byte, end error) *Text {
@@ -90,9 +97,15 @@ func (t *Text) visible() []byte { return t.buf[:min(len(t.buf), t.limit)] }
 // Unread returns what is read but not yet consumed.
 func (t *Text) Unread() []byte { return t.visible()[t.pos:] }
 
-// Skip consumes n unread bytes, and counts some lines among them.
-func (t *Text) Skip(n, lines int) {
-	t.start, t.pos, t.lines, t.afterCR = t.pos+n, t.pos+n, t.lines+int64(lines), false
+// Skip consumes n unread bytes, and counts the line feeds among them.
+func (t *Text) Skip(n int) {
+	if n == 0 {
+		return
+	} else if t.afterCR && t.buf[t.pos] == '\n' {
+		t.lines-- // Line has counted it
+	}
+	t.lines += int64(bytes.Count(t.buf[t.pos:t.pos+n], []byte("\n")))
+	t.start, t.pos, t.afterCR = t.pos+n, t.pos+n, false
 }
 
 // Number returns the number of the last line, counted from 1.
@@ -187,29 +200,39 @@ func (t *Text) read() {
 	if t.guarded && (t.barren > maxBarren || t.lines-t.recordLine > maxBarrenLines) {
 		t.err = errBomb
 	}
-	whole := len(t.buf)
-	for i := max(start, whole-utf8.UTFMax+1); i < whole && t.err == nil; i++ {
-		if !utf8.FullRune(t.buf[i:]) {
-			whole = i
-		}
+	whole := start + validPrefix(t.buf[start:], int(max(headSize-t.size, 0)))
+	t.feeds += int64(bytes.Count(t.buf[start:whole], []byte("\n")))
+	if rest := t.buf[whole:]; utf8.FullRune(rest) || len(rest) > 0 && errors.Is(t.err, io.EOF) {
+		t.err = fmt.Errorf("line %d: %w", t.feeds+1, ErrEncoding)
 	}
-	t.partial = append(t.partial[:0], t.buf[whole:]...)
-	t.buf = append(t.buf[:start], UTF8(t.buf[start:whole])...)
+	t.partial, t.buf, t.size = append(t.partial[:0], t.buf[whole:]...), t.buf[:whole], t.size+int64(whole-start)
 }
 
-// UTF8 returns text itself if it is UTF-8, and else a copy in which each byte
-// that is not has been taken for Windows-1252.
+// headSize is how much of a file's start may hold no zero byte. Further on, one spoils only its record.
+const headSize = 512
+
+// validPrefix returns the length of the whole UTF-8 characters with which text starts, up to any
+// zero among the first head bytes. encoding.UTF8Validator would cost a fifth of the time of reading.
+func validPrefix(text []byte, head int) (n int) {
+	if zero := bytes.IndexByte(text[:min(len(text), head)], 0); zero >= 0 {
+		text = text[:zero]
+	}
+	if utf8.Valid(text) {
+		return len(text)
+	}
+	for {
+		char, size := utf8.DecodeRune(text[n:])
+		if char == utf8.RuneError && size == 1 {
+			return n
+		}
+		n += size
+	}
+}
+
+// UTF8 returns text itself if it is UTF-8, and else a copy with U+FFFD for the bytes that are not.
 func UTF8(text []byte) []byte {
 	if utf8.Valid(text) {
 		return text
 	}
-	dst := make([]byte, 0, 2*len(text))
-	for len(text) > 0 {
-		char, size := utf8.DecodeRune(text)
-		if char == utf8.RuneError && size == 1 {
-			char = charmap.Windows1252.DecodeByte(text[0])
-		}
-		dst, text = utf8.AppendRune(dst, char), text[size:]
-	}
-	return dst
+	return bytes.ToValidUTF8(text, []byte("\ufffd"))
 }

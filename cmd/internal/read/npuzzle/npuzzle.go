@@ -1,4 +1,6 @@
-package source
+// Package npuzzle reads the two forms of sliding puzzles that list where each tile is,
+// and not what each cell holds.
+package npuzzle
 
 import (
 	"bytes"
@@ -10,13 +12,41 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
-// This file has the two forms that list where each tile is, and not what each cell holds.
+// Positions is a size, the cell of each tile from the blank on, and the same for the goal.
+// Lines with words in them are headings.
+var Positions = source.Form{
+	Name: "positions", Why: "a heading under the size says that it lists the tiles' positions",
+	Starts: func(ahead *stream.Text, _ source.Config) bool {
+		return nextIs(ahead, twoSides) && nextIs(ahead, heading)
+	},
+	Open: func(in *stream.Text, _ source.Config) source.Source { return positions{in} },
+}
 
-var number = regexp.MustCompile(`\d+`)
+// PDDL is the n-puzzle problems of planners, with facts such as (at t_4 p_1_2) or (at t4 x2 y1).
+var PDDL = source.Form{
+	Name: "pddl", Why: "it starts as a PDDL problem does",
+	Starts: func(ahead *stream.Text, _ source.Config) bool { return nextIs(ahead, define) },
+	Open:   func(in *stream.Text, _ source.Config) source.Source { return problems{in} },
+}
+
+var (
+	number   = regexp.MustCompile(`\d+`)
+	twoSides = regexp.MustCompile(`^\s*\d\d?\s+\d\d?\s*$`)
+	heading  = regexp.MustCompile(`(?i)positions? (for|of) (each|every|the) tile|tile positions`)
+	define   = regexp.MustCompile(`(?i)^\(\s*define\b`)
+	fact     = regexp.MustCompile(`(?i)\(\s*(at|neighbou?r|adjacent|empty|blank|:goal|not)\b([^()]*)`)
+)
+
+func nextIs(ahead *stream.Text, pattern *regexp.Regexp) bool {
+	line, _ := source.Significant(ahead) // an error stays, and the reader meets it
+	return pattern.Match(line)
+}
 
 func numbersIn(text []byte) (numbers []int) {
 	for _, digits := range number.FindAll(text, 2*solver.MaxPuzzleCells) {
@@ -27,66 +57,61 @@ func numbersIn(text []byte) (numbers []int) {
 }
 
 // addPlaces adds the board in which tile i is in cell places[i], and 0 is the blank.
-func (r *Row) addPlaces(name []byte, places []int, size grid.Shape) {
+func addPlaces(r *source.Row, name []byte, places []int, size grid.Shape) {
 	tiles := slices.Repeat([]int{-1}, len(places))
 	for tile, place := range places {
 		if place < 0 || place >= len(tiles) || tiles[place] >= 0 {
-			r.fail(fmt.Errorf("in the %s, tile %d has no cell of its own", name, tile), nil)
+			r.Fail(fmt.Errorf("in the %s, tile %d has no cell of its own", name, tile), nil)
 			return
 		}
 		tiles[place] = tile
 	}
 	if r.Broken == nil {
-		r.add(name, fmt.Append(nil, slices.Collect(slices.Chunk(tiles, size.Cols))))
+		r.Add(name, fmt.Append(nil, slices.Collect(slices.Chunk(tiles, size.Cols))))
 	}
 }
 
-// positions reads a size, the cell of each tile from the blank on, and the same
-// for the goal. Lines with words in them are headings.
-type positions struct{ lines }
+type positions struct{ in *stream.Text }
 
-func (p *positions) Next(row *Row) error {
-	line, err := p.significant()
-	row.reset(p.in.Number(), true)
+func (p positions) Next(row *source.Row) error {
+	line, err := source.Significant(p.in)
+	row.Reset(p.in.Number(), true)
 	if err != nil {
-		return row.overlong(err)
+		return row.Overlong(err)
 	}
 	sides := numbersIn(line)
 	if len(sides) != 2 || min(sides[0], sides[1]) < 1 || max(sides[0], sides[1], sides[0]*sides[1]) > solver.MaxPuzzleCells {
-		row.fail(errors.New("the line is not the rows and columns of a puzzle"), line)
+		row.Fail(errors.New("the line is not the rows and columns of a puzzle"), line)
 		return nil
 	}
 	size, cells := grid.Shape{Rows: sides[0], Cols: sides[1]}, sides[0]*sides[1]
 	var places []int
 	for len(places) < 2*cells && err == nil {
-		line, err = p.significant()
+		line, err = source.Significant(p.in)
 		if grid.Line(line).Plain {
 			places = append(places, numbersIn(line)...)
 		}
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
-		return row.overlong(err)
+		return row.Overlong(err)
 	} else if len(places) != 2*cells {
-		row.fail(fmt.Errorf("a %s puzzle and its goal take %d positions, but %d follow", size, 2*cells, len(places)), nil)
+		row.Fail(fmt.Errorf("a %s puzzle and its goal take %d positions, but %d follow", size, 2*cells, len(places)), nil)
 		return nil
 	}
-	row.addPlaces(boardName, places[:cells], size)
-	row.addPlaces(goalName, places[cells:], size)
+	addPlaces(row, source.BoardName, places[:cells], size)
+	addPlaces(row, source.GoalName, places[cells:], size)
 	return nil
 }
 
-// problems reads the n-puzzle problems of PDDL: (at t_4 p_1_2) or (at t4 x2 y1).
-type problems struct{ lines }
+type problems struct{ in *stream.Text }
 
-var fact = regexp.MustCompile(`(?i)\(\s*(at|neighbou?r|adjacent|empty|blank|:goal|not)\b([^()]*)`)
-
-func (p *problems) Next(row *Row) error {
+func (p problems) Next(row *source.Row) error {
 	var problem []byte
 	for depth := 0; depth > 0 || len(problem) == 0; {
 		line, err := p.in.Line()
 		line, _, _ = bytes.Cut(line, []byte(";"))
 		if len(problem) == 0 {
-			row.reset(p.in.Number(), true)
+			row.Reset(p.in.Number(), true)
 		}
 		switch {
 		case errors.Is(err, io.EOF) && depth > 0:
@@ -100,14 +125,14 @@ func (p *problems) Next(row *Row) error {
 		}
 	}
 	if err := readProblem(row, problem); err != nil {
-		row.fail(err, problem)
+		row.Fail(err, problem)
 	}
 	return nil
 }
 
 var errNoPuzzle = errors.New("the PDDL is no n-puzzle problem: that puts each tile at a row and a column, at the start and in the goal, and joins only adjacent cells")
 
-func readProblem(row *Row, problem []byte) error {
+func readProblem(row *source.Row, problem []byte) error {
 	var states [2][][]int // a tile, a row and a column for each fact of the start and the goal
 	state, joins, low, high := 0, 0, [2]int{1, 1}, [2]int{}
 	for _, match := range fact.FindAllSubmatch(problem, -1) {
@@ -135,7 +160,7 @@ func readProblem(row *Row, problem []byte) error {
 	if cells < 2 || cells > solver.MaxPuzzleCells || joins != 0 && joins != 2*(2*cells-size.Rows-size.Cols) {
 		return errNoPuzzle
 	}
-	for state, name := range [...][]byte{boardName, goalName} {
+	for state, name := range [...][]byte{source.BoardName, source.GoalName} {
 		// The blank has the cell that the tiles leave.
 		places := slices.Repeat([]int{-1}, cells)
 		places[0] = cells * (cells - 1) / 2
@@ -147,7 +172,7 @@ func readProblem(row *Row, problem []byte) error {
 			places[0] -= place
 			places[n[0]] = place
 		}
-		row.addPlaces(name, places, size)
+		addPlaces(row, name, places, size)
 	}
 	return nil
 }

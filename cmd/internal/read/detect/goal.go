@@ -1,0 +1,180 @@
+package detect
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/fewest/fewest/cmd/internal/read/plan"
+	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/solver"
+)
+
+// This file finds the signs that puzzles were not made for the default goal. Each needs
+// several boards, or two that are plainly a pair, since any one board may be what it seems.
+
+// A Task is a puzzle that is about to be solved towards the default goal.
+type Task struct {
+	solver.Board
+	Line int64
+	// Length is what the record says of its solution, -1 if that there is none, or else NoLength.
+	Length int
+	// Bare is set if the record is nothing but the board, so that it could be a goal.
+	Bare bool
+}
+
+// NoLength is the Length of a Task whose record states none.
+const NoLength = math.MinInt
+
+// Tasks are those of a file, or of many files of one board each.
+type Tasks []Task
+
+func (t *Task) reaches(goal []byte) bool {
+	solvable, _ := solver.Instance{Board: t.Board, Goal: goal}.Solvable()
+	return solvable
+}
+
+// An evidence sums up what some puzzles say of one layout, against the default one.
+type evidence struct {
+	boards, solvable, solvableToLast int
+	labelled, fit, fitLast           int // boards with a length, and those of them that it is possible for
+	// Sums over all tiles: of their distances from their places, of what those would be in a
+	// shuffled board, and of how much nearer they are than to the default goal, also squared.
+	distance, shuffled, gain, gainSquared float64
+}
+
+func (e *evidence) add(t *Task, l solver.Layout) {
+	goal, last := l.Tiles(t.Rows, t.Cols), solver.Last.Tiles(t.Rows, t.Cols)
+	apart := func(a, b int) int {
+		return max(a/t.Cols-b/t.Cols, b/t.Cols-a/t.Cols) + max(a%t.Cols-b%t.Cols, b%t.Cols-a%t.Cols)
+	}
+	here, there := 0, 0
+	for cell, tile := range t.Cells {
+		if tile != 0 {
+			a, b := apart(cell, bytes.IndexByte(goal, tile)), apart(cell, bytes.IndexByte(last, tile))
+			here, there, e.gainSquared = here+a, there+b, e.gainSquared+float64((a-b)*(a-b))
+		}
+	}
+	meanGap := func(side int) float64 { return float64(side*side-1) / float64(3*side) }
+	e.distance, e.gain = e.distance+float64(here), e.gain+float64(there-here)
+	e.shuffled += float64(len(t.Cells)-1) * (meanGap(t.Rows) + meanGap(t.Cols))
+
+	// A move takes one tile one step, so a length is at least the tiles' distance, and as odd or even.
+	tally := func(goal []byte, distance int, solvable, fit *int) {
+		reaches := t.reaches(goal)
+		if reaches {
+			*solvable++
+		}
+		if reaches && t.Length >= distance && (t.Length-distance)%2 == 0 || !reaches && t.Length == -1 {
+			*fit++
+		}
+	}
+	tally(goal, here, &e.solvable, &e.fit)
+	tally(last, there, &e.solvableToLast, &e.fitLast)
+	e.boards++
+	if t.Length != NoLength {
+		e.labelled++
+	}
+}
+
+// sign says how the evidence speaks for the layout, or "" if it does not.
+func (e *evidence) sign(l solver.Layout, sorted bool) string {
+	switch {
+	case e.labelled >= 3 && e.fitLast == e.labelled:
+	case e.labelled >= 3 && e.fit == e.labelled && e.labelled-e.fitLast >= max(2, e.labelled/4):
+		return fmt.Sprintf("%d of %d stated lengths are impossible with the goal last, and none with %s", e.labelled-e.fitLast, e.labelled, l)
+	case sorted || 10*e.solvable < 9*e.boards:
+	case e.boards >= 5 && 10*e.solvableToLast <= e.boards: // five shuffled boards do that once in 32 times
+		return fmt.Sprintf("%d of %d puzzles cannot reach the goal last, but can reach %s", e.boards-e.solvableToLast, e.boards, l)
+	case e.boards >= 3 && e.distance <= 0.8*e.shuffled && e.gain > 3*math.Sqrt(e.gainSquared): // three standard deviations
+		return fmt.Sprintf("the tiles of %d puzzles are much nearer to the goal %s than to last", e.boards, l)
+	}
+	return ""
+}
+
+// AnotherGoal doubts the default goal if the puzzles were probably made for another layout.
+func (tasks Tasks) AnotherGoal() error {
+	if len(tasks) < 3 {
+		return nil
+	}
+	// A sorted list of boards starts with the blank first, whatever its goal.
+	byTiles := func(a, b Task) int { return bytes.Compare(a.Cells, b.Cells) }
+	distinct := slices.CompactFunc(slices.SortedFunc(slices.Values(tasks), byTiles), func(a, b Task) bool { return byTiles(a, b) == 0 })
+	sorted := len(distinct) >= 8 && slices.IsSortedFunc(tasks, byTiles)
+	doubt := new(DoubtError)
+	for _, l := range solver.Layouts() {
+		var e evidence
+		for i := range distinct {
+			e.add(&distinct[i], l)
+		}
+		if sign := e.sign(l, sorted); sign != "" {
+			doubt.Cause, doubt.Choices = "the goal is probably not last: "+sign, append(doubt.Choices, towardsLayout(l, tasks[0].Line, tasks[0].Board))
+		}
+	}
+	if doubt.Choices == nil {
+		return nil
+	}
+	doubt.Choices = append(doubt.Choices, towardsLayout(solver.Last, tasks[0].Line, tasks[0].Board))
+	return doubt
+}
+
+// IsPairs reports whether the records could be starts that are each followed by the same goal.
+func (s *Sample) IsPairs() bool {
+	if len(s.Tasks) != s.records || s.records%2 != 0 {
+		return false
+	}
+	for pair := range slices.Chunk(s.Tasks, 2) {
+		start, goal := &pair[0], &pair[1]
+		if !start.Bare || !goal.Bare || start.Rows != goal.Rows || start.Cols != goal.Cols || !bytes.Equal(goal.Cells, s.Tasks[1].Cells) ||
+			bytes.Equal(start.Cells, goal.Cells) || !start.reaches(goal.Cells) && !isLayout(goal.Board) {
+			return false
+		}
+	}
+	return s.records > 0
+}
+
+// doubtPairs needs more than two boards that can reach each other, as any two solvable ones can.
+func (s *Sample) doubtPairs() error {
+	if !s.IsPairs() {
+		return nil
+	}
+	start, goal := &s.Tasks[0], &s.Tasks[1]
+	if !isLayout(goal.Board) && (s.records == 2 && start.reaches(nil) || s.records > 2 && bytes.Equal(start.Cells, s.Tasks[2].Cells)) {
+		return nil
+	}
+	flags := plan.Plan{GoalField: plan.SecondGrid}
+	if !s.IsText() {
+		flags.Format = plan.Grids
+	}
+	return &DoubtError{"every second board may be the goal of the one before", []Choice{
+		towards(flags, start.Line, start.Board, goal.Cells), towardsLayout(solver.Last, start.Line, start.Board),
+	}}
+}
+
+func isLayout(board solver.Board) bool {
+	return slices.ContainsFunc(solver.Layouts(), func(l solver.Layout) bool { return bytes.Equal(board.Cells, l.Tiles(board.Rows, board.Cols)) })
+}
+
+// DoubtLabel is for a goal that stands beside the puzzles. Its label may lack it, as a heading does.
+func (s *Sample) DoubtLabel(label string, goal grid.Goal) error {
+	t := &s.Tasks[0]
+	doubt := &DoubtError{Cause: fmt.Sprintf("%.80q stands beside the records and may be their goal; give that with --goal or --goal-file", label)}
+	if tiles, err := goal.Tiles(grid.Shape{Rows: t.Rows, Cols: t.Cols}); err == nil && tiles != nil {
+		flags := plan.Plan{Goal: cmp.Or(string(goal.Layout), fmt.Sprint(tiles))}
+		doubt.Choices = append(doubt.Choices, towards(flags, t.Line, t.Board, tiles))
+	}
+	if s.IsText() {
+		doubt.Choices = append(doubt.Choices, Choice{plan.Plan{GoalField: plan.SecondGrid}, "every second board is the goal of the one before"})
+	}
+	doubt.Choices = append(doubt.Choices, towardsLayout(solver.Last, t.Line, t.Board))
+	return doubt
+}
+
+// DoubtFile is for an input among whose files is one board with the name of a goal.
+func (t *Task) DoubtFile(path string, goal solver.Board) error {
+	return &DoubtError{fmt.Sprintf("by its name, %q is a goal and no task; if each start has its own, solve them one at a time", path), []Choice{
+		towards(plan.Plan{GoalFile: path}, t.Line, t.Board, goal.Cells), towardsLayout(solver.Last, t.Line, t.Board),
+	}}
+}

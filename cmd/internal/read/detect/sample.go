@@ -1,0 +1,139 @@
+package detect
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/fewest/fewest/cmd/internal/read/field"
+	"github.com/fewest/fewest/cmd/internal/read/plan"
+	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/solver"
+)
+
+// SampleSize is how many records settle what the first one leaves open.
+const SampleSize = 100
+
+// A Sample judges a plan by the first records that it gives.
+type Sample struct {
+	*Found
+	records, invalid int
+	// misfits counts the invalid records that are not even like a board. The first of them is kept.
+	misfits int
+	misfit  source.Row
+	why     string
+	first   source.Row
+	Tasks
+}
+
+// Add takes the next record. If it has no valid board, invalid says why, and isLike whether it is like one.
+func (s *Sample) Add(row *source.Row, invalid string, isLike bool) {
+	s.records++
+	if s.records == 1 {
+		s.first = row.Clone()
+	}
+	if invalid == "" {
+		return
+	}
+	s.invalid++
+	if !isLike {
+		s.misfits++
+	}
+	if s.invalid == 1 || !isLike && s.misfits == 1 {
+		s.misfit, s.why = row.Clone(), invalid
+	}
+}
+
+// IsSuspect reports whether no record so far has borne out a plan that was guessed.
+func (s *Sample) IsSuspect() bool { return s.misfits == s.records && !s.Stated && !s.Independent }
+
+// Doubt returns the reason not to trust the plan, if the records give one.
+func (s *Sample) Doubt() error {
+	if s.isMisread() {
+		return s.misreading()
+	} else if s.Independent {
+		return nil
+	}
+	return cmp.Or(s.doubtPairs(), s.AnotherGoal())
+}
+
+// isMisread tells a wrong plan from a file with some bad rows. A plan that the
+// user or a field's name has stated is wrong only if nothing at all fits it.
+func (s *Sample) isMisread() bool {
+	const few, many = 3, 10
+	switch n := s.records; {
+	case s.Independent:
+		return !s.Stated && n >= many && s.misfits == n
+	case s.Stated:
+		return n >= few && s.misfits == n
+	case s.IsText() && s.misfits > 1 && 3*s.misfits > n: // as when each board has a line of something else
+		return true
+	case s.invalid == n && n >= few, 2*s.invalid > n && n >= many:
+		return true
+	}
+	return 2*s.misfits > s.records
+}
+
+func (s *Sample) misreading() error {
+	text := s.misfit.Raw
+	if v := new(field.Named(s.BoardName())).Pick(&s.misfit); v.Data != nil {
+		text = v.Text(new([]byte))
+	}
+	doubt := &DoubtError{Cause: fmt.Sprintf("read as %s, %d of %d records hold no board. Line %d is %s: %s",
+		s.Format, s.invalid, s.records, s.misfit.Line, quote(text), s.why)}
+	if !s.IsText() && len(s.Names) > 0 {
+		doubt.Cause += ". The fields are " + quoteAll(s.Names)
+	}
+	if doubt.Choices = slices.Concat(s.patternFor(&s.first), s.patternFor(&s.misfit)); len(doubt.Choices) > 0 {
+		doubt.Choices = doubt.Choices[:1]
+	} else {
+		doubt.Cause += ". --board-pattern, --board-field, --format, --delimiter, --shape or --blank may find the boards"
+	}
+	if s.invalid < s.records {
+		keep := plan.Plan{BoardField: s.BoardField, Format: s.Format}
+		doubt.Choices = append(doubt.Choices, Choice{keep, "each such record is an invalid row"})
+	}
+	return doubt
+}
+
+// usualPatterns match a list of lists, a list, a string of digits, a line of numbers and a block of walls.
+var usualPatterns = []string{
+	`\[\s*\[[^][]*\](?:[\s,]*\[[^][]*\])*\s*\]`, `[[(][^][()]{17,}[])]`, `\b\d{9}\b`, `\d+(?:[ ,]+\d+){8,}`, `^#.*#(?:\n#.*#){2,}`,
+}
+
+// patternFor offers a --board-pattern that finds a board in some field of a row.
+func (s *Sample) patternFor(row *source.Row) []Choice {
+	values := row.Fields[:min(len(row.Fields), maxPaths)]
+	if row.Broken != nil && s.IsText() {
+		row.Add(source.BoardName, row.Raw)
+		values = row.Fields
+	}
+	for _, pattern := range usualPatterns {
+		boards := s.Boards()
+		boards.Pattern = regexp.MustCompile("(?m)" + pattern)
+		for _, member := range values {
+			flags := plan.Plan{BoardPattern: pattern}
+			if !s.IsText() {
+				flags.BoardField = string(member.Name)
+			}
+			if board, err := boards.Find(field.Value{Data: member.Value, Plain: row.Plain}); err == nil && s.Pattern == nil {
+				return []Choice{{flags, lineIs(row.Line, board)}}
+			}
+		}
+	}
+	return nil
+}
+
+// DoubtGame is for a record that is a valid board of two games.
+func (f *Found) DoubtGame(row *source.Row) error {
+	doubt := &DoubtError{Cause: "a board could be of two games"}
+	for _, kind := range solver.Kinds() {
+		boards, sel := f.Boards(), field.Named(f.BoardName())
+		boards.Game = kind
+		if board, err := boards.Find(sel.Pick(row)); err == nil && board.Kind == kind {
+			doubt.Choices = append(doubt.Choices, Choice{plan.Plan{Game: kind.String()}, lineIs(row.Line, board)})
+		}
+	}
+	return doubt
+}

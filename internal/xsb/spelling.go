@@ -1,0 +1,27 @@
+package xsb
+
+import "github.com/fewest/fewest/solver"
+
+// Spelling reads a level wherever a board may stand. Its symbols are as ParseSymbols takes them.
+type Spelling struct{}
+
+// Kind returns the game.
+func (Spelling) Kind() solver.Kind { return solver.Sokoban }
+
+// Check says why a text is not symbols.
+func (Spelling) Check(symbols string) error {
+	_, err := ParseSymbols(symbols)
+	return err
+}
+
+// Claims reports whether a text is meant as a level. In symbols of the user's own, any may be.
+func (Spelling) Claims(text []byte, symbols string) bool { return symbols != "" || Resembles(text) }
+
+// Read is Symbols.Board.
+func (Spelling) Read(text []byte, symbols string) (solver.Board, error) {
+	s, err := ParseSymbols(symbols)
+	if err != nil {
+		return solver.Board{}, err
+	}
+	return s.Board(text)
+}
