@@ -1,7 +1,12 @@
 package e2e
 
 import (
+	"bufio"
+	"bytes"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -17,6 +22,7 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 		"puzzle --shape 4x4 --length 14-21",
 		"puzzle --shape 5x5 --length 18 --goal snail",
 		"marble --reds 2 --length 3-6",
+		"marble --shape 5x5 --length 3 --climb --minimal --walls 0.1",
 	} {
 		gen := func(flags string) string {
 			return output(t, "", strings.Fields(fmt.Sprintf("gen %s --count %d %s", order, count, flags))...)
@@ -30,5 +36,43 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 		if !strings.Contains(summary, fmt.Sprintf(`"optimal":%d,`, count)) || !strings.Contains(summary, `"repeated":0,`) {
 			t.Errorf("grading the boards of gen %s gives %s", order, summary)
 		}
+	}
+}
+
+func TestAKilledGenResumesToTheSameBytes(t *testing.T) {
+	for name, order := range map[string]string{
+		"out.jsonl": "marble --length 2-12 --count 1500 --unsolvable 0.1 --split test=0.1",
+		"out.csv":   "puzzle --length 15-20 --count 3000 --notation tile",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			out, whole := filepath.Join(t.TempDir(), name), filepath.Join(t.TempDir(), name)
+			gen := func(path, flags string) []string {
+				return append(strings.Fields("gen "+order+" "+flags), "-o", path)
+			}
+			// The run cannot finish, since it blocks on its log once that is no longer read.
+			p := command(t, gen(out, "--log-results")...)
+			log, err := p.StderrPipe()
+			check(t, errors.Join(err, p.Start()))
+			for lines := bufio.NewScanner(log); lines.Scan(); {
+				if text, _ := os.ReadFile(out); bytes.Count(text, []byte("\n")) > 2 {
+					break
+				}
+			}
+			check(t, p.Process.Kill())
+			_ = p.Wait()
+			check(t, os.Truncate(out, int64(len(readFile(t, out))-7)))
+
+			for flags, refusal := range map[string]string{"": "--resume", "--resume --seed 1": "--seed", "--resume --prompt": "--prompt"} {
+				if got := run(t, "", gen(out, flags)...); got.status != 2 || !strings.Contains(got.stderr, refusal) {
+					t.Errorf("with %q the exit status is %d: %s", flags, got.status, got.stderr)
+				}
+			}
+			output(t, "", gen(whole, "")...)
+			for range 2 { // the second time the file is finished
+				output(t, "", gen(out, "--resume")...)
+				sameLines(t, readFile(t, out), readFile(t, whole))
+			}
+		})
 	}
 }

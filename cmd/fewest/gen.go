@@ -1,17 +1,13 @@
 package main
 
 import (
-	"context"
-	"errors"
-	"io"
+	"bytes"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/cmd/internal/games/marble"
 	"github.com/fewest/fewest/cmd/internal/games/puzzle"
-	"github.com/fewest/fewest/cmd/internal/gen"
-	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/cmd/internal/games/sokoban"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -23,9 +19,11 @@ func (a *app) genCommand() *cobra.Command {
 			"give the same bytes with any number of workers. If it cannot make all that is\n" +
 			"asked for, it writes what there is, says why, and exits with status 3.",
 		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error { return usagef("name a game: gen puzzle or gen marble") },
+		RunE: func(*cobra.Command, []string) error {
+			return usagef("name a game: gen puzzle, gen marble or gen sokoban")
+		},
 	}
-	cmd.AddCommand(a.genPuzzleCommand(), a.genMarbleCommand())
+	cmd.AddCommand(a.genPuzzleCommand(), a.genMarbleCommand(), a.genSokobanCommand())
 	return cmd
 }
 
@@ -45,7 +43,10 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.generate(cmd.Context(), flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal, Scramble: flags.scramble.Range})
+			if usual := (shapeFlag{3, 3}); flags.run.Output.Judge != 0 && (flags.shape != usual || !bytes.Equal(goal, solver.Last.Tiles(3, 3))) {
+				return usagef("the boards of --judge are 3x3, with the goal last")
+			}
+			return a.generate(cmd, flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal, Scramble: flags.scramble.Range})
 		},
 	}
 	cmd.Flags().StringVar(&flags.goal, "goal", string(solver.Last), "the `goal`: last, first, snail or a board")
@@ -53,6 +54,7 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 	cmd.Flags().Var(&flags.scramble, "scramble", "make each board by N, or `N-M`, random moves from the goal")
 	complete(cmd, "goal", "last", "first", "snail")
 	flags.register(cmd)
+	flags.registerJudge(cmd, "1525")
 	return cmd
 }
 
@@ -65,11 +67,18 @@ func (a *app) genMarbleCommand() *cobra.Command {
 		Long:  "The boards are uniform over the solvable ones with these numbers of each cell.",
 		Example: `  fewest gen marble --count 1000
   fewest gen marble --shape 10x10 --border --length 1-10 --count 500
-  fewest gen marble --shape 6x6 --walls 0.15 --reds 2 --blues 2 --holes 2 --length 8`,
+  fewest gen marble --shape 6x6 --walls 0.15 --reds 2 --blues 2 --holes 2 --length 8
+  fewest gen marble --shape 10x10 --length 50 --climb --minimal`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			game.Rows, game.Cols = flags.shape.rows, flags.shape.cols
-			return a.generate(cmd.Context(), flags, game)
+			if flags.run.Output.Judge != 0 {
+				game.Border = game.Border || !cmd.Flags().Changed("border")
+				if !game.FitsContest() {
+					return usagef("the boards of --judge are from 3x3 to 10x10, with a border, one red, one blue and one hole")
+				}
+			}
+			return a.generate(cmd, flags, game)
 		},
 	}
 	cmd.Flags().Float64Var(&game.Walls, "walls", 0.2, "`share` of the cells that are walls, not counting a border")
@@ -77,89 +86,31 @@ func (a *app) genMarbleCommand() *cobra.Command {
 	cmd.Flags().IntVar(&game.Reds, "reds", 1, "red marbles")
 	cmd.Flags().IntVar(&game.Blues, "blues", 1, "blue marbles")
 	cmd.Flags().IntVar(&game.Holes, "holes", 1, "holes")
+	flags.registerWalled(cmd)
 	flags.register(cmd)
+	flags.registerJudge(cmd, "13459", "13460", "15644", "15653")
 	return cmd
 }
 
-func (a *app) generate(ctx context.Context, f genFlags, game gen.Game) error {
-	if err := game.Validate(); err != nil {
-		return usageError{err}
+func (a *app) genSokobanCommand() *cobra.Command {
+	flags := genFlags{shape: shapeFlag{8, 8}}
+	var game sokoban.Sampler
+	cmd := &cobra.Command{
+		Use:   "sokoban",
+		Short: "Make Sokoban levels",
+		Long:  "Each level has a border, and is made by pulling its boxes off their goals.",
+		Example: `  fewest gen sokoban --count 1000
+  fewest gen sokoban --shape 6x6 --boxes 1 --length 1-10 --count 500 --prompt
+  fewest gen sokoban --shape 10x10 --boxes 4 --walls 0.4 --length 100 --climb`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			game.Rows, game.Cols = flags.shape.rows, flags.shape.cols
+			return a.generate(cmd, flags, game)
+		},
 	}
-	err := f.complete()
-	if err != nil {
-		return err
-	}
-	order := gen.Order{
-		Game: game, Count: f.count, Lengths: f.length.Lengths, Seed: f.seed, Patience: f.patience, Excluded: new(gen.Set),
-		Unlabelled: f.run.Output.Unlabelled, Unique: f.unique,
-	}
-	if f.run.file.Inputs, err = a.exclude(ctx, f, order.Excluded); err != nil {
-		return err
-	}
-	out, err := a.openOutput(ctx, f.run, nil)
-	if err != nil {
-		return err
-	}
-	out.Summary.Goal = f.goal
-	var shortfalls []gen.Shortfall
-	makeBoards := func(p *producer.Producer) (err error) {
-		defer a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), int64(f.count) })()
-		shortfalls, err = gen.Make(ctx, p, order, out)
-		return err
-	}
-	if order.Unlabelled {
-		err = makeBoards(nil)
-	} else {
-		err = a.withFleet(ctx, f.fleet, f.run.Producer(), makeBoards)
-	}
-	err = a.finish(out, err)
-	if err != nil || len(shortfalls) == 0 {
-		return err
-	}
-	for _, shortfall := range shortfalls {
-		a.log.Warn().Msg(shortfall.String())
-	}
-	return errUnanswered
-}
-
-// exclude adds the boards of --exclude to a set, and returns the files that it
-// read. A record without a board is an error, since it could hide an overlap.
-func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []string, err error) {
-	if len(f.exclude) == 0 {
-		return nil, nil
-	}
-	options := read.Options{Plan: read.Plan{BoardField: f.boardField}}
-	if f.shape.rows != f.shape.cols {
-		options.Shape = f.shape.String() // for flat boards, which are otherwise square
-	}
-	reader, err := a.openInput(ctx, f.exclude, options)
-	if err != nil {
-		return nil, err
-	}
-	err = scanRecords(ctx, reader, func(record *read.Record) error {
-		if record.Invalid != "" {
-			return usagef("--exclude: %s, line %d: %s", record.File, record.Line, record.Invalid)
-		}
-		set.Add(record.Instance.Board)
-		return nil
-	})
-	return reader.Files(), err
-}
-
-// scanRecords visits each record until visit fails. It ends the scan early by returning io.EOF.
-func scanRecords(ctx context.Context, reader *read.Reader, visit func(*read.Record) error) error {
-	_, err := interruptibly(ctx, func() (record *read.Record, err error) {
-		defer reader.Close()
-		for record = new(read.Record); err == nil; {
-			err = reader.Read(record)
-			if err == nil {
-				err = visit(record)
-			}
-		}
-		return record, err
-	})
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
+	cmd.Flags().IntVar(&game.Boxes, "boxes", 2, "boxes, and so goals")
+	cmd.Flags().Float64Var(&game.Walls, "walls", 0.2, "`share` of the cells inside the border that are walls")
+	flags.registerWalled(cmd)
+	flags.register(cmd)
+	return cmd
 }

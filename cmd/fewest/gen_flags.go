@@ -2,25 +2,29 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/cmd/internal/gen"
+	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/parse"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// genFlags are those of both games' generators.
+// genFlags are those of every game's generator.
 type genFlags struct {
+	order      gen.Order
 	shape      shapeFlag
 	goal       string // of puzzles
-	count      int
 	length     lengthsFlag
 	scramble   rangeFlag // of puzzles
-	unique     bool
-	seed       uint64
-	patience   int
+	split      string
 	exclude    []string
 	boardField string
 	run        runFlags
@@ -28,16 +32,20 @@ type genFlags struct {
 }
 
 func (f *genFlags) register(cmd *cobra.Command) {
-	flags := cmd.Flags()
+	flags, order := cmd.Flags(), &f.order
 	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
-	flags.IntVar(&f.count, "count", 10, "boards to make")
+	flags.IntVar(&order.Count, "count", 10, "boards to make")
 	flags.Var(&f.length, "length", "moves in the shortest solution: N, or a `list` such as 5,10,20-22 to spread the boards evenly (default: any)")
-	flags.BoolVar(&f.unique, "unique", false, "make only boards that have exactly one shortest solution")
-	flags.Uint64Var(&f.seed, "seed", 0, "another seed gives other boards")
-	flags.IntVar(&f.patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
+	flags.BoolVar(&order.Unique, "unique", false, "make only boards that have exactly one shortest solution")
+	flags.Float64Var(&order.Unsolvable, "unsolvable", 0, "`share` of the boards that have no solution")
+	flags.BoolVar(&order.EachState, "each-state", false, "write a row for each distinct state along the solutions, with its own length")
+	flags.StringVar(&f.split, "split", "", "add the field split by these `shares`, such as test=0.1,valid=0.1; the rest is train")
+	flags.Uint64Var(&order.Seed, "seed", 0, "another seed gives other boards")
+	flags.IntVar(&order.Patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
 	f.run.registerFile(cmd)
+	flags.BoolVar(&f.run.file.Resume, "resume", false, "go on with the unfinished run in -o")
 	f.run.registerFormat(cmd)
 	f.run.registerMoves(cmd)
 	f.run.registerAnalyze(cmd)
@@ -46,22 +54,95 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	f.run.registerSearch(cmd)
 }
 
-// complete fills in what the flags leave open, and checks them.
-func (f *genFlags) complete() error {
+// registerWalled adds the flags that need a gen.Walled game.
+func (f *genFlags) registerWalled(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.order.Climb, "climb", false, "reach a rare --length by changing boards that came close; not uniform")
+	cmd.Flags().BoolVar(&f.order.Minimal, "minimal", false, "take out each wall that does not change the solution, and leave no floor sealed off")
+}
+
+func (f *genFlags) registerJudge(cmd *cobra.Command, problems ...string) {
+	cmd.Flags().IntVar(&f.run.Output.Judge, "judge", 0, "print the boards as the input of this Baekjoon `problem`: "+strings.Join(problems, ", "))
+	complete(cmd, "judge", problems...)
+}
+
+// complete fills in what the flags leave open for a game, and checks them.
+func (f *genFlags) complete(kind solver.Kind) error {
+	order, output := &f.order, &f.run.Output
+	order.Lengths, order.Unlabelled, order.Analyze, output.Instances = f.length.Lengths, output.Unlabelled, output.Analyze, true
+	problem, err := read.ProblemOf(output.Judge)
 	switch {
-	case f.count < 1:
-		return usagef("--count is 1 or more, not %d", f.count)
-	case f.length.Lengths != nil && (f.run.Output.Unlabelled || f.scramble.Range != nil):
+	case err != nil:
+		return usageError{err}
+	case order.Count < 1:
+		return usagef("--count is 1 or more, not %d", order.Count)
+	case !(order.Unsolvable >= 0 && order.Unsolvable <= 1):
+		return usagef("--unsolvable is a share of the boards, from 0 to 1, not %v", order.Unsolvable)
+	case order.Lengths != nil && (order.Unlabelled || f.scramble.Range != nil):
 		return usagef("--length chooses boards by their proved length, so it does not go with --unlabelled or --scramble")
-	case f.run.Output.Unlabelled && f.run.Output.States:
-		return usagef("--states needs the moves, which --unlabelled leaves out")
-	case f.run.Output.Unlabelled && (f.unique || f.run.Output.Analyze):
-		return usagef("--unique and --analyze need a search, which --unlabelled leaves out")
-	case f.patience < 0:
+	case order.Unlabelled && (output.States || order.EachState):
+		return usagef("--states and --each-state need the moves, which --unlabelled leaves out")
+	case order.Unlabelled && (order.Unique || order.Analyze || order.Unsolvable > 0):
+		return usagef("--unique, --analyze and --unsolvable need a search, which --unlabelled leaves out")
+	case order.Climb && order.Lengths == nil:
+		return usagef("--climb needs a --length to climb to")
+	case order.Patience < 0:
 		return usagef("--patience cannot be negative")
+	case output.Judge != 0 && problem.Kind != kind:
+		return usagef("--judge %d is a problem for gen %s", output.Judge, problem.Kind)
+	case output.Judge != 0 && f.split != "":
+		return usagef("--judge prints only the boards, so it does not go with --split")
 	}
-	f.run.Output.Instances = true
+	if err := f.addFields(kind); err != nil {
+		return err
+	}
 	return f.run.complete()
+}
+
+// addFields adds those that say how a row's moves are spelled, and which split it is in.
+func (f *genFlags) addFields(kind solver.Kind) error {
+	output := &f.run.Output
+	var values []string
+	if notation := kind.Notation(output.Notation); notation != kind.Notations()[0] && output.Judge == 0 {
+		output.Extra, values = append(output.Extra, write.Column{Name: "notation"}), append(values, notation.Name)
+	}
+	f.order.Extra = func(solver.Instance) []string { return values }
+	if f.split == "" {
+		return nil
+	}
+	splits, err := gen.ParseSplits(f.split)
+	if err != nil {
+		return usagef("--split: %w", err)
+	}
+	output.Extra = append(output.Extra, write.Column{Name: "split"})
+	f.order.Extra = func(in solver.Instance) []string { return append(slices.Clip(values), splits.Of(in)) }
+	return nil
+}
+
+// producer asks for the first solution even where the rows leave it out, if they depend on it.
+func (f *genFlags) producer() producer.Config {
+	config := f.run.Producer()
+	config.LengthOnly = config.LengthOnly && !f.order.Minimal && !f.order.EachState
+	return config
+}
+
+// resumeOptions returns all that the rows depend on: the game, the excluded
+// boards, and each flag but those that say where and how fast to work.
+func (f *genFlags) resumeOptions(cmd *cobra.Command) map[string]string {
+	options := map[string]string{"game": cmd.Name(), "output-format": f.run.Output.Format, "exclude": fmt.Sprintf("%016x", f.order.Excluded.Digest())}
+	for _, name := range []string{
+		"shape", "count", "length", "unique", "unsolvable", "each-state", "split", "seed", "patience", "climb", "minimal",
+		"goal", "unlabelled", "scramble", "walls", "border", "reds", "blues", "holes", "boxes", "raw-csv",
+	} {
+		if flag := cmd.Flags().Lookup(name); flag != nil {
+			options[name] = flag.Value.String()
+		}
+	}
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if groupOf(cmd, flag) == resultFlags {
+			options[flag.Name] = flag.Value.String()
+		}
+	})
+	return options
 }
 
 func (f *genFlags) goalTiles() ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -13,17 +14,27 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A Sampler proposes candidates in rounds. The calls of Propose and those of
-// Observe are on two goroutines, but a slot is proposed before it is observed,
-// and a round ends before the next is planned.
+// A Sampler proposes candidates in rounds. Unless it is a Learner, they are the same however they are cut into rounds.
 type Sampler interface {
 	// Plan starts a round and returns its number of slots, or 0 if no board is left.
 	Plan(Progress) int
 	// Propose returns a candidate that is good until the next call.
 	Propose(slot int) solver.Instance
-	// Observe hears how a candidate ended.
-	Observe(slot int, board solver.Board, result solver.Result)
 }
+
+// A Learner is a Sampler that hears how its candidates end. The calls of Propose and those of Observe are on
+// two goroutines, but a slot is proposed before it is observed, and a round ends before the next is planned.
+type Learner interface {
+	Sampler
+	// Observe calls offer if the candidate may be kept, and offer reports whether it was.
+	Observe(slot int, board solver.Board, result solver.Result, offer func() bool)
+}
+
+// Endless has the Plan of a Sampler that never runs out.
+type Endless struct{}
+
+// Plan implements Sampler.
+func (Endless) Plan(p Progress) int { return p.Forecast() }
 
 // Progress counts the candidates of one call of Collect.
 type Progress struct {
@@ -43,6 +54,7 @@ func (p Progress) Forecast() int {
 type collector struct {
 	*Run
 	sampler Sampler
+	learner Learner // the sampler, or nil
 	lengths Range
 	// patience is the number of candidates in a row that may bring nothing.
 	patience int
@@ -50,7 +62,11 @@ type collector struct {
 	Progress
 	sinceKept                 int // candidates since the last that was kept
 	slots, proposed, observed int // of this round
-	outcome                   run.Outcome
+	// held has the boards of this round that need more searches before they are written.
+	held []run.Outcome
+
+	began   time.Time
+	earlier []quota // as they were then
 }
 
 // errEnough ends a round whose other candidates do not matter.
@@ -64,26 +80,47 @@ func (e *unprovedError) Error() string {
 		e.result.Status, e.result.Error)
 }
 
+// NoMore is the reason for a shortfall that is proved.
+const NoMore = "no more exist"
+
 // Collect fills or abandons the quotas of some lengths.
 func (r *Run) Collect(ctx context.Context, s Sampler, lengths Range, patience int) error {
 	c := &collector{Run: r, sampler: s, lengths: lengths, patience: patience}
+	c.learner, _ = s.(Learner)
 	c.Missing = r.quotas.missing(lengths)
+	if err := c.catchUp(ctx); err != nil {
+		return err
+	}
+	c.startClock()
 	for !c.over() {
 		c.slots, c.proposed, c.observed = s.Plan(c.Progress), 0, 0
 		if c.slots == 0 {
 			r.quotas.abandon(lengths, NoMore)
 			break
 		}
-		if err := c.round(ctx); err != nil && !errors.Is(err, errEnough) {
+		if err := c.round(ctx); err != nil {
 			return err
 		}
+		c.tryLaterLengths(ctx)
 	}
 	r.quotas.abandon(lengths, fmt.Sprintf("no new one among %s candidates in a row (see --patience)", humanize.Comma(int64(patience))))
 	return nil
 }
 
-// round passes a round's candidates through the workers, or straight on if they need no label.
+// round writes what a round's candidates bring, even if one of them stops the run.
 func (c *collector) round(ctx context.Context) error {
+	err := c.label(ctx)
+	if errors.Is(err, errEnough) {
+		err = nil
+	}
+	if _, stopped := errors.AsType[*unprovedError](err); err == nil || stopped {
+		return errors.Join(c.writeHeld(ctx), err)
+	}
+	return err
+}
+
+// label passes a round's candidates through the workers, or straight on if they need no label.
+func (c *collector) label(ctx context.Context) error {
 	if !c.Unlabelled {
 		return c.producer.Run(ctx, c, c)
 	}
@@ -94,11 +131,9 @@ func (c *collector) round(ctx context.Context) error {
 			return err
 		}
 	}
+	c.forecast()
 	return ctx.Err()
 }
-
-// NoMore is the reason for a shortfall that is proved.
-const NoMore = "no more exist"
 
 func (c *collector) over() bool { return c.Missing == 0 || c.sinceKept >= c.patience }
 
@@ -116,57 +151,101 @@ func (c *collector) propose(row *producer.Row) {
 	c.proposed++
 }
 
-func (c *collector) Write(answer *producer.Answer) error {
+func (c *collector) Write(answer *producer.Answer) (err error) {
 	if !answer.Result.Status.Answered() && !c.Unlabelled {
 		return &unprovedError{answer.Result}
 	}
-	c.sampler.Observe(c.observed, answer.Row.Instance.Board, answer.Result)
-	c.observed++
 	c.Tried++
 	c.sinceKept++
-	if err := c.keep(answer); err != nil {
-		return err
+	if c.learner == nil {
+		_, err = c.keep(answer)
+	} else {
+		err = c.observe(answer)
 	}
-	if c.over() {
+	c.observed++
+	// A board may yet be dropped as not minimal. The next round must then find the sampler in a
+	// known state, which it is not if this one ends while candidates are being proposed.
+	if err == nil && c.over() && !c.Minimal {
 		return errEnough
 	}
-	return nil
+	return err
 }
 
-// keep writes a candidate, if it is wanted and new.
-func (c *collector) keep(answer *producer.Answer) error {
-	q := c.quotaFor(answer.Result.Length())
-	if q == nil || c.Unique && answer.Result.Solutions != 1 {
-		return nil
-	}
-	if isNew := c.Excluded.Add(answer.Row.Instance.Board); !isNew {
-		return nil
-	}
-	q.made++
-	c.Kept, c.Missing, c.sinceKept = c.Kept+1, c.Missing-1, 0
-	return c.write(answer)
+func (c *collector) observe(answer *producer.Answer) (err error) {
+	c.learner.Observe(c.observed, answer.Row.Instance.Board, answer.Result, func() (kept bool) {
+		kept, err = c.keep(answer)
+		return kept
+	})
+	return err
 }
 
-// quotaFor returns the quota that has room for a board of this length, if any has.
+func (c *collector) Flush() error {
+	c.forecast()
+	return c.rows.out.Flush()
+}
+
+// keep writes or holds a candidate, if it is wanted and new.
+func (c *collector) keep(answer *producer.Answer) (kept bool, err error) {
+	q, result := c.quotaFor(answer.Result.Length()), &answer.Result
+	if q == nil || c.Unique && result.Solutions > 1 || !c.Minimal && !c.Excluded.Add(answer.Row.Instance.Board) {
+		return false, nil
+	}
+	c.count(q, 1)
+	board := run.Outcome{Result: *result, Batch: answer.Batch, Worker: answer.Worker}
+	board.Record.Instance = answer.Row.Instance
+	board.Record.Instance.Limit = solver.Limit{} // it only cut the search short
+	if !c.Minimal {
+		c.sinceKept = 0
+	}
+	if !c.Minimal && !c.EachState {
+		return true, c.rows.write(&board)
+	}
+	board.Record.Instance = board.Record.Instance.Copy()
+	c.held = append(c.held, board)
+	return true, nil
+}
+
+func (c *collector) count(q *quota, boards int) {
+	q.made += boards
+	c.Kept, c.Missing = c.Kept+max(boards, 0), c.Missing-boards
+}
+
+// quotaOf returns the quota that takes boards of this length, if any does. No solution is the length -1.
+func (c *collector) quotaOf(length int) *quota {
+	switch {
+	case c.Unlabelled, c.quotas.unsolvable && length < 0:
+		return &c.quotas.each[0]
+	case c.quotas.unsolvable, length < c.lengths.Min, length > c.lengths.Max:
+		return nil
+	}
+	return &c.quotas.within(Range{length, length})[0]
+}
+
+// quotaFor is quotaOf, if that quota has room.
 func (c *collector) quotaFor(length int) *quota {
-	if c.Unlabelled {
-		length = c.lengths.Min // any, as one quota takes them all
-	}
-	if length < c.lengths.Min || length > c.lengths.Max {
-		return nil
-	}
-	if q := &c.quotas.within(Range{length, length})[0]; q.missing() > 0 {
+	if q := c.quotaOf(length); q != nil && q.missing() > 0 {
 		return q
 	}
 	return nil
 }
 
-func (c *collector) write(answer *producer.Answer) error {
-	record := &c.outcome.Record
-	id := fmt.Appendf(record.ID[:0], `"%s-%016x"`, answer.Row.Instance.Kind, fingerprint(answer.Row.Instance.Board))
-	c.outcome.Fill(answer)
-	record.ID, record.Instance.Limit = id, solver.Limit{} // the limit only cut the search short
-	return c.out.Write(&c.outcome)
+func (c *collector) writeHeld(ctx context.Context) (err error) {
+	boards := c.held
+	if c.held = nil; len(boards) == 0 {
+		return nil
+	}
+	made := boards
+	if c.Minimal {
+		made, err = c.minimal(ctx, boards)
+	}
+	if c.EachState && err == nil {
+		made, err = c.states(ctx, made)
+	}
+	for i := 0; i < len(made) && err == nil; i++ {
+		err = c.rows.write(&made[i])
+	}
+	if err != nil {
+		return err
+	}
+	return c.Flush()
 }
-
-func (c *collector) Flush() error { return c.out.Flush() }

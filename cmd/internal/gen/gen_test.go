@@ -22,12 +22,15 @@ import (
 // made is what one run made.
 type made struct {
 	boards     []string // their cells
+	instances  []solver.Instance
+	results    []solver.Result
 	byLength   map[int]int
 	shortfalls string
 }
 
 func (c *made) Write(o *run.Outcome) error {
 	c.boards = append(c.boards, string(o.Record.Instance.Cells))
+	c.instances, c.results = append(c.instances, o.Record.Instance.Copy()), append(c.results, o.Result)
 	c.byLength[o.Result.Length()]++
 	return nil
 }
@@ -57,7 +60,7 @@ func makeBoards(t *testing.T, order gen.Order, refused string) *made {
 		t.Fatal(err)
 	}
 	defer fleet.Close()
-	p, err := producer.New(t.Context(), fleet.Conn(), producer.Config{})
+	p, err := producer.New(t.Context(), fleet.Conn(), producer.Config{Analyze: order.Analyze})
 	if err != nil {
 		t.Fatal(err)
 	}

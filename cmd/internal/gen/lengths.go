@@ -1,6 +1,7 @@
 package gen
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 )
@@ -31,3 +32,24 @@ func ParseLengths(text string) (Lengths, error) {
 
 // Span returns the range from the least to the greatest.
 func (l Lengths) Span() Range { return Range{l[0], l[len(l)-1]} }
+
+// String is the reverse of ParseLengths.
+func (l Lengths) String() string {
+	var ranges []string
+	for len(l) > 0 {
+		n := 1
+		for n < len(l) && l[n] == l[0]+n {
+			n++
+		}
+		ranges, l = append(ranges, l[:n].Span().String()), l[n:]
+	}
+	return strings.Join(ranges, ",")
+}
+
+// Pick returns one of the lengths, or false if there is none.
+func (l Lengths) Pick(random *rand.Rand) (length int, ok bool) {
+	if len(l) == 0 {
+		return 0, false
+	}
+	return l[random.IntN(len(l))], true
+}

@@ -2,8 +2,12 @@ package gen
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 )
 
 // Longest is far beyond any length that can be proved on a random board.
@@ -40,6 +44,8 @@ func (r Range) String() string {
 type quota struct {
 	made, wanted int
 	abandoned    string // why no more will be made
+	// lacking is how many of those wanted are known not to exist.
+	lacking int
 }
 
 func (q *quota) missing() int {
@@ -53,6 +59,8 @@ func (q *quota) missing() int {
 type quotas struct {
 	lengths *Range // if nil, one quota takes every length
 	each    []quota
+	// unsolvable is set if the one quota takes only boards without a solution.
+	unsolvable bool
 }
 
 func newQuotas(count int, lengths Lengths) quotas {
@@ -67,7 +75,7 @@ func newQuotas(count int, lengths Lengths) quotas {
 	for i, length := range lengths {
 		each[length-span.Min].wanted = count/n + upTo(i+1) - upTo(i)
 	}
-	return quotas{&span, each}
+	return quotas{lengths: &span, each: each}
 }
 
 // within returns the quotas that take boards of these lengths.
@@ -87,6 +95,23 @@ func (q quotas) missing(lengths Range) (boards int) {
 		boards += one.missing()
 	}
 	return boards
+}
+
+// limit notes how many boards exist of some lengths, and describes those that will run out, if any will.
+func (q quotas) limit(boards map[int]int) string {
+	var short Lengths
+	var exist, wanted int64
+	for _, length := range slices.Sorted(maps.Keys(boards)) {
+		if some := q.within(Range{length, length}); len(some) > 0 && boards[length] < some[0].wanted {
+			some[0].lacking = some[0].wanted - boards[length]
+			short, exist, wanted = append(short, length), exist+int64(boards[length]), wanted+int64(some[0].wanted)
+		}
+	}
+	if short == nil {
+		return ""
+	}
+	return fmt.Sprintf("length %s will run out: only %s of the %s boards that are wanted there exist",
+		short, humanize.Comma(exist), humanize.Comma(wanted))
 }
 
 // abandon gives up on the boards still missing of these lengths.
@@ -110,7 +135,7 @@ func (q quotas) shortfalls() (list []Shortfall) {
 			last := &list[len(list)-1]
 			last.Made, last.Wanted, last.Lengths.Max = last.Made+one.made, last.Wanted+one.wanted, q.lengths.Min+i
 		} else if one.abandoned != "" {
-			list = append(list, Shortfall{Lengths: q.lengthAt(i), Made: one.made, Wanted: one.wanted, Reason: one.abandoned})
+			list = append(list, Shortfall{Lengths: q.lengthAt(i), Unsolvable: q.unsolvable, Made: one.made, Wanted: one.wanted, Reason: one.abandoned})
 		}
 		previous = one.abandoned
 	}

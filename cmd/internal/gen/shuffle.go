@@ -1,6 +1,8 @@
 package gen
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 
 	"github.com/fewest/fewest/solver"
@@ -9,6 +11,7 @@ import (
 // A Shuffler samples uniformly from the arrangements of a board's cells,
 // leaving out only those that are known to have no solution.
 type Shuffler struct {
+	Endless
 	solver.Instance
 	Random *rand.Rand
 	// Loose lists the cells that are shuffled, and Pieces what they hold. The
@@ -17,9 +20,6 @@ type Shuffler struct {
 	Pieces []byte
 	Filler byte
 }
-
-// Plan implements Sampler.
-func (*Shuffler) Plan(p Progress) int { return p.Forecast() }
 
 // Propose implements Sampler.
 func (s *Shuffler) Propose(int) solver.Instance {
@@ -43,5 +43,21 @@ func (s *Shuffler) Deal() {
 	}
 }
 
-// Observe implements Sampler.
-func (*Shuffler) Observe(int, solver.Board, solver.Result) {}
+// Inside lists the cells of a board, without those of its border if it has one.
+func Inside(rows, cols int, border bool) (cells []int) {
+	for cell := range rows * cols {
+		row, col := cell/cols, cell%cols
+		if !border || 0 < row && row < rows-1 && 0 < col && col < cols-1 {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+// Walls returns how many of so many loose cells are walls, at the share that --walls gives.
+func Walls(share float64, loose int) (int, error) {
+	if !(share >= 0 && share < 1) {
+		return 0, fmt.Errorf("--walls is a share of the cells, from 0 to less than 1, not %v", share)
+	}
+	return int(math.Round(share * float64(loose))), nil
+}

@@ -82,7 +82,8 @@ func (c *climb) walk(in solver.Instance, moves int) {
 	}
 }
 
-func (c *climb) Observe(slot int, board solver.Board, result solver.Result) {
+func (c *climb) Observe(slot int, board solver.Board, result solver.Result, offer func() bool) {
+	offer()
 	at, distance := &c.climbers[slot], result.Length()
 	at.walks++
 	c.reached = c.reached || distance == c.length

@@ -62,5 +62,3 @@ func (d *deck) Propose(int) solver.Instance {
 	d.left = d.left[1:]
 	return d.Instance
 }
-
-func (*deck) Observe(int, solver.Board, solver.Result) {}

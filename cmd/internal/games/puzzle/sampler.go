@@ -6,7 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
+	"math/rand/v2"
 
 	"github.com/fewest/fewest/cmd/internal/gen"
 	"github.com/fewest/fewest/solver"
@@ -21,7 +21,7 @@ const (
 	endless = math.MaxInt
 )
 
-// Sampler is the generate.Game of the solvable puzzles of one shape and goal.
+// Sampler is the gen.Game of the solvable puzzles of one shape and goal.
 type Sampler struct {
 	Rows, Cols int
 	Goal       []byte // nil for solver.Last
@@ -29,7 +29,7 @@ type Sampler struct {
 	Scramble *gen.Range
 }
 
-// Validate implements generate.Game.
+// Validate implements gen.Game.
 func (p Sampler) Validate() error { return p.goal().Validate() }
 
 // goal returns a solved instance with cells of its own.
@@ -46,23 +46,76 @@ func (p Sampler) goal() solver.Instance {
 // or column only the blank can change places.
 func (p Sampler) listable() bool { return p.Rows*p.Cols <= listedCells || min(p.Rows, p.Cols) == 1 }
 
-// Generate implements generate.Game.
+// Loose implements gen.Game.
+func (p Sampler) Loose() []int { return gen.Inside(p.Rows, p.Cols, false) }
+
+// Deal implements gen.Game.
+func (p Sampler) Deal(random *rand.Rand, lengths gen.Lengths) solver.Instance {
+	if length, aimed := lengths.Pick(random); aimed {
+		return p.scrambler(random, gen.Range{Min: length, Max: length}).Propose(0)
+	} else if p.Scramble != nil {
+		return p.scrambler(random, *p.Scramble).Propose(0)
+	}
+	s := p.shuffler(random)
+	s.Deal()
+	return s.Instance
+}
+
+func (p Sampler) scrambler(random *rand.Rand, moves gen.Range) *scrambler {
+	return &scrambler{Instance: p.goal(), goal: p.goal().Cells, moves: moves, random: random}
+}
+
+func (p Sampler) shuffler(random *rand.Rand) *gen.Shuffler {
+	return &gen.Shuffler{Instance: p.goal(), Random: random, Loose: p.Loose(), Pieces: p.goal().Cells}
+}
+
+// Generate implements gen.Game.
 func (p Sampler) Generate(ctx context.Context, r *gen.Run) error {
 	if p.Scramble != nil {
-		walks := &scrambler{Instance: p.goal(), goal: p.goal().Cells, moves: *p.Scramble, random: r.Random(0)}
-		return r.Collect(ctx, walks, gen.EveryLength, cmp.Or(r.Patience, scramblePatience))
+		return r.Collect(ctx, p.scrambler(r.Random(0), *p.Scramble), gen.EveryLength, cmp.Or(r.Patience, scramblePatience))
 	}
 	if r.Lengths == nil {
 		return r.Collect(ctx, p.uniform(r), gen.EveryLength, endless)
 	}
+	listed := p.list(r)
 	r.Abandon(gen.Range{Min: p.farthest() + 1, Max: gen.Longest}, gen.NoMore)
-	near := newRings(p.goal())
 	for _, length := range r.Lengths {
-		if err := p.generateLength(ctx, r, near, length); err != nil {
+		var err error
+		only := gen.Range{Min: length, Max: length}
+		if ring, ok := listed[length]; ok {
+			err = r.Collect(ctx, &deck{Instance: p.goal(), random: r.Random(length), left: ring}, only, endless)
+		} else {
+			err = p.climbTo(ctx, r, length)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// list returns the cells of all the boards of each wanted length that has few enough, and tells the run how many exist.
+func (p Sampler) list(r *gen.Run) map[int][]string {
+	listed, exist, near, board := map[int][]string{}, map[int]int{}, newRings(p.goal()), p.goal().Board
+	for _, length := range r.Lengths {
+		for near.distance < length && (p.listable() || len(near.ring) < widestRing) {
+			near.widen()
+		}
+		if near.distance < length && length <= p.farthest() {
+			continue
+		}
+		exist[length] = 0
+		if near.distance == length {
+			listed[length] = near.ring
+		}
+		for _, cells := range listed[length] {
+			if copy(board.Cells, cells); !r.Excluded.Has(board) {
+				exist[length]++
+			}
+		}
+	}
+	r.Exist(exist)
+	return listed
 }
 
 func (p Sampler) uniform(r *gen.Run) gen.Sampler {
@@ -74,27 +127,14 @@ func (p Sampler) uniform(r *gen.Run) gen.Sampler {
 		}
 		return all
 	}
-	s := &gen.Shuffler{Instance: goal, Random: r.Random(0), Pieces: bytes.Clone(goal.Cells)}
-	for cell := range goal.Cells {
-		s.Loose = append(s.Loose, cell)
-	}
-	return s
+	return p.shuffler(r.Random(0))
 }
 
-func (p Sampler) generateLength(ctx context.Context, r *gen.Run, near *rings, length int) error {
+func (p Sampler) climbTo(ctx context.Context, r *gen.Run, length int) error {
 	only := gen.Range{Min: length, Max: length}
-	if r.Wanted(only) == 0 {
-		return nil
-	}
-	for near.distance < length && (p.listable() || len(near.ring) < widestRing) {
-		near.widen()
-	}
-	if near.distance == length {
-		return r.Collect(ctx, &deck{Instance: p.goal(), random: r.Random(length), left: slices.Clone(near.ring)}, only, endless)
-	}
 	c := &climb{goal: p.goal(), length: length, random: r.Random(length)}
 	err := r.Collect(ctx, c, only, cmp.Or(r.Patience, p.patience()))
-	if err == nil && !c.reached {
+	if err == nil && len(c.climbers) > 0 && !c.reached {
 		r.Abandon(gen.Range{Min: length, Max: gen.Longest}, fmt.Sprintf("not tried, as length %d is already out of reach", length))
 	}
 	return err

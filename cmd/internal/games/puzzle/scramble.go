@@ -12,13 +12,12 @@ const scramblePatience = 100_000
 
 // A scrambler samples the ends of random walks from the goal. A walk turns back only at a dead end.
 type scrambler struct {
+	gen.Endless
 	solver.Instance
 	goal   []byte
 	moves  gen.Range
 	random *rand.Rand
 }
-
-func (*scrambler) Plan(p gen.Progress) int { return p.Forecast() }
 
 func (s *scrambler) Propose(int) solver.Instance {
 	copy(s.Cells, s.goal)
@@ -41,5 +40,3 @@ func (s *scrambler) Propose(int) solver.Instance {
 	}
 	return s.Instance
 }
-
-func (*scrambler) Observe(int, solver.Board, solver.Result) {}
