@@ -68,7 +68,7 @@ func (s *stallDetector) check(ctx context.Context) error {
 	if len(kinds) == 0 {
 		return nil
 	}
-	queued, err := s.queue.QueuedTags(ctx, s.batch)
+	queued, err := s.queue.HasJobs(ctx, s.batch)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (s *stallDetector) check(ctx context.Context) error {
 		return err
 	}
 	workers = s.serving(workers, kinds)
-	cause := obstacle(s.batch, workers, s.sendErr(), len(queued) > 0)
+	cause := obstacle(s.batch, workers, s.sendErr(), queued)
 	if cause == nil {
 		s.explainWait(ctx, workers)
 		return nil
@@ -123,13 +123,15 @@ func obstacle(batch string, workers []queue.Presence, sendErr error, hasJobs boo
 	var idle error
 	able := false
 	for _, w := range workers {
+		// A stream that does not answer is an outage, which a run waits out.
+		refused := slices.IndexFunc(w.Refusals, func(text string) bool { return !strings.HasPrefix(text, queue.ErrUnavailable.Error()) })
 		switch {
 		case w.Trouble != "" && w.Busy > 0:
 			return workerError{w.Name, w.Trouble}
-		case len(w.Refusals) == 0 || w.Batches[batch] > 0:
+		case refused < 0 || w.Batches[batch] > 0:
 			able = true
 		case w.Busy < w.Threads:
-			idle = workerError{w.Name, w.Refusals[0]}
+			idle = workerError{w.Name, w.Refusals[refused]}
 		}
 	}
 	if able || !hasJobs {

@@ -48,11 +48,11 @@ func (s *sweeper) catchUp(ctx context.Context) error {
 		return nil
 	}
 	for batch := range s.running() {
-		queued, err := s.queue.QueuedTags(ctx, batch)
+		queued, err := s.queue.HasJobs(ctx, batch)
 		if err != nil {
 			return err
 		}
-		if len(queued) == 0 {
+		if !queued {
 			s.stop(batch)
 		}
 	}

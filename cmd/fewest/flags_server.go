@@ -50,7 +50,7 @@ func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, s
 	})
 	registerStreams(cmd, &f.streams)
 	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are, 1 if new)")
+		flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are; if new, 3 where the cluster allows it)")
 	})
 }
 
@@ -81,6 +81,7 @@ func (a *app) connect(ctx context.Context, f serverFlags) (*nats.Conn, error) {
 		return nil, err
 	}
 	f.access.Log, f.streams.Log = a.log, a.log
+	f.streams.AwaitJetStream = f.access.Patience == 0
 	conn, err := connect.Dial(ctx, f.access)
 	switch {
 	case err != nil || f.streams.Settings == queue.Settings{}:

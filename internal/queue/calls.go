@@ -17,12 +17,8 @@ const (
 	deletionPause = time.Second
 )
 
-// request makes one call. Every call passes here, so that no refusal goes unnoted.
-func (q *Queue) request(ctx context.Context, action string, do func(context.Context) error) error {
-	return q.requestWithin(ctx, requestTimeout, action, do)
-}
-
-func (q *Queue) requestWithin(ctx context.Context, timeout time.Duration, action string, do func(context.Context) error) error {
+// request makes one call about a stream. Every call passes here, so that no refusal or silence goes unnoted.
+func (q *Queue) request(ctx context.Context, timeout time.Duration, s *stream, verb string, do func(context.Context) error) error {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	before := q.conn.LastError()
@@ -33,7 +29,11 @@ func (q *Queue) requestWithin(ctx context.Context, timeout time.Duration, action
 			err = now
 		}
 	}
-	return q.refusals.note(action, err)
+	err = q.refusals.note(verb+" "+s.config.Name, err)
+	if ctx.Err() != nil {
+		return err
+	}
+	return q.noteSilence(s, err)
 }
 
 // call makes one request about a stream. If the stream is gone, it makes it
@@ -50,7 +50,7 @@ func (q *Queue) callWithin(
 			return err
 		}
 	}
-	err := q.requestWithin(ctx, timeout, verb+" "+s.config.Name, func(ctx context.Context) error { return do(ctx, *s.handle.Load()) })
+	err := q.request(ctx, timeout, s, verb, func(ctx context.Context) error { return do(ctx, *s.handle.Load()) })
 	gone := errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) || errors.Is(err, nats.ErrNoResponders)
 	if gone && !q.config.ReadOnly {
 		if cause := q.recreate(ctx, s); errors.Is(cause, ErrLimit) || errors.Is(cause, ErrDenied) {
@@ -86,6 +86,7 @@ func (q *Queue) publish(ctx context.Context, s *stream, msg *nats.Msg) (receipt 
 	if err := q.uplink.enter(ctx, len(msg.Data)); err != nil {
 		return nil, err
 	}
+	msg = &nats.Msg{Subject: q.inDomain(msg.Subject), Header: msg.Header, Data: msg.Data}
 	timeout := requestTimeout + crossing(len(msg.Data))
 	err = q.callWithin(ctx, timeout, s, "store a message in", func(limited context.Context, _ jetstream.Stream) error {
 		if err := limited.Err(); err != nil {
@@ -169,26 +170,4 @@ func (q *Queue) get(
 		return nil, jetstream.ErrMsgNotFound
 	}
 	return msg, err
-}
-
-// A streamState counts a stream's messages by subject.
-type streamState struct {
-	created  time.Time
-	subjects map[string]uint64
-}
-
-func (q *Queue) state(ctx context.Context, s *stream, filter string) (state streamState, err error) {
-	err = q.call(ctx, s, "describe", func(ctx context.Context, handle jetstream.Stream) error {
-		start := time.Now()
-		info, err := handle.Info(ctx, jetstream.WithSubjectFilter(filter))
-		if err == nil {
-			state = streamState{info.Created, info.State.Subjects}
-			q.setClock(start, info.TimeStamp)
-		}
-		return err
-	})
-	if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
-		return streamState{}, nil
-	}
-	return state, err
 }

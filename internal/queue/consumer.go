@@ -26,13 +26,13 @@ type Consumer struct {
 // delivers a job again when its holder has been silent for lease.
 func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) (*Consumer, error) {
 	c := &Consumer{queue: q, route: route}
-	err := q.call(ctx, q.jobs, "open consumer "+route.consumer()+" of", func(ctx context.Context, handle jetstream.Stream) error {
-		found, err := handle.Consumer(ctx, route.consumer())
+	err := q.call(ctx, q.jobs, "open consumer "+q.consumerName(route)+" of", func(ctx context.Context, handle jetstream.Stream) error {
+		found, err := handle.Consumer(ctx, q.consumerName(route))
 		if errors.Is(err, jetstream.ErrConsumerNotFound) {
 			// Deliveries are unlimited: an exhausted job would stay stored but
 			// invisible. Workers count them instead, and answer for a job that fails.
 			found, err = handle.CreateConsumer(ctx, jetstream.ConsumerConfig{
-				Durable: route.consumer(), FilterSubject: q.names.lane(route) + ">",
+				Durable: q.consumerName(route), FilterSubject: q.names.lane(route) + ">",
 				AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
 			})
 		}
@@ -91,7 +91,7 @@ func (c *Consumer) Await(ctx context.Context, wait time.Duration) (*Delivery, er
 
 func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.Duration) (*Delivery, error) {
 	q := c.queue
-	in, err := q.openInbox(q.jobs, c.route.consumer(), 1)
+	in, err := q.openInbox(q.jobs, q.consumerName(c.route), 1)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.D
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		msg = in.callOff()
 	}
-	action := "pull from consumer " + c.route.consumer()
+	action := "pull from consumer " + q.consumerName(c.route)
 	switch {
 	case errors.Is(err, errPullOver):
 		return nil, cmp.Or(q.refusals.note(action, nil), ErrNoJob)
@@ -133,11 +133,40 @@ type Position struct {
 // Position returns a route's position, or jetstream.ErrConsumerNotFound.
 func (q *Queue) Position(ctx context.Context, route Route) (at Position, err error) {
 	err = q.call(ctx, q.jobs, "describe a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
-		consumer, err := handle.Consumer(ctx, route.consumer())
+		consumer, err := handle.Consumer(ctx, q.consumerName(route))
 		if err == nil {
 			at = Position{consumer.CachedInfo().Delivered.Stream + 1, consumer.CachedInfo().NumPending}
 		}
 		return err
 	})
 	return at, err
+}
+
+// feedConsumer makes a consumer of replies, and gets past two defaults of a server that would refuse it.
+func (q *Queue) feedConsumer(ctx context.Context, handle jetstream.Stream, config jetstream.ConsumerConfig) (jetstream.Consumer, error) {
+	consumer, err := handle.CreateConsumer(ctx, config)
+	if codeOf(err) == codeNoTier { // the account has limits only for as many replicas as the stream has
+		config.Replicas = handle.CachedInfo().Config.Replicas
+		consumer, err = handle.CreateConsumer(ctx, config)
+	}
+	if codeOf(err) == codeMaxConsumers && q.liftConsumerLimit(ctx) {
+		return handle.CreateConsumer(ctx, config)
+	}
+	return consumer, err
+}
+
+// liftConsumerLimit gives the stream of replies a limit of its own, unless it has
+// one. The server allows 1,000 consumers to a stream that has none, and each run
+// or request needs one. If the account has a limit, the server refuses the change.
+func (q *Queue) liftConsumerLimit(ctx context.Context) (lifted bool) {
+	handle, err := q.find(ctx, q.results)
+	if err != nil {
+		return false
+	}
+	config := handle.CachedInfo().Config
+	if config.MaxConsumers <= 0 {
+		config.MaxConsumers = 1 << 20
+		_, err = q.js.UpdateStream(ctx, config)
+	}
+	return err == nil
 }

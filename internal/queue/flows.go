@@ -2,17 +2,38 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"strings"
+
+	"github.com/nats-io/nats.go"
 
 	"github.com/fewest/fewest/solver"
 )
 
+// HasJobs reports whether a batch has jobs that are waiting or running.
+func (q *Queue) HasJobs(ctx context.Context, batch string) (bool, error) {
+	subjects, err := q.count(ctx, q.jobs, q.names.jobsOf(batch))
+	return subjects > 0, err
+}
+
 // QueuedTags returns the tags of a batch's jobs that are waiting or running.
-func (q *Queue) QueuedTags(ctx context.Context, batch string) (map[string]bool, error) {
-	state, err := q.state(ctx, q.jobs, q.names.jobsOf(batch))
-	tags := make(map[string]bool, len(state.subjects))
-	for subject := range state.subjects {
+//
+// Urgent lists the tags that the caller cares about, the most urgent first. It
+// matters only if the batch has too many tags to list. The first few are then
+// looked up one by one, and the others are taken to be queued.
+func (q *Queue) QueuedTags(ctx context.Context, batch string, urgent ...string) (map[string]bool, error) {
+	const lookUps = 32
+	found, err := q.state(ctx, q.jobs, q.names.jobsOf(batch))
+	tags := make(map[string]bool, len(found.subjects))
+	for subject := range found.subjects {
 		tags[lastToken(subject)] = true
+	}
+	for i := 0; found.unlisted > 0 && i < len(urgent) && err == nil; i++ {
+		subjects := 1
+		if i < lookUps {
+			subjects, err = q.count(ctx, q.jobs, q.names.subject("jobs.*.*."+batch+"."+urgent[i]))
+		}
+		tags[urgent[i]] = subjects > 0
 	}
 	return tags, err
 }
@@ -23,25 +44,67 @@ type Flow struct {
 	Batch string // empty for jobs whose subject names none
 }
 
-// Flows counts the jobs that are waiting or running. It leaves out those of an unknown game.
+// Flows counts the jobs that are waiting or running. It leaves out those of an unknown game or lane.
+//
+// If a route has too many subjects to list, those of its newest batches are
+// listed, and each of the others counts as one job of the batch at the route's head.
 func (q *Queue) Flows(ctx context.Context) (map[Flow]uint64, error) {
-	prefix := q.names.subject("jobs.")
-	state, err := q.state(ctx, q.jobs, prefix+">")
-	kinds := map[string]solver.Kind{}
-	for _, kind := range solver.Kinds() {
-		kinds[kind.String()] = kind
+	all, err := q.state(ctx, q.jobs, q.names.subject("jobs.>"))
+	if err != nil {
+		return nil, err
 	}
 	flows := map[Flow]uint64{}
-	for subject, count := range state.subjects {
-		tokens := strings.Split(strings.TrimPrefix(subject, prefix), ".")
-		if len(tokens) < 3 || kinds[tokens[0]] == 0 {
-			continue
+	for _, route := range Routes(solver.Kinds()) {
+		found := all
+		if all.unlisted > 0 {
+			if found, err = q.state(ctx, q.jobs, q.names.lane(route)+">"); err != nil {
+				return nil, err
+			}
 		}
-		flow := Flow{Route: Route{kinds[tokens[0]], Lane(tokens[1])}}
-		if len(tokens) == 4 {
-			flow.Batch = tokens[2]
+		prefix := q.names.lane(route)
+		for subject, jobs := range found.subjects {
+			if rest, ok := strings.CutPrefix(subject, prefix); ok {
+				flows[Flow{route, batchOf(rest)}] += jobs
+			}
 		}
-		flows[flow] += count
+		if found.unlisted > 0 {
+			head, err := q.Peek(ctx, Flow{Route: route}, 0)
+			if err != nil && !errors.Is(err, ErrNoJob) {
+				return nil, err
+			}
+			flows[Flow{route, head.Batch}] += uint64(found.unlisted)
+		}
 	}
-	return flows, err
+	return flows, nil
+}
+
+// batchOf returns the batch of a subject's end, "<batch>.<tag>", or "" if it has another form.
+func batchOf(end string) string {
+	if batch, tag, ok := strings.Cut(end, "."); ok && !strings.Contains(tag, ".") {
+		return batch
+	}
+	return ""
+}
+
+// OnFirstJob calls hear when any client next publishes a job to a route, though
+// perhaps before it is stored. It may call twice, and no more.
+func (q *Queue) OnFirstJob(route Route, hear func()) (stop func(), err error) {
+	plain := q.names.lane(route) + ">"
+	var subs []*nats.Subscription
+	stop = func() {
+		for _, sub := range subs {
+			_ = sub.Unsubscribe() // fails only if it is gone already
+		}
+	}
+	for subject := range map[string]bool{plain: true, q.inDomain(plain): true} {
+		sub, err := q.conn.Subscribe(subject, func(*nats.Msg) { hear() })
+		if err != nil {
+			return stop, err
+		}
+		subs = append(subs, sub)
+		if err := sub.AutoUnsubscribe(1); err != nil && !errors.Is(err, nats.ErrBadSubscription) {
+			return stop, err
+		}
+	}
+	return stop, nil
 }

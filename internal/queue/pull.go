@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -39,12 +38,7 @@ type inbox struct {
 }
 
 func (q *Queue) openInbox(s *stream, consumer string, room int) (in *inbox, err error) {
-	options := q.js.Options()
-	prefix := strings.TrimSuffix(cmp.Or(options.APIPrefix, "$JS.API"), ".")
-	if options.Domain != "" {
-		prefix = "$JS." + options.Domain + ".API"
-	}
-	in = &inbox{conn: q.conn, subject: prefix + ".CONSUMER.MSG.NEXT." + s.config.Name + "." + consumer, messages: make(chan *nats.Msg, room+8)}
+	in = &inbox{conn: q.conn, subject: q.api("CONSUMER.MSG.NEXT." + s.config.Name + "." + consumer), messages: make(chan *nats.Msg, room+8)}
 	if in.sub, err = q.conn.ChanSubscribe(q.conn.NewInbox(), in.messages); err != nil {
 		return nil, err
 	}

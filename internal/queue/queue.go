@@ -14,18 +14,9 @@ import (
 	"github.com/fewest/fewest/connect"
 )
 
-const (
-	// requestTimeout bounds each call to the server. A lost request is not
-	// noticed sooner, so it stays well under a worker's lease.
-	requestTimeout = 4 * time.Second
-	// retryPause is the wait before a failed call is made again.
-	retryPause = 250 * time.Millisecond
-	// limitPatience is how long Retry waits for others to make room under a limit.
-	limitPatience = 10 * time.Second
-	// triesWithoutJetStream outlast the moment in which a server that is
-	// starting or stopping has none.
-	triesWithoutJetStream = 4
-)
+// requestTimeout bounds each call to the server. A lost request is not noticed
+// sooner, so it stays well under a worker's lease.
+const requestTimeout = 4 * time.Second
 
 // Config says which streams to open, and how. The zero value opens the plain
 // ones, makes those that are missing, and changes none.
@@ -34,7 +25,9 @@ type Config struct {
 	Settings
 	// ReadOnly makes no stream. One that is missing counts as empty.
 	ReadOnly bool
-	Log      zerolog.Logger
+	// AwaitJetStream makes Open wait for a server that has none, as a leaf node has none while its hub is down.
+	AwaitJetStream bool
+	Log            zerolog.Logger
 }
 
 // A Queue is fewest's streams on one server. It is safe for concurrent use.
@@ -43,6 +36,7 @@ type Queue struct {
 	js     jetstream.JetStream
 	config Config
 	names  Namespace
+	domain string // of the JetStream that holds the streams
 	// These outlive the server's streams, and remember how to make them again.
 	jobs, results, batches *stream
 
@@ -63,45 +57,23 @@ func Open(ctx context.Context, conn *nats.Conn, config Config) (*Queue, error) {
 		return nil, err
 	}
 	q := &Queue{conn: conn, js: js, config: config, names: config.Namespace}
-	q.refusals.log = config.Log
-	for logged, missing := "", 0; ; {
-		err := q.openStreams(ctx)
+	q.refusals.log, q.refusals.standing = config.Log, map[string]standingRefusal{}
+	hopeless, staysAbsent, logged := q.hopeless(), lasting(connect.ErrNoJetStream, startPatience), ""
+	err = q.retry(ctx, func() error { return q.openStreams(ctx) }, func(err error) bool {
 		_, refused := errors.AsType[*RefusalError](err)
-		switch {
-		case err == nil:
-			return q, nil
-		case conn.IsClosed():
-			return nil, q.Err()
-		case refused || Permanent(err) || ctx.Err() != nil:
-			return nil, err
-		case lacksJetStream(err):
-			missing++
-			if missing == triesWithoutJetStream {
-				return nil, connect.ErrNoJetStream
-			}
-		case err.Error() != logged:
-			logged, missing = err.Error(), 0
+		absent := errors.Is(err, connect.ErrNoJetStream)
+		if stays := staysAbsent(err); hopeless(err) || refused || stays && !config.AwaitJetStream {
+			return true
+		} else if (stays || !absent) && err.Error() != logged && ctx.Err() == nil {
+			logged = err.Error()
 			config.Log.Warn().Err(err).Msg("waiting for JetStream")
 		}
-		if err := Pause(ctx, retryPause); err != nil {
-			return nil, err
-		}
+		return false
+	})
+	if err != nil {
+		return nil, err
 	}
-}
-
-func lacksJetStream(err error) bool {
-	return errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) ||
-		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount)
-}
-
-// Pause waits for a while, unless ctx ends first.
-func Pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return q, nil
 }
 
 // Now returns the time on the server, whose clock stamps every message. This
@@ -144,33 +116,4 @@ func (q *Queue) Err() error {
 		return fmt.Errorf("%w: %w", nats.ErrConnectionClosed, connect.Explain(cause))
 	}
 	return nats.ErrConnectionClosed
-}
-
-// Retry calls try until it succeeds, ctx ends, the connection is closed for
-// good, its error is Permanent, or a limit has stood in its way for a while.
-// It waits for a full store, which may be draining.
-func (q *Queue) Retry(ctx context.Context, try func() error) error {
-	for lastFree := time.Now(); ; {
-		err := try()
-		switch {
-		case err == nil || Permanent(err):
-			return err
-		case q.conn.IsClosed():
-			return q.Err()
-		case !errors.Is(err, ErrLimit):
-			lastFree = time.Now()
-		case time.Since(lastFree) > limitPatience:
-			return err
-		}
-		if Pause(ctx, retryPause) != nil {
-			return fmt.Errorf("%w: %w", context.Cause(ctx), err)
-		}
-	}
-}
-
-// Permanent reports whether an error is one that no retry can mend.
-func Permanent(err error) bool {
-	return errors.Is(err, ErrVersion) || errors.Is(err, ErrMalformed) || errors.Is(err, ErrRefused) || errors.Is(err, nats.ErrMaxPayload) ||
-		errors.Is(err, ErrDenied) || errors.Is(err, connect.ErrTooOld) ||
-		errors.Is(err, ErrUnknownBatch) || errors.Is(err, ErrExpired) || errors.Is(err, ErrCancelled)
 }

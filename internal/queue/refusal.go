@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -39,7 +40,18 @@ func (e *RefusalError) Error() string {
 
 func (e *RefusalError) Unwrap() []error { return []error{e.Reason, e.Cause} }
 
-const codeMaxBytesRequired jetstream.ErrorCode = 10113
+// ErrUnavailable means that the server has not answered for a stream for some time, though the connection is up.
+var ErrUnavailable = errors.New("JetStream does not answer")
+
+const (
+	codeMaxConsumers     jetstream.ErrorCode = 10026
+	codeNoCluster        jetstream.ErrorCode = 10074
+	codeMaxBytesRequired jetstream.ErrorCode = 10113
+	codeNoTier           jetstream.ErrorCode = 10120
+)
+
+// errNoPeers matches a cluster's answer that it has too few nodes for a stream.
+var errNoPeers = &jetstream.APIError{ErrorCode: 10005}
 
 const (
 	freeTheStore = "cancel batches that are no longer needed, or raise --max-store, --max-stream-bytes or the account's max_file"
@@ -56,7 +68,7 @@ var knownRefusals = map[jetstream.ErrorCode]struct {
 	10077: {ErrStoreFull, freeTheStore},
 	10028: {ErrLimit, "raise the server's max_memory_store or the account's max_mem"},
 	10047: {ErrLimit, "lower --max-stream-bytes, or raise the server's max_file_store or the account's max_file"},
-	10026: {ErrLimit, "raise the account's max_consumers to 12 or more, and to the number of producers at a time"},
+	10026: {ErrLimit, "raise the account's or the stream's max_consumers to 6 for each game in use, and to the number of runs at a time"},
 	10027: {ErrLimit, "raise the account's max_streams to 3 for each namespace"},
 	10054: {ErrLimit, "remove the stream's max_msg_size"},
 	10065: {ErrLimit, "another stream takes the subjects under fewest.>: narrow it"},
@@ -143,32 +155,66 @@ type standingRefusal struct {
 // note returns the outcome of an action, as a *RefusalError if it is one.
 func (r *refusals) note(action string, err error) error {
 	refusal := asRefusal(action, err)
-	if refusal == nil && err != nil {
+	switch {
+	case err == nil:
+		r.lift(action)
+		return nil
+	case refusal == nil:
 		return fmt.Errorf("%s: %w", action, err)
 	}
+	r.raise(action, refusal)
+	return refusal
+}
+
+// raise makes a refusal stand, and logs it if it is new.
+func (r *refusals) raise(action string, err error) {
 	r.mu.Lock()
-	before := r.standing[action]
-	if refusal == nil {
-		// It stands a moment longer, so that a store on the brink of full is not logged at every turn.
-		if soon := time.Now().Add(time.Second); before.expires.After(soon) {
-			r.standing[action] = standingRefusal{before.text, soon}
-		}
-		r.mu.Unlock()
-		return nil
+	before, life := r.standing[action], refusalLife
+	if refusal, ok := errors.AsType[*RefusalError](err); ok && isDenial(refusal.Cause) {
+		life, r.denial = denialLife, refusal.Cause
 	}
-	life := refusalLife
-	if isDenial(err) {
-		life, r.denial = denialLife, err
-	}
-	if r.standing == nil {
-		r.standing = map[string]standingRefusal{}
-	}
-	r.standing[action] = standingRefusal{refusal.Error(), time.Now().Add(life)}
+	r.standing[action] = standingRefusal{err.Error(), time.Now().Add(life)}
 	r.mu.Unlock()
 	if time.Now().After(before.expires) {
-		r.log.Warn().Msg(refusal.Error())
+		r.log.Warn().Msg(err.Error())
 	}
-	return refusal
+}
+
+// lift lets a refusal stand a moment longer, so that a store on the brink of full is not logged at every turn.
+func (r *refusals) lift(action string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if before, soon := r.standing[action], time.Now().Add(time.Second); before.expires.After(soon) {
+		r.standing[action] = standingRefusal{before.text, soon}
+	}
+}
+
+// silencePatience is how long a stream may go without an answer, as it does while a cluster elects a leader.
+const silencePatience = 6 * time.Second
+
+// noteSilence returns a call's error, as ErrUnavailable once the stream has been
+// silent for long. That stands as a refusal does, so every report names it.
+func (q *Queue) noteSilence(s *stream, err error) error {
+	const noLeader, offline = 10008, 10118
+	silent := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) ||
+		errors.Is(err, jetstream.ErrNoStreamResponse) || codeOf(err) == noLeader || codeOf(err) == offline
+	if !silent || !q.conn.IsConnected() { // the connection reports its own outages
+		if s.silentSince.Swap(nil) != nil {
+			q.refusals.lift(s.config.Name)
+		}
+		return err
+	}
+	s.silentSince.CompareAndSwap(nil, new(time.Now()))
+	if since := s.silentSince.Load(); since == nil || time.Since(*since) < silencePatience {
+		return err
+	}
+	advice := "start the server or the nodes that hold it"
+	if s.config.Replicas == 1 && q.conn.ConnectedClusterName() != "" {
+		advice += ", and then give --replicas 3, with which a cluster outlasts the loss of a node"
+	}
+	unavailable := fmt.Errorf("%w for stream %s: %s", ErrUnavailable, s.config.Name, advice)
+	q.refusals.raise(s.config.Name, unavailable)
+	return fmt.Errorf("%w (%w)", unavailable, err)
 }
 
 // Refusals lists what the server is refusing this Queue, each with what to change.

@@ -38,7 +38,7 @@ type Presence struct {
 
 // OnRollCall answers each roll call with what describe returns.
 func (q *Queue) OnRollCall(describe func() Presence) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.names.subject("workers"), func(msg *nats.Msg) {
+	return q.conn.Subscribe(q.live("workers"), func(msg *nats.Msg) {
 		if !IsInbox(msg.Reply) {
 			return
 		}
@@ -74,7 +74,7 @@ func (q *Queue) rollCall(ctx context.Context, pause time.Duration) ([]Presence, 
 		return nil, err
 	}
 	defer inbox.Unsubscribe() //nolint:errcheck // fails only on a closed connection
-	if err := q.conn.PublishRequest(q.names.subject("workers"), inbox.Subject, nil); err != nil {
+	if err := q.conn.PublishRequest(q.live("workers"), inbox.Subject, nil); err != nil {
 		return nil, err
 	}
 	waiting, cancel := context.WithTimeout(ctx, rollWait+q.RoundTrip())
@@ -115,10 +115,10 @@ const (
 
 // Notify sends a notice.
 func (q *Queue) Notify(notice Notice, batch, text string) error {
-	return q.conn.Publish(q.names.subject(string(notice)+"."+batch), []byte(text))
+	return q.conn.Publish(q.live(string(notice)+"."+batch), []byte(text))
 }
 
 // OnNotice calls hear with each notice of one sort.
 func (q *Queue) OnNotice(notice Notice, hear func(batch, text string)) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.names.subject(string(notice)+".*"), func(msg *nats.Msg) { hear(lastToken(msg.Subject), string(msg.Data)) })
+	return q.conn.Subscribe(q.live(string(notice)+".*"), func(msg *nats.Msg) { hear(lastToken(msg.Subject), string(msg.Data)) })
 }

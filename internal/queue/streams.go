@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/connect"
@@ -16,6 +17,8 @@ import (
 const (
 	// DefaultRetention is how long a server keeps a batch.
 	DefaultRetention = 7 * 24 * time.Hour
+	// defaultReplicas is the fewest that outlast the loss of a node.
+	defaultReplicas = 3
 	// requiredBytes is a stream's size on an account that demands one and has room.
 	requiredBytes = 1 << 30
 )
@@ -38,6 +41,8 @@ type stream struct {
 	handle atomic.Pointer[jetstream.Stream]
 	// unanswered counts the writes in a row that a responsive server has ignored.
 	unanswered atomic.Int32
+	// silentSince is when the server began not to answer for the stream, or nil.
+	silentSince atomic.Pointer[time.Time]
 }
 
 func (q *Queue) openStreams(ctx context.Context) error {
@@ -45,6 +50,7 @@ func (q *Queue) openStreams(ctx context.Context) error {
 		return err
 	}
 	n := q.names
+	q.domain = "" // an earlier release's workers answer only to the plain subjects
 	q.jobs = q.newStream("JOBS", jetstream.StreamConfig{Subjects: []string{n.subject("jobs.>")}, Retention: jetstream.WorkQueuePolicy})
 	q.results = q.newStream("RESULTS", jetstream.StreamConfig{Subjects: []string{n.resultsOf("*")}, AllowDirect: true})
 	q.batches = q.newStream("BATCHES", jetstream.StreamConfig{Subjects: []string{n.subject("batches.>")}, AllowRollup: true})
@@ -54,20 +60,39 @@ func (q *Queue) openStreams(ctx context.Context) error {
 		if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
 			continue
 		}
+		if lacksJetStream(err) {
+			return connect.ErrNoJetStream
+		}
 		if err != nil {
 			return err
+		}
+		if q.batches.config.Replicas == 0 { // new streams follow the first
+			q.results.config.Replicas, q.batches.config.Replicas = info.Config.Replicas, info.Config.Replicas
 		}
 		s.config, held = info.Config, held || info.State.Msgs > 0
 		s.config.Metadata = map[string]string{versionKey: info.Config.Metadata[versionKey]}
 	}
 	earlier, err := q.checkRelease(ctx)
+	if err == nil && !q.Embedded() {
+		var jobs description
+		jobs, err = q.describe(ctx, q.jobs, "", 0)
+		q.domain = jobs.Domain
+	}
 	if err != nil || q.config.ReadOnly {
 		return err
 	}
-	if err := q.applySettings(ctx, held); err != nil || !earlier {
+	if err := q.applySettings(ctx, held); err != nil {
+		return err
+	}
+	if err := q.enterDomain(ctx); err != nil || !earlier {
 		return err
 	}
 	return q.upgrade(ctx)
+}
+
+func lacksJetStream(err error) bool {
+	return errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) ||
+		errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount)
 }
 
 func (q *Queue) streams() []*stream { return []*stream{q.jobs, q.results, q.batches} }
@@ -76,7 +101,7 @@ func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
 	want := q.config.Settings
 	config.Name, config.Metadata = q.names.stream(name), map[string]string{versionKey: fleetVersion}
 	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
-	config.Replicas, config.MaxAge, config.MaxBytes = max(want.Replicas, 1), cmp.Or(want.Retention, DefaultRetention), want.MaxBytes
+	config.Replicas, config.MaxAge, config.MaxBytes = want.Replicas, cmp.Or(want.Retention, DefaultRetention), want.MaxBytes
 	if want.InMemory {
 		config.Storage = jetstream.MemoryStorage
 	}
@@ -113,7 +138,7 @@ func (q *Queue) applySettings(ctx context.Context, held bool) error {
 }
 
 func (q *Queue) update(ctx context.Context, s *stream, config jetstream.StreamConfig) error {
-	return q.request(ctx, "update stream "+config.Name, func(ctx context.Context) error {
+	return q.request(ctx, requestTimeout, s, "update stream", func(ctx context.Context) error {
 		_, err := q.js.UpdateStream(ctx, config)
 		if err == nil {
 			s.config = config
@@ -127,10 +152,10 @@ func lowers[N ~int64](to, from N) bool { return to > 0 && (from <= 0 || to < fro
 
 func (q *Queue) findOrCreate(ctx context.Context, s *stream) (*jetstream.StreamInfo, error) {
 	var handle jetstream.Stream
-	err := q.request(ctx, "open stream "+s.config.Name, func(ctx context.Context) (err error) {
+	err := q.request(ctx, requestTimeout, s, "open stream", func(ctx context.Context) (err error) {
 		handle, err = q.find(ctx, s)
 		if errors.Is(err, jetstream.ErrStreamNotFound) && !q.config.ReadOnly {
-			handle, err = q.create(ctx, s.config)
+			handle, err = q.createReplicated(ctx, s.config)
 		}
 		if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 			handle, err = q.find(ctx, s)
@@ -165,6 +190,30 @@ func (q *Queue) setClock(start, stamp time.Time) {
 	}
 }
 
+// createReplicated makes a stream that outlasts the loss of a node, where the
+// server allows that and the settings do not say how many replicas it has.
+func (q *Queue) createReplicated(ctx context.Context, config jetstream.StreamConfig) (handle jetstream.Stream, err error) {
+	if config.Replicas > 0 || config.Storage == jetstream.MemoryStorage {
+		return q.create(ctx, config)
+	}
+	config.Replicas = defaultReplicas
+	// A cluster that has just started may not yet know all of its nodes.
+	staysSmall := lasting(errNoPeers, requestTimeout/2)
+	err = connect.Retry(ctx, func() (err error) {
+		handle, err = q.create(ctx, config)
+		return err
+	}, func(err error) bool { return !errors.Is(err, errNoPeers) || staysSmall(err) })
+	if !errors.Is(err, errNoPeers) && asRefusal("", err) == nil {
+		return handle, err
+	}
+	cause := err
+	config.Replicas = 1
+	if handle, err = q.create(ctx, config); err == nil && codeOf(cause) != codeNoCluster {
+		q.config.Log.Warn().Err(cause).Msg("the new streams have one replica, since the server refuses three; --replicas 3 adds the others once it can")
+	}
+	return handle, err
+}
+
 func (q *Queue) create(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {
 	handle, err := q.js.CreateStream(ctx, config)
 	if codeOf(err) == codeMaxBytesRequired {
@@ -185,7 +234,7 @@ func (q *Queue) affordableBytes(ctx context.Context, replicas int) (int64, error
 	if err != nil {
 		return 0, err
 	}
-	tier, copies := account.Tier, int64(replicas)
+	tier, copies := account.Tier, int64(max(replicas, 1))
 	if own, tiered := account.Tiers[fmt.Sprint("R", replicas)]; tiered {
 		tier, copies = own, 1
 	}

@@ -97,7 +97,15 @@ type Route struct {
 // String returns the route as subjects spell it, such as "puzzle.slow".
 func (r Route) String() string { return r.Kind.String() + "." + string(r.Lane) }
 
-func (r Route) consumer() string { return r.Kind.String() + "-" + string(r.Lane) }
+// Routes returns every route of these games.
+func Routes(kinds []solver.Kind) (routes []Route) {
+	for _, kind := range kinds {
+		for _, lane := range []Lane{Quick, Brief, Slow, Returned, Suspect, Next} {
+			routes = append(routes, Route{kind, lane})
+		}
+	}
+	return routes
+}
 
 // PageTag returns the Job.Tag of the page that starts at this index.
 func PageTag(first int64) string { return strconv.FormatInt(first, 10) }

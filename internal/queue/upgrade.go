@@ -49,6 +49,9 @@ func (q *Queue) checkRelease(ctx context.Context) (earlier bool, err error) {
 // upgrade makes an earlier release's streams this one's. The version changes
 // last, so the next process finishes an upgrade that was cut off.
 func (q *Queue) upgrade(ctx context.Context) error {
+	if err := q.deleteConsumers(ctx); err != nil {
+		return err
+	}
 	for _, kind := range []string{"puzzle", "marble"} {
 		for _, lane := range []Lane{Quick, Brief, Slow, Returned, Suspect} {
 			if err := q.mergeTwinLane(ctx, kind, lane); err != nil {
@@ -71,12 +74,6 @@ func (q *Queue) upgrade(ctx context.Context) error {
 // --analyze and --best-effort. No worker looks there now, and a producer would
 // not send a row again while its job was left.
 func (q *Queue) mergeTwinLane(ctx context.Context, kind string, lane Lane) error {
-	err := q.call(ctx, q.jobs, "delete a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
-		return handle.DeleteConsumer(ctx, fmt.Sprintf("%s-details-%s", kind, lane))
-	})
-	if err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
-		return err
-	}
 	twin, plain := q.names.subject(fmt.Sprintf("jobs.%s.details-%s.", kind, lane)), q.names.subject(fmt.Sprintf("jobs.%s.%s.", kind, lane))
 	for {
 		msg, err := q.next(ctx, q.jobs, twin+">", 0)
