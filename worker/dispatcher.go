@@ -2,73 +2,85 @@ package worker
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
 )
 
-// closedCheck is how often an idle dispatcher sees whether its connection is closed for good.
-const closedCheck = 250 * time.Millisecond
+// idleListing is how often an idle worker lists the queue, in case it has missed the first job of a route in an outage.
+const idleListing = 5 * time.Second
 
-// A dispatcher gives jobs and parts to free threads. It gets a job only when a thread is
-// free, so nothing waits here that another worker could start. Its goroutine
-// owns the threads, the shares and the outlook.
+// A dispatcher gives jobs and parts to free threads. It gets a job only when a
+// thread is free, so nothing waits here that another worker could start. Its
+// goroutine owns the threads, the picker and the fetcher.
 type dispatcher struct {
 	picker
-	// serve does a job on a thread.
-	serve func(context.Context, *thread, *queue.Delivery)
-	// join does a part of a long search on one.
-	join func(context.Context, *thread, opening)
+	// serve does a job on a thread, and join a part of a long search.
+	serve    func(context.Context, *thread, *queue.Delivery)
+	join     func(context.Context, *thread, joinable)
+	counters *counters
 
-	counters   *counters
-	free       []*thread
-	spare      *thread // nil while it is busy
-	suspecting bool
-	ended      chan ending
-	serving    sync.WaitGroup
+	free        []*thread
+	spare       *thread // nil while it is busy
+	suspectRuns bool
+	// events carries changes to the dispatcher's state from other goroutines.
+	events  chan func()
+	serving sync.WaitGroup
 }
 
-// An ending is a thread that has had its turn or, with no thread, a suspect's job that is done.
-type ending struct {
-	thread *thread
-	turn   *turn
-	at     time.Time
-}
-
-func newDispatcher(f *fetcher, o *outlook, threads int, serve func(context.Context, *thread, *queue.Delivery)) *dispatcher {
+func newDispatcher(f *fetcher, r *runner) *dispatcher {
+	const notices = 64
 	d := &dispatcher{
-		picker: picker{
-			queue: f.queue, fetcher: f, outlook: o, shares: new(shares), searches: new(searches),
-			heads: map[queue.Route]head{}, served: map[queue.Route]uint64{},
-		},
-		serve: serve, counters: new(counters), spare: &thread{spare: true}, ended: make(chan ending, threads+2),
+		picker: picker{queue: f.queue, fetcher: f, searches: &r.searches, flows: map[queue.Flow]nextRow{}},
+		serve:  r.serve, join: r.join, counters: &r.counters,
+		spare: &thread{spare: true}, events: make(chan func(), r.config.Threads+notices),
 	}
-	for range threads {
+	for range r.config.Threads {
 		d.free = append(d.free, new(thread))
 	}
 	return d
 }
 
+// hearQueued takes the notice of a new batch. If it is dropped, the batch's first job tells its priority.
+func (d *dispatcher) hearQueued(batch string, priority queue.Priority) {
+	d.outdated.Store(true)
+	if priority != queue.Normal {
+		select {
+		case d.events <- func() { d.shares.account(batch).priority = priority }:
+		default:
+		}
+	}
+}
+
 // run returns once ctx has ended or the connection is closed, and every thread has stopped.
 func (d *dispatcher) run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
-	defer d.fetcher.running.Wait()
+	defer d.fetcher.polling.Wait()
 	defer d.serving.Wait()
 	defer stop()
-	d.fetcher.open(ctx, d.outlook.routes)
-	check := time.NewTicker(closedCheck)
-	defer check.Stop()
-	for changed := true; ctx.Err() == nil; {
+	used := make(chan struct{}, 1)
+	for route, s := range d.fetcher.sources {
+		unsubscribe, err := d.queue.OnFirstJob(route, func() {
+			s.used.Store(true)
+			signal(used)
+		})
+		defer unsubscribe()
+		if err != nil {
+			return err
+		}
+	}
+	tick := time.NewTicker(pollLinger)
+	defer tick.Stop()
+	for changed := true; ctx.Err() == nil && d.queue.Err() == nil; {
 		if changed {
 			d.fill(ctx)
 		}
-		var offers [classes]chan *queue.Delivery
-		for c, wanted := range d.wanted() {
-			if wanted {
-				d.fetcher.listen(ctx, class(c))
-				offers[c] = d.fetcher.offers[c]
+		wanted, offers := d.wanted(), d.fetcher.offers
+		d.fetcher.listen(ctx, wanted)
+		for c := range offers {
+			if !wanted[c] {
+				offers[c] = nil
 			}
 		}
 		changed = true
@@ -79,49 +91,40 @@ func (d *dispatcher) run(ctx context.Context) error {
 			d.accept(ctx, job)
 		case job := <-offers[suspect]:
 			d.accept(ctx, job)
-		case e := <-d.ended:
-			d.takeBack(e)
+		case event := <-d.events:
+			event()
 		case <-d.searches.news:
-		case <-check.C:
+		case <-used:
 			changed = false
-			if d.queue.Err() != nil {
-				return d.queue.Err()
-			}
+		case <-tick.C:
+			changed = time.Since(d.listed) > idleListing
 		case <-ctx.Done():
 		}
 	}
-	return ctx.Err()
+	return d.queue.Err()
 }
 
+// wanted says for which classes a thread is free.
 func (d *dispatcher) wanted() [classes]bool {
 	free := len(d.free) > 0
-	return [classes]bool{cheap: free || d.spare != nil, costly: free, suspect: free && !d.suspecting}
+	return [classes]bool{cheap: free || d.spare != nil, costly: free, suspect: free && !d.suspectRuns}
 }
 
-// fill starts jobs until the threads or the known jobs run out.
+// fill starts work until the threads or the known work run out.
 func (d *dispatcher) fill(ctx context.Context) {
 	for ctx.Err() == nil {
-		for len(d.ended) > 0 {
-			d.takeBack(<-d.ended)
+		for len(d.events) > 0 {
+			(<-d.events)()
 		}
 		wanted := d.wanted()
 		if !wanted[cheap] {
 			return
 		}
-		var next choice
-		err := d.outlook.refresh(ctx, d.shares)
-		if err == nil {
-			next, err = d.pick(ctx, wanted)
-		}
-		if err != nil && !errors.Is(err, queue.ErrNoJob) { // the polls will find the jobs
-			d.fetcher.log.Debug().Err(err).Msg("could not choose a job")
-			next.opening = d.bestOpening(wanted) // but a long search needs no server
-		}
-		switch {
+		switch next := d.pick(ctx, wanted); {
 		case next.job != nil:
 			d.start(ctx, next.job)
-		case next.opening != nil:
-			d.startPart(ctx, *next.opening)
+		case next.part != nil:
+			d.startPart(ctx, *next.part)
 		default:
 			return
 		}
@@ -133,65 +136,69 @@ func (d *dispatcher) accept(ctx context.Context, job *queue.Delivery) {
 	if len(d.free) > 0 { // so nothing else was waiting
 		d.shares.advance(job.Batch, time.Now())
 	}
-	d.saw(job)
+	d.learn(job)
 	d.start(ctx, job)
 }
 
 func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
-	suspected := ruleOf(job.Lane).class == suspect
-	d.suspecting = d.suspecting || suspected
-	t := d.lend(job.Batch, job.Priority, job.Lane == queue.Quick)
-	release := t.release // once it is called, the field is the next turn's
+	suspected := job.Lane == queue.Suspect
+	d.suspectRuns = d.suspectRuns || suspected
+	t := d.lend(ctx, job.Batch, job.Priority, job.Lane == queue.Quick)
+	release := t.release // once it is called, the field belongs to the thread's next turn
 	d.serving.Go(func() {
 		d.serve(ctx, t, job)
 		if suspected {
-			d.ended <- ending{}
+			d.post(ctx, func() { d.suspectRuns = false })
 		}
 		release()
 	})
 }
 
-func (d *dispatcher) startPart(ctx context.Context, o opening) {
-	t, leave := d.lend(o.batch, o.priority, false), d.searches.enter(o.search)
+func (d *dispatcher) startPart(ctx context.Context, j joinable) {
+	t, leave := d.lend(ctx, j.batch, j.priority, false), d.searches.enter(j.search)
 	d.serving.Go(func() {
-		d.join(ctx, t, o)
+		d.join(ctx, t, j)
 		leave()
 		t.release()
 	})
 }
 
 // lend gives a batch a turn on a thread, until the thread's release is first called.
-func (d *dispatcher) lend(batch string, priority queue.Priority, quick bool) (t *thread) {
+func (d *dispatcher) lend(ctx context.Context, batch string, priority queue.Priority, quick bool) (t *thread) {
 	if last := len(d.free) - 1; d.spare != nil && (last < 0 || quick) {
 		t, d.spare = d.spare, nil
 	} else {
 		t, d.free = d.free[last], d.free[:last]
 	}
-	for c, wanted := range d.wanted() {
-		if !wanted {
-			d.fetcher.rest(class(c))
-		}
-	}
 	turn := d.shares.begin(batch, priority, time.Now())
 	d.counters.busy.Add(1)
 	t.release = sync.OnceFunc(func() {
-		now := time.Now()
+		end := time.Now()
 		d.counters.busy.Add(-1)
-		d.counters.busyTime.Add(int64(now.Sub(turn.start)))
-		d.ended <- ending{t, turn, now}
+		d.counters.busyTime.Add(int64(end.Sub(turn.start)))
+		d.post(ctx, func() {
+			turn.end(end)
+			if t.spare {
+				d.spare = t
+			} else {
+				d.free = append(d.free, t)
+			}
+		})
 	})
 	return t
 }
 
-func (d *dispatcher) takeBack(e ending) {
-	switch {
-	case e.thread == nil:
-		d.suspecting = false
-		return
-	case e.thread.spare:
-		d.spare = e.thread
-	default:
-		d.free = append(d.free, e.thread)
+// post has the dispatcher's goroutine run an event, unless it is stopping.
+func (d *dispatcher) post(ctx context.Context, event func()) {
+	select {
+	case d.events <- event:
+	case <-ctx.Done():
 	}
-	e.turn.end(e.at)
+}
+
+func signal(c chan<- struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }

@@ -31,7 +31,7 @@ func (r *runner) equip(t *thread) {
 }
 
 // join does one part of a long search on a thread.
-func (r *runner) join(running context.Context, t *thread, o opening) {
+func (r *runner) join(running context.Context, t *thread, o joinable) {
 	ctx, leave := r.roster.enter(running, o.batch, 1)
 	defer leave()
 	if o.search != nil {

@@ -3,181 +3,225 @@ package worker
 import (
 	"context"
 	"errors"
+	"maps"
+	"sync/atomic"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
 )
 
 const (
-	// mostMisses bounds the flows that one pick finds empty, and mostRaces the jobs
-	// that it loses to other workers. Then it settles for the head of the lane,
-	// so that fairness gives way before speed does.
+	// listingLife is how long a busy worker goes by one listing of the queue, unless it hears of new jobs.
+	listingLife = time.Second
+	// spacing keeps a request that proves slow, or fails slowly, to this fraction of the worker's time.
+	spacing = 20
+	// mostMisses bounds the flows that one pick finds empty. Then it settles for
+	// the head of a lane, so that fairness gives way before speed does.
 	mostMisses = 8
-	mostRaces  = 3
-	// headLife is how long the batch at the head of a lane is taken to stay there.
-	headLife = time.Second
-	// deniedPause is how long a worker that may not promote goes without trying, since each try takes seconds.
-	deniedPause = 45 * time.Second
 )
 
-// A picker chooses the batch that is owed a thread, and gets one of its jobs.
+// A picker chooses what a free thread does next. It serves the batch that has
+// had the least thread time for its priority, and of that batch the lowest row.
 //
 // All batches share the lanes, which deliver in order. A batch that is alone in
-// its lane, or at the head of it, costs one request. Any other has its first job
-// promoted past the rest. So no job is ever out of another worker's reach.
+// its lane costs one request a job. Any other may need its first job promoted
+// past the rest. So no job is ever out of another worker's reach.
 type picker struct {
-	queue   *queue.Queue
-	fetcher *fetcher
-	outlook *outlook
-	shares  *shares
-	// searches has the work that is in no lane.
+	queue    *queue.Queue
+	fetcher  *fetcher
 	searches *searches
+	shares   shares
 
-	heads map[queue.Route]head
-	// served orders the routes by when they last gave a job, so that a batch's lanes take turns.
-	served map[queue.Route]uint64
-	picks  uint64
-	denied time.Time // when a promotion last was
+	// flows lists those that may have a job waiting. A mistake costs a request
+	// or a moment's fairness but never a job, since an idle worker polls every route.
+	flows       map[queue.Flow]nextRow
+	listed      time.Time
+	listingCost time.Duration
+	// outdated says that there are jobs that flows may lack. Any goroutine may set it.
+	outdated atomic.Bool
+	// noPromotion is the time until which the server is not asked again for a promotion.
+	noPromotion time.Time
 }
 
-type head struct {
-	batch string
-	seen  time.Time
+// A nextRow is the row with which a flow's next job begins or, unless it is exact, with which its last job began.
+type nextRow struct {
+	index int64
+	exact bool
 }
 
-// A choice is what a thread does next: a job, or else a part.
+// A choice is a job or else a part of a long search. The zero choice is nothing.
 type choice struct {
-	job     *queue.Delivery
-	opening *opening
+	job  *queue.Delivery
+	part *joinable
 }
 
-// pick returns work of a wanted class, or queue.ErrNoJob once it knows of none.
-func (p *picker) pick(ctx context.Context, wanted [classes]bool) (choice, error) {
-	open := p.bestOpening(wanted)
+// pick returns work of a wanted class. If the server fails, the polls will find the jobs.
+func (p *picker) pick(ctx context.Context, wanted [classes]bool) choice {
+	var joinables map[string]*joinable
+	if wanted[costly] {
+		joinables = p.searches.joinables()
+	}
+	err := p.list(ctx)
 	for misses := 0; ; misses++ {
-		flow, found := p.choose(wanted)
-		if open != nil && (!found || p.joinsBefore(open, flow)) {
-			p.shares.advance(open.batch, time.Now())
-			return choice{opening: open}, nil
+		if err != nil && !errors.Is(err, queue.ErrNoJob) && !errors.Is(err, queue.ErrLimit) {
+			clear(p.flows) // but a long search needs no server
 		}
-		if !found {
-			return choice{}, queue.ErrNoJob
+		batch, flows := p.neediest(wanted, joinables)
+		part := joinables[batch]
+		var flow queue.Flow
+		if flow, err = p.lowest(ctx, flows, part != nil && part.idle); err != nil {
+			continue
 		}
-		route := flow.Route
-		if wanted[costly] && misses < mostMisses && p.mustPromote(flow) {
-			switch promoted, err := p.promote(ctx, flow); {
-			case errors.Is(err, queue.ErrNoJob):
-				delete(p.outlook.flows, flow)
-				continue
-			case promoted:
-				route.Lane = queue.Next
-			case errors.Is(err, queue.ErrDenied):
-				p.denied = time.Now()
-			} // after any other fault, such as a full store, the head of the lane will do
+		if wanted[costly] && (part != nil || len(flows) > 0) {
+			p.shares.advance(batch, time.Now())
 		}
-		d, err := p.fetcher.take(ctx, route)
-		if err != nil {
-			p.outlook.drained(route)
-			if errors.Is(err, queue.ErrNoJob) || errors.Is(err, queue.ErrLimit) {
-				continue
-			}
-			return choice{}, err
+		// A search that has a thread here can wait: whole boards use threads better than parts do.
+		if len(flows) == 0 || part != nil && part.idle && part.search.index < p.flows[flow].index {
+			return choice{part: part}
 		}
-		if wanted[costly] && flow.Lane != queue.Next {
-			p.shares.advance(flow.Batch, time.Now())
+		var job *queue.Delivery
+		if job, err = p.take(ctx, flow, wanted[costly] && misses < mostMisses); err == nil {
+			return choice{job: job}
 		}
-		p.picks++
-		p.served[flow.Route] = p.picks
-		p.saw(d)
-		return choice{job: d}, nil
 	}
 }
 
-// bestOpening returns that of the batch that is owed a thread first, or nil.
-func (p *picker) bestOpening(wanted [classes]bool) (best *opening) {
-	if !wanted[costly] {
+// list asks the server which batches have jobs on which routes, if that is due.
+func (p *picker) list(ctx context.Context) error {
+	age := time.Since(p.listed)
+	if age < min(spacing*p.listingCost, 2*listingLife) || !p.outdated.Swap(false) && age < listingLife {
 		return nil
 	}
-	now := time.Now()
-	for batch, o := range p.searches.openings() {
-		p.shares.account(batch).priority = o.priority
-		if best == nil || p.shares.before(batch, best.batch, now) {
-			best = &o
+	start := time.Now()
+	found, err := p.queue.Flows(ctx)
+	p.listed, p.listingCost = time.Now(), time.Since(start)
+	if err != nil {
+		return err
+	}
+	before, queued := p.flows, map[string]bool{}
+	p.flows = map[queue.Flow]nextRow{}
+	for flow := range found {
+		if s, served := p.fetcher.sources[flow.Route]; served {
+			s.used.Store(true)
+			p.flows[flow], queued[flow.Batch] = nextRow{index: before[flow].index}, true
 		}
 	}
-	return best
+	p.shares.keep(queued)
+	return nil
 }
 
-// joinsBefore reports whether an opening goes before a flow. Within a batch whole boards come first.
-func (p *picker) joinsBefore(o *opening, flow queue.Flow) bool {
-	switch {
-	case flow.Lane == queue.Next: // its turn has come already
+// neediest returns the batch that is owed a thread first, and its flows of the wanted classes.
+func (p *picker) neediest(wanted [classes]bool, joinables map[string]*joinable) (best string, flows []queue.Flow) {
+	now, found := time.Now(), false
+	consider := func(batch string) {
+		if !found || batch != best && p.shares.before(batch, best, now) {
+			best, flows, found = batch, nil, true
+		}
+	}
+	for batch, j := range joinables {
+		p.shares.account(batch).priority = j.priority
+		consider(batch)
+	}
+	for flow := range p.flows {
+		if wanted[classOf(flow.Lane)] {
+			if consider(flow.Batch); flow.Batch == best {
+				flows = append(flows, flow)
+			}
+		}
+	}
+	return best, flows
+}
+
+// lowest returns the flow whose next job has the lowest row. A costly job may
+// keep its thread for long, so where one has a rival, its row is looked up.
+func (p *picker) lowest(ctx context.Context, flows []queue.Flow, searchWaits bool) (best queue.Flow, err error) {
+	costlyFlows := 0
+	for _, flow := range flows {
+		if classOf(flow.Lane) != cheap {
+			costlyFlows++
+		}
+	}
+	for i, flow := range flows {
+		if (searchWaits || costlyFlows > 1) && classOf(flow.Lane) != cheap && !p.flows[flow].exact {
+			if err := p.lookUp(ctx, flow); err != nil {
+				p.forget(flow.Route)
+				return best, err
+			}
+		}
+		if i == 0 || p.flows[flow].index < p.flows[best].index {
+			best = flow
+		}
+	}
+	return best, nil
+}
+
+func (p *picker) lookUp(ctx context.Context, flow queue.Flow) error {
+	if _, err := p.fetcher.open(ctx, flow.Route); err != nil {
+		return err
+	}
+	switch job, err := p.queue.FirstWaiting(ctx, flow); {
+	case err == nil:
+		p.flows[flow] = nextRow{job.FirstRow(), true}
+	case errors.Is(err, queue.ErrNoJob): // its jobs have been delivered, and one may be due again
+		p.flows[flow] = nextRow{-1, true}
+	default:
+		p.fetcher.sources[flow.Route].consumer.Store(nil) // it may be gone
+		return err
+	}
+	return nil
+}
+
+// take returns a flow's first job, or whichever its lane delivers if the job cannot be promoted.
+func (p *picker) take(ctx context.Context, flow queue.Flow, mayPromote bool) (*queue.Delivery, error) {
+	route, start := flow.Route, time.Now()
+	if mayPromote && p.mayLieBehind(flow) && !start.Before(p.noPromotion) {
+		_, err := p.fetcher.open(ctx, flow.Route)
+		if err == nil {
+			_, err = p.fetcher.open(ctx, queue.Route{Kind: flow.Kind, Lane: queue.Next})
+		}
+		if err == nil {
+			route, err = p.queue.Promote(ctx, flow)
+		}
+		if errors.Is(err, queue.ErrNoJob) {
+			delete(p.flows, flow)
+			return nil, err
+		} else if err != nil {
+			p.noPromotion = time.Now().Add(spacing * time.Since(start))
+		}
+	}
+	job, err := p.fetcher.take(ctx, route, 0)
+	if err != nil {
+		p.forget(route)
+		return nil, err
+	}
+	p.flows[flow] = nextRow{index: job.FirstRow()}
+	p.learn(job)
+	return job, nil
+}
+
+// mayLieBehind reports whether a flow's jobs may need promotion. Quick jobs are
+// too short to be worth it, and a suspect would lose its meaning in another lane.
+func (p *picker) mayLieBehind(flow queue.Flow) bool {
+	if flow.Batch == "" || flow.Lane == queue.Quick || flow.Lane == queue.Suspect || flow.Lane == queue.Next {
 		return false
-	case o.batch != flow.Batch:
-		return p.shares.before(o.batch, flow.Batch, time.Now())
 	}
-	return o.idle
-}
-
-// saw learns from a delivery, whether it was picked or offered.
-func (p *picker) saw(d *queue.Delivery) {
-	p.outlook.saw(d)
-	p.heads[d.Route] = head{d.Batch, time.Now()}
-}
-
-func (p *picker) choose(wanted [classes]bool) (best queue.Flow, found bool) {
-	now := time.Now()
-	for flow := range p.outlook.flows {
-		if wanted[ruleOf(flow.Lane).class] && (!found || p.before(flow, best, now)) {
-			best, found = flow, true
+	for other := range p.flows {
+		if other.Route == flow.Route && other != flow {
+			return true
 		}
 	}
-	return best, found
+	return false
 }
 
-func (p *picker) before(a, b queue.Flow, now time.Time) bool {
-	switch {
-	case (a.Lane == queue.Next) != (b.Lane == queue.Next): // its turn has come already
-		return a.Lane == queue.Next
-	case a.Batch != b.Batch:
-		return p.shares.before(a.Batch, b.Batch, now)
-	case ruleOf(a.Lane).urgent != ruleOf(b.Lane).urgent:
-		return ruleOf(a.Lane).urgent
+// learn notes what a delivery says of its route.
+func (p *picker) learn(job *queue.Delivery) {
+	if job.Behind == 0 {
+		p.forget(job.Route)
+	} else {
+		p.flows[queue.Flow{Route: job.Route, Batch: job.Batch}] = nextRow{index: job.FirstRow()}
 	}
-	return p.served[a.Route] < p.served[b.Route]
 }
 
-func (p *picker) mustPromote(flow queue.Flow) bool {
-	known := p.heads[flow.Route]
-	return ruleOf(flow.Lane).promotable && flow.Batch != "" && p.outlook.shared(flow) &&
-		(known.batch != flow.Batch || time.Since(known.seen) > headLife) &&
-		time.Since(p.denied) > deniedPause && p.fetcher.ready(queue.Route{Kind: flow.Kind, Lane: queue.Next})
-}
-
-// promote moves the flow's first waiting job to the lane Next, unless the lane
-// would deliver it anyway. A lane delivers its lost jobs first, so they come up
-// whenever the batch at its head has a turn.
-func (p *picker) promote(ctx context.Context, flow queue.Flow) (promoted bool, err error) {
-	at, err := p.queue.Position(ctx, flow.Route)
-	if err != nil || at.Waiting == 0 {
-		return false, err
-	}
-	if time.Since(p.heads[flow.Route].seen) > headLife {
-		first, err := p.queue.Peek(ctx, queue.Flow{Route: flow.Route}, at.Next)
-		p.heads[flow.Route] = head{first.Batch, time.Now()}
-		if err != nil || first.Batch == flow.Batch {
-			return false, err
-		}
-	}
-	for range mostRaces {
-		var job queue.Stored
-		if job, err = p.queue.Peek(ctx, flow, at.Next); err == nil {
-			err = p.queue.Promote(ctx, job)
-		}
-		at.Next = job.Sequence + 1
-		if !errors.Is(err, queue.ErrTaken) {
-			break
-		}
-	}
-	return err == nil, err
+func (p *picker) forget(route queue.Route) {
+	maps.DeleteFunc(p.flows, func(flow queue.Flow, _ nextRow) bool { return flow.Route == route })
 }

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"maps"
 	"sync"
 	"time"
 )
@@ -12,9 +11,12 @@ const remembered = time.Minute
 
 // A roster lists the running jobs by batch, so that they can be counted and stopped.
 type roster struct {
-	mu        sync.Mutex
-	running   map[*entry]struct{}
-	withdrawn map[string]time.Time
+	mu      sync.Mutex
+	running map[*entry]struct{}
+	// withdrawn has the batches that were withdrawn since rotated, and then those of the period before.
+	// Dropping a whole set at a time keeps the cost of each withdrawal constant.
+	withdrawn [2]map[string]time.Time
+	rotated   time.Time
 }
 
 // An entry is work for a batch, on one thread or, for a leader, on none.
@@ -29,7 +31,7 @@ func (r *roster) enter(ctx context.Context, batch string, threads int) (_ contex
 	ctx, stop := context.WithCancel(ctx)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if time.Since(r.withdrawn[batch]) <= remembered {
+	if r.remembers(batch) {
 		stop()
 	}
 	if r.running == nil {
@@ -61,17 +63,28 @@ func (r *roster) withdraw(batch string) {
 	defer r.stop(batch)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.withdrawn == nil {
-		r.withdrawn = map[string]time.Time{}
+	if time.Since(r.rotated) > remembered {
+		r.withdrawn, r.rotated = [2]map[string]time.Time{{}, r.withdrawn[0]}, time.Now()
 	}
-	maps.DeleteFunc(r.withdrawn, func(_ string, at time.Time) bool { return time.Since(at) > remembered })
-	r.withdrawn[batch] = time.Now()
+	r.withdrawn[0][batch] = time.Now()
+}
+
+// readmit undoes withdraw, for a batch that is tried again.
+func (r *roster) readmit(batch string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.withdrawn[0], batch)
+	delete(r.withdrawn[1], batch)
 }
 
 func (r *roster) isWithdrawn(batch string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return time.Since(r.withdrawn[batch]) <= remembered
+	return r.remembers(batch)
+}
+
+func (r *roster) remembers(batch string) bool {
+	return min(time.Since(r.withdrawn[0][batch]), time.Since(r.withdrawn[1][batch])) <= remembered
 }
 
 // threads counts the threads of each batch that has work here.

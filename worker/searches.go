@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -16,21 +17,19 @@ const (
 	callLife = 4 * callEvery
 )
 
-// An opening is a batch whose long searches can use a thread.
-type opening struct {
+// A joinable is a batch whose long searches can use a thread.
+type joinable struct {
 	batch    string
 	priority queue.Priority
-	// search is the one to work on, if this worker leads it.
+	// search is the one to work on, if this worker leads it, and idle says that none of this worker's threads is on it.
 	search *search
-	// idle says that none of this worker's threads is on that search. It is
-	// then a whole board that a thread has begun, and goes before those that wait.
-	idle bool
+	idle   bool
 }
 
 // searches lists the long searches that this worker's threads can work on. It
 // is safe for concurrent use.
 type searches struct {
-	// news is signalled when there is a new opening. It may be nil.
+	// news is signalled when there is something new to join. It may be nil.
 	news chan struct{}
 
 	mu sync.Mutex
@@ -79,21 +78,16 @@ func (s *searches) enter(led *search) (leave func()) {
 }
 
 // hear takes a leader's call for threads.
-func (s *searches) hear(batch, text string) {
-	c := call{heard: time.Now()}
-	if queue.CheckBatch(batch) != nil || c.priority.UnmarshalText([]byte(text)) != nil {
-		return
-	}
+func (s *searches) hear(batch string, priority queue.Priority) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.calls == nil {
 		s.calls = map[string]call{}
 	}
-	maps.DeleteFunc(s.calls, func(_ string, c call) bool { return time.Since(c.heard) > callLife })
-	if _, known := s.calls[batch]; !known {
+	if time.Since(s.calls[batch].heard) > callLife {
 		signal(s.news)
 	}
-	s.calls[batch] = c
+	s.calls[batch] = call{priority, time.Now()}
 }
 
 // sinceCall returns how long ago any leader called for a batch.
@@ -117,23 +111,23 @@ func (s *searches) ignoreCalls() {
 	s.unable = true
 }
 
-// openings returns the best opening of each batch: of the searches led here,
-// the oldest of those with the fewest threads, and else whichever answers a request.
-func (s *searches) openings() map[string]opening {
+// joinables returns what each batch offers a thread. Of the searches that are led
+// here, that is the lowest row among those with the fewest threads. Otherwise it is whichever search answers a request.
+func (s *searches) joinables() map[string]*joinable {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.led) == 0 && len(s.calls) == 0 {
-		return nil
-	}
-	best := map[string]opening{}
-	for _, led := range s.led {
-		if rival, found := best[led.batch]; !led.hasEnded() && (!found || s.threads[led] < s.threads[rival.search]) {
-			best[led.batch] = opening{led.batch, led.priority, led, s.threads[led] == 0}
+	maps.DeleteFunc(s.calls, func(_ string, c call) bool { return time.Since(c.heard) > callLife })
+	best := map[string]*joinable{}
+	for batch, c := range s.calls {
+		if !s.unable {
+			best[batch] = &joinable{batch: batch, priority: c.priority}
 		}
 	}
-	for batch, c := range s.calls {
-		if _, found := best[batch]; !found && !s.unable && time.Since(c.heard) <= callLife {
-			best[batch] = opening{batch: batch, priority: c.priority}
+	for _, led := range s.led {
+		rival := best[led.batch]
+		if !led.hasEnded() && (rival == nil || rival.search == nil ||
+			cmp.Or(cmp.Compare(s.threads[led], s.threads[rival.search]), cmp.Compare(led.index, rival.search.index)) < 0) {
+			best[led.batch] = &joinable{led.batch, led.priority, led, s.threads[led] == 0}
 		}
 	}
 	return best

@@ -40,7 +40,7 @@ type Config struct {
 	Threads int
 	// Kinds is the games to serve; the default is all.
 	Kinds []solver.Kind
-	// Lease applies only if this worker is the first on its server. The default is DefaultLease.
+	// Lease applies to each lane that this worker is the first to serve. The default is DefaultLease.
 	Lease time.Duration
 	// Slice is the longest that a thread works on a part of a long search, and a
 	// search is long after half of it. The default is DefaultSlice.
@@ -65,10 +65,7 @@ var (
 )
 
 // A Worker serves one server's queue.
-type Worker struct {
-	runner  runner
-	outlook outlook
-}
+type Worker struct{ runner runner }
 
 // New checks the server and creates the streams that it lacks. It waits out
 // outages until ctx ends. The Worker lasts only as long as conn: see connect.Dial.
@@ -92,9 +89,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
 	}
 	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
-	w := &Worker{outlook: outlook{queue: q, routes: routesOf(config.Kinds), flows: map[queue.Flow]struct{}{}}}
-	w.runner = runner{config: config, queue: q, handedBack: w.outlook.outdate, searches: searches{news: make(chan struct{}, 1)}}
-	return w, nil
+	return &Worker{runner{config: config, queue: q, searches: searches{news: make(chan struct{}, 1)}}}, nil
 }
 
 // Name returns the worker's name.
@@ -111,22 +106,20 @@ func (w *Worker) Run(ctx context.Context) error {
 	if !slices.ContainsFunc(r.config.Kinds, queue.HasParts) {
 		r.searches.ignoreCalls()
 	}
-	for _, subscribe := range []func() (*nats.Subscription, error){
-		func() (*nats.Subscription, error) { return q.OnRollCall(w.presence) },
-		func() (*nats.Subscription, error) { return q.OnNotice(queue.Queued, w.outlook.hear) },
-		func() (*nats.Subscription, error) { return q.OnNotice(queue.Wanted, r.searches.hear) },
-		func() (*nats.Subscription, error) {
-			return q.OnNotice(queue.Withdrawn, func(batch, _ string) { r.roster.withdraw(batch) })
+	d := newDispatcher(newFetcher(q, queue.Routes(r.config.Kinds), r.config.Lease, func(d *queue.Delivery) { r.decline(ctx, d) }), r)
+	r.handedBack = func() { d.outdated.Store(true) }
+	unsubscribe, err := q.Attend(w.presence, map[queue.Notice]func(string, queue.Priority){
+		queue.Queued: func(batch string, priority queue.Priority) {
+			r.roster.readmit(batch)
+			d.hearQueued(batch, priority)
 		},
-		func() (*nats.Subscription, error) {
-			return q.OnNotice(queue.Abandoned, func(batch, _ string) { r.roster.stop(batch) })
-		},
-	} {
-		sub, err := subscribe()
-		if err != nil {
-			return err
-		}
-		defer sub.Unsubscribe() //nolint:errcheck // fails only on a closed connection
+		queue.Wanted:    r.searches.hear,
+		queue.Withdrawn: func(batch string, _ queue.Priority) { r.roster.withdraw(batch) },
+		queue.Abandoned: func(batch string, _ queue.Priority) { r.roster.stop(batch) },
+	})
+	defer unsubscribe()
+	if err != nil {
+		return err
 	}
 
 	var sweeping sync.WaitGroup
@@ -136,9 +129,6 @@ func (w *Worker) Run(ctx context.Context) error {
 	s := &sweeper{queue: q, log: r.config.Log, grace: queue.SweepEvery, running: r.roster.threads, stop: r.roster.stop}
 	sweeping.Go(func() { s.run(serving) })
 
-	f := &fetcher{queue: q, lease: r.config.Lease, log: r.config.Log, decline: func(d *queue.Delivery) { r.decline(ctx, d) }}
-	d := newDispatcher(f, &w.outlook, r.config.Threads, r.serve)
-	d.searches, d.join, d.counters = &r.searches, r.join, &r.counters
 	if err := d.run(serving); ctx.Err() == nil {
 		return err
 	}

@@ -71,26 +71,17 @@ func (d *Delivery) Renew() error { return d.conn.Publish(d.ack, []byte("+WPI")) 
 // Ack removes the job from the queue.
 func (d *Delivery) Ack() error { return d.conn.Publish(d.ack, []byte("+ACK")) }
 
-// Take returns the route's first job, or ErrNoJob at once.
-func (c *Consumer) Take(ctx context.Context) (*Delivery, error) {
-	return c.pull(ctx, pullRequest{Batch: 1, NoWait: true}, requestTimeout)
-}
-
-// Await is Take that waits up to wait for a job, at the cost of one request. If
-// ctx ends, it may still return a job that was on its way.
-func (c *Consumer) Await(ctx context.Context, wait time.Duration) (*Delivery, error) {
-	request := pullRequest{Batch: 1, Expires: min(wait, cmp.Or(c.config.MaxRequestExpires, wait))}
+// Take returns the route's first job, or ErrNoJob if none comes in the time to
+// wait, which may be 0. If ctx ends, it may still return a job that was on its way.
+func (c *Consumer) Take(ctx context.Context, wait time.Duration) (*Delivery, error) {
+	q := c.queue
+	request := pullRequest{Batch: 1, NoWait: wait == 0, Expires: min(wait, cmp.Or(c.config.MaxRequestExpires, wait))}
 	silence := request.Expires
-	if c.queue.conn.ConnectedClusterName() != "" {
+	if q.conn.ConnectedClusterName() != "" {
 		// There the pull can die with another node, while the connection lives.
 		request.Heartbeat = min(2*time.Second, request.Expires/4)
 		silence = request.Heartbeat
 	}
-	return c.pull(ctx, request, silence+requestTimeout)
-}
-
-func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.Duration) (*Delivery, error) {
-	q := c.queue
 	in, err := q.openInbox(q.jobs, q.consumerName(c.route), 1)
 	if err != nil {
 		return nil, err
@@ -99,7 +90,7 @@ func (c *Consumer) pull(ctx context.Context, request pullRequest, silence time.D
 	if err := in.pull(request); err != nil {
 		return nil, err
 	}
-	msg, err := in.next(ctx, silence)
+	msg, err := in.next(ctx, silence+requestTimeout)
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		msg = in.callOff()
 	}

@@ -91,11 +91,7 @@ func batchOf(end string) string {
 func (q *Queue) OnFirstJob(route Route, hear func()) (stop func(), err error) {
 	plain := q.names.lane(route) + ">"
 	var subs []*nats.Subscription
-	stop = func() {
-		for _, sub := range subs {
-			_ = sub.Unsubscribe() // fails only if it is gone already
-		}
-	}
+	stop = func() { unsubscribe(subs) }
 	for subject := range map[string]bool{plain: true, q.inDomain(plain): true} {
 		sub, err := q.conn.Subscribe(subject, func(*nats.Msg) { hear() })
 		if err != nil {

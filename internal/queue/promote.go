@@ -12,8 +12,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// ErrTaken means that another worker has promoted the job first.
-var ErrTaken = errors.New("another worker has taken the job")
+// errTaken means that another worker has moved the job first.
+var errTaken = errors.New("another worker has taken the job")
 
 // A Stored is a job where it lies in the queue.
 type Stored struct {
@@ -22,6 +22,12 @@ type Stored struct {
 	Queued   time.Time // by the server's clock
 
 	msg *jetstream.RawStreamMsg
+}
+
+// FirstRow returns the index of the job's first task.
+func (j *Job) FirstRow() int64 {
+	d := NewDecoder(j.Chunk)
+	return d.Number()
 }
 
 // Peek returns a flow's first job at or after a sequence, or ErrNoJob. A flow
@@ -42,12 +48,47 @@ func (q *Queue) Peek(ctx context.Context, flow Flow, from uint64) (Stored, error
 	return Stored{Job: job, Sequence: msg.Sequence, Queued: msg.Time, msg: msg}, nil
 }
 
-// Promote moves a waiting job to the lane Next, past all that wait before it.
-func (q *Queue) Promote(ctx context.Context, job Stored) error {
-	return q.move(ctx, job.msg, q.names.lane(Route{job.Kind, Next})+strings.TrimPrefix(job.msg.Subject, q.names.lane(job.Route)))
+// FirstWaiting returns the first of a flow's jobs that no worker has had, or ErrNoJob.
+func (q *Queue) FirstWaiting(ctx context.Context, flow Flow) (Stored, error) {
+	at, err := q.Position(ctx, flow.Route)
+	if err != nil {
+		return Stored{}, err
+	}
+	return q.Peek(ctx, flow, at.Next)
 }
 
-// move gives a stored job another subject, or returns ErrTaken.
+// Promote returns the route that will deliver a flow's first waiting job next.
+// If other batches' jobs lie before that job, it moves it to the lane Next. It
+// returns ErrNoJob if only other batches have jobs waiting.
+//
+// A lane delivers a job whose lease has ended before those that wait. Such a job
+// therefore comes up when the batch at the head has its turn, or when no job waits.
+func (q *Queue) Promote(ctx context.Context, flow Flow) (Route, error) {
+	at, err := q.Position(ctx, flow.Route)
+	if err != nil || at.Waiting == 0 {
+		return flow.Route, err
+	}
+	job, err := q.Peek(ctx, Flow{Route: flow.Route}, at.Next)
+	if err != nil || job.Batch == flow.Batch {
+		return flow.Route, err
+	}
+	// After a few jobs have gone to other workers, the head of the lane will do.
+	const races = 3
+	next := Route{flow.Kind, Next}
+	for range races {
+		if job, err = q.Peek(ctx, flow, job.Sequence+1); err == nil {
+			err = q.move(ctx, job.msg, q.names.lane(next)+strings.TrimPrefix(job.msg.Subject, q.names.lane(flow.Route)))
+		}
+		if err == nil {
+			return next, nil
+		} else if !errors.Is(err, errTaken) {
+			return flow.Route, err
+		}
+	}
+	return flow.Route, nil
+}
+
+// move gives a stored job another subject, or returns errTaken.
 //
 // The copy is stored before the original goes, so a crash can only repeat the
 // job. The copy's id names the original, so of several workers one succeeds.
@@ -64,5 +105,5 @@ func (q *Queue) move(ctx context.Context, job *jetstream.RawStreamMsg, subject s
 	if err := q.remove(ctx, q.jobs, job.Sequence); err != nil || !receipt.Duplicate {
 		return err
 	}
-	return ErrTaken
+	return errTaken
 }

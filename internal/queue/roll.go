@@ -118,7 +118,26 @@ func (q *Queue) Notify(notice Notice, batch, text string) error {
 	return q.conn.Publish(q.live(string(notice)+"."+batch), []byte(text))
 }
 
-// OnNotice calls hear with each notice of one sort.
-func (q *Queue) OnNotice(notice Notice, hear func(batch, text string)) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.live(string(notice)+".*"), func(msg *nats.Msg) { hear(lastToken(msg.Subject), string(msg.Data)) })
+// Attend answers roll calls for a worker and hears its notices, until stop is
+// called. The caller calls stop even after an error.
+func (q *Queue) Attend(describe func() Presence, hear map[Notice]func(batch string, priority Priority)) (stop func(), err error) {
+	sub, err := q.OnRollCall(describe)
+	subs := []*nats.Subscription{sub}
+	for notice, hear := range hear {
+		sub, failed := q.conn.Subscribe(q.live(string(notice)+".*"), func(msg *nats.Msg) {
+			var priority Priority
+			_ = priority.UnmarshalText(msg.Data) // some notices have none
+			if batch := lastToken(msg.Subject); CheckBatch(batch) == nil {
+				hear(batch, priority)
+			}
+		})
+		subs, err = append(subs, sub), cmp.Or(err, failed)
+	}
+	return func() { unsubscribe(subs) }, err
+}
+
+func unsubscribe(subs []*nats.Subscription) {
+	for _, sub := range subs {
+		_ = sub.Unsubscribe() // fails only if it is gone already
+	}
 }

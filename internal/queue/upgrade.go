@@ -83,7 +83,7 @@ func (q *Queue) mergeTwinLane(ctx context.Context, kind string, lane Lane) error
 		if err == nil {
 			err = q.move(ctx, msg, plain+strings.TrimPrefix(msg.Subject, twin))
 		}
-		if err != nil && !errors.Is(err, ErrTaken) {
+		if err != nil && !errors.Is(err, errTaken) {
 			return err
 		}
 	}
