@@ -9,28 +9,34 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A heldJob is one that a dispatcher has started, and that runs until the test finishes it.
-type heldJob struct {
+// A heldTurn is a job or a part that a dispatcher has started, and that runs until the test finishes it.
+type heldTurn struct {
 	*queue.Delivery
+	part   joinable
 	spare  bool
 	finish func()
 }
 
-// dispatch runs a dispatcher, and returns a function that waits for the next job that it starts.
-func (r *rig) dispatch(threads int) (next func() heldJob, o *outlook) {
-	started := make(chan heldJob, 64)
-	back := &runner{queue: r.queue}
-	o = &outlook{queue: r.queue, routes: routesOf([]solver.Kind{solver.Puzzle}), flows: map[queue.Flow]struct{}{}}
-	back.handedBack = o.outdate
-	f := &fetcher{queue: r.queue, lease: time.Hour, decline: func(d *queue.Delivery) { back.decline(r.t.Context(), d) }}
-	d := newDispatcher(f, o, threads, func(ctx context.Context, t *thread, d *queue.Delivery) {
-		ctx, finish := context.WithCancel(ctx)
-		started <- heldJob{d, t.spare, finish}
+// dispatch runs a dispatcher that leads these searches, and returns a function that waits for the next turn that it starts.
+func (r *rig) dispatch(threads int, led ...*search) (next func() heldTurn, d *dispatcher) {
+	started := make(chan heldTurn, 64)
+	hold := func(ctx context.Context, turn heldTurn) {
+		ctx, turn.finish = context.WithCancel(ctx)
+		started <- turn
 		<-ctx.Done()
-		_ = d.Ack() // fails only once the test is over
-	})
+	}
+	run := &runner{queue: r.queue, handedBack: func() {}, config: Config{Threads: threads}}
+	for _, s := range led {
+		run.searches.add(s)
+	}
+	d = newDispatcher(newFetcher(r.queue, queue.Routes(solver.Kinds()), time.Hour, func(d *queue.Delivery) { run.decline(r.t.Context(), d) }), run)
+	d.join = func(ctx context.Context, _ *thread, j joinable) { hold(ctx, heldTurn{part: j}) }
+	d.serve = func(ctx context.Context, t *thread, job *queue.Delivery) {
+		hold(ctx, heldTurn{Delivery: job, spare: t.spare})
+		_ = job.Ack() // fails only once the test is over
+	}
 	r.background(func(ctx context.Context) { _ = d.run(ctx) })
-	return func() heldJob { return receive(r.t, started) }, o
+	return func() heldTurn { return receive(r.t, started) }, d
 }
 
 func TestABatchThatIsAloneGetsEveryThreadAndNoJobWaitsInside(t *testing.T) {
@@ -62,34 +68,48 @@ func TestTheSpareThreadServesCheapJobsBesideLongOnes(t *testing.T) {
 	}
 }
 
-func TestANewBatchPassesThoseQueuedBeforeIt(t *testing.T) {
+func TestTheLowestRowOfABatchGoesFirstWhateverItsLane(t *testing.T) {
 	r := newRig(t)
-	const queued = 500
-	r.publish("old", queue.Slow, queued)
-	next, o := r.dispatch(1)
-	job := next()
-	r.publish("new", queue.Slow, 1)
-	o.hear("new", "normal")
-	// The dispatcher spaces its looks at the queue, so each chunk lasts as a real one does.
-	for served := 0; job.Batch != "new"; served++ {
-		if served == queued/2 {
-			t.Fatal("the new batch waits behind the old")
+	hard := func(index int64) *search { return &search{batch: "a", index: index, ended: make(chan struct{})} }
+	searches := map[int64]*search{3: hard(3), 6: hard(6)}
+	marbles := queue.Route{Kind: solver.Marble, Lane: queue.Slow}
+	for row, route := range []queue.Route{
+		0: puzzles(queue.Returned), 1: puzzles(queue.Slow), 2: puzzles(queue.Slow), 4: marbles, 5: puzzles(queue.Slow), 7: marbles, 8: puzzles(queue.Returned),
+	} {
+		if route != (queue.Route{}) {
+			r.publishRows("a", route, row)
 		}
-		time.Sleep(50 * time.Millisecond)
-		job.finish()
-		job = next()
 	}
-	if left := r.queued("new", queue.Slow); left != 0 || job.Lane != queue.Next {
-		t.Errorf("the job came by lane %s, and %d are left in its own", job.Lane, left)
+	next, _ := r.dispatch(1, searches[6], searches[3])
+	for want := range int64(9) {
+		turn, got := next(), int64(-1)
+		if turn.Delivery != nil {
+			got = turn.FirstRow()
+		} else {
+			got = turn.part.search.index
+			turn.part.search.fail(solver.Result{})
+		}
+		if got != want {
+			t.Fatalf("row %d went before row %d", got, want)
+		}
+		turn.finish()
 	}
 }
 
-func TestWorkHandedBackGoesBeforeTheRestOfItsBatch(t *testing.T) {
+func TestWholeBoardsGoBeforeMoreThreadsForASearch(t *testing.T) {
 	r := newRig(t)
-	r.publish("a", queue.Slow, 3)
-	r.publish("a", queue.Returned, 1)
-	if next, _ := r.dispatch(1); next().Lane != queue.Returned {
-		t.Error("a job of another lane went first")
+	r.publishRows("a", puzzles(queue.Slow), 1)
+	next, _ := r.dispatch(2, &search{batch: "a", ended: make(chan struct{})})
+	job, other := next(), next()
+	if job.Delivery == nil {
+		job, other = other, job
+	}
+	if job.Delivery == nil || other.Delivery != nil {
+		t.Fatal("the threads do not have a job and a part")
+	}
+	job.finish()
+	if next().part.search == nil {
+		t.Error("the search did not get the thread that no board needs")
 	}
 }
 

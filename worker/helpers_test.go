@@ -46,13 +46,28 @@ type rig struct {
 func newRig(t *testing.T) *rig {
 	t.Helper()
 	t.Parallel()
-	r := &rig{t: t, conn: brokertest.Connect(t)}
-	var err error
-	r.js, err = jetstream.New(r.conn)
-	check(t, err)
-	r.queue, err = queue.Open(t.Context(), r.conn, queue.Config{Settings: queue.Settings{InMemory: true}})
-	check(t, err)
+	r := &rig{t: t}
+	r.open(brokertest.Connect(t))
 	return r
+}
+
+func (r *rig) open(conn *nats.Conn) {
+	r.t.Helper()
+	js, err := jetstream.New(conn)
+	check(r.t, err)
+	q, err := queue.Open(r.t.Context(), conn, queue.Config{Settings: queue.Settings{InMemory: true}})
+	check(r.t, err)
+	r.conn, r.js, r.queue = conn, js, q
+}
+
+func (r *rig) reconfigure(name string, change func(*jetstream.StreamConfig)) {
+	r.t.Helper()
+	stream, err := r.js.Stream(r.t.Context(), name)
+	check(r.t, err)
+	config := stream.CachedInfo().Config
+	change(&config)
+	_, err = r.js.UpdateStream(r.t.Context(), config)
+	check(r.t, err)
 }
 
 // background runs a part until the test ends.
@@ -67,21 +82,27 @@ func puzzles(lane queue.Lane) queue.Route { return queue.Route{Kind: solver.Puzz
 // publish queues jobs of two tasks each.
 func (r *rig) publish(batch string, lane queue.Lane, jobs int) {
 	r.t.Helper()
+	for range jobs {
+		r.publishRows(batch, puzzles(lane), 0, 1)
+	}
+}
+
+// publishRows queues one job.
+func (r *rig) publishRows(batch string, route queue.Route, rows ...int) {
+	r.t.Helper()
 	board := sample.New(1).Solvable(3, 3)
 	var chunk []byte
-	for index := range 2 {
+	for _, index := range rows {
 		chunk = queue.AppendInstance(queue.AppendText(queue.AppendNumber(chunk, index), ""), &board)
 	}
-	for range jobs {
-		check(r.t, r.queue.PublishJob(r.t.Context(), queue.Job{Route: puzzles(lane), Batch: batch, Tag: "0", Chunk: chunk}))
-	}
+	check(r.t, r.queue.PublishJob(r.t.Context(), queue.Job{Route: route, Batch: batch, Tag: "0", Chunk: chunk}))
 }
 
 func (r *rig) take(lane queue.Lane) *queue.Delivery {
 	r.t.Helper()
 	consumer, err := r.queue.Consumer(r.t.Context(), puzzles(lane), time.Hour)
 	check(r.t, err)
-	d, err := consumer.Await(r.t.Context(), patience)
+	d, err := consumer.Take(r.t.Context(), patience)
 	check(r.t, err)
 	return d
 }

@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -106,40 +105,5 @@ func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
 	check(t, r.queue.Withdraw(t.Context(), "a"))
 	if err := keep(&third); err != errSuperseded { //nolint:errorlint // as above
 		t.Errorf("with no job: %v", err)
-	}
-}
-
-func TestWholeBoardsComeFirstButNotBeforeOneThatIsBegun(t *testing.T) {
-	r := newRig(t)
-	s, _ := r.endless()
-	r.publish("a", queue.Slow, 1)
-	started, finish := make(chan string), make(chan struct{})
-	hold := func(ctx context.Context, what string) {
-		select {
-		case started <- what:
-			select {
-			case <-finish:
-			case <-ctx.Done():
-			}
-		case <-ctx.Done():
-		}
-	}
-	o := &outlook{queue: r.queue, routes: routesOf([]solver.Kind{solver.Puzzle}), flows: map[queue.Flow]struct{}{}}
-	d := newDispatcher(&fetcher{queue: r.queue, lease: time.Hour}, o, 1, func(ctx context.Context, _ *thread, _ *queue.Delivery) { hold(ctx, "job") })
-	d.join = func(ctx context.Context, _ *thread, o opening) {
-		hold(ctx, map[bool]string{true: "own", false: "other"}[o.search != nil])
-	}
-	remove := d.searches.add(s)
-	d.searches.calls = map[string]call{"a": {heard: time.Now().Add(time.Hour)}}
-	r.background(func(ctx context.Context) { _ = d.run(ctx) })
-
-	for i, want := range []string{"own", "own", "job", "other"} {
-		if got := receive(t, started); got != want {
-			t.Fatalf("turn %d went to %s, not %s", i, got, want)
-		}
-		if i == 1 {
-			remove()
-		}
-		finish <- struct{}{}
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
@@ -36,12 +38,7 @@ func (r *rig) answered(batch string) (rows int) {
 // limit sets the most bytes that a stream takes in one message, or -1 for any.
 func (r *rig) limit(name string, bytes int32) {
 	r.t.Helper()
-	stream, err := r.js.Stream(r.t.Context(), name)
-	check(r.t, err)
-	config := stream.CachedInfo().Config
-	config.MaxMsgSize = bytes
-	_, err = r.js.UpdateStream(r.t.Context(), config)
-	check(r.t, err)
+	r.reconfigure(name, func(config *jetstream.StreamConfig) { config.MaxMsgSize = bytes })
 }
 
 // stopAtSecondTask returns a context, and a search that ends it after one result.

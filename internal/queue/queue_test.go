@@ -132,26 +132,6 @@ func TestRepliesComeWithinTheLimitsOfAPull(t *testing.T) {
 	}
 }
 
-func TestOfTwoWhoPromoteAJobOneSucceeds(t *testing.T) {
-	q, ctx := open(t, newServer(t), Config{}), t.Context()
-	urgent := hardJob("b")
-	urgent.Priority = High
-	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.PublishJob(ctx, urgent)))
-	job, err := q.Peek(ctx, Flow{slowPuzzles, "b"}, 0)
-	check(t, err)
-	check(t, q.Promote(ctx, job))
-	if err := q.Promote(ctx, job); !errors.Is(err, ErrTaken) {
-		t.Errorf("the second got %v", err)
-	}
-	next := Route{Kind: solver.Puzzle, Lane: Next}
-	if flows, err := q.Flows(ctx); err != nil || len(flows) != 2 || flows[Flow{next, "b"}] != 1 || flows[Flow{slowPuzzles, "a"}] != 1 {
-		t.Errorf("the queue holds %v (%v)", flows, err)
-	}
-	if moved, err := q.Peek(ctx, Flow{Route: next}, 0); err != nil || moved.Priority != urgent.Priority || !bytes.Equal(moved.Chunk, urgent.Chunk) {
-		t.Errorf("the job has become %+v (%v)", moved.Job, err)
-	}
-}
-
 func TestTheBacklogIsTheWorkThatNoThreadHas(t *testing.T) {
 	q, ctx := open(t, newServer(t), Config{}), t.Context()
 	expect := func(want time.Duration) {
@@ -168,7 +148,7 @@ func TestTheBacklogIsTheWorkThatNoThreadHas(t *testing.T) {
 	consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
 	check(t, err)
 	for left := range 3 {
-		_, err := consumer.Take(ctx)
+		_, err := consumer.Take(ctx, 0)
 		check(t, err)
 		expect(time.Duration(2-left) * time.Second)
 	}
@@ -223,7 +203,7 @@ func TestALongSearchCountsInTheBacklogOnce(t *testing.T) {
 	check(t, q.PublishJob(ctx, job))
 	consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
 	check(t, err)
-	d, err := consumer.Take(ctx)
+	d, err := consumer.Take(ctx, 0)
 	check(t, err)
 	expect(0)
 	check(t, q.PutCheckpoint(ctx, "a", 0, Checkpoint{Job: d.Sequence}))
@@ -232,19 +212,6 @@ func TestALongSearchCountsInTheBacklogOnce(t *testing.T) {
 	// It is handed back, and leaves its checkpoint for the next leader.
 	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.remove(ctx, q.jobs, d.Sequence)))
 	expect(time.Second)
-}
-
-func TestAJobWhoseCopyIsRefusedStaysInItsLane(t *testing.T) {
-	q, ctx := open(t, newServer(t), Config{Settings: Settings{MaxBytes: 16 << 10}}), t.Context()
-	check(t, q.PublishJob(ctx, Job{Route: slowPuzzles, Batch: "a", Tag: "0", Chunk: make([]byte, 10<<10)}))
-	job, err := q.Peek(ctx, Flow{slowPuzzles, "a"}, 0)
-	check(t, err)
-	if err := q.Promote(ctx, job); !errors.Is(err, ErrStoreFull) {
-		t.Errorf("promoting gave %v", err)
-	}
-	if _, err := q.Peek(ctx, Flow{slowPuzzles, "a"}, 0); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestAPageIsReadWholeAndOnceWhateverItsRetriesLeft(t *testing.T) {
