@@ -116,7 +116,7 @@ func TestASmallBatchPassesLargeOnes(t *testing.T) {
 		f.startWorkers(2, 2)
 		time.Sleep(10 * time.Second)
 		f.submit("small", queue.Normal, 5, 100*time.Millisecond)
-		time.Sleep(8 * time.Second) // the large ones need 70 more
+		time.Sleep(10 * time.Second) // a round of turns takes 8 s, and the large batches need 70
 		if got := f.seconds("small"); got != 0.5 {
 			f.t.Errorf("the small batch has had %v of its 0.5 s", got)
 		}

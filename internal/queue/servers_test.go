@@ -1,0 +1,216 @@
+package queue
+
+// These tests hold the queue to what clusters, leaf nodes and accounts really do.
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/connect"
+)
+
+// startStock runs a stock server on loopback. STORE in its configuration stands for a store of its own.
+func startStock(t *testing.T, config string, args ...any) *server.Server {
+	t.Helper()
+	folder := t.TempDir()
+	path := filepath.Join(folder, "server.conf")
+	config = strings.ReplaceAll(fmt.Sprintf(config, args...), "STORE", fmt.Sprintf("store_dir: %q", folder))
+	check(t, os.WriteFile(path, []byte("listen: 127.0.0.1:-1\n"+config), 0o600))
+	options, err := server.ProcessConfigFile(path)
+	check(t, err)
+	options.NoSigs = true
+	s, err := server.NewServer(options)
+	check(t, err)
+	s.Start()
+	t.Cleanup(s.Shutdown)
+	if !s.ReadyForConnections(time.Minute) {
+		t.Fatal("the server did not start")
+	}
+	return s
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	check(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
+
+func dial(t *testing.T, s *server.Server, domain string) *nats.Conn {
+	t.Helper()
+	conn, err := connect.Dial(t.Context(), connect.Config{URL: s.ClientURL(), Domain: domain})
+	check(t, err)
+	t.Cleanup(conn.Close)
+	return conn
+}
+
+// eventually retries until nothing is amiss.
+func eventually(t *testing.T, amiss func(context.Context) error) {
+	t.Helper()
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
+	defer stop()
+	check(t, connect.Retry(ctx, func() error { return amiss(ctx) }, func(error) bool { return false }))
+}
+
+func startCluster(t *testing.T, size int) (nodes []*server.Server) {
+	t.Helper()
+	var routes []string
+	for range size {
+		routes = append(routes, freeAddress(t))
+	}
+	for i, route := range routes {
+		nodes = append(nodes, startStock(t, "server_name: n%d\njetstream {STORE}\ncluster {name: c, listen: %q, routes: [\"nats://%s\"]}",
+			i, route, strings.Join(routes, `", "nats://`)))
+	}
+	eventually(t, func(context.Context) error {
+		if slices.ContainsFunc(nodes, func(s *server.Server) bool { return len(s.JetStreamClusterPeers()) == size }) {
+			return nil
+		}
+		return errors.New("the cluster has not formed")
+	})
+	return nodes
+}
+
+func TestAClusterOutlastsANodeOrSaysWhyNot(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t, 3)
+	single := open(t, dial(t, nodes[0], ""), Config{Namespace: "single", Settings: Settings{Replicas: 1}})
+	holder := (*single.jobs.handle.Load()).CachedInfo().Cluster.Leader
+	dead := slices.IndexFunc(nodes, func(s *server.Server) bool { return s.Name() == holder })
+	conn := dial(t, nodes[(dead+1)%3], "")
+	single, plain := open(t, conn, Config{Namespace: "single"}), open(t, conn, Config{})
+	looker := open(t, conn, Config{Namespace: "single", ReadOnly: true})
+	check(t, plain.PublishJob(t.Context(), hardJob("a")))
+
+	nodes[dead].Shutdown()
+	looked := make(chan error, 1)
+	go func() {
+		looked <- looker.Retry(t.Context(), func() error { _, err := looker.Flows(t.Context()); return err })
+	}()
+	eventually(t, func(ctx context.Context) error {
+		flows, err := plain.Flows(ctx)
+		if err == nil && flows[Flow{slowPuzzles, "a"}] != 1 {
+			t.Errorf("the queue holds %v", flows)
+		}
+		return errors.Join(err, plain.PublishReply(ctx, "a", "w", nil), plain.PutManifest(ctx, "a", Manifest{}))
+	})
+	eventually(t, func(ctx context.Context) error {
+		if err := single.PublishJob(ctx, hardJob("a")); !errors.Is(err, ErrUnavailable) {
+			return fmt.Errorf("storing a job gives %w", err)
+		}
+		return nil
+	})
+	standing, err := strings.Join(single.Refusals(), "\n"), <-looked
+	if !strings.Contains(standing, "FEWEST_single_JOBS") || !strings.Contains(standing, "--replicas 3") || !strings.Contains(err.Error(), standing) {
+		t.Errorf("the refusals are %q, and looking gives %v", standing, err)
+	}
+}
+
+func TestAClusterOfTwoGetsOneReplica(t *testing.T) {
+	t.Parallel()
+	for _, s := range open(t, dial(t, startCluster(t, 2)[0], ""), Config{}).streams() {
+		if s.config.Replicas != 1 {
+			t.Errorf("%s has %d replicas", s.config.Name, s.config.Replicas)
+		}
+	}
+}
+
+const (
+	hubConfig  = "max_payload: 32KB\njetstream {STORE, domain: hub}\nleafnodes {listen: %q}"
+	edgeConfig = "max_payload: 32KB\njetstream {STORE, domain: edge}\nleafnodes {reconnect: 100ms, remotes: [{url: \"nats://%s\"}]}"
+)
+
+func TestAQueueCanWaitForALeafNodesHub(t *testing.T) {
+	t.Parallel()
+	leaves := freeAddress(t)
+	conn, opened := dial(t, startStock(t, edgeConfig, leaves), "hub"), make(chan error, 1)
+	go func() {
+		_, err := Open(t.Context(), conn, Config{AwaitJetStream: true})
+		opened <- err
+	}()
+	for range 2 { // so the one that waits has waited longer than these
+		if _, err := Open(t.Context(), conn, Config{}); !errors.Is(err, connect.ErrNoJetStream) {
+			t.Errorf("without waiting: %v", err)
+		}
+	}
+	startStock(t, hubConfig, leaves)
+	check(t, <-opened)
+}
+
+// startLeaf returns a hub and a leaf node that are linked.
+func startLeaf(t *testing.T) (hub, edge *server.Server) {
+	t.Helper()
+	t.Parallel()
+	leaves := freeAddress(t)
+	hub, edge = startStock(t, hubConfig, leaves), startStock(t, edgeConfig, leaves)
+	open(t, dial(t, edge, "hub"), Config{AwaitJetStream: true})
+	return hub, edge
+}
+
+func TestFleetsInTwoDomainsKeepApart(t *testing.T) {
+	hub, edge := startLeaf(t)
+	ctx := t.Context()
+	// Each is used from across the link, so whatever it sends passes both servers.
+	fleets := map[string]*Queue{"hub": open(t, dial(t, edge, "hub"), Config{}), "edge": open(t, dial(t, hub, "edge"), Config{AwaitJetStream: true})}
+	held := map[string]*Delivery{}
+	for name, q := range fleets {
+		_, err := q.OnRollCall(func() Presence { return Presence{Name: name} })
+		check(t, errors.Join(err, q.PublishJob(ctx, hardJob(name)), q.PutManifest(ctx, name, Manifest{}), q.PutManifest(ctx, name, Manifest{})))
+		consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
+		check(t, err)
+		held[name], err = consumer.Take(ctx, time.Minute)
+		check(t, err)
+	}
+	check(t, held["hub"].Ack())
+	for name, jobs := range map[string]int{"hub": 0, "edge": 1} {
+		eventually(t, func(ctx context.Context) error {
+			q := fleets[name]
+			workers, err := q.RollCall(ctx)
+			flows, flowsErr := q.Flows(ctx)
+			batches, batchesErr := q.state(ctx, q.batches, ">")
+			if len(workers) != 1 || workers[0].Name != name || len(flows) != jobs || len(batches.subjects) != 1 || batches.subjects[q.names.manifestOf(name)] != 1 {
+				err = fmt.Errorf("%s has the workers %v, the jobs %v and the batches %v", name, workers, flows, batches.subjects)
+			}
+			return errors.Join(err, flowsErr, batchesErr)
+		})
+	}
+	// Other clients know only the plain subjects.
+	if _, err := fleets["hub"].js.Publish(ctx, "fewest.jobs.puzzle.slow.plain.0", nil, jetstream.WithExpectStream("FEWEST_JOBS")); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestACrowdedQueueIsListedAcrossALeafLink(t *testing.T) {
+	hub, edge := startLeaf(t)
+	near, far, ctx := open(t, dial(t, hub, ""), Config{}), open(t, dial(t, edge, "hub"), Config{}), t.Context()
+	const many = 800 // their subjects take more than max_payload
+	for i := range many {
+		job := hardJob("a-batch-that-is-large")
+		job.Tag = PageTag(int64(i))
+		check(t, errors.Join(near.PublishJob(ctx, job), near.PutManifest(ctx, fmt.Sprint("a-batch-that-is-stored-", i), Manifest{})))
+	}
+	check(t, near.PublishJob(ctx, hardJob("new")))
+
+	if flows, err := far.Flows(ctx); err != nil || flows[Flow{slowPuzzles, "a-batch-that-is-large"}] != many || flows[Flow{slowPuzzles, "new"}] != 1 {
+		t.Errorf("the flows are %v (%v)", flows, err)
+	}
+	if tags, err := far.QueuedTags(ctx, "a-batch-that-is-large", "0", "00"); err != nil || !tags["0"] || tags["00"] {
+		t.Errorf("a tag that is queued gives %v, and one that is not %v (%v)", tags["0"], tags["00"], err)
+	}
+	if batches, err := far.allSubjects(ctx, far.batches, far.names.manifestOf("*")); err != nil || len(batches) != many {
+		t.Errorf("%d batches (%v)", len(batches), err)
+	}
+}
