@@ -20,7 +20,7 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// retryPause is the wait between tries to connect.
+// retryPause is the wait between the tries that the client library makes to connect again.
 const retryPause = 250 * time.Millisecond
 
 // Dial connects. For the Patience it waits for a server that is unreachable,
@@ -44,25 +44,18 @@ func Dial(ctx context.Context, config Config) (*nats.Conn, error) {
 	}
 	server := strings.Join(hosts, ",")
 	log := config.Log.With().Str("server", server).Logger()
-	for start, waiting := time.Now(), newOutage(log); ; {
-		conn, err := try(s.URL, slices.Concat([]nats.Option{nats.Name("fewest")}, outlast(config.Patience, log), options))
-		if err == nil {
-			return conn, nil
+	start, waiting := time.Now(), newOutage(log)
+	var conn *nats.Conn
+	err = Retry(ctx, func() (err error) {
+		if conn, err = try(s.URL, slices.Concat([]nats.Option{nats.Name("fewest")}, outlast(config.Patience, log), options)); err != nil {
+			return s.blame(fmt.Errorf("%s: %w", server, err))
 		}
-		err = s.blame(fmt.Errorf("%s: %w", server, err))
-		if !transient(err) || config.Patience > 0 && time.Since(start) >= config.Patience {
-			return nil, err
-		}
-		refused := waiting.note(err)
-		if refused >= cmp.Or(config.Patience, loginPatience) {
-			return nil, err
-		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(retryPause):
-		}
-	}
+		return nil
+	}, func(err error) bool {
+		return !transient(err) || config.Patience > 0 && time.Since(start) >= config.Patience ||
+			waiting.note(err) >= cmp.Or(config.Patience, loginPatience)
+	})
+	return conn, err
 }
 
 // transient reports whether the next try may succeed with the same settings.

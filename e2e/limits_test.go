@@ -33,12 +33,19 @@ func (f *fleet) shows(w *process, words string) {
 	})
 }
 
-// slowMarble needs a consumer that is not among a worker's first five.
+// slowMarble needs another consumer than oneBoard does.
 var slowMarble = string(sample.Lines(sample.New(1).Marble(12, 12, "RRRBBO")))
 
 func TestAWorkerThatIsRefusedSaysSoAndEndsTheRun(t *testing.T) {
 	for advice, prepare := range map[string]func(*fleet){
-		"max_consumers": func(f *fleet) { f.startStock(account("max_consumers: 5", "")) },
+		"max_consumers": func(f *fleet) {
+			f.startStock(account("max_consumers: 1", ""))
+			f.submit(oneBoard) // makes the streams
+			_, err := f.jetStream().CreateConsumer(f.t.Context(), "FEWEST_JOBS", jetstream.ConsumerConfig{
+				Durable: "puzzle-quick", FilterSubject: "fewest.jobs.puzzle.quick.>",
+			})
+			check(f.t, err)
+		},
 		"delete the consumer": func(f *fleet) {
 			f.startStock("")
 			f.submit(oneBoard) // makes the streams

@@ -112,8 +112,8 @@ func (q *Queue) missing(batch string) error {
 
 // Batches lists the batches that have a manifest, oldest first.
 func (q *Queue) Batches(ctx context.Context) ([]string, error) {
-	state, err := q.state(ctx, q.batches, q.names.manifestOf("*"))
-	batches := slices.Sorted(maps.Keys(state.subjects))
+	subjects, err := q.allSubjects(ctx, q.batches, q.names.manifestOf("*"))
+	batches := slices.Sorted(maps.Keys(subjects))
 	for i, subject := range batches {
 		batches[i], _, _ = strings.Cut(strings.TrimPrefix(subject, q.names.subject("batches.")), ".")
 	}

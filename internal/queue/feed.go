@@ -48,7 +48,7 @@ func (q *Queue) OpenFeed(ctx context.Context, batch string, from uint64) (*Feed,
 		config.DeliverPolicy, config.OptStartSeq = jetstream.DeliverByStartSequencePolicy, from
 	}
 	err := q.call(ctx, q.results, "make a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
-		consumer, err := handle.CreateConsumer(ctx, config)
+		consumer, err := q.feedConsumer(ctx, handle, config)
 		if err != nil {
 			return err
 		}
@@ -156,7 +156,7 @@ func (f *Feed) endPull(full bool) {
 // Close ends the feed. If the server cannot be told, its consumer expires.
 func (f *Feed) Close(ctx context.Context) {
 	f.inbox.close()
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), retryPause+f.queue.RoundTrip())
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), feedWait/4+f.queue.RoundTrip())
 	defer cancel()
 	_ = f.queue.js.DeleteConsumer(ctx, f.consumer.Stream, f.consumer.Name)
 }

@@ -61,14 +61,12 @@ type Report struct {
 	Error string `json:"error,omitempty"`
 }
 
-func (n Namespace) partsOf(batch string) string { return n.subject("parts." + batch) }
-
 // ServeParts answers requests for a batch's parts with those that deal returns,
 // until stop is called. Each request goes to one of the batch's leaders.
 func (q *Queue) ServeParts(
 	batch string, template Assignment, deal func(context.Context) (solver.Part, bool), hear func(Report, error),
 ) (stop func(), err error) {
-	template.Version, template.ReportTo = Version, q.names.subject("reports."+rand.Text())
+	template.Version, template.ReportTo = Version, q.live("reports."+rand.Text())
 	reports, err := q.conn.Subscribe(template.ReportTo, func(msg *nats.Msg) {
 		var report Report
 		err := decodeVersioned("a report", msg.Data, &report, &report.Version)
@@ -88,7 +86,7 @@ func (q *Queue) ServeParts(
 		}
 		_ = request.Respond(body) // likewise
 	}
-	requests, err := q.conn.QueueSubscribe(q.names.partsOf(batch), "leaders", func(msg *nats.Msg) {
+	requests, err := q.conn.QueueSubscribe(q.live("parts."+batch), "leaders", func(msg *nats.Msg) {
 		if IsInbox(msg.Reply) {
 			go answer(msg)
 		}
@@ -104,7 +102,7 @@ func (q *Queue) AskForPart(ctx context.Context, batch string) (a Assignment, err
 	// A leader that is later than this is frozen or cut off, and the thread has better things to do.
 	ctx, cancel := context.WithTimeout(ctx, PartWait+q.RoundTrip()+time.Second)
 	defer cancel()
-	msg, err := q.conn.RequestWithContext(ctx, q.names.partsOf(batch), nil)
+	msg, err := q.conn.RequestWithContext(ctx, q.live("parts."+batch), nil)
 	switch {
 	case err != nil:
 		return a, fmt.Errorf("%w: %w", ErrNoSearch, err)
@@ -115,8 +113,8 @@ func (q *Queue) AskForPart(ctx context.Context, batch string) (a Assignment, err
 		return a, err
 	}
 	// Any other subject could steer the report into a stream.
-	if token, ok := strings.CutPrefix(a.ReportTo, q.names.subject("reports.")); !ok || CheckBatch(token) != nil {
-		return a, fmt.Errorf("a part's report_to is %.80q, not %s", a.ReportTo, q.names.subject("reports.<token>"))
+	if token, ok := strings.CutPrefix(a.ReportTo, q.live("reports.")); !ok || CheckBatch(token) != nil {
+		return a, fmt.Errorf("a part's report_to is %.80q, not %s", a.ReportTo, q.live("reports.<token>"))
 	}
 	return a, nil
 }
@@ -163,12 +161,12 @@ func (q *Queue) Announce(s Search) error {
 	if err != nil {
 		return err
 	}
-	return q.conn.Publish(q.names.subject("searching."+s.Batch), body)
+	return q.conn.Publish(q.live("searching."+s.Batch), body)
 }
 
 // OnSearch calls hear with what is announced of a batch's searches.
 func (q *Queue) OnSearch(batch string, hear func(Search)) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.names.subject("searching."+batch), func(msg *nats.Msg) {
+	return q.conn.Subscribe(q.live("searching."+batch), func(msg *nats.Msg) {
 		if s := (Search{}); json.Unmarshal(msg.Data, &s) == nil { // it is only for show
 			hear(s)
 		}
