@@ -62,14 +62,14 @@ func (p *Producer) Cancel(ctx context.Context, batch string) error {
 	if err != nil || status.State == Finished {
 		return err
 	}
-	return about(batch, persist(ctx, p.queue, func() error { return p.queue.Cancel(ctx, batch) }))
+	return about(batch, p.queue.RetryWrite(ctx, func() error { return p.queue.Cancel(ctx, batch) }))
 }
 
 // Delete stops a batch, and removes it with its rows and results.
 func (p *Producer) Delete(ctx context.Context, batch string) error {
 	_, err := p.manifest(ctx, batch)
 	if err == nil {
-		err = persist(ctx, p.queue, func() error { return p.queue.Delete(ctx, batch) })
+		err = p.queue.RetryWrite(ctx, func() error { return p.queue.Delete(ctx, batch) })
 	}
 	return about(batch, err)
 }

@@ -67,7 +67,11 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 		r.watched = nil
 		return nil, nil
 	}
-	queued, err := r.queue.QueuedTags(ctx, r.batch)
+	var tags []string
+	for _, pg := range waiting {
+		tags = append(tags, queue.PageTag(pg.first))
+	}
+	queued, err := r.queue.QueuedTags(ctx, r.batch, tags...)
 	if err != nil || !r.listener.caughtUp.Load() {
 		return nil, err
 	}

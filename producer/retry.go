@@ -67,7 +67,7 @@ func (r *run) retry(ctx context.Context) (rows int64, err error) {
 	m := r.manifest
 	m.TimeoutMs, m.Retried = queue.Milliseconds(r.config.Timeout), end
 	r.template = m.Job(batch)
-	err = persist(ctx, r.queue, func() error {
+	err = r.queue.RetryWrite(ctx, func() error {
 		if err := r.queue.PutManifest(ctx, batch, m); err != nil {
 			return err
 		}

@@ -6,17 +6,12 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
-
-// fullPatience is how long one message waits for room. Nothing drains a store
-// that stored batches have filled, so it cannot wait for ever.
-const fullPatience = 15 * time.Second
 
 // submittedQuickRows is how much of a submitted batch may use the quick lane.
 // No window holds the rest back, and other batches would wait behind all of it.
@@ -73,7 +68,7 @@ func (s *submission) submit(ctx context.Context, source Source) error {
 			return fmt.Errorf("%w, and there is no copy of its rows: %w", err, spoolErr)
 		}
 		s.config.Log.Warn().Err(err).Str("batch", s.template.Batch).Msg("submitting it again")
-		err = persist(ctx, s.queue, func() error {
+		err = s.queue.RetryWrite(ctx, func() error {
 			return errors.Join(s.queue.Abandon(ctx, s.template.Batch), s.queue.Forget(ctx, s.template.Batch))
 		})
 		if err == nil {
@@ -121,7 +116,7 @@ func (s *submission) store(ctx context.Context, pages func(emit func(*page) erro
 		})
 	}
 	manifest := func() error {
-		return persist(ctx, s.queue, func() error { return s.queue.PutManifest(ctx, s.template.Batch, s.manifest) })
+		return s.queue.RetryWrite(ctx, func() error { return s.queue.PutManifest(ctx, s.template.Batch, s.manifest) })
 	}
 	s.messages, s.manifest.Rows, s.manifest.Settled, s.manifest.Whole = 0, 0, 0, false
 	for _, step := range []func() error{
@@ -144,22 +139,6 @@ func (s *submission) store(ctx context.Context, pages func(emit func(*page) erro
 	return nil
 }
 
-// persist is Retry that gives up on a store that stays full.
-func persist(ctx context.Context, q *queue.Queue, try func() error) error {
-	ctx, giveUp := context.WithCancelCause(ctx)
-	defer giveUp(nil)
-	lastRoom := time.Now()
-	return q.Retry(ctx, func() error {
-		err := try()
-		if !errors.Is(err, ErrStoreFull) {
-			lastRoom = time.Now()
-		} else if time.Since(lastRoom) > fullPatience {
-			giveUp(errors.New("the server did not store the batch"))
-		}
-		return err
-	})
-}
-
 // storePage stores a page's rows and queues its jobs.
 func (s *submission) storePage(ctx context.Context, pg *page) error {
 	pg.failOversized(s.queue.MaxTask())
@@ -168,7 +147,7 @@ func (s *submission) storePage(ctx context.Context, pg *page) error {
 	jobs := pg.jobs(s.template, s.sizer.size(ctx, pg, pg.first == 0), nil)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		return persist(ctx, s.queue, func() error {
+		return s.queue.RetryWrite(ctx, func() error {
 			messages, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.encode())
 			s.messages += uint64(messages)
 			return err
@@ -187,5 +166,5 @@ func (r *run) sendStored(ctx context.Context, pg *page, jobs []queue.Job) error 
 		}
 		posts[i] = pageJob{job, pg}
 	}
-	return r.send(ctx, func(context.Context) iter.Seq[pageJob] { return slices.Values(posts) }, func(ctx context.Context, try func() error) error { return persist(ctx, r.queue, try) })
+	return r.send(ctx, func(context.Context) iter.Seq[pageJob] { return slices.Values(posts) }, r.queue.RetryWrite)
 }

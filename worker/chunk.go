@@ -77,16 +77,10 @@ func (c *chunk) solveAll(ctx context.Context) error {
 // storeReply keeps the results for as long as the server refuses them, or until
 // ctx ends. The worker says so in roll calls.
 func (c *chunk) storeReply(ctx context.Context) error {
-	for ctx.Err() == nil {
-		if err := c.flush(ctx); err == nil {
-			break
-		}
-		if err := c.queue.Err(); err != nil {
-			return err
-		}
-		_ = queue.Pause(ctx, faultPause)
+	if ctx.Err() != nil || c.queue.RetryForever(ctx, func() error { return c.flush(ctx) }) == nil {
+		return nil
 	}
-	return nil
+	return c.queue.Err()
 }
 
 // supervise runs solveSome, and shares the job out while that is slow.

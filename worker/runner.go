@@ -24,7 +24,6 @@ const (
 	lossesToFail = 3
 	// handBackTimeout bounds the calls that hand work back, which go on at shutdown.
 	handBackTimeout = 3 * time.Second
-	faultPause      = 250 * time.Millisecond
 )
 
 // A thread is what one search at a time reuses from job to job.

@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"maps"
 	"math/rand/v2"
 	"time"
 
@@ -77,9 +78,11 @@ func (s *sweeper) sweep(ctx context.Context) error {
 	if err := s.narrowToAbandoned(ctx, batches); err != nil || len(batches) == 0 {
 		return err
 	}
-	if err := queue.Pause(ctx, s.grace); err != nil {
+	alive, err := s.queue.HearProducers(ctx, s.grace)
+	if err != nil {
 		return err
 	}
+	maps.DeleteFunc(batches, func(batch string, _ bool) bool { return alive[batch] })
 	if err := s.narrowToAbandoned(ctx, batches); err != nil || s.queue.Reconnects() != reconnects {
 		return err
 	}

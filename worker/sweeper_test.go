@@ -1,16 +1,23 @@
 package worker
 
 import (
+	"errors"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/internal/queue"
 )
 
 func TestASweepDropsOnlyBatchesWhoseProducerHasFallenSilent(t *testing.T) {
-	r := newRig(t)
-	ctx := t.Context()
-	batches := map[string]bool{"silent": false, "alive": true, "submitted": true, "bare": true}
+	inVirtualTime(t, func(f *sleepyFleet) { sweepsOnlyTheSilent(f.rig) })
+}
+
+func sweepsOnlyTheSilent(r *rig) {
+	r.t.Helper()
+	t, ctx := r.t, r.t.Context()
+	batches := map[string]bool{"silent": false, "alive": true, "refused": true, "submitted": true, "bare": true}
 	for batch := range batches {
 		r.publish(batch, queue.Slow, 1)
 		check(t, r.queue.PublishReply(ctx, batch, "w", []byte{0, 2, 0, 0}))
@@ -22,7 +29,16 @@ func TestASweepDropsOnlyBatchesWhoseProducerHasFallenSilent(t *testing.T) {
 	time.Sleep(queue.SilenceToAbandon + time.Second) // the silence itself
 	check(t, r.queue.PutManifest(ctx, "alive", queue.Manifest{}))
 
-	check(t, (&sweeper{queue: r.queue}).sweep(ctx))
+	// From here on the stream is too full for any manifest.
+	held, err := r.js.Stream(ctx, "FEWEST_BATCHES")
+	check(t, err)
+	r.reconfigure("FEWEST_BATCHES", func(config *jetstream.StreamConfig) { config.MaxBytes = int64(held.CachedInfo().State.Bytes) + 1 })
+	time.AfterFunc(time.Second, func() {
+		if err := r.queue.PutManifest(ctx, "refused", queue.Manifest{}); !errors.Is(err, queue.ErrStoreFull) {
+			t.Errorf("storing a manifest gave %v", err)
+		}
+	})
+	check(t, (&sweeper{queue: r.queue, grace: queue.SweepEvery}).sweep(ctx))
 	for batch, want := range batches {
 		if jobs, rows := r.queued(batch, queue.Slow), r.answered(batch); (jobs == 1) != want || (rows == 1) != want {
 			t.Errorf("the %s batch has %d jobs and %d results", batch, jobs, rows)

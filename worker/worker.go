@@ -85,8 +85,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.Kinds = solver.Kinds()
 	}
 	if config.NewSolver == nil {
-		memory := solver.DefaultMemory(config.Threads)
-		config.NewSolver = func() Solver { return solver.New(solver.Config{Memory: memory}) }
+		config.NewSolver = func() Solver { return solver.New(solver.Config{Solvers: config.Threads}) }
 	}
 	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
 	return &Worker{runner{config: config, queue: q, searches: searches{news: make(chan struct{}, 1)}}}, nil

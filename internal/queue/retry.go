@@ -11,7 +11,6 @@ import (
 )
 
 const (
-	retryPause = 250 * time.Millisecond
 	// limitPatience is how long a call waits for others to make room under a limit.
 	limitPatience = 10 * time.Second
 	// fullPatience is how long RetryWrite waits for a full store to drain.

@@ -128,6 +128,41 @@ func TestAClusterOfTwoGetsOneReplica(t *testing.T) {
 	}
 }
 
+func TestAnAccountWithOnlyAThreefoldTierCanReadReplies(t *testing.T) {
+	t.Parallel()
+	nodes := startCluster(t, 3)
+	for _, node := range nodes {
+		check(t, node.GlobalAccount().UpdateJetStreamLimits(map[string]server.JetStreamAccountLimits{
+			"R3": {MaxMemory: 1 << 20, MaxStore: 1 << 24, MaxStreams: 3, MaxConsumers: 6},
+		}))
+	}
+	q := open(t, dial(t, nodes[0], ""), Config{})
+	check(t, q.Retry(t.Context(), func() error {
+		feed, err := q.OpenFeed(t.Context(), "a", 0)
+		if err == nil {
+			feed.Close(t.Context())
+		}
+		return err
+	}))
+}
+
+func TestFeedsPassTheServersDefaultLimitButNotAnAccounts(t *testing.T) {
+	t.Parallel()
+	for config, want := range map[string]error{
+		"jetstream {STORE, limits {default_max_consumers: 2}}":                                                  nil,
+		"jetstream {STORE}\naccounts {A {jetstream {max_consumers: 2}, users: [{user: me}]}}\nno_auth_user: me": ErrLimit,
+	} {
+		q := open(t, dial(t, startStock(t, "%s", config), ""), Config{})
+		var err error
+		for range 3 {
+			_, err = q.OpenFeed(t.Context(), "a", 0)
+		}
+		if !errors.Is(err, want) {
+			t.Errorf("with %s: %v", config, err)
+		}
+	}
+}
+
 const (
 	hubConfig  = "max_payload: 32KB\njetstream {STORE, domain: hub}\nleafnodes {listen: %q}"
 	edgeConfig = "max_payload: 32KB\njetstream {STORE, domain: edge}\nleafnodes {reconnect: 100ms, remotes: [{url: \"nats://%s\"}]}"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -39,6 +40,28 @@ func (q *Queue) Holders(ctx context.Context) (map[string]bool, error) {
 	}
 	delete(batches, "")
 	return batches, err
+}
+
+// HearProducers waits for a while, and returns the batches whose producers have
+// sent a manifest meanwhile. It hears those that a full stream refuses too: the
+// server checks for room before it frees that of the manifest that is replaced.
+func (q *Queue) HearProducers(ctx context.Context, wait time.Duration) (map[string]bool, error) {
+	sub, err := q.conn.SubscribeSync(q.inDomain(q.names.manifestOf("*")))
+	if err != nil {
+		return nil, err
+	}
+	defer sub.Unsubscribe() //nolint:errcheck // fails only on a closed connection
+	listening, stop := context.WithTimeout(ctx, wait)
+	defer stop()
+	for heard := map[string]bool{}; ; {
+		msg, err := sub.NextMsgWithContext(listening)
+		if errors.Is(err, context.DeadlineExceeded) {
+			return heard, ctx.Err()
+		} else if err != nil {
+			return nil, err
+		}
+		heard[lastToken(strings.TrimSuffix(msg.Subject, ".manifest"))] = true
+	}
 }
 
 // Abandon stops the searches of a batch whose producer is gone, and removes its
