@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -124,6 +125,9 @@ func (f *fleet) awaitHeld(n int) {
 		held := 0
 		for _, lane := range []string{"slow", "returned", "suspect", "next"} {
 			consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
+			if errors.Is(err, jetstream.ErrConsumerNotFound) { // the lane has had no job
+				continue
+			}
 			if err != nil || consumer.CachedInfo().NumPending > 0 {
 				return false
 			}
