@@ -16,6 +16,7 @@ import (
 
 	"github.com/fewest/fewest/internal/broker"
 	"github.com/fewest/fewest/internal/broker/brokertest"
+	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/solver"
@@ -38,7 +39,7 @@ type sleepyBatch struct {
 
 func inVirtualTime(t *testing.T, test func(*sleepyFleet)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
+	fleettest.Run(t, func(t *testing.T, _ *fleettest.Fleet) {
 		f := &sleepyFleet{rig: &rig{t: t}, broker: brokertest.Start(t), searched: map[string]time.Duration{}}
 		f.open(f.connect())
 		f.reconfigure("FEWEST_JOBS", func(config *jetstream.StreamConfig) { config.MaxConsumers = 6 })

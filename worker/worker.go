@@ -70,7 +70,7 @@ type Worker struct{ runner runner }
 // New checks the server and creates the streams that it lacks. It waits out
 // outages until ctx ends. The Worker lasts only as long as conn: see connect.Dial.
 func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
-	q, err := queue.Open(ctx, conn, queue.Config{Namespace: queue.Namespace(config.Namespace), AwaitJetStream: true, Log: config.Log})
+	q, err := queue.Open(ctx, conn, queue.Config{Namespace: queue.Namespace(config.Namespace), Log: config.Log})
 	if err != nil {
 		return nil, err
 	}

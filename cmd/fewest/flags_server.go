@@ -84,10 +84,10 @@ func (a *app) connect(ctx context.Context, f serverFlags) (*nats.Conn, error) {
 	f.streams.AwaitJetStream = f.access.Patience == 0
 	conn, err := connect.Dial(ctx, f.access)
 	switch {
-	case err != nil || f.streams.Settings == queue.Settings{}:
-	case f.streams.ReadOnly:
+	case err != nil:
+	case f.streams.ReadOnly && f.streams.Settings != queue.Settings{}:
 		a.log.Warn().Msg("this command leaves the streams as they are, whatever --retention, --replicas or --max-stream-bytes say")
-	default:
+	case f.streams.Settings != queue.Settings{} || f.streams.AwaitJetStream:
 		if _, err = queue.Open(ctx, conn, f.streams); err != nil {
 			conn.Close()
 		}
