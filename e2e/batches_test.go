@@ -58,11 +58,31 @@ func TestSubmitKeepsInvalidRowsAndTheOutputFlags(t *testing.T) {
 	f := newFleet(t).startBroker()
 	f.worker()
 	const input = `{"id":"a","board":"103425786"}` + "\n" + `{"id":"b","board":"113425786"}` + "\n"
-	flags := []string{"--notation", "tile", "--states", "--output-format", "csv"}
-	got, want := f.run("", "results", f.submit(input, flags...)), run(t, input, append([]string{"solve"}, flags...)...)
-	if got.status != 3 || want.status != 3 || got.stdout != want.stdout {
-		t.Errorf("results gave %+v, and solve %+v", got, want)
+	for _, flags := range [][]string{
+		{"--notation", "tile", "--states", "--output-format", "csv"}, {"--keep"}, {"--keep", "--output-format", "csv"},
+	} {
+		got, want := f.run("", "results", f.submit(input, flags...)), run(t, input, append([]string{"solve"}, flags...)...)
+		if got.status != 3 || want.status != 3 || got.stdout != want.stdout {
+			t.Errorf("with %q results gave %+v, and solve %+v", flags, got, want)
+		}
 	}
+}
+
+func TestABatchGoesByItsFilesNameUntilItIsDeleted(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.worker()
+	id := f.submit("", "../examples/boards.jsonl")
+	want := output(t, "", "solve", "../examples/boards.jsonl")
+	for _, name := range []string{"boards.jsonl", id[len(id)-6:]} {
+		if got := f.run("", "results", name); got.stdout != want {
+			t.Errorf("results %s gave %+v", name, got)
+		}
+		f.start("cancel", name).exits(0, "nothing to stop")
+	}
+	f.submit("", "../examples/boards.jsonl")
+	f.start("delete", "boards.jsonl").exits(2, "fits 2 batches")
+	f.start("delete", id).exits(0, "deleted")
+	f.start("results", id).exits(1, "no such batch")
 }
 
 func TestCancelFreesTheWorkerAndEndsTheWait(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/cmd/internal/run"
@@ -23,19 +24,13 @@ type batchFlags struct {
 	join func(read.Records) read.Records
 }
 
-func (f *batchFlags) register(cmd *cobra.Command) {
-	f.registerFile(cmd)
+func (f *batchFlags) register(cmd *cobra.Command, command options.Traits) {
+	f.runFlags.register(cmd, command)
 	cmd.Flags().BoolVar(&f.file.Resume, "resume", false, "go on with the unfinished run in -o")
-	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, options.Writing, func(flags *pflag.FlagSet) {
 		flags.BoolVar(&f.file.Retry, "retry", false, "with --resume, solve the file's gave_up and failed rows again and replace it")
 	})
-	cmd.Flags().BoolVar(&f.Input.Keep, "keep", false, "return each input record whole, with the result's fields added")
-	f.registerFormat(cmd)
-	f.registerMoves(cmd)
-	f.registerJudge(cmd)
-	registerInput(cmd, &f.Input)
 	f.fleet.register(cmd)
-	f.registerSearch(cmd)
 }
 
 // runBatch passes every record of the inputs through the engine that is made for the output.
@@ -59,6 +54,7 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 		return err
 	}
 	out.Summary.Goal = reader.Goal()
+	f.NameAfter(paths)
 	config := f.Producer()
 	config.FirstIndex = out.Next
 	err = a.withFleet(ctx, f.fleet, config, func(p *producer.Producer) error {

@@ -18,12 +18,11 @@ import (
 	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
-	"github.com/fewest/fewest/producer"
 )
 
 // runFlags fill in a run's description, and say where its rows go.
 type runFlags struct {
-	options.Description
+	*options.Description
 	file       outfile.Config
 	logResults bool
 	// unaskedLines is set if a file that is named .json gets JSON Lines by default.
@@ -31,70 +30,14 @@ type runFlags struct {
 	details      report.Details // for the summary; may be nil
 }
 
-// registerFile adds the flags of every command that writes rows.
-func (f *runFlags) registerFile(cmd *cobra.Command) {
+// register adds the flags of a command that writes rows.
+func (f *runFlags) register(cmd *cobra.Command, command options.Traits) {
 	cmd.Flags().StringVarP(&f.file.Path, "output", "o", "", "`file` to write (default: standard output)")
-	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, options.Writing, func(flags *pflag.FlagSet) {
 		flags.BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
 		flags.BoolVar(&f.logResults, "log-results", false, "log each result as one event")
 	})
-}
-
-// registerFormat adds the flags that choose a container.
-func (f *runFlags) registerFormat(cmd *cobra.Command) {
-	writingFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.Output.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
-		flags.BoolVar(&f.Output.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
-	})
-	complete(cmd, "output-format", write.Formats()...)
-}
-
-// registerMoves adds the flags that say how a solution is spelled.
-func (f *runFlags) registerMoves(cmd *cobra.Command) {
-	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.Output.Notation, "notation", "blank", "`spelling` of moves: for puzzles blank (the way the blank goes), tile (the way the tile goes) or numbers; for Sokoban player or lurd (walks in lower case)")
-		flags.BoolVar(&f.Output.States, "states", false, "add the board at the start and after each move")
-		flags.BoolVar(&f.Output.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
-	})
-	complete(cmd, "notation", write.Notations()...)
-}
-
-func (f *runFlags) registerAnalyze(cmd *cobra.Command) {
-	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.BoolVar(&f.Output.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
-	})
-}
-
-// registerDetails adds the flags that ask more of a search.
-func (f *runFlags) registerDetails(cmd *cobra.Command) {
-	f.registerAnalyze(cmd)
-	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.BoolVar(&f.Output.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
-	})
-}
-
-func (f *runFlags) registerPrompt(cmd *cobra.Command) {
-	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.BoolVar(&f.Prompt, "prompt", false, "add the rules, board, goal and answer format in plain English")
-	})
-}
-
-func (f *runFlags) registerJudge(cmd *cobra.Command) {
-	resultFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.IntVar(&f.Output.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
-	})
-	complete(cmd, "judge", "1525", "13459", "13460", "15644", "15653")
-}
-
-// registerSearch adds the flags that say how long to search, and with what share of a fleet.
-func (f *runFlags) registerSearch(cmd *cobra.Command) {
-	registerTimeout(cmd, &f.Timeout, "one instance")
-	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
-		flags.StringVar(&f.Name, "name", "", "`text` that names the batch in status")
-		flags.StringVar(&f.Owner, "owner", "", "`text` that says whose batch it is (default: user@host)")
-		flags.TextVar(&f.Priority, "priority", producer.Normal, "the batch's `share` of a busy fleet: low, normal or high, as 1 : 4 : 16")
-	})
-	complete(cmd, "priority", "low", "normal", "high")
+	f.Description = addOptions(cmd, command)
 }
 
 // complete fills in what the flags leave open, and checks them.

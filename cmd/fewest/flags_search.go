@@ -40,7 +40,7 @@ type cacheFlags struct {
 
 func (f *cacheFlags) register(cmd *cobra.Command) {
 	f.limit = solver.DefaultCacheLimit
-	resourceFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, resourceFlags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.dir, "cache-dir", "", "`folder` for tables (default: fewest in the user's cache folder)")
 		flags.Var(&f.limit, "cache-limit", "the most that the tables on disk may take")
 	})
@@ -67,7 +67,7 @@ type searchFlags struct {
 
 func (f *searchFlags) register(cmd *cobra.Command, defaultThreads string) {
 	cmd.Flags().IntVar(&f.threads, "workers", 0, "threads that search in this process (default: "+defaultThreads+")")
-	resourceFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, resourceFlags, func(flags *pflag.FlagSet) {
 		flags.Var(&f.memory, "search-memory", "the most that one search may take (default: a share of the machine's)")
 	})
 	cmd.Flags().DurationVar(&f.slice, "slice", worker.DefaultSlice, "the longest that a long puzzle search keeps a thread at a time")
@@ -89,11 +89,7 @@ func (a *app) workerConfig(f searchFlags) (worker.Config, error) {
 type timeoutFlag struct{ limit time.Duration }
 
 func (f *timeoutFlag) register(cmd *cobra.Command, subject string) {
-	registerTimeout(cmd, &f.limit, subject)
-}
-
-func registerTimeout(cmd *cobra.Command, limit *time.Duration, subject string) {
-	cmd.Flags().DurationVar(limit, "timeout", producer.DefaultTimeout, "how long to search "+subject+" before giving up; 0 for no limit")
+	cmd.Flags().DurationVar(&f.limit, "timeout", producer.DefaultTimeout, "how long to search "+subject+" before giving up; 0 for no limit")
 }
 
 // value returns the flag as producer.Config takes it.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/connect"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
@@ -32,7 +33,7 @@ func (f *serverFlags) register(cmd *cobra.Command, patience time.Duration) {
 
 func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, serverUsage string) {
 	cmd.Flags().StringVar(&f.access.URL, "server", "", serverUsage)
-	connectionFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, connectionFlags, func(flags *pflag.FlagSet) {
 		flags.StringVar(&f.access.Context, "context", "", "`name` or file of a nats CLI context with the server and its credentials")
 		flags.DurationVar(&f.access.Patience, "connect-timeout", patience, "how long to wait for the server at the start; 0 waits for ever")
 		flags.StringVar(&f.access.Token, "token", "", "the server's `token`")
@@ -49,7 +50,7 @@ func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, s
 		flags.StringVar(&f.access.InboxPrefix, "inbox-prefix", "", "`prefix` of reply subjects, in place of _INBOX")
 	})
 	registerStreams(cmd, &f.streams)
-	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, options.Sharing, func(flags *pflag.FlagSet) {
 		flags.IntVar(&f.streams.Replicas, "replicas", 0, "copies of each stream in a cluster (default: as they are; if new, 3 where the cluster allows it)")
 	})
 }
@@ -58,7 +59,7 @@ func (f *serverFlags) registerWith(cmd *cobra.Command, patience time.Duration, s
 func (f *serverFlags) named() bool { return f.access.URL != "" || f.access.Context != "" }
 
 func registerStreams(cmd *cobra.Command, streams *queue.Config) {
-	sharingFlags.add(cmd, func(flags *pflag.FlagSet) {
+	addFlags(cmd, options.Sharing, func(flags *pflag.FlagSet) {
 		flags.StringVar((*string)(&streams.Namespace), "namespace", "", "`name` of a separate fleet on the same server")
 		flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
 		flags.Var((*byteSize)(&streams.MaxBytes), "max-stream-bytes", "the most that each stream may hold (default: as it is, no limit if new)")
@@ -109,7 +110,7 @@ func (a *app) withProducer(ctx context.Context, f serverFlags, config producer.C
 // withBatch runs a command about a batch that is there already. It changes
 // nothing on a server that lacks the batch, and no setting on any.
 func (a *app) withBatch(
-	ctx context.Context, f serverFlags, config producer.Config, id string, use func(*producer.Producer, producer.BatchInfo) error,
+	ctx context.Context, f serverFlags, config producer.Config, name string, use func(p *producer.Producer, id string) error,
 ) error {
 	f.streams.ReadOnly = true
 	conn, err := a.connect(ctx, f)
@@ -118,11 +119,11 @@ func (a *app) withBatch(
 	}
 	defer conn.Close()
 	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
-		info, err := looker.Info(ctx, id)
+		id, err := looker.Find(ctx, name)
 		if err != nil {
 			return err
 		}
-		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, info) })
+		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, id) })
 	})
 }
 

@@ -49,11 +49,11 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 			return a.generate(cmd, flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal, Scramble: flags.scramble.Range})
 		},
 	}
+	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.goal, "goal", string(solver.Last), "the `goal`: last, first, snail or a board")
 	cmd.Flags().BoolVar(&flags.run.Output.Unlabelled, "unlabelled", false, "make solvable boards without a search, and so without length and moves")
 	cmd.Flags().Var(&flags.scramble, "scramble", "make each board by N, or `N-M`, random moves from the goal")
 	complete(cmd, "goal", "last", "first", "snail")
-	flags.register(cmd)
 	flags.registerJudge(cmd, "1525")
 	return cmd
 }

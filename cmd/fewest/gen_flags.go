@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/cmd/internal/gen"
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/internal/grid"
@@ -44,14 +44,9 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&order.Patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
-	f.run.registerFile(cmd)
+	f.run.register(cmd, options.Gen)
 	flags.BoolVar(&f.run.file.Resume, "resume", false, "go on with the unfinished run in -o")
-	f.run.registerFormat(cmd)
-	f.run.registerMoves(cmd)
-	f.run.registerAnalyze(cmd)
-	f.run.registerPrompt(cmd)
 	f.fleet.register(cmd)
-	f.run.registerSearch(cmd)
 }
 
 // registerWalled adds the flags that need a gen.Walled game.
@@ -68,7 +63,7 @@ func (f *genFlags) registerJudge(cmd *cobra.Command, problems ...string) {
 // complete fills in what the flags leave open for a game, and checks them.
 func (f *genFlags) complete(kind solver.Kind) error {
 	order, output := &f.order, &f.run.Output
-	order.Lengths, order.Unlabelled, order.Analyze, output.Instances = f.length.Lengths, output.Unlabelled, output.Analyze, true
+	order.Lengths, order.Unlabelled, order.Analyze, output.Instances = f.length.Lengths, output.Unlabelled, f.run.Search.Analyze, true
 	problem, err := read.ProblemOf(output.Judge)
 	switch {
 	case err != nil:
@@ -128,20 +123,16 @@ func (f *genFlags) producer() producer.Config {
 // resumeOptions returns all that the rows depend on: the game, the excluded
 // boards, and each flag but those that say where and how fast to work.
 func (f *genFlags) resumeOptions(cmd *cobra.Command) map[string]string {
-	options := map[string]string{"game": cmd.Name(), "output-format": f.run.Output.Format, "exclude": fmt.Sprintf("%016x", f.order.Excluded.Digest())}
+	options := f.run.Recorded()
+	options["game"], options["exclude"] = cmd.Name(), fmt.Sprintf("%016x", f.order.Excluded.Digest())
 	for _, name := range []string{
 		"shape", "count", "length", "unique", "unsolvable", "each-state", "split", "seed", "patience", "climb", "minimal",
-		"goal", "unlabelled", "scramble", "walls", "border", "reds", "blues", "holes", "boxes", "raw-csv",
+		"goal", "unlabelled", "scramble", "walls", "border", "reds", "blues", "holes", "boxes",
 	} {
 		if flag := cmd.Flags().Lookup(name); flag != nil {
 			options[name] = flag.Value.String()
 		}
 	}
-	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if groupOf(cmd, flag) == resultFlags {
-			options[flag.Name] = flag.Value.String()
-		}
-	})
 	return options
 }
 

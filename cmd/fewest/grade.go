@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/cmd/internal/grade"
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
@@ -40,19 +41,10 @@ func (a *app) gradeCommand() *cobra.Command {
   fewest grade levels.csv --length-field optimal_moves --strict`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.grade(cmd.Context(), paths, f) },
 	}
-	flags, o := cmd.Flags(), &f.Grade
-	flags.StringVar(&o.MovesField, "moves-field", "", "`field` that holds each proposed solution")
-	flags.StringVar(&o.LengthField, "length-field", "", "`field` that holds each proposed shortest length")
-	flags.StringVar(&o.Answers, "answers", "", "`file` that holds the answers, joined by id or else by order")
-	flags.StringVar(&o.Pattern, "answer-pattern", "", "`regex` whose last match has the answer in its first group")
-	flags.BoolVar(&o.Score, "score", false, "add the answer that was read, its length, whether it solves the board, and its score")
-	flags.BoolVar(&o.Lazy, "lazy", false, "--score, but search only the boards whose verdict depends on it")
-	flags.BoolVar(&o.NoSearch, "no-search", false, "--score, but only replay the answers")
-	flags.StringSliceVar(&o.GroupBy, "group-by", nil, "`fields` by whose values the summary is split")
+	f.register(cmd, options.Grade)
+	flags := cmd.Flags()
 	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to: CSV by its ending, or else JSON")
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 4 if any row is not optimal or right")
-	f.register(cmd)
-	cobra.CheckErr(flags.MarkHidden("judge")) // its output has no room for a verdict
 	return cmd
 }
 

@@ -9,47 +9,44 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
+
+	"github.com/fewest/fewest/cmd/internal/options"
 )
 
-// A flagGroup is a heading of the help. Flags in no group are a command's own
-// and the common ones, and come first.
-type flagGroup string
-
+// The headings of the help, beside those of package options.
 const (
-	commonFlags     flagGroup = "Flags"
-	resultFlags     flagGroup = "What a result holds"
-	readingFlags    flagGroup = "Reading (fewest inspect shows what is detected)"
-	writingFlags    flagGroup = "Writing"
-	resourceFlags   flagGroup = "Memory and tables"
-	sharingFlags    flagGroup = "Sharing a fleet"
-	connectionFlags flagGroup = "Connecting to a server"
-	globalFlags     flagGroup = "Global flags"
+	resourceFlags   options.Heading = "Memory and tables"
+	connectionFlags options.Heading = "Connecting to a server"
+	globalFlags     options.Heading = "Global flags"
 )
 
-var flagGroups = []flagGroup{commonFlags, resultFlags, readingFlags, writingFlags, resourceFlags, sharingFlags, connectionFlags, globalFlags}
-
-const groupAnnotation = "fewest_group"
-
-// add gives a command the flags that define adds, under this heading.
-func (g flagGroup) add(cmd *cobra.Command, define func(*pflag.FlagSet)) {
-	flags := newFlagSet()
-	define(flags)
-	flags.VisitAll(func(flag *pflag.Flag) { flag.Annotations = map[string][]string{groupAnnotation: {string(g)}} })
-	cmd.Flags().AddFlagSet(flags)
+var headings = []options.Heading{
+	options.Common, options.Result, options.Reading, options.Writing, resourceFlags, options.Sharing, connectionFlags, globalFlags,
 }
 
-func newFlagSet() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
-	flags.SortFlags = false
-	return flags
+// addFlags gives a command the flags that define adds, under a heading.
+func addFlags(cmd *cobra.Command, heading options.Heading, define func(*pflag.FlagSet)) {
+	cmd.Flags().AddFlagSet(heading.Flags(define))
 }
 
-// usages lists a command's flags in this group, in the order in which they were added.
-func (g flagGroup) usages(cmd *cobra.Command) string {
-	members := newFlagSet()
-	cmd.Flags().SortFlags = false
+// addOptions gives a command its rows of the table of options, and returns what they set.
+func addOptions(cmd *cobra.Command, command options.Traits) *options.Description {
+	d := options.New()
+	for _, flag := range d.Flags(command) {
+		cmd.Flags().AddFlag(flag)
+		if choices := options.Choices(flag.Name); choices != nil {
+			complete(cmd, flag.Name, choices...)
+		}
+	}
+	return d
+}
+
+// usages lists a command's flags under a heading, in the order in which they were added.
+func usages(cmd *cobra.Command, heading options.Heading) string {
+	members := pflag.NewFlagSet("", pflag.ContinueOnError)
+	members.SortFlags, cmd.Flags().SortFlags = false, false
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if groupOf(cmd, flag) == g {
+		if headingOf(cmd, flag) == heading {
 			members.AddFlag(flag)
 		}
 	})
@@ -57,14 +54,11 @@ func (g flagGroup) usages(cmd *cobra.Command) string {
 	return members.FlagUsagesWrapped(width)
 }
 
-func groupOf(cmd *cobra.Command, flag *pflag.Flag) flagGroup {
-	if group := flag.Annotations[groupAnnotation]; group != nil {
-		return flagGroup(group[0])
-	}
+func headingOf(cmd *cobra.Command, flag *pflag.Flag) options.Heading {
 	if flag.Name == "help" || flag.Name == "version" || cmd.Root().PersistentFlags().Lookup(flag.Name) != nil {
 		return globalFlags
 	}
-	return commonFlags
+	return options.HeadingOf(flag)
 }
 
 // addCommands puts commands under a heading of the root's help.
@@ -103,8 +97,8 @@ func printUsage(cmd *cobra.Command) error {
 		}
 		section(group.Title, lines.String())
 	}
-	for _, group := range flagGroups {
-		section(string(group), group.usages(cmd))
+	for _, heading := range headings {
+		section(string(heading), usages(cmd, heading))
 	}
 	_, err := fmt.Fprint(cmd.OutOrStderr(), strings.TrimSuffix(text.String(), "\n"))
 	return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
@@ -37,7 +38,7 @@ type firstRecord struct {
 }
 
 func (a *app) inspectCommand() *cobra.Command {
-	var options read.Options
+	var given *options.Description
 	var asJSON bool
 	var records uint
 	cmd := &cobra.Command{
@@ -47,14 +48,14 @@ func (a *app) inspectCommand() *cobra.Command {
 			"understood, and the flags that say the same. It searches nothing.",
 		Example: "  fewest inspect levels.csv\n  fewest inspect levels.txt --goal-field 2 --json",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			reader, err := a.openInput(cmd.Context(), paths, options)
+			reader, err := a.openInput(cmd.Context(), paths, given.Input)
 			if err != nil {
 				return err
 			}
 			for files := reader.Files(); len(files) > 0; files = files[1:] {
 				if len(reader.Files()) > 1 || reader.Files()[0] != files[0] {
 					_ = reader.Close() // it was only read
-					if reader, err = a.openInput(cmd.Context(), files[:1], options); err != nil {
+					if reader, err = a.openInput(cmd.Context(), files[:1], given.Input); err != nil {
 						return err
 					}
 				}
@@ -74,7 +75,7 @@ func (a *app) inspectCommand() *cobra.Command {
 	cmd.Flags().SortFlags = false
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object for each file")
 	cmd.Flags().UintVar(&records, "records", 3, "how many of the first records to show")
-	registerInput(cmd, &options)
+	given = addOptions(cmd, options.Look)
 	return cmd
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/internal/host"
+	"github.com/fewest/fewest/producer"
 )
 
 // The exit statuses.
@@ -76,7 +77,8 @@ func execute() int {
 		return exitInterrupted
 	}
 	a.log.Error().Msg(withoutSecrets(err))
-	if !a.parsed || is[usageError](err) || is[*read.InputError](err) || is[outfile.RefusalError](err) || is[options.OptionError](err) {
+	if !a.parsed || is[usageError](err) || is[*read.InputError](err) || is[outfile.RefusalError](err) || is[options.OptionError](err) ||
+		errors.Is(err, producer.ErrAmbiguous) {
 		return exitUsage
 	}
 	return exitUnfinished

@@ -1,44 +1,40 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/producer"
 )
 
 func (a *app) resultsCommand() *cobra.Command {
 	var f runFlags
-	var server serverFlags
 	var partial bool
 	cmd := &cobra.Command{
 		Use:     "results ID",
 		Short:   "Write a submitted batch's results, waiting for it if it is running",
+		Long:    "Results writes a batch's rows in order, as solve would. It can be repeated until the batch expires.",
 		Example: "  fewest results 20261225-073116-k3f5x2abcd -o results.jsonl",
-		Args:    cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withBatch(cmd.Context(), server, producer.Config{}, args[0], func(p *producer.Producer, info producer.BatchInfo) error {
-				return a.runResults(cmd, p, args[0], info, f, partial)
-			})
-		},
 	}
-	cmd.Flags().SortFlags = false
-	f.registerFile(cmd)
+	f.register(cmd, options.Results)
 	cmd.Flags().BoolVar(&f.file.Resume, "resume", false, "go on with the unfinished file in -o")
 	cmd.Flags().BoolVar(&partial, "partial", false, "write the rows answered so far without waiting; exit status 3 if some are missing")
 	cmd.MarkFlagsMutuallyExclusive("partial", "resume")
-	f.registerFormat(cmd)
-	f.registerMoves(cmd)
-	f.registerDetails(cmd)
-	f.registerJudge(cmd)
-	server.register(cmd, clientPatience)
-	return cmd
+	return a.aboutBatch(cmd, nil, func(ctx context.Context, p *producer.Producer, id string) error {
+		return a.runResults(ctx, p, id, f, partial)
+	})
 }
 
-func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, info producer.BatchInfo, f runFlags, partial bool) error {
-	ctx := cmd.Context()
-	if err := f.Adopt(info.Labels, cmd.Flags().Changed); err != nil {
+func (a *app) runResults(ctx context.Context, p *producer.Producer, id string, f runFlags, partial bool) error {
+	info, err := p.Info(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := f.Adopt(info.Labels); err != nil {
 		return err
 	}
 	if err := f.complete(); err != nil {
@@ -60,6 +56,9 @@ func (a *app) runResults(cmd *cobra.Command, p *producer.Producer, id string, in
 		err = p.Results(ctx, id, sink)
 	}
 	stop()
+	if errors.Is(err, producer.ErrCancelled) {
+		err = fmt.Errorf("%w; results --partial writes the rows that it has, and retry goes on with it", err)
+	}
 	err = a.finish(out, err)
 	if missing > 0 && (err == nil || errors.Is(err, errUnanswered)) {
 		a.log.Warn().Int64("missing", missing).Msg("left out the rows that have no answer yet")

@@ -75,7 +75,8 @@ func (a *app) rootCommand() *cobra.Command {
 	cobra.EnableCommandSorting = false
 	addCommands(root, "Commands for boards", a.solveCommand(), a.gradeCommand(), a.genCommand(), a.showCommand(), a.inspectCommand(), a.serveCommand())
 	addCommands(root, "Commands for a fleet",
-		a.brokerCommand(), a.workerCommand(), a.submitCommand(), a.statusCommand(), a.resultsCommand(), a.retryCommand(), a.cancelCommand())
+		a.brokerCommand(), a.workerCommand(), a.submitCommand(), a.statusCommand(),
+		a.resultsCommand(), a.retryCommand(), a.cancelCommand(), a.deleteCommand())
 	root.AddCommand(a.tablesCommand(), versionCommand())
 	return root
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/draw"
 	"github.com/fewest/fewest/cmd/internal/games"
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/report"
@@ -58,7 +59,7 @@ func (a *app) showCommand() *cobra.Command {
 	complete(cmd, "image", "svg", "png")
 	complete(cmd, "notation", write.Notations()...)
 	complete(cmd, "color", "auto", "always", "never")
-	registerInput(cmd, &f.input)
+	f.input = &addOptions(cmd, options.Look).Input
 	f.timeout.register(cmd, "the board")
 	f.cache.register(cmd)
 	return cmd
@@ -141,7 +142,7 @@ func (d *drawing) drawChosen(ctx context.Context, args []string) (err error) {
 
 // drawAll names each file by its record's index, since an id could name any path.
 func (d *drawing) drawAll(ctx context.Context, args []string) error {
-	reader, err := d.openInput(ctx, args, d.input)
+	reader, err := d.openInput(ctx, args, *d.input)
 	if err != nil {
 		return err
 	}

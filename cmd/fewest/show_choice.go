@@ -13,7 +13,7 @@ import (
 
 // A choice picks one board from an input.
 type choice struct {
-	input read.Options
+	input *read.Options
 	index uint
 	id    string
 }
@@ -24,7 +24,7 @@ func (a *app) chooseBoard(ctx context.Context, args []string, c choice) (_ solve
 		in, err := c.parse(strings.Join(args, " "))
 		return in, nil, err
 	}
-	reader, err := a.openInput(ctx, args, c.input)
+	reader, err := a.openInput(ctx, args, *c.input)
 	if err != nil {
 		return solver.Instance{}, nil, err
 	}
@@ -38,7 +38,7 @@ func isInput(arg string) bool {
 }
 
 func (c choice) parse(text string) (solver.Instance, error) {
-	in, err := read.ParseBoard(text, c.input)
+	in, err := read.ParseBoard(text, *c.input)
 	switch {
 	case err != nil:
 		return in, usagef("%.60q is no file, and no board: %w", text, err)

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/run"
 )
 
@@ -31,8 +32,6 @@ func (a *app) solveCommand() *cobra.Command {
 			})
 		},
 	}
-	flags.register(cmd)
-	flags.registerDetails(cmd)
-	flags.registerPrompt(cmd)
+	flags.register(cmd, options.Solve)
 	return cmd
 }

@@ -29,7 +29,12 @@ func (a *app) statusCommand() *cobra.Command {
 		Args:    cobra.MaximumNArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, ids []string) error {
 			ctx := cmd.Context()
-			err := a.withProducer(ctx, server, producer.Config{ReadOnly: true}, func(p *producer.Producer) error {
+			err := a.withProducer(ctx, server, producer.Config{ReadOnly: true}, func(p *producer.Producer) (err error) {
+				if len(ids) > 0 {
+					if ids[0], err = p.Find(ctx, ids[0]); err != nil {
+						return err
+					}
+				}
 				return showStatus(ctx, cmd.OutOrStdout(), p, ids, asJSON, watch)
 			})
 			if !watch || ctx.Err() == nil {

@@ -5,12 +5,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 )
 
 type submitFlags struct {
-	runFlags
+	*options.Description
 	server serverFlags
 }
 
@@ -24,12 +25,7 @@ func (a *app) submitCommand() *cobra.Command {
 		Example: "  id=$(fewest submit boards.jsonl)\n  fewest results \"$id\" -o results.jsonl",
 		RunE:    func(cmd *cobra.Command, paths []string) error { return a.runSubmit(cmd, paths, f) },
 	}
-	registerInput(cmd, &f.Input)
-	f.registerSearch(cmd)
-	f.registerFormat(cmd)
-	f.registerMoves(cmd)
-	f.registerDetails(cmd)
-	f.registerJudge(cmd)
+	f.Description = addOptions(cmd, options.Submit)
 	f.server.register(cmd, clientPatience)
 	return cmd
 }
@@ -39,6 +35,8 @@ func (a *app) runSubmit(cmd *cobra.Command, paths []string, f submitFlags) error
 	if err := f.Validate(); err != nil {
 		return err
 	}
+	f.NameAfter(paths)
+	f.Input.Columns = f.Input.Keep // results may ask for any format
 	reader, err := a.openInput(ctx, paths, f.Input)
 	if err != nil {
 		return err

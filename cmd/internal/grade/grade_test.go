@@ -44,7 +44,8 @@ func check(t *testing.T, err error) {
 func gradeRecords(t *testing.T, o grade.Options, records ...string) (rows sheet, _ *grade.Tally) {
 	t.Helper()
 	t.Parallel()
-	d := options.Description{Grade: o}
+	d := options.New()
+	d.Grade = o
 	d.Input.Stdin = strings.NewReader("{" + strings.Join(records, "}\n{") + "}\n")
 	check(t, d.Validate())
 	grader, err := d.Grader()

@@ -9,13 +9,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/micro"
 
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -89,10 +90,9 @@ func (s *Service) accept(ctx context.Context, request micro.Request) {
 }
 
 func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
-	record := read.ParseRow(row, read.Options{})
-	options, err := requestOptions(row)
-	in := &record.Instance
-	in.LengthOnly, in.Analyze, in.BestEffort = options.LengthOnly, options.Analyze, options.BestEffort
+	record := read.ParseRow(row, read.Options{Independent: true})
+	d, err := describe(row)
+	record.Instance.SetOptions(d.Search)
 	if err != nil {
 		record.Invalid = cmp.Or(record.Invalid, err.Error())
 	}
@@ -110,7 +110,7 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 		result = results[0]
 	}
 	var line bytes.Buffer
-	writer, err := write.NewWriter(&line, options)
+	writer, err := d.NewWriter(&line)
 	if err == nil {
 		err = writer.Write(0, &record, result, nil)
 	}
@@ -126,16 +126,16 @@ func deadline(timeout time.Duration) (limit time.Duration, limited bool) {
 	return limit, timeout > 0 && limit > timeout // the sum can overflow
 }
 
-// requestOptions reads the fields of a request that stand for flags.
-func requestOptions(row []byte) (o write.Options, err error) {
+// describe reads the fields of a request that stand for flags.
+func describe(row []byte) (*options.Description, error) {
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(row, &fields) // a bare board has no fields, and ParseRow names any other fault
-	read := func(name string, into *bool) error {
-		if value, given := fields[name]; given && json.Unmarshal(value, into) != nil {
-			return fmt.Errorf("%s is %.20q, not true or false", name, value)
+	d := options.New()
+	for _, flag := range d.RemoteFlags(options.OneRow) {
+		name := strings.ReplaceAll(flag.Name, "-", "_")
+		if value := string(fields[name]); value != "" && value != "null" && flag.Value.Set(value) != nil {
+			return d, fmt.Errorf("%s is %.20q, not true or false", name, value)
 		}
-		return nil
 	}
-	err = cmp.Or(read("length_only", &o.LengthOnly), read("analyze", &o.Analyze), read("best_effort", &o.BestEffort))
-	return o, err
+	return d, d.Validate()
 }

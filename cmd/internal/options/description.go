@@ -1,6 +1,5 @@
 // Package options says what a run is: how boards are read, searched and written.
-// Flags fill one Description in, and a resume file and a batch's manifest keep
-// the part of it that shapes the answers.
+// One table, in table.go, binds each option to a field of a Description.
 package options
 
 import (
@@ -8,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -20,10 +20,10 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A Description holds every option of a run. A new one that shapes the answers
-// needs a field here and a line in options.go.
+// A Description holds every option of a run. New makes one; a copy would not be bound to the table.
 type Description struct {
 	Input  read.Options
+	Search solver.Options
 	Output write.Options
 	Grade  grade.Options
 	// Prompt adds each board's prompt to its row.
@@ -34,6 +34,15 @@ type Description struct {
 	// Name, Owner and Priority place the run among others on a fleet.
 	Name, Owner string
 	Priority    producer.Priority
+
+	options []option
+}
+
+// New returns a Description with the default of every option.
+func New() *Description {
+	d := new(Description)
+	d.defineAll()
+	return d
 }
 
 // An OptionError means that the options are wrong or contradict each other.
@@ -46,10 +55,14 @@ const mostLabel = 200
 func (d *Description) Validate() error {
 	d.Input.Judge, d.Input.Field, d.Input.Groups = d.Output.Judge, d.Grade.Field(), d.Grade.GroupBy
 	d.Input.Columns = d.Input.Keep && d.Output.HasColumns()
+	d.Output.Search = d.Search
+	for _, o := range d.with(notWithJudge) {
+		if d.Output.Judge != 0 && o.stored() != "" {
+			return OptionError{fmt.Errorf("--judge prints only the problem's answers; it does not go with --%s", o.Name)}
+		}
+	}
 	err := d.Output.Validate()
 	switch {
-	case d.Prompt && d.Output.Judge != 0:
-		err = errors.New("--judge prints only the problem's answers; it does not go with --prompt")
 	case d.Timeout < 0:
 		err = errors.New("--timeout cannot be negative")
 	case max(len(d.Name), len(d.Owner)) > mostLabel:
@@ -62,9 +75,6 @@ func (d *Description) Validate() error {
 
 // Grader returns the run's Grader, and adds its columns to the output.
 func (d *Description) Grader() (*grade.Grader, error) {
-	if d.Output.Analyze || d.Output.BestEffort {
-		return nil, OptionError{errors.New("analyze and best-effort are for solving, and do not go with grading")}
-	}
 	grader, err := grade.New(d.Grade, &d.Output)
 	if err != nil {
 		return nil, OptionError{err}
@@ -85,71 +95,20 @@ func (d *Description) NewWriter(w io.Writer) (*write.Writer, error) {
 	return writer, nil
 }
 
+// NameAfter names the run after the first of its files, unless it has a name.
+func (d *Description) NameAfter(paths []string) {
+	if d.Name == "" && len(paths) > 0 && paths[0] != "-" {
+		name := filepath.Base(paths[0])
+		d.Name = strings.ToValidUTF8(name[:min(len(name), mostLabel)], "")
+	}
+}
+
 // Producer returns the configuration of the run's producer.
 func (d *Description) Producer() producer.Config {
-	return producer.Config{
-		Timeout: cmp.Or(d.Timeout, producer.NoTimeout), LengthOnly: d.Output.LengthOnly,
-		Analyze: d.Output.Analyze, BestEffort: d.Output.BestEffort,
-		Name: d.Name, Owner: d.Owner, Priority: d.Priority,
+	config := producer.Config{
+		Timeout: cmp.Or(d.Timeout, producer.NoTimeout), Name: d.Name, Owner: d.Owner, Priority: d.Priority,
 		Window: min(producer.DefaultWindow, host.Memory()/8),
 	}
-}
-
-// ResumeOptions returns what must stay the same for a run to go on with the
-// output of another, and gives the output the fields that the input has to keep.
-func (d *Description) ResumeOptions(input *read.Reader) map[string]string {
-	options := d.shaping()
-	options["goal"] = input.DefaultGoal()
-	if d.Input.Keep {
-		d.Output.Keep = input.Schema()
-	}
-	if d.Input.Keep && d.Output.Format == "csv" {
-		options["keep"] = strings.Join(input.Schema().Names, ",")
-	}
-	return options
-}
-
-// ResultsOptions is ResumeOptions for the output of a submitted batch.
-func (d *Description) ResultsOptions(batch string) map[string]string {
-	options := d.shaping()
-	options["batch"] = batch
-	return options
-}
-
-// Labels returns what a submitted batch keeps for those who fetch its results.
-func (d *Description) Labels(input *read.Reader) map[string]string {
-	labels := map[string]string{"goal": input.Goal()}
-	for name, value := range d.shaping() {
-		if value != "" && name != "goal" {
-			labels[name] = value
-		}
-	}
-	return labels
-}
-
-// Adopt takes the output options of a submitted batch, but for those that are
-// given here. It refuses any that the batch's results cannot have.
-func (d *Description) Adopt(labels map[string]string, given func(option string) bool) error {
-	switch judge := d.shaping()["judge"]; {
-	case judge != "" && judge != labels["judge"]:
-		return OptionError{errors.New("--judge changes how boards are solved, so it must be given to submit")}
-	case labels["judge"] != "" && given("output-format"):
-		return OptionError{errors.New("the batch was submitted with --judge, whose answers have no other format")}
-	}
-	for _, o := range d.outputOptions() {
-		if value, labelled := labels[o.name]; labelled && !given(o.name) {
-			if err := o.set(value); err != nil {
-				return fmt.Errorf("the batch's --%s: %w", o.name, err)
-			}
-		}
-	}
-	for _, name := range []string{"analyze", "best-effort"} {
-		if d.shaping()[name] != "" && labels[name] == "" {
-			return OptionError{fmt.Errorf("--%s changes how boards are searched, so it must be given to submit", name)}
-		}
-	}
-	if labels["length-only"] != "" && !d.Output.LengthOnly {
-		return OptionError{errors.New("the batch was submitted with --length-only, so it has no moves to give")}
-	}
-	return nil
+	config.SetOptions(d.Search)
+	return config
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/fewest/fewest/cmd/internal/outfile"
@@ -18,68 +17,38 @@ import (
 // bound. A solution that a row has found is kept unless a shorter one turns up.
 func Retry(earlier *outfile.Earlier, notation string) Engine {
 	return func(ctx context.Context, p *producer.Producer, in read.Records, out Outcomes) error {
-		r := &retry{Records: in, Outcomes: out, earlier: earlier, notation: notation}
-		return run(ctx, p, retrySource{Source(r), r}, Sink(r))
+		return p.Run(ctx, &retrySource{source: source{in: in}, earlier: earlier, notation: notation}, Sink(sparing{out}))
 	}
 }
 
-// A retry stands at both ends of a run.
-type retry struct {
-	read.Records
-	Outcomes
+type retrySource struct {
+	source
 	earlier  *outfile.Earlier
 	notation string
-
-	recalled      outfile.Recollection // of the last record that was read
-	read, written int64
-	known         sync.Map // the earlier solver.Result of each row on its way that has one, by its number
 }
 
-// spared is the result of a record whose row stays. The file never shows it.
-var spared = solver.Result{Status: solver.Unsearched}
-
-func (r *retry) Read(record *read.Record) error {
-	if err := r.Records.Read(record); err != nil {
+func (s *retrySource) Read(row *producer.Row) error {
+	if err := s.source.Read(row); err != nil {
 		return err
 	}
-	r.read++
-	r.recalled = r.earlier.Recall(record)
-	if record.Invalid != "" {
-		return nil
-	}
-	in, known := &record.Instance, solver.Result{Status: solver.GaveUp, LowerBound: r.recalled.LowerBound}
-	if r.recalled.FoundMoves != "" {
-		known.FoundMoves = play(*in, r.recalled.FoundMoves, in.Kind.Notation(r.notation))
-	}
-	if known.LowerBound > 0 || known.FoundMoves != "" {
-		r.known.Store(r.read, known)
+	recalled, in := s.earlier.Recall(&s.record), row.Instance
+	row.Known, row.Earlier = solver.Result{}, nil
+	switch {
+	case recalled.Stays:
+		row.Known.Status = solver.Unsearched // the file never shows this result
+	case row.Invalid == "" && (recalled.LowerBound > 0 || recalled.FoundMoves != ""):
+		found := play(in, recalled.FoundMoves, in.Kind.Notation(s.notation))
+		row.Earlier = &solver.Result{Status: solver.GaveUp, LowerBound: recalled.LowerBound, FoundMoves: found}
 	}
 	return nil
 }
 
-func (r *retry) Write(outcome *Outcome) error {
-	r.written++
-	if known, has := r.known.LoadAndDelete(r.written); has {
-		outcome.Result = known.(solver.Result).Improve(outcome.Result)
-	}
-	outcome.Spared = outcome.Result.Status == spared.Status
-	return r.Outcomes.Write(outcome)
-}
+// sparing marks the outcomes of the records that a retrySource has kept from being searched.
+type sparing struct{ Outcomes }
 
-type retrySource struct {
-	producer.Source
-	retry *retry
-}
-
-func (s retrySource) Read(row *producer.Row) error {
-	err := s.Source.Read(row)
-	row.Known = solver.Result{}
-	if s.retry.recalled.Stays {
-		row.Known = spared
-	} else if row.Instance.Kind.HasGoal() {
-		row.Instance.KnownBound = s.retry.recalled.LowerBound
-	}
-	return err
+func (s sparing) Write(outcome *Outcome) error {
+	outcome.Spared = outcome.Result.Status == solver.Unsearched
+	return s.Outcomes.Write(outcome)
 }
 
 // play returns the moves that a notation spells if they solve the instance, and else "".

@@ -32,7 +32,7 @@ type Engine func(context.Context, *producer.Producer, read.Records, Outcomes) er
 
 // Solve is the Engine that solves each record.
 func Solve(ctx context.Context, p *producer.Producer, in read.Records, out Outcomes) error {
-	return run(ctx, p, Source(in), Sink(out))
+	return p.Run(ctx, Source(in), Sink(out))
 }
 
 // Source makes a row of each record.

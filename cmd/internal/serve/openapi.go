@@ -2,9 +2,12 @@ package serve
 
 import (
 	_ "embed"
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
+
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/cmd/internal/options"
 )
@@ -15,14 +18,15 @@ var openAPI string
 // describe fills the version and the options into the description, so that they cannot fall behind.
 func (s *server) describe(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	filler := strings.NewReplacer(`"VERSION"`, strconv.Quote(s.Version), `"SOLVE_OPTIONS"`, parameters(false), `"GRADE_OPTIONS"`, parameters(true))
+	filler := strings.NewReplacer(`"VERSION"`, strconv.Quote(s.Version), `"SOLVE_OPTIONS"`, parameters(options.Solve), `"GRADE_OPTIONS"`, parameters(options.Grade))
 	_, _ = filler.WriteString(w, openAPI) // a caller who has left needs no more
 }
 
-func parameters(grading bool) string {
+func parameters(command options.Traits) string {
 	var list []string
-	for _, name := range options.RequestOptions(grading) {
-		list = append(list, `{"name": "`+name+`", "in": "query", "description": "As the flag --`+name+`", "schema": {"type": "string"}}`)
+	for _, flag := range options.New().RemoteFlags(command) {
+		_, usage := pflag.UnquoteUsage(flag)
+		list = append(list, fmt.Sprintf(`{"name": %q, "in": "query", "description": %q, "schema": {"type": "string"}}`, flag.Name, usage))
 	}
 	return strings.Join(list, ",\n        ")
 }

@@ -25,13 +25,13 @@ import (
 const mostOption = 1000
 
 // answer runs a request's batch. Its context ends, and its searches with that, when the caller leaves.
-func (s *server) answer(out *response, r *http.Request, grading bool) error {
-	d, err := s.describeRun(r.URL.RawQuery, grading)
+func (s *server) answer(out *response, r *http.Request, command options.Traits) error {
+	d, err := s.describeRun(r.URL.RawQuery, command)
 	if err != nil {
 		return err
 	}
 	engine := run.Solve
-	if grading {
+	if command == options.Grade {
 		grader, err := d.Grader()
 		if err != nil {
 			return err
@@ -63,18 +63,19 @@ func (s *server) answer(out *response, r *http.Request, grading bool) error {
 }
 
 // describeRun reads the query string as the command would its flags.
-func (s *server) describeRun(rawQuery string, grading bool) (*options.Description, error) {
+func (s *server) describeRun(rawQuery string, command options.Traits) (*options.Description, error) {
 	query, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return nil, refuse(http.StatusBadRequest, "the query string: %v", err)
 	}
-	d := &options.Description{Timeout: s.Timeout}
+	d := options.New()
+	d.Timeout = s.Timeout
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		value := query[name][len(query[name])-1]
 		if len(value) > mostOption {
 			return nil, refuse(http.StatusBadRequest, "%.40q is longer than %d bytes", name, mostOption)
 		}
-		if err := d.Set(strings.ReplaceAll(name, "_", "-"), value, grading); err != nil {
+		if err := d.Set(command, strings.ReplaceAll(name, "_", "-"), value); err != nil {
 			return nil, err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/cmd/internal/metrics"
+	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -105,8 +106,8 @@ func newServer(config Config) *server {
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("POST /solve", s.batchHandler(false))
-	mux.Handle("POST /grade", s.batchHandler(true))
+	mux.Handle("POST /solve", s.batchHandler(options.Solve))
+	mux.Handle("POST /grade", s.batchHandler(options.Grade))
 	mux.HandleFunc("GET /openapi.json", s.describe)
 	s.Monitor.Route(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -129,13 +130,13 @@ func refuse(code int, format string, args ...any) error {
 	return refusal{code, fmt.Sprintf(format, args...)}
 }
 
-func (s *server) batchHandler(grading bool) http.HandlerFunc {
+func (s *server) batchHandler(command options.Traits) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start, out := time.Now(), newResponse(w, r)
 		err := s.admit(r)
 		if err == nil {
 			defer func() { <-s.slots }()
-			err = s.answer(out, r, grading)
+			err = s.answer(out, r, command)
 		}
 		if err != nil && errors.Is(context.Cause(r.Context()), errShutdown) {
 			err = errShutdown

@@ -144,12 +144,15 @@ func TestTheDescriptionHasEveryOption(t *testing.T) {
 	if description.Info.Version != `1."2"` {
 		t.Errorf("the version is %s", description.Info.Version)
 	}
-	for path, grading := range map[string]bool{"/solve": false, "/grade": true} {
-		var names []string
+	for path, command := range map[string]options.Traits{"/solve": options.Solve, "/grade": options.Grade} {
+		var names, flags []string
+		for _, flag := range options.New().RemoteFlags(command) {
+			flags = append(flags, flag.Name)
+		}
 		for _, parameter := range description.Paths[path].Post.Parameters {
 			names = append(names, parameter.Name)
 		}
-		if got, want := strings.Join(names, " "), strings.Join(options.RequestOptions(grading), " "); got != want {
+		if got, want := strings.Join(names, " "), strings.Join(flags, " "); got != want {
 			t.Errorf("%s has the options %s, want %s", path, got, want)
 		}
 	}

@@ -59,18 +59,18 @@ func newEncoder(o Options) *encoder {
 		measured |= 1 << solver.Unsolvable
 	}
 	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, r.Length()) })
-	e.add(!o.Unlabelled && !o.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
-	e.add(!o.LengthOnly && (o.Pushes || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
+	e.add(!o.Unlabelled && !o.Search.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
+	e.add(!o.Search.LengthOnly && (o.Pushes || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
 	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
 	e.add(results, invalid, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
 	e.add(results, invalid, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
 	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, r.Error) })
-	e.add(o.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
-	e.add(o.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
-	e.add(o.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
-	e.add(o.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
-	e.add(o.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
+	e.add(o.Search.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
+	e.add(o.Search.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
+	e.add(o.Search.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
+	e.add(o.Search.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
+	e.add(o.Search.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
 	for i, c := range o.Extra {
 		e.add(true, all, c.Name, c.Type, func(b []byte) []byte { return e.extraValue(b, i) })
 	}

@@ -75,12 +75,8 @@ type Options struct {
 	Notation string
 	// States adds the board at the start and after each move.
 	States bool
-	// LengthOnly leaves out the moves.
-	LengthOnly bool
-	// Analyze adds the best moves and the number of solutions to a solved row.
-	Analyze bool
-	// BestEffort adds the solution that was found to a row that gave up.
-	BestEffort bool
+	// Search is how the rows were searched, which decides the fields that they have.
+	Search solver.Options
 	// Judge is the problem whose answers are written instead of rows, or 0. With Instances, its input is.
 	Judge int
 	// RawCSV leaves cells as they are that a spreadsheet would run as formulas.
@@ -111,11 +107,9 @@ func (o Options) Validate() error {
 	case err != nil:
 	case o.Judge != 0 && (o.Keep != nil || o.States || len(o.Extra) > 0 || cmp.Or(o.Format, JSONLines) != JSONLines):
 		err = errors.New("--judge prints only the problem's answers; it does not go with --keep, --states, grading, CSV or Parquet")
-	case o.Judge != 0 && (o.Analyze || o.BestEffort):
-		err = errors.New("--judge prints only the problem's answers; it does not go with --analyze or --best-effort")
-	case o.LengthOnly && o.States:
+	case o.Search.LengthOnly && o.States:
 		err = errors.New("--states needs the moves, which --length-only leaves out")
-	case o.LengthOnly && problem.WithMoves:
+	case o.Search.LengthOnly && problem.WithMoves:
 		err = fmt.Errorf("--judge %d needs the moves, which --length-only leaves out", o.Judge)
 	case o.Format == Parquet && o.Terminal:
 		err = errors.New("a terminal cannot show Parquet; name a file with -o")
