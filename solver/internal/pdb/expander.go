@@ -37,7 +37,7 @@ type expander struct {
 	slides [16][4][2]slide
 	// steps has how far each move takes the blank, and images the mirror image of each cell.
 	steps  [lanes]int32
-	images [lanes]uint32
+	images [lanes]uint8
 
 	candidates [4 * batch]candidate
 }
@@ -46,15 +46,15 @@ type expander struct {
 // batch, by those of their children that the pruner and the tables allow. It returns their number.
 type kernel func(e *expander, first int) int
 
-// fastest is the fastest kernel that this processor can run.
-var fastest = fastestKernel()
+// kernels lists those that this processor can run, the fastest first.
+var kernels = append(vectorKernels(), expandPortably)
 
 // orient prepares for some tables. A move spelled d is made in direction turn[d].
 func (e *expander) orient(tables *Tables, turn [4]game.Direction) {
 	g := tables.grid
 	e.tables, e.views, e.legal = tables, g.views(), [16][4]uint32{}
 	for blank := range g.Cells() {
-		e.images[blank] = uint32(g.mirror(blank))
+		e.images[blank] = uint8(g.mirror(blank))
 		for move, d := range turn {
 			if from, ok := d.Step(blank, g.Rows, g.Cols); ok {
 				e.legal[blank][move], e.steps[move] = ^uint32(0), int32(from-blank)
@@ -109,6 +109,8 @@ type candidate struct {
 		costs     costs
 	}
 	patterns [2]uint8
+	// tile is the one that slides in the view at hand, and from its cell.
+	tile, from uint8
 }
 
 // expandPortably is the kernel for any processor. Its loops keep an item by
@@ -163,9 +165,13 @@ func (e *expander) admit(candidates []candidate, side int) []candidate {
 		tile := board.Tile(int(slide.from))
 		pattern := t.tiles.pattern[tile]
 		moved := t.after(placement(v[firstPlacement+pattern][c.parent]), board, tile, slide)
-		c.patterns[side], c.after[side].placement, c.entry = uint8(pattern), moved, t.entry(tile, moved, int(slide.from))
+		c.patterns[side], c.after[side].placement, c.tile, c.from = uint8(pattern), moved, uint8(tile), slide.from
 	}
-	// A loop of nothing but loads has the most of them under way at once.
+	// The rooms and the entries both miss the cache, and short loops have the most misses under way at once.
+	for i := range candidates {
+		c := &candidates[i]
+		c.entry = t.entry(int(c.tile), c.after[side].placement, int(c.from))
+	}
 	for i, data := 0, t.data; i < len(candidates); i++ {
 		candidates[i].byte = data[candidates[i].entry/8]
 	}

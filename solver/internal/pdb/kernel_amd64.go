@@ -2,9 +2,9 @@
 
 package pdb
 
-import "golang.org/x/sys/cpu"
+import "github.com/fewest/fewest/solver/internal/vector"
 
-// vectorScratch is what the passes of expandAVX512 hand each other, by child.
+// vectorScratch is what the passes of a vector kernel hand each other, by child.
 //
 //nolint:unused // the assembly reads the fields
 type vectorScratch struct {
@@ -24,43 +24,62 @@ type lookups struct {
 	costShift [childRoom]uint32
 }
 
-func fastestKernel() kernel {
-	if x := cpu.X86; x.HasAVX512F && x.HasAVX512VL && x.HasBMI2 {
-		return expandAVX512
+// packings is how the assembly reaches another package's table.
+var packings = &vector.Packings //nolint:unused // see above
+
+func vectorKernels() (kernels []kernel) {
+	if vector.HasAVX512 {
+		kernels = append(kernels, passes{generateAVX512, slideAVX512, admitAVX512}.expand)
 	}
-	return expandPortably
+	if vector.HasAVX2 {
+		kernels = append(kernels, passes{generateAVX2, slideAVX2, admitAVX2}.expand)
+	}
+	return kernels
 }
 
-// expandAVX512 looks every child up in both views at once. That is a fifth more
-// lookups than sparing those that the first view cuts, but one wait for memory in place of two.
-func expandAVX512(e *expander, first int) int {
-	count := generateAVX512(e, first)
+// passes are the loops of a vector kernel, in one set of instructions.
+type passes struct {
+	// generate writes the keys of the batch's moves, alphabetically last first, and counts them.
+	generate func(e *expander, first int) int
+	// slide makes each key's child as if its costs fell, and its lookups.
+	slide func(e *expander, tiles *tileColumns, first, count int)
+	// admit raises the costs that rise, puts the children that are still allowed on the stack, and counts them.
+	admit func(e *expander, data *byte, first, count int) int
+}
+
+// expand looks every child up in both views at once. That is a fifth more lookups
+// than sparing those that the first view cuts, but one wait for memory in place of two.
+func (p passes) expand(e *expander, first int) int {
+	count := p.generate(e, first)
 	if count == 0 {
 		return 0
 	}
-	slideAVX512(e, &e.tables.tiles, first, count)
+	p.slide(e, &e.tables.tiles, first, count)
 	for side := range e.views {
 		locate(&e.vector.lookups[side], e.tables.rooms, &e.tables.data[0], count)
 	}
-	return admitAVX512(e, &e.tables.data[0], first, count)
+	return p.admit(e, &e.tables.data[0], first, count)
 }
-
-// generateAVX512 writes the keys of the batch's moves, alphabetically last first, and counts them.
-//
-//go:noescape
-func generateAVX512(e *expander, first int) int
-
-// slideAVX512 makes each key's child as if its costs fell, and its lookups.
-//
-//go:noescape
-func slideAVX512(e *expander, tiles *tileColumns, first, count int)
 
 // locate adds its room's part to each entry, and starts to load it.
 //
 //go:noescape
 func locate(l *lookups, rooms *[1 << 16]setRooms, data *byte, count int)
 
-// admitAVX512 raises the costs that rise, puts the children that are still allowed on the stack, and counts them.
-//
+//go:noescape
+func generateAVX512(e *expander, first int) int
+
+//go:noescape
+func slideAVX512(e *expander, tiles *tileColumns, first, count int)
+
 //go:noescape
 func admitAVX512(e *expander, data *byte, first, count int) int
+
+//go:noescape
+func generateAVX2(e *expander, first int) int
+
+//go:noescape
+func slideAVX2(e *expander, tiles *tileColumns, first, count int)
+
+//go:noescape
+func admitAVX2(e *expander, data *byte, first, count int) int

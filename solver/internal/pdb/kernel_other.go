@@ -4,4 +4,4 @@ package pdb
 
 type vectorScratch struct{}
 
-func fastestKernel() kernel { return expandPortably }
+func vectorKernels() []kernel { return nil }

@@ -65,6 +65,16 @@ type tileColumns struct {
 	weight [16]uint32
 	// first is its pattern's first entry, and stride the entries of a room.
 	first, stride [16]uint32
+
+	// AVX2 looks up 16 bytes or 8 numbers at once, so it has the same as bytes, or by pattern.
+	patternBytes, weightLow, weightHigh [16]uint8
+	patternFirst, patternStride         [8]uint32
+}
+
+func (c *tileColumns) set(tile, pattern, weight int, first, stride uint32) {
+	c.pattern[tile], c.weight[tile], c.first[tile], c.stride[tile] = uint32(pattern), uint32(weight), first, stride
+	c.patternBytes[tile], c.weightLow[tile], c.weightHigh[tile] = uint8(pattern), uint8(weight), uint8(weight>>8)
+	c.patternFirst[pattern], c.patternStride[pattern] = first, stride
 }
 
 // setRooms numbers the rooms of one set of taken cells, among those of all sets
@@ -79,7 +89,7 @@ func (r setRooms) room(blank int) uint32 { return uint32(uint16(r)) + uint32(r>>
 // NewLayout lays out the tables of this size for the grid.
 func NewLayout(g Grid, size Size) *Layout {
 	l := &Layout{grid: g, shape: pattern.NewShape(g.Rows, g.Cols), rooms: new([1 << 16]setRooms)}
-	l.tiles.pattern[0] = maxPatterns
+	l.tiles.set(0, maxPatterns, 0, 0, 0)
 	find := func(taken pattern.Set, blank int) int { return int(l.rooms[taken].room(blank)) }
 	roomsBySize := map[int][]pattern.Room{}
 	for _, home := range g.patterns(size) {
@@ -124,8 +134,7 @@ func (l *Layout) numberRooms(tiles int) (rooms []pattern.Room) {
 func (l *Layout) add(p pattern.Table) {
 	for cell := range p.Home.Cells() {
 		tile, weight := l.grid.Tile(cell), pattern.Orders(p.Home.Before(cell))
-		l.tiles.pattern[tile], l.tiles.weight[tile] = uint32(len(l.patterns)), uint32(weight)
-		l.tiles.first[tile], l.tiles.stride[tile] = uint32(l.bytes)*8, uint32(pattern.Words(p.Home.Size())*64)
+		l.tiles.set(tile, len(l.patterns), weight, uint32(l.bytes)*8, uint32(pattern.Words(p.Home.Size())*64))
 		for smaller := range (p.Home & (1<<cell - 1)).Cells() {
 			other := l.grid.Tile(smaller)
 			l.passing[tile][other], l.passing[other][tile] = int16(-weight), int16(weight)

@@ -29,7 +29,7 @@ type Search struct {
 // under. A move spelled d is made in direction turn[d] on the tables' grid.
 func (s *Search) Start(tables *Tables, board Board, turn [4]game.Direction) (int, error) {
 	if s.expander == nil {
-		s.expander = &expander{kernel: fastest}
+		s.expander = &expander{kernel: kernels[0]}
 	}
 	if s.tables != tables || s.turn != turn {
 		s.turn, s.root = turn, [2]view{}

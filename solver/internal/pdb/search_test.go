@@ -38,7 +38,7 @@ func TestEachKernelFindsTheFirstShortestSolution(t *testing.T) {
 		boards, distance := distances(g, 200_000)
 		for i := len(boards) - 1; i >= 0; i -= len(boards) / 100 {
 			want := firstSolution(g, boards[i], distance)
-			for _, k := range []kernel{expandPortably, fastest} {
+			for _, k := range kernels {
 				s, estimate := start(t, tables, boards[i], k)
 				for bound := min(estimate, len(want)); bound <= len(want); bound += 2 {
 					got, err := s.Within("", bound, automaton.Short())
@@ -54,21 +54,25 @@ func TestEachKernelFindsTheFirstShortestSolution(t *testing.T) {
 func TestKernelsAgree(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, g := range []Grid{{4, 4, 0}, {5, 3, 7}} {
-		tables, board := build(t, g, Small), g.Goal()
+	// Only a pattern of 7 tiles or more has weights above a byte.
+	for _, tables := range []*Tables{build(t, Grid{4, 4, 0}, Small), build(t, Grid{5, 3, 7}, Small), build(t, Grid{5, 2, 2}, Large)} {
+		g := tables.grid
+		board := g.Goal()
 		for range 10 {
 			for range 1000 {
 				if from, ok := game.Direction(random.IntN(4)).Step(board.Blank(), g.Rows, g.Cols); ok {
 					board = board.Slide(from, board.Blank())
 				}
 			}
-			a, estimate := start(t, tables, board, expandPortably)
-			b, _ := start(t, tables, board, fastest)
-			for _, s := range []*Search{a, b} {
-				s.pruner = automaton.Short()
-				s.plant(newNode(&s.root, estimate+6))
+			for _, k := range vectorKernels() {
+				a, estimate := start(t, tables, board, expandPortably)
+				b, _ := start(t, tables, board, k)
+				for _, s := range []*Search{a, b} {
+					s.pruner = automaton.Long()
+					s.plant(newNode(&s.root, estimate+6))
+				}
+				compareStacks(t, a, b, estimate+6)
 			}
-			compareStacks(t, a, b, estimate+6)
 		}
 	}
 }

@@ -1,28 +1,15 @@
 //go:build !purego
 
-// The passes of expandAVX512, which a test holds to expandPortably. Throughout,
-// DI is the expander, SI the first parent's place in the stack, and CX counts
-// children up to DX. The lanes past the last child hold rubbish, and load nothing.
+// The passes of a vector kernel with AVX-512, which a test holds to expandPortably.
 
 #include "go_asm.h"
 #include "textflag.h"
-
-// The offsets of a field's columns.
-#define STACK(field) (expander_stack+4*const_stackRoom*(field))
-#define CHILD(field) (expander_children+4*const_childRoom*(field))
-
-#define KEYS    (expander_vector+vectorScratch_keys)
-#define LOOKUPS (expander_vector+vectorScratch_lookups)
+#include "kernel_amd64.h"
 
 // SPLAT puts a constant in every lane.
 #define SPLAT(constant, into) \
 	MOVL         $(constant), AX \
 	VPBROADCASTD AX, into
-
-// The moves of a key, alphabetically last first.
-DATA  moveKeys<>+0(SB)/8, $0x0000004000000060
-DATA  moveKeys<>+8(SB)/8, $0x0000000000000020
-GLOBL moveKeys<>(SB), RODATA|NOPTR, $16
 
 // func generateAVX512(e *expander, first int) int
 //
@@ -114,6 +101,7 @@ TEXT ·slideAVX512(SB), NOSPLIT, $0-32
 	VMOVDQU32 tileColumns_pattern(BX), Z24
 	VPSLLD    $16, tileColumns_weight(BX), Z25
 	SPLAT(0x100, Z26)
+	VPMOVZXBD expander_images(DI), Z27
 	XORL      CX, CX
 
 children:
@@ -207,8 +195,8 @@ view:
 	VPADDD    Z8, Z13, Z13
 	VMOVDQU32 Z13, lookups_entry(R10)
 
-	VPERMD expander_images(DI), Z2, Z2
-	VPERMD expander_images(DI), Z3, Z3
+	VPERMD Z27, Z2, Z2
+	VPERMD Z27, Z3, Z3
 	ADDQ   $(4*const_stackRoom*const_viewFields), R8
 	ADDQ   $(4*const_childRoom*const_viewFields), R9
 	ADDQ   $lookups__size, R10
@@ -219,32 +207,6 @@ view:
 	CMPQ CX, DX
 	JLT  children
 	VZEROUPPER
-	RET
-
-// func locate(l *lookups, rooms *[65536]setRooms, data *byte, count int)
-TEXT ·locate(SB), NOSPLIT, $0-32
-	MOVQ l+0(FP), R10
-	MOVQ rooms+8(FP), R8
-	MOVQ data+16(FP), R9
-	MOVQ count+24(FP), DX
-	XORL CX, CX
-
-child:
-	MOVL       lookups_taken(R10)(CX*4), AX
-	MOVQ       (R8)(AX*8), AX
-	MOVL       lookups_roomShift(R10)(CX*4), BX
-	SHRXQ      BX, AX, BX
-	ANDL       $7, BX
-	MOVWLZX    AX, AX
-	ADDL       BX, AX
-	IMULL      lookups_stride(R10)(CX*4), AX
-	ADDL       lookups_entry(R10)(CX*4), AX
-	MOVL       AX, lookups_entry(R10)(CX*4)
-	SHRL       $3, AX
-	PREFETCHT0 (R9)(AX*1)
-	INCQ       CX
-	CMPQ       CX, DX
-	JLT        child
 	RET
 
 // func admitAVX512(e *expander, data *byte, first, count int) int
