@@ -8,15 +8,15 @@ import (
 const (
 	// A slice is short enough for another batch to get the thread soon, and long
 	// enough to be worth its messages.
-	shortestSlice = 10 * time.Millisecond
+	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
-	// slicesSoFar makes a slice this fraction of each thread's time so far. The end
-	// of a pass wastes a few slices of every thread, and so stays a small share.
-	slicesSoFar = 32
+	// slicesSoFar makes a slice this fraction of each thread's time so far. A
+	// solution wastes about a slice of every thread, which so stays a small share.
+	slicesSoFar = 12
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
-	// pieces is how many spans one that has outlasted a slice is cut into.
-	pieces = 4
+	// mostPieces is how many spans one that has outlasted a slice is cut into, if threads lack work.
+	mostPieces = 4
 	// mostOpen bounds the spans, and so the memory and the checkpoint.
 	mostOpen = 4096
 )
@@ -80,26 +80,37 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	}
 	p.threads = max(p.threads, out+1)
 	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
-	next := &p.open[at]
-	part := p.part(p.Mode, next.Span)
-	part.Slice = p.sliceAt(at, waiting)
-	next.due = now.Add(part.Slice + grace)
+	slice := p.slice(now, waiting)
+	p.scarce = slice == shortestSlice
+	// A span that is likely to take somewhat less than its slice seldom has to be dealt again.
+	span := p.open[at].Span
+	if cut := p.profile.cut(span, slice*2/3); cut != span.To && len(p.open) < mostOpen {
+		p.open = slices.Replace(p.open, at, at+1, slot{Span: Span{span.From, cut}}, slot{Span: Span{cut, span.To}})
+	}
+	part := p.part(p.Mode, p.open[at].Span)
+	part.Slice, p.open[at].due = slice, now.Add(slice+grace)
 	return part, true
 }
 
-// sliceAt returns the time for the span at this position. A part comes back soon,
-// so that it can be cut, if threads may lack spans or most have had to go past it.
-func (p *Proof) sliceAt(at, waiting int) time.Duration {
-	threads := p.threadCount()
-	if waiting <= threads/2 {
-		return shortestSlice
+// slice returns the time for the next part. It shrinks as the work that waits runs
+// out, so that parts come back to be cut, and all threads end the pass together.
+func (p *Proof) slice(now time.Time, waiting int) time.Duration {
+	threads := time.Duration(p.threadCount())
+	slice := min(p.Spent/(slicesSoFar*threads), longestSlice)
+	switch last := &p.open[len(p.open)-1]; {
+	case waiting > p.threadCount()/2+1:
+	case last.isOut(now):
+		slice = 0
+	default:
+		slice = min(slice, p.profile.forecast(last.Span)/threads)
 	}
-	return max(p.slice()*time.Duration(min(at+1, threads))/time.Duration(threads), shortestSlice)
+	return max(slice, shortestSlice)
 }
 
-// slice returns the most time that a part gets.
-func (p *Proof) slice() time.Duration {
-	return min(max(p.Spent/time.Duration(slicesSoFar*p.threadCount()), shortestSlice), longestSlice)
+// WorthSharing reports whether the bound at hand is likely to take one thread longer than this.
+func (p *Proof) WorthSharing(alone time.Duration) bool {
+	const settled = 16 // the first moments say little of the speed
+	return !p.done && p.Spent >= alone/settled && p.Forecast.seconds(p.Forecast.expected()-p.Forecast.Nodes) > alone.Seconds()
 }
 
 // threadCount is about how many threads work on the search.
@@ -123,9 +134,14 @@ func (p *Proof) replace(at int, rest Span) {
 	var slots []slot
 	switch {
 	case rest.From == rest.To:
-	case rest.From == p.open[at].From || at >= p.threadCount() || len(p.open)+pieces > mostOpen:
+	case rest.From == p.open[at].From || at >= p.threadCount() || len(p.open)+mostPieces > mostOpen:
 		slots = []slot{{Span: rest}}
 	default:
+		// Many pieces turn out to be empty, and cost a message for nothing.
+		pieces := 2
+		if p.scarce {
+			pieces = mostPieces
+		}
 		for _, piece := range p.Mode.Tree(p.task).cut(rest, pieces) {
 			slots = append(slots, slot{Span: piece})
 		}

@@ -42,6 +42,8 @@ type Proof struct {
 	needsPlan bool
 	// threads is the most that have worked at once in this pass, and lastThreads in the last.
 	threads, lastThreads int
+	// scarce says that little work was waiting when the last part was dealt.
+	scarce bool
 	// profile is of the last pass that was searched to its end, and nextProfile of this one.
 	profile, nextProfile profile
 
@@ -118,11 +120,10 @@ func (p *Proof) startPass(mode Mode, from string) {
 	p.Forecast.Nodes = 0
 	p.threads, p.lastThreads = 0, p.threads
 	p.nextProfile = profile{backward: mode == Backward}
-	switch {
-	case from == End:
-	case p.profile.backward == p.nextProfile.backward:
-		p.open = p.profile.cut(p.open, from, p.slice()/2)
-	default:
+	if p.profile.backward != p.nextProfile.backward {
+		p.profile = profile{}
+	}
+	if from != End {
 		p.open = append(p.open, slot{Span: Span{from, End}})
 	}
 }
@@ -135,6 +136,7 @@ func (p *Proof) Record(part Part, f Finding) {
 		return
 	case f.Doubt:
 		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent, Nodes: p.Nodes + f.Nodes}, true
+		p.profile = profile{} // its paths may be longer than the bound
 		p.startBound(p.task.KnownBound)
 		return
 	case part.Mode == Shorten:
@@ -219,6 +221,7 @@ func (p *Proof) endPass() {
 	switch found := p.Found; {
 	case found.Count == 0:
 		p.profile = p.nextProfile
+		p.profile.merge()
 		p.startBound(p.Bound + 2)
 	case p.Mode == Backward && p.task.AnyShortest():
 		p.Found, p.done = One(reversed(found.First)), true

@@ -99,14 +99,17 @@ func TestProfileCutsWhereTheTimeWent(t *testing.T) {
 	for _, path := range slices.Backward(paths(Tree{4, 4, 5}, 11)) {
 		p.add(path, map[bool]time.Duration{true: time.Second, false: time.Microsecond}[path >= "U"])
 	}
-	open := p.cut(nil, "DD", time.Second)
-	if len(open) > mostMarks+1 || len(open) < mostMarks/4 || open[0].From != "DD" || open[2].From < "U" || open[len(open)-1].To != End {
-		t.Fatalf("%d spans, from %v and %v to %v", len(open), open[0], open[1], open[len(open)-1])
+	p.merge()
+	if len(p.marks) > mostMarks+1 || p.forecast(Span{To: "U"}) > Growth*time.Second {
+		t.Fatalf("%d marks, with %v before U", len(p.marks), p.forecast(Span{To: "U"}))
 	}
-	for i, s := range open[1:] {
-		if s.From != open[i].To || s.From >= s.To {
-			t.Fatalf("%v follows %v", s, open[i])
+	const length = 10 * Growth * time.Second
+	for span, first := (Span{"DD", "UR"}), true; span.From != span.To; first = false {
+		cut := p.cut(span, length)
+		if took := p.forecast(Span{span.From, cut}); cut <= span.From || cut > span.To || first && cut < "U" || took > length || cut != span.To && took < length/2 {
+			t.Fatalf("%v is cut at %s, after %v", span, cut, took)
 		}
+		span.From = cut
 	}
 }
 

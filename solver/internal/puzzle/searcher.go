@@ -42,7 +42,7 @@ type setting struct {
 	shelf *shelf
 }
 
-// An UnfinishedError ends a Search whose budget's Slice is over.
+// An UnfinishedError ends a Search whose budget's Slice is over, or is sure to be too short.
 type UnfinishedError struct{ Proof *proof.Proof }
 
 func (*UnfinishedError) Error() string { return game.ErrSliceOver.Error() }
@@ -75,6 +75,9 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 		s.turn = part.Slice
 		finding, err := s.work(t, part, budget)
 		p.Record(part, finding)
+		if err == nil && budget.Slice > 0 && p.WorthSharing(budget.Slice) {
+			err = game.ErrSliceOver
+		}
 		switch {
 		case err == nil || p.Done():
 		case s.needsNoSearch(t): // its exact table has been built meanwhile
