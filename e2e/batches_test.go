@@ -103,7 +103,8 @@ func TestCancelFreesTheWorkerAndEndsTheWait(t *testing.T) {
 
 func TestExpiredAndUnknownBatchesSaySo(t *testing.T) {
 	f := newFleet(t).startBroker("--retention", "2s")
-	id := f.submit(tableBoard)
+	f.worker()
+	id := f.submit(oneBoard)
 	eventually(t, "nothing is left of the batch", func() bool {
 		status := f.status()
 		return len(status.Batches) == 0 && len(status.Queue) == 0

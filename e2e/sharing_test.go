@@ -88,7 +88,8 @@ func TestNoClientDeletesOthersBatchesByItsRetention(t *testing.T) {
 			t.Errorf("%v gave %+v", args, got)
 		}
 	}
-	if b := f.status(id).Batches[0]; b.Expires.Sub(b.Created).Hours() != 168 {
+	eventually(t, "the batch has ended", func() bool { return !f.status(id).Batches[0].Expires.IsZero() })
+	if b := f.status(id).Batches[0]; int(b.Expires.Sub(b.Created).Hours()) != 168 {
 		t.Errorf("the batch is kept for %v", b.Expires.Sub(b.Created))
 	}
 }

@@ -4,14 +4,19 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
+	"github.com/fewest/fewest/internal/broker/brokertest"
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
+	"github.com/fewest/fewest/worker"
 )
 
 // stuckOnRow returns a solver that does not end the search of one row while stuck is set.
@@ -93,4 +98,47 @@ func TestABatchIsFoundByWhatFitsOnlyIt(t *testing.T) {
 			t.Errorf("%q gave %v", text, err)
 		}
 	}
+}
+
+func TestRetentionCountsFromABatchsEnd(t *testing.T) {
+	const retention = time.Minute
+	var stuck atomic.Bool
+	solve := stuckOnRow(1, &stuck)
+	synctest.Test(t, func(t *testing.T) {
+		ctx, stop := context.WithCancel(t.Context())
+		conn, stored := brokertest.Connect(t), numbered(3)
+		q, err := queue.Open(ctx, conn, queue.Config{Settings: queue.Settings{Retention: retention, InMemory: true}})
+		check(t, err)
+		w, err := worker.New(ctx, conn, worker.Config{Threads: 2, NewSolver: func() worker.Solver { return solve }})
+		check(t, err)
+		var working sync.WaitGroup
+		defer working.Wait()
+		defer stop()
+		working.Go(func() { _ = w.Run(ctx) })
+		p, err := producer.New(ctx, conn, producer.Config{})
+		check(t, err)
+		id, err := p.Submit(ctx, stored, nil)
+		check(t, errors.Join(err, q.PublishReply(ctx, "of-another-client", "w", nil)))
+
+		time.Sleep(3 * retention)
+		if batch := awaitAnswered(t, p, id, 2); batch.State != producer.Running || !batch.Expires.IsZero() {
+			t.Errorf("long after its start it is %+v", batch)
+		}
+		stuck.Store(false)
+		awaitAnswered(t, p, id, 3)
+		time.Sleep(retention - 5*time.Second)
+		check(t, p.Results(ctx, id, stored))
+		stored.expect(t, solvedInThree, solvedInThree, solvedInThree)
+
+		time.Sleep(6 * time.Second)
+		if err := p.Results(ctx, id, stored); !errors.Is(err, producer.ErrExpired) {
+			t.Errorf("after its retention, Results gave %v", err)
+		}
+		time.Sleep(retention)
+		holders, err := q.Holders(ctx)
+		batches, listErr := q.Batches(ctx)
+		if err := errors.Join(err, listErr); err != nil || len(holders)+len(batches) > 0 {
+			t.Errorf("the server still has %v and %v (%v)", holders, batches, err)
+		}
+	})
 }

@@ -31,7 +31,7 @@ type BatchStatus struct {
 	Rows     int64             `json:"rows"` // read so far, if the batch was not submitted
 	Answered int64             `json:"answered"`
 	Created  time.Time         `json:"created"`
-	Expires  time.Time         `json:"expires,omitzero"`
+	Expires  time.Time         `json:"expires,omitzero"` // zero until it has ended
 	Labels   map[string]string `json:"labels,omitempty"`
 
 	Name     string   `json:"name"`
@@ -168,9 +168,6 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 	if batch.Statuses == nil {
 		batch.Statuses = map[string]int64{}
 	}
-	if m.Stored && p.queue.Retention() > 0 {
-		batch.Expires = m.Created.Add(p.queue.Retention())
-	}
 	cancelled := p.queue.CheckCancelled(ctx, id)
 	if cancelled != nil && !errors.Is(cancelled, ErrCancelled) {
 		return batch, cancelled
@@ -193,6 +190,12 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 		batch.State = Submitting
 	case m.Stored && batch.Answered >= m.Rows:
 		batch.State, batch.SecondsLeft = Finished, new(0.0)
+	}
+	if m.Stored && (batch.State == Finished || batch.State == Cancelled) {
+		var err error
+		if batch.Expires, err = p.queue.Expires(ctx, id); err != nil {
+			return batch, err
+		}
 	}
 	if batch.State == Running && rate > 0 {
 		batch.RowsPerSecond = rounded(rate)

@@ -11,7 +11,7 @@ import (
 
 // Results writes the answers of a submitted batch to sink, waiting for those
 // still to come and sending again any work that the server lost. It can be
-// called any number of times until the batch expires.
+// called any number of times until the batch expires or is deleted.
 func (p *Producer) Results(ctx context.Context, batch string, sink Sink) error {
 	r, err := p.openStored(ctx, batch)
 	if err == nil {

@@ -28,18 +28,29 @@ type sweeper struct {
 	// stored remembers the batches that need no producer, so that they are read once.
 	stored     map[string]bool
 	reconnects uint64
+	expired    time.Time // when it last removed the expired batches
 }
 
 func (s *sweeper) run(ctx context.Context) {
 	for queue.Pause(ctx, queue.SweepEvery+rand.N(queue.SweepEvery)) == nil {
 		err := s.catchUp(ctx)
 		if err == nil && s.queue.ClaimSweep(ctx) {
-			err = s.sweep(ctx)
+			err = errors.Join(s.sweep(ctx), s.expire(ctx))
 		}
 		if err != nil {
 			s.log.Debug().Err(err).Msg("could not sweep the batches") // the next sweep makes up for it
 		}
 	}
+}
+
+// expire removes the expired batches. That only frees the store, so it need not be prompt.
+func (s *sweeper) expire(ctx context.Context) error {
+	const looksPerRetention = 100
+	if time.Since(s.expired) < s.queue.Retention()/looksPerRetention || s.queue.Retention() <= 0 {
+		return nil
+	}
+	s.expired = time.Now()
+	return s.queue.Expire(ctx)
 }
 
 // catchUp stops the running jobs whose notice an outage may have swallowed.

@@ -61,7 +61,7 @@ func (f *serverFlags) named() bool { return f.access.URL != "" || f.access.Conte
 func registerStreams(cmd *cobra.Command, streams *queue.Config) {
 	addFlags(cmd, options.Sharing, func(flags *pflag.FlagSet) {
 		flags.StringVar((*string)(&streams.Namespace), "namespace", "", "`name` of a separate fleet on the same server")
-		flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch (default: as it is, 168h if new)")
+		flags.DurationVar(&streams.Retention, "retention", 0, "how long the server keeps a batch after its end (default: as it is, 168h if new)")
 		flags.Var((*byteSize)(&streams.MaxBytes), "max-stream-bytes", "the most that each stream may hold (default: as it is, no limit if new)")
 	})
 }

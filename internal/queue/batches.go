@@ -91,23 +91,11 @@ func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err err
 		return m, fmt.Errorf("manifest: %w: %w", ErrMalformed, err)
 	}
 	m.Updated = msg.Time
-	// The first rows expire a little before the last manifest does.
-	if m.Stored && q.outlived(m.Created) {
-		return m, q.missing(batch)
+	expired, err := q.expired(ctx, batch)
+	if expired {
+		return m, q.errExpired()
 	}
-	return m, nil
-}
-
-func (q *Queue) outlived(created time.Time) bool {
-	return q.Retention() > 0 && q.Now().Sub(created) > q.Retention()
-}
-
-// missing says why part of a batch is not on the server.
-func (q *Queue) missing(batch string) error {
-	if created, ok := batchCreated(batch); ok && q.outlived(created) {
-		return fmt.Errorf("%w: the server keeps a batch for %v", ErrExpired, q.Retention())
-	}
-	return ErrUnknownBatch
+	return m, err
 }
 
 // Batches lists the batches that have a manifest, oldest first.

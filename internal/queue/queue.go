@@ -86,9 +86,6 @@ func (q *Queue) RoundTrip() time.Duration { return time.Duration(q.roundTrip.Loa
 // Namespace returns the fleet that the Queue is of.
 func (q *Queue) Namespace() Namespace { return q.names }
 
-// Retention returns how long the server keeps a batch.
-func (q *Queue) Retention() time.Duration { return q.batches.config.MaxAge }
-
 // Embedded reports whether the server is inside this process.
 func (q *Queue) Embedded() bool { return q.conn.Opts.InProcessServer != nil }
 

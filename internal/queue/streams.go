@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// DefaultRetention is how long a server keeps a batch.
-	DefaultRetention = 7 * 24 * time.Hour
 	// defaultReplicas is the fewest that outlast the loss of a node.
 	defaultReplicas = 3
 	// requiredBytes is a stream's size on an account that demands one and has room.
@@ -70,7 +68,7 @@ func (q *Queue) openStreams(ctx context.Context) error {
 			q.results.config.Replicas, q.batches.config.Replicas = info.Config.Replicas, info.Config.Replicas
 		}
 		s.config, held = info.Config, held || info.State.Msgs > 0
-		s.config.Metadata = map[string]string{versionKey: info.Config.Metadata[versionKey]}
+		s.config.Metadata = metadata(info.Config.Metadata[versionKey], retentionOf(info.Config))
 	}
 	earlier, err := q.checkRelease(ctx)
 	if err == nil && !q.Embedded() {
@@ -99,9 +97,9 @@ func (q *Queue) streams() []*stream { return []*stream{q.jobs, q.results, q.batc
 
 func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
 	want := q.config.Settings
-	config.Name, config.Metadata = q.names.stream(name), map[string]string{versionKey: fleetVersion}
+	config.Name, config.Metadata = q.names.stream(name), metadata(fleetVersion, cmp.Or(want.Retention, DefaultRetention))
 	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
-	config.Replicas, config.MaxAge, config.MaxBytes = want.Replicas, cmp.Or(want.Retention, DefaultRetention), want.MaxBytes
+	config.Replicas, config.MaxBytes = want.Replicas, want.MaxBytes
 	if want.InMemory {
 		config.Storage = jetstream.MemoryStorage
 	}
@@ -115,17 +113,19 @@ func (q *Queue) applySettings(ctx context.Context, held bool) error {
 	for _, s := range q.streams() {
 		found, changed := s.config, s.config
 		changed.Replicas = cmp.Or(want.Replicas, found.Replicas)
-		changed.MaxAge, changed.MaxBytes = cmp.Or(want.Retention, found.MaxAge), cmp.Or(want.MaxBytes, found.MaxBytes)
-		if held && !want.Shrink && lowers(changed.MaxAge, found.MaxAge) {
-			changed.MaxAge, declined = found.MaxAge, true
+		changed.MaxBytes = cmp.Or(want.MaxBytes, found.MaxBytes)
+		retention := cmp.Or(want.Retention, retentionOf(found))
+		if held && !want.Shrink && lowers(retention, retentionOf(found)) {
+			retention, declined = retentionOf(found), true
 		}
 		if held && !want.Shrink && lowers(changed.MaxBytes, found.MaxBytes) {
 			changed.MaxBytes, declined = found.MaxBytes, true
 		}
-		if changed.Replicas == found.Replicas && changed.MaxAge == found.MaxAge && changed.MaxBytes == found.MaxBytes {
+		if changed.Replicas == found.Replicas && changed.MaxBytes == found.MaxBytes && retention == retentionOf(found) && found.MaxAge == 0 {
 			continue
 		}
-		changed.Duplicates = 0 // the server derives it from MaxAge
+		changed.Metadata, changed.MaxAge = metadata(found.Metadata[versionKey], retention), 0
+		changed.Duplicates = 0 // the server had derived it from MaxAge
 		if err := q.update(ctx, s, changed); err != nil {
 			return err
 		}

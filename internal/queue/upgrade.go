@@ -61,7 +61,7 @@ func (q *Queue) upgrade(ctx context.Context) error {
 	}
 	for _, s := range q.streams() {
 		config := s.config
-		config.Metadata = map[string]string{versionKey: fleetVersion}
+		config.Metadata = metadata(fleetVersion, retentionOf(config))
 		if err := q.update(ctx, s, config); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -64,5 +65,22 @@ func TestNoProcessJoinsTheFleetOfAnotherRelease(t *testing.T) {
 	stamp(t, old, "3")
 	if _, err := Open(t.Context(), conn, Config{}); !errors.Is(err, ErrVersion) || !strings.Contains(err.Error(), "upgrade fewest") {
 		t.Errorf("on later streams: %v", err)
+	}
+}
+
+func TestAStreamsMaxAgeBecomesTheRetention(t *testing.T) {
+	conn := newServer(t)
+	q := open(t, conn, Config{})
+	for _, s := range q.streams() {
+		config := s.config
+		config.MaxAge = time.Hour
+		check(t, q.update(t.Context(), s, config))
+	}
+	open(t, conn, Config{})
+	q = open(t, conn, Config{ReadOnly: true})
+	for _, s := range q.streams() {
+		if s.config.MaxAge != 0 || q.Retention() != time.Hour {
+			t.Errorf("%s has the max_age %v, and the retention is %v", s.config.Name, s.config.MaxAge, q.Retention())
+		}
 	}
 }

@@ -1,0 +1,113 @@
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A batch is kept for the retention after its end. A stream's own max_age counts
+// from each message, and would delete the first rows of a batch that is still
+// running. So the streams have none: the retention is in their metadata, readers
+// treat a batch that has outlived it as gone, and the workers remove it.
+
+// DefaultRetention is how long a server keeps a batch that has ended.
+const DefaultRetention = 7 * 24 * time.Hour
+
+const retentionKey = "fewest.retention"
+
+// retentionOf returns a stream's retention, which is 0 for no limit. A max_age is
+// that of an earlier release or of the server's operator, and stands for the same.
+func retentionOf(config jetstream.StreamConfig) time.Duration {
+	retention, _ := time.ParseDuration(config.Metadata[retentionKey])
+	return cmp.Or(config.MaxAge, retention)
+}
+
+func metadata(version string, retention time.Duration) map[string]string {
+	return map[string]string{versionKey: version, retentionKey: retention.String()}
+}
+
+// Retention returns how long the server kept a batch when the Queue was opened.
+func (q *Queue) Retention() time.Duration { return retentionOf(q.batches.config) }
+
+// Expires returns when a batch expires, which is the retention after its last
+// message. It returns the zero time while the batch has jobs, or if there is no limit.
+func (q *Queue) Expires(ctx context.Context, batch string) (time.Time, error) {
+	// The operator may have raised the retention since the Queue was opened.
+	info, err := q.describe(ctx, q.batches, "", 0)
+	if err != nil || retentionOf(info.Config) <= 0 {
+		return time.Time{}, err
+	}
+	// Jobs are looked for first, since the last one leaves only after its reply is stored.
+	if running, err := q.HasJobs(ctx, batch); running || err != nil {
+		return time.Time{}, err
+	}
+	var end time.Time
+	for s, subject := range map[*stream]string{q.results: q.names.resultsOf(batch), q.batches: q.names.subject("batches." + batch + ".*")} {
+		if msg, err := q.last(ctx, s, subject); err == nil && msg.Time.After(end) {
+			end = msg.Time
+		} else if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
+			return time.Time{}, err
+		}
+	}
+	return end.Add(retentionOf(info.Config)), nil
+}
+
+// expired asks the server only about a batch that is old enough.
+func (q *Queue) expired(ctx context.Context, batch string) (bool, error) {
+	if created, known := batchCreated(batch); known && !q.outlived(created) {
+		return false, nil
+	}
+	now := q.Now()
+	expires, err := q.Expires(ctx, batch)
+	return !expires.IsZero() && now.After(expires), err
+}
+
+func (q *Queue) outlived(created time.Time) bool {
+	return q.Retention() > 0 && q.Now().Sub(created) > q.Retention()
+}
+
+// missing says why part of a batch is not on the server.
+func (q *Queue) missing(batch string) error {
+	if created, known := batchCreated(batch); known && q.outlived(created) {
+		return q.errExpired()
+	}
+	return ErrUnknownBatch
+}
+
+func (q *Queue) errExpired() error {
+	return fmt.Errorf("%w, or was deleted: the server keeps a batch for %v after its end", ErrExpired, q.Retention())
+}
+
+// Expire removes the batches that have expired, and the replies of other clients' that have.
+func (q *Queue) Expire(ctx context.Context) error {
+	batches, err := q.Holders(ctx)
+	if err != nil {
+		return err
+	}
+	for _, filter := range []string{q.names.manifestOf("*"), q.names.cancelledOf("*")} {
+		subjects, err := q.allSubjects(ctx, q.batches, filter)
+		if err != nil {
+			return err
+		}
+		for subject := range subjects {
+			batches[lastToken(subject[:strings.LastIndexByte(subject, '.')])] = true
+		}
+	}
+	for batch := range batches {
+		expired, err := q.expired(ctx, batch)
+		if expired {
+			// The rows go first. A batch that had lost only its replies would be solved again.
+			err = errors.Join(q.Forget(ctx, batch), q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch))))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
