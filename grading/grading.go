@@ -9,6 +9,7 @@ import (
 	"context"
 	"regexp"
 
+	"github.com/fewest/fewest/grading/internal/reply"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -25,78 +26,44 @@ type Options struct {
 }
 
 // Find returns the part of a reply that is read: all of it, or what the Pattern finds.
-func (o Options) Find(reply string) (part string, found bool) {
+func (o Options) Find(text string) (part string, found bool) {
 	if o.Pattern == nil {
-		return reply, true
+		return text, true
 	}
-	matches := o.Pattern.FindAllStringSubmatch(reply, -1)
+	matches := o.Pattern.FindAllStringSubmatch(text, -1)
 	if len(matches) == 0 || o.Pattern.NumSubexp() == 0 {
 		return "", false
 	}
 	return matches[len(matches)-1][1], true
 }
 
+// read returns the answer in a reply. Its steps are in the reader's memory.
+func (o Options) read(reader *reply.Reader, text string) reply.Answer {
+	switch text, found := o.Find(text); {
+	case !found:
+		return reply.Answer{}
+	case o.Strict:
+		return reader.Strict(text)
+	default:
+		return reader.Flexible(text)
+	}
+}
+
 // Grade reads a reply and judges it. It searches only if the verdict depends on
 // that, and for as long as ctx allows; the verdict is Unknown if that was too short.
 // It fails if the instance is invalid, or as Replayer.Replay and Attempt.Mark do.
-func Grade(ctx context.Context, in solver.Instance, reply string, o Options) (Mark, error) {
+func Grade(ctx context.Context, in solver.Instance, text string, o Options) (Mark, error) {
 	if err := in.Validate(); err != nil {
 		return Mark{}, err
 	}
-	attempt, err := (&Replayer{Options: o}).Replay(ctx, in, reply)
+	attempt, err := (&Replayer{Options: o}).Replay(ctx, in, text)
 	if err != nil {
 		return Mark{}, err
 	}
-	var own, followUp solver.Result
+	var own solver.Result
 	if attempt.NeedsSearch() {
 		in.LengthOnly = true
 		own = solver.Solve(ctx, in)
-		if further, needed := attempt.FollowUp(); needed && own.Status == solver.OverLimit {
-			followUp = solver.Solve(ctx, further)
-		}
 	}
-	return attempt.Mark(own, followUp)
-}
-
-// A Verdict is a judgement of moves or, if Right or Wrong, of a length.
-type Verdict uint8
-
-// The verdicts.
-const (
-	Unknown    Verdict = iota // it would take a result that was not proved
-	Optimal                   // a shortest solution, or a true claim that there is none
-	Longer                    // a solution with more moves
-	Unsolved                  // legal moves that do not solve the board, or a false claim
-	Illegal                   // a move breaks the rules
-	Right                     // the shortest length, or a true claim that there is none
-	Wrong                     // any other number, or a false claim
-	Unreadable                // the reply puts no one answer forward
-)
-
-var verdictNames = [...]string{
-	Unknown: "unknown", Optimal: "optimal", Longer: "longer", Unsolved: "unsolved", Illegal: "illegal",
-	Right: "right", Wrong: "wrong", Unreadable: "unreadable",
-}
-
-// String returns the verdict as rows spell it, or "" if there is no such verdict.
-func (v Verdict) String() string {
-	if int(v) >= len(verdictNames) {
-		return ""
-	}
-	return verdictNames[v]
-}
-
-// A Mark is an attempt's verdict, and the figures that go with it.
-type Mark struct {
-	Attempt
-	Verdict Verdict
-	// Score is 1 if Optimal or Right, the shortest length over the answer's if
-	// Longer, and otherwise 0. It means nothing if the verdict is Unknown.
-	Score float64
-	// Excess is how many moves too many a Longer answer has.
-	Excess int64
-	// Remaining, if HasRemaining, is the shortest length from where the answer
-	// ends, or -1 at a dead end.
-	Remaining    int
-	HasRemaining bool
+	return attempt.Mark(own, solver.Result{})
 }

@@ -18,6 +18,7 @@ var (
 	// threeAway is solved by DRD.
 	threeAway = solver.Instance{Board: solver.Board{Kind: solver.Puzzle, Rows: 3, Cols: 3, Cells: []byte{1, 0, 3, 4, 2, 5, 7, 8, 6}}}
 	limited   = solver.Instance{Board: threeAway.Board, Limit: solver.AtMost(2)}
+	sokoban   = solver.Instance{Board: solver.Board{Kind: solver.Sokoban, Rows: 1, Cols: 6, Cells: []byte("#@ $.#")}}
 	marble    = solver.Instance{Board: solver.Board{Kind: solver.Marble, Rows: 1, Cols: 3, Cells: []byte("R.O")}}
 )
 
@@ -41,7 +42,12 @@ func TestGrade(t *testing.T) {
 		{threeAway, grading.Options{}, "There is no solution within 2 moves.", `unreadable "" 0 0`},
 		{limited, grading.Options{}, "There is no solution within 2 moves.", `optimal "" 0 0`},
 		{limited, grading.Options{}, "There is no solution within 1 move.", `unreadable "" 0 0`},
-		{limited, grading.Options{}, "LRDRD", `longer "LRDRD" 5 0`},
+		{limited, grading.Options{}, "LRDRD", `too_long "LRDRD" 5 0`},
+		{limited, grading.Options{}, "DRD", `too_long "DRD" 3 0`},
+		{sokoban, grading.Options{}, "rR", `optimal "RR" 2 0`},
+		{sokoban, grading.Options{Notation: "lurd"}, "right, right", `optimal "rR" 2 0`},
+		{sokoban, grading.Options{}, "RRR", `illegal "RRR" 3 3`},
+		{sokoban, grading.Options{}, "L", `illegal "L" 1 1`},
 		{marble, tile, "east", `optimal "R" 1 0`},
 		{marble, grading.Options{}, "L999999999 R", `longer "L999999999 R" 1000000000 0`},
 	} {
@@ -60,7 +66,7 @@ func TestWithoutTheOptimumOnlyProofsAreStated(t *testing.T) {
 		attempt grading.Attempt
 		want    grading.Verdict
 	}{
-		{moves(threeAway, "DRD"), grading.Unknown},
+		{moves(threeAway, "LRDRD"), grading.Unknown},
 		{moves(threeAway, "D"), grading.Unsolved},
 		{moves(threeAway, "DDD"), grading.Illegal},
 		{moves(threeAway, "-1"), grading.Unsolved}, // parity shows that it has a solution
@@ -70,13 +76,14 @@ func TestWithoutTheOptimumOnlyProofsAreStated(t *testing.T) {
 		{grading.Label(threeAway, "9"), grading.Unknown},
 		{grading.Label(threeAway, "2"), grading.Wrong}, // under the lower bound
 		{grading.Label(threeAway, "-1"), grading.Wrong},
+		{grading.Label(limited, "3"), grading.Wrong}, // over the limit
 		{grading.Label(marble, "-1"), grading.Unknown},
 	} {
 		gaveUp := solver.Result{Status: solver.GaveUp, LowerBound: 3}
 		if m, err := test.attempt.Mark(gaveUp, gaveUp); m.Verdict != test.want || err != nil {
 			t.Errorf("attempt %d is %v (%v), want %v", i, m.Verdict, err, test.want)
 		}
-		if m, _ := test.attempt.Mark(solver.Result{}, solver.Result{}); (m.Verdict == grading.Unknown) != test.attempt.NeedsSearch() {
+		if m, _ := test.attempt.Mark(solver.Result{}, solver.Result{}); (m.Verdict == grading.Unknown) != test.attempt.NeedsSearch() || m.HasScore == test.attempt.NeedsSearch() {
 			t.Errorf("attempt %d is %v without a search, but NeedsSearch is %v", i, m.Verdict, test.attempt.NeedsSearch())
 		}
 	}

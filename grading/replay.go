@@ -21,6 +21,8 @@ type Replayer struct {
 	Options
 	// OmitAnswer leaves Attempt.Answer empty, which saves spelling it.
 	OmitAnswer bool
+	// KeepEnd gives every Attempt its End. That of a reply without moves is the start.
+	KeepEnd bool
 
 	reader reply.Reader
 	player player
@@ -28,18 +30,25 @@ type Replayer struct {
 
 // Replay reads the reply to a valid instance, and plays its moves. It fails only
 // if ctx ends during a long answer. Millions of tilts of a large board take minutes.
-func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) (Attempt, error) {
-	text, found := r.Find(text)
-	if !found {
-		return Attempt{}, nil
-	}
-	switch answer := r.read(text); answer.Kind {
+func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) (a Attempt, err error) {
+	switch answer := r.read(&r.reader, text); answer.Kind {
 	case reply.Denial:
-		return deny(&in, answer.Within), nil
+		a = deny(&in, answer.Within)
 	case reply.Moves:
-		return r.play(ctx, &in, answer.Steps)
+		a, err = r.play(ctx, &in, answer.Steps)
 	}
-	return Attempt{}, nil
+	if r.KeepEnd && a.end == nil {
+		a.end = endAt(&in)
+	}
+	return a, err
+}
+
+// endAt returns a copy of a position, to be searched for the length that remains.
+func endAt(position *solver.Instance) *solver.Instance {
+	end := position.Copy()
+	end.Limit = solver.Limit{}
+	end.SetOptions(solver.Options{LengthOnly: true, Played: end.Solved()})
+	return &end
 }
 
 // play plays all the steps and says what they come to.
@@ -53,15 +62,21 @@ func (r *Replayer) play(ctx context.Context, in *solver.Instance, steps []reply.
 	if err := p.play(ctx, in, steps); err != nil {
 		return Attempt{}, err
 	}
-	a := Attempt{HasMoves: true, Answer: string(p.answer), Length: p.length, Position: p.illegal, Solves: p.solves()}
-	if a.Solves {
-		a.followUp = pastLimit(in, a.Length)
+	a := Attempt{HasMoves: true, Answer: string(p.answer), Length: p.length, Position: p.illegal}
+	if p.notation.Cased && int64(len(a.Answer)) == a.Length {
+		a.Answer = in.Cased(a.Answer)
+	}
+	arrives := p.solves()
+	if r.KeepEnd || !arrives && p.illegal == 0 {
+		a.end = endAt(&p.Instance)
+	}
+	if arrives {
+		a.tooLong = breaksLimit(in, a.Length)
+		a.Solves = !a.tooLong
 		return a, nil
 	}
 	if p.illegal == 0 {
-		end := p.Copy()
-		end.Limit, end.LengthOnly = solver.Limit{}, true
-		a.followUp, a.OtherGoal = &end, layoutOf(end)
+		a.OtherGoal = layoutOf(p.Instance)
 	}
 	if !p.reversible || namesTiles {
 		return a, nil
@@ -92,9 +107,7 @@ func layoutOf(in solver.Instance) solver.Layout {
 	return ""
 }
 
-func (r *Replayer) read(text string) reply.Answer {
-	if r.Strict {
-		return r.reader.Strict(text)
-	}
-	return r.reader.Flexible(text)
+func breaksLimit(in *solver.Instance, moves int64) bool {
+	limit, limited := in.Limit.Moves()
+	return limited && moves > int64(limit)
 }

@@ -40,3 +40,5 @@ say "deepcubea.jsonl --best-effort: $verdict"
 for folder in forms reports; do
 	"$root/scripts/check-samples.sh" "$fewest" "$shared/data/$folder"
 done
+
+"$root/scripts/check-replies.sh" "$fewest" "$shared"/data/replies/{xot,styles,tiles}.jsonl

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,7 +16,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
-	"github.com/fewest/fewest/cmd/internal/write"
 )
 
 type gradeFlags struct {
@@ -30,20 +30,21 @@ func (a *app) gradeCommand() *cobra.Command {
 		Use:   "grade [INPUT...]",
 		Short: "Judge the solutions or length labels in a data set",
 		Long: "Grade solves every board, as solve does, and judges one field of its record.\n\n" +
-			"--moves-field adds a verdict: optimal, longer (with excess), unsolved (with\n" +
-			"remaining), illegal (with position) or unreadable. It may hold a model's whole\n" +
-			"reply, or a list of them. --length-field adds a label: right or wrong. In either\n" +
-			"field, -1 or \"unsolvable\" claims there is no solution.\n\n" +
+			"--moves-field adds a verdict: optimal, longer (with excess), too_long, unsolved\n" +
+			"(with remaining), illegal (with position) or unreadable. It may hold a model's\n" +
+			"whole reply, or a list of them. --length-field adds a label: right or wrong. In\n" +
+			"either field, -1 or \"unsolvable\" claims there is no solution.\n\n" +
 			"The exit status is that of solve, whatever the verdicts, unless --strict is given.",
 		Example: `  fewest grade answers.jsonl --moves-field output --score
   fewest grade answers.parquet --moves-field output --notation tile --keep -o graded.parquet
-  fewest grade boards.jsonl --answers replies.jsonl --group-by model,length --summary table.csv
+  fewest grade boards.jsonl --answers replies.jsonl --group-by model --summary plot.svg
+  fewest grade inputs.txt --judge 13460 --answers output.txt
   fewest grade levels.csv --length-field optimal_moves --strict`,
 		RunE: func(cmd *cobra.Command, paths []string) error { return a.grade(cmd.Context(), paths, f) },
 	}
 	f.register(cmd, options.Grade)
 	flags := cmd.Flags()
-	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to: CSV by its ending, or else JSON")
+	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to, as its ending says: .csv, .json, .md (a table) or .svg (a plot)")
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 4 if any row is not optimal or right")
 	return cmd
 }
@@ -53,6 +54,10 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 		return usagef("--strict and --summary need the verdicts of the rows that are already there; add --retry, which grades them again")
 	}
 	if err := f.complete(); err != nil { // the columns depend on the format
+		return err
+	}
+	writeSummary, err := f.summaryWriter()
+	if err != nil {
 		return err
 	}
 	grader, err := interruptibly(ctx, f.Grader)
@@ -69,12 +74,19 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	}
 	err = a.runBatch(ctx, paths, f.batchFlags, func(*run.Output) run.Engine { return grader.Run })
 	finished := err == nil || errors.Is(err, errUnanswered)
+	if missing := grader.Tally.CheckGroups(); finished && missing != nil {
+		err, finished = usagef("%w", missing), false
+	}
 	switch {
 	case summary == nil:
 	case !finished:
 		summary.Abandon()
 	default:
-		if err := f.writeSummary(summary, grader.Tally); err != nil {
+		if err := writeSummary(grader.Tally, summary); err != nil {
+			summary.Abandon()
+			return err
+		}
+		if err := summary.Commit(); err != nil {
 			return err
 		}
 	}
@@ -99,15 +111,19 @@ func (f *gradeFlags) openSummary(paths []string, stdout io.Writer) (*outfile.Fil
 	return outfile.Open(outfile.Config{Path: f.summary, Stdout: stdout, Stdin: os.Stdin, Inputs: slices.Concat(f.file.Inputs, paths)}, nil)
 }
 
-func (f *gradeFlags) writeSummary(file *outfile.File, tally *grade.Tally) (err error) {
-	if write.FormatOf(f.summary) == write.CSV {
-		err = tally.WriteCSV(file, f.Output)
-	} else {
-		err = tally.WriteJSON(file)
+// summaryWriter chooses the summary's format by the ending of its file.
+func (f *gradeFlags) summaryWriter() (func(*grade.Tally, io.Writer) error, error) {
+	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(f.summary), ".gz"), ".zst")); ending {
+	case "", ".json":
+		return (*grade.Tally).WriteJSON, nil
+	case ".csv":
+		return func(t *grade.Tally, w io.Writer) error { return t.WriteCSV(w, f.Output) }, nil
+	case ".md":
+		return (*grade.Tally).WriteMarkdown, nil
+	case ".svg":
+		f.Grade.Plot = true
+		return (*grade.Tally).WritePlot, nil
+	default:
+		return nil, usagef("--summary writes .csv, .json, .md and .svg, and not %s", ending)
 	}
-	if err != nil {
-		file.Abandon()
-		return err
-	}
-	return file.Commit()
 }

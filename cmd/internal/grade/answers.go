@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -14,72 +15,103 @@ import (
 	"github.com/fewest/fewest/grading"
 )
 
-// answers holds the file of --answers, and hands each record its own.
+// answers holds the file of --answers.
 type answers struct {
-	rows []read.Answer
-	// byID lists the rows that have each id. It is nil unless all have one.
-	byID map[string][]int
-	// next counts the records so far, and used the rows that they took.
-	next int
-	used atomic.Int64
-	// taken marks the rows that some record has had.
-	taken []bool
+	path  string
+	total int
+	// inOrder has the answers to each board, and byID the same if they have ids.
+	inOrder []*answerSet
+	byID    map[string]*answerSet
+	// split is set if some board has answers of several groups.
+	split bool
+	used  atomic.Int64 // the answers that some board has taken
 }
 
-func readAnswers(o Options) (*answers, error) {
-	rows, err := read.ReadAnswers(o.Answers, cmp.Or(o.MovesField, o.LengthField), o.GroupBy)
+// An answerSet is the answers with one id. Those of one group are the samples of one row.
+type answerSet struct {
+	groups                  [][]read.Answer
+	takenByID, takenInOrder bool
+}
+
+func readAnswers(o Options, problem read.Problem) (*answers, error) {
+	rows, err := read.ReadAnswers(o.Answers, cmp.Or(o.MovesField, o.LengthField), o.OtherFields())
 	if err != nil {
 		return nil, err
 	}
-	a := &answers{rows: rows, taken: make([]bool, len(rows))}
-	if !slices.ContainsFunc(rows, func(row read.Answer) bool { return row.ID != nil }) {
-		return a, nil
+	a := &answers{path: o.Answers}
+	if slices.ContainsFunc(rows, func(row read.Answer) bool { return row.ID != nil }) {
+		a.byID = map[string]*answerSet{}
+	} else if problem.WithMoves {
+		rows = joinCounts(rows)
 	}
-	a.byID = map[string][]int{}
+	type groupKey struct{ id, values string }
+	places := map[groupKey]int{} // in the groups of the id's set
 	for i, row := range rows {
-		if row.ID == nil {
+		if a.byID == nil {
+			a.inOrder = append(a.inOrder, &answerSet{groups: [][]read.Answer{rows[i : i+1]}})
+			continue
+		} else if row.ID == nil {
 			return nil, &read.InputError{File: o.Answers, Err: fmt.Errorf("answer %d has no id, though others have", i+1)}
 		}
-		id := textOf(string(row.ID))
-		a.byID[id] = append(a.byID[id], i)
+		key := groupKey{textOf(string(row.ID)), strings.Join(row.Groups, "\n")}
+		set := a.byID[key.id]
+		if set == nil {
+			set = new(answerSet)
+			a.byID[key.id], a.inOrder = set, append(a.inOrder, set)
+		}
+		if _, seen := places[key]; !seen {
+			places[key], set.groups = len(set.groups), append(set.groups, nil)
+		}
+		set.groups[places[key]], a.split = append(set.groups[places[key]], row), a.split || len(set.groups) > 1
 	}
+	a.total = len(rows)
 	return a, nil
 }
 
-// fill gives a record its answer. Several with its id are a list of samples.
-func (a *answers) fill(record *read.Record) {
-	var found []int
-	if a.byID != nil && len(record.ID) > 0 {
-		found = a.byID[textOf(string(record.ID))]
-	} else if a.next < len(a.rows) {
-		found = []int{a.next}
+// joinCounts makes one answer of a line that counts moves and the line of moves after it.
+func joinCounts(lines []read.Answer) (joined []read.Answer) {
+	isCount := func(line read.Answer) bool {
+		_, err := strconv.Atoi(strings.TrimSpace(textOf(string(line.Value))))
+		return err == nil
 	}
-	a.next++
-	record.Field = nil
-	for _, i := range found {
-		if !a.taken[i] {
-			a.taken[i] = true
-			a.used.Add(1)
+	for i, line := range lines {
+		if i == 0 || isCount(line) || !isCount(lines[i-1]) {
+			joined = append(joined, line)
+			continue
 		}
-		if len(found) == 1 {
-			record.Field = a.rows[i].Value
-		} else {
-			record.Field = addSample(record.Field, a.rows[i].Value)
-		}
+		both := &joined[len(joined)-1].Value
+		*both, _ = json.Marshal(textOf(string(*both)) + "\n" + textOf(string(line.Value))) // a string always marshals
 	}
-	for i := 0; len(found) > 0 && i < len(record.Groups); i++ {
-		record.Groups[i] = cmp.Or(a.rows[found[0]].Groups[i], record.Groups[i])
-	}
+	return joined
 }
 
-// addSample adds the JSON value of a reply, or nil for a missing one, to a list
-// that is nil at first. It is put as a message, so that a single move is a sample too.
-func addSample(list, value []byte) []byte {
-	text, _ := json.Marshal(grading.ReplyText(cmp.Or(string(value), "null"))) // a string always marshals
-	if list == nil {
-		return fmt.Appendf(nil, `[{"role":"assistant","content":%s}]`, text)
+// take counts a set as used, and returns its groups.
+func (a *answers) take(set *answerSet, byID bool) [][]read.Answer {
+	if !set.takenByID && !set.takenInOrder {
+		for _, group := range set.groups {
+			a.used.Add(int64(len(group)))
+		}
 	}
-	return fmt.Appendf(list[:len(list)-1], `,{"role":"assistant","content":%s}]`, text)
+	set.takenByID, set.takenInOrder = set.takenByID || byID, set.takenInOrder || !byID
+	return set.groups
+}
+
+// unused counts the answers that no record has taken.
+func (a *answers) unused() int64 { return int64(a.total) - a.used.Load() }
+
+// fieldOf returns the JSON value of one answer, or the list of several.
+// Each of those is put as a message, so that even a single move is a sample.
+func fieldOf(samples []read.Answer) []byte {
+	if len(samples) == 1 {
+		return samples[0].Value
+	}
+	var list []byte
+	for _, sample := range samples {
+		text, _ := json.Marshal(grading.ReplyText(cmp.Or(string(sample.Value), "null"))) // a string always marshals
+		list = fmt.Appendf(list, `,{"role":"assistant","content":%s}`, text)
+	}
+	list[0] = '['
+	return append(list, ']')
 }
 
 // textOf returns the text of a JSON string, and any other JSON value as it is.
@@ -88,20 +120,4 @@ func textOf(value string) string {
 		return value
 	}
 	return gjson.Parse(value).Str
-}
-
-// unused counts the answers that no record has taken.
-func (a *answers) unused() int64 { return int64(len(a.rows)) - a.used.Load() }
-
-type joined struct {
-	read.Records
-	answers *answers
-}
-
-func (j joined) Read(record *read.Record) error {
-	err := j.Records.Read(record)
-	if err == nil {
-		j.answers.fill(record)
-	}
-	return err
 }

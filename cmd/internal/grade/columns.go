@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -14,29 +15,56 @@ type column struct {
 	value func(*graded) string
 }
 
-func columnsOf(o Options, output write.Options) []column {
-	verdict := first(func(m *grading.Mark) string { return when(m.Verdict != grading.Unknown, m.Verdict.String()) })
-	if o.LengthField != "" {
-		return []column{{write.Column{Name: "label"}, verdict}}
+// columnsFor lists the fields that the options add, in the order in which they are written.
+func (g *Grader) columnsFor(output write.Options) (columns []column) {
+	if g.labels {
+		columns = labelColumns(g.options.Score)
+	} else {
+		columns = moveColumns(g.options.Score, output)
 	}
+	if g.options.EndState {
+		columns = append(columns, endColumns(output)...)
+	}
+	if names := g.options.GroupBy; len(names) > 0 && g.answers != nil && g.answers.split { // to tell a board's rows apart
+		columns = append(columns, column{write.Column{Name: "group", Type: write.Value}, func(g *graded) string {
+			return object(names, g.groupValues(names))
+		}})
+	}
+	return columns
+}
+
+var (
+	verdictOf   = first(func(m *grading.Mark) string { return when(m.Verdict != grading.Unknown, m.Verdict.String()) })
+	scoreColumn = column{write.Column{Name: "score", Type: write.Fraction}, first(func(m *grading.Mark) string { return scoreOf(m, "") })}
+)
+
+func labelColumns(scored bool) []column {
+	label := column{write.Column{Name: "label"}, verdictOf}
+	if !scored {
+		return []column{label}
+	}
+	return []column{label, number("claimed", (*grading.Mark).Claimed), scoreColumn}
+}
+
+func moveColumns(scored bool, output write.Options) []column {
 	columns := []column{
-		{write.Column{Name: "verdict"}, verdict},
+		{write.Column{Name: "verdict"}, verdictOf},
 		number("excess", func(m *grading.Mark) (int64, bool) { return m.Excess, m.Excess > 0 }),
 		number("remaining", func(m *grading.Mark) (int64, bool) { return int64(m.Remaining), m.HasRemaining }),
 		number("position", func(m *grading.Mark) (int64, bool) { return m.Position, m.Position > 0 }),
 	}
 	verdicts := func(m *grading.Mark) string { return strconv.Quote(m.Verdict.String()) }
-	if !o.Score {
+	if !scored {
 		if output.HasColumns() { // a column would change the rows that have no list
 			return columns
 		}
 		return append(columns, each("samples", 2, verdicts))
 	}
 	return append(columns,
-		column{write.Column{Name: "answer", Type: write.Value}, func(g *graded) string { return answerOf(g, output.Notation) }},
+		column{write.Column{Name: "answer", Type: write.Value}, func(g *graded) string { return answerOf(g, cmp.Or(g.notation, output.Notation)) }},
 		number("answer_length", func(m *grading.Mark) (int64, bool) { return m.Length, m.HasMoves }),
 		column{write.Column{Name: "solves", Type: write.Boolean}, first(func(m *grading.Mark) string { return strconv.FormatBool(m.Solves) })},
-		column{write.Column{Name: "score", Type: write.Fraction}, first(func(m *grading.Mark) string { return scoreOf(m, "") })},
+		scoreColumn,
 		each("samples", 1, verdicts),
 		each("scores", 1, func(m *grading.Mark) string { return scoreOf(m, "null") }),
 	)
@@ -77,7 +105,7 @@ func each(name string, fewest int, value func(*grading.Mark) string) column {
 }
 
 func scoreOf(m *grading.Mark, unknown string) string {
-	if m.Verdict == grading.Unknown {
+	if !m.HasScore {
 		return unknown
 	}
 	return strconv.FormatFloat(m.Score, 'f', -1, 64)

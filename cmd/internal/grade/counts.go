@@ -9,7 +9,7 @@ import (
 )
 
 // counts holds the number of rows with each verdict.
-type counts [grading.Unreadable + 1]int64
+type counts [grading.TooLong + 1]int64
 
 func (c *counts) rows() (sum int64) {
 	for _, count := range c {
@@ -25,6 +25,7 @@ type total struct {
 	counts
 	solved, moves int64 // the answers that solve their boards, and their lengths
 	score         float64
+	scored        int64 // the rows that have a score
 	draws         map[draw]int64
 	mostSamples   int // of a row with a list
 }
@@ -35,7 +36,9 @@ type draw struct{ samples, optimal, solving int }
 func (t *total) add(g *graded) {
 	m := &g.marks[0]
 	t.counts[m.Verdict]++
-	t.score += m.Score
+	if m.HasScore {
+		t.score, t.scored = t.score+m.Score, t.scored+1
+	}
 	if m.Solves {
 		t.solved, t.moves = t.solved+1, t.moves+m.Length
 	}
@@ -75,8 +78,19 @@ func (t *total) means() []figure {
 	return []figure{
 		newFigure("solve_rate", float64(t.solved), t.rows()),
 		newFigure("mean_length", float64(t.moves), t.solved),
-		newFigure("mean_score", t.score, t.rows()-t.counts[grading.Unknown]),
+		t.meanScore(),
 	}
+}
+
+func (t *total) meanScore() figure { return newFigure("mean_score", t.score, t.scored) }
+
+// wilson returns the 95% Wilson interval of the share that some rows are of all. Unlike
+// the normal approximation, it stays within 0 and 1, and has a width even at 0 of 10.
+func wilson(some, all int64) (low, high float64) {
+	const z = 1.959964
+	k, n := float64(some), float64(all)
+	middle, radius := (k+z*z/2)/(n+z*z), z/(n+z*z)*math.Sqrt(k*(n-k)/n+z*z/4)
+	return max(middle-radius, 0), min(middle+radius, 1)
 }
 
 // passRates returns pass@k and solve@k over the rows with a list, for each k up

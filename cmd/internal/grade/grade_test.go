@@ -1,6 +1,8 @@
 package grade_test
 
 import (
+	"bytes"
+	"encoding/xml"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,13 +77,13 @@ func summary(t *testing.T, tally *grade.Tally) []string {
 	return strings.Fields(text.String())
 }
 
-func TestEachSampleGetsItsOwnSecondSearch(t *testing.T) {
+func TestEachSampleGetsItsOwnVerdict(t *testing.T) {
 	rows, _ := gradeRecords(t, grade.Options{MovesField: "a"},
 		twoAway+`,"max_moves":1,"a":["Answer: D","LRDR","DR"]`,
 		twoAway+`,"a":"LD"`,
 		twoAway+`,"a":"DD"`,
 	)
-	expect(t, rows, `unsolved 1 ["unsolved","longer","optimal"]`, "unsolved 4", "illegal 2")
+	expect(t, rows, `unsolved 1 ["unsolved","too_long","too_long"]`, "unsolved 4", "illegal 2")
 }
 
 func TestMeansLeaveOutWhatIsUnknown(t *testing.T) {
@@ -125,4 +127,77 @@ func TestAnswersAreJoinedByID(t *testing.T) {
 	expect(t, rows, "illegal 1", `unsolved 1 ["unsolved","unsolved"]`, "unreadable")
 	expect(t, tally.Hints(), "1 of 3 rows have no answer in --answers", "1 of the 4 answers belong to no row",
 		"1 of 2 failed answers would solve their puzzle with --notation tile")
+}
+
+func answersFile(t *testing.T, name, text string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	check(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
+}
+
+func TestEachModelGetsItsOwnRow(t *testing.T) {
+	path := answersFile(t, "answers.csv", "id,model,reply\nx,a,DR\nx,b,LRDR\nx,a,D\ny,b,DR\n")
+	rows, tally := gradeRecords(t, grade.Options{Answers: path, GroupBy: []string{"model", "shape"}}, `"id":"x",`+twoAway, `"id":"y",`+twoAway)
+	expect(t, rows, `optimal ["optimal","unsolved"] {"model":"a","shape":"2x3"}`, `longer 2 {"model":"b","shape":"2x3"}`, `optimal {"model":"b","shape":"2x3"}`)
+	expect(t, summary(t, tally)[1:], "a,2x3,1,1,0,0,0,0,0,1,2,1,0.5,1,0.5,1", "b,2x3,2,1,1,0,0,0,0,1,3,0.75,,,,")
+}
+
+func TestABoardWithoutAnIDTakesNoAnswerThatNamesAnother(t *testing.T) {
+	path := answersFile(t, "answers.csv", "id,reply\ny,DR\n")
+	rows, _ := gradeRecords(t, grade.Options{Answers: path}, twoAway, `"id":"y",`+twoAway)
+	expect(t, rows, "unreadable", "optimal")
+}
+
+func TestBoardsWithoutIDsAreJoinedByOrder(t *testing.T) {
+	path := answersFile(t, "answers.csv", "id,reply\nx,DR\ny,DD\n")
+	rows, _ := gradeRecords(t, grade.Options{Answers: path}, twoAway, twoAway, twoAway)
+	expect(t, rows, "optimal", "illegal 2", "unreadable")
+}
+
+func TestATrustedLengthIsNotSearched(t *testing.T) {
+	rows, tally := gradeRecords(t, grade.Options{MovesField: "a", ShortestField: "n"},
+		twoAway+`,"n":1,"a":"DR"`, // a search would call this optimal
+		twoAway+`,"n":4,"a":"DR"`,
+		twoAway+`,"a":"LRDR"`,
+		twoAway+`,"n":2,"max_moves":1,"a":"-1"`,
+	)
+	expect(t, rows, "longer 1", "optimal", "longer 2", "optimal")
+	expect(t, tally.Hints(), `in 2 of 4 rows the field "n" was not trusted, since it is no length or an answer beats it`)
+}
+
+func TestEndState(t *testing.T) {
+	const level = `"board":["#####","#   #","# $ #","#.@ #","#####"]`
+	rows, _ := gradeRecords(t, grade.Options{MovesField: "a", EndState: true},
+		twoAway+`,"a":"LL"`, twoAway+`,"a":"UL","notation":"tile"`, twoAway, `"board":["R.O"],"a":"R"`, level+`,"a":"U"`)
+	expect(t, rows,
+		`illegal 3 2 [[0,1,3],[4,2,5]] false "DR"`,
+		`optimal [[1,2,3],[4,5,0]] false "DR"`,
+		`unreadable 2 [[1,0,3],[4,2,5]] false "DLR"`,
+		`optimal ["..O"] false "DLRU"`,
+		`unsolved -1 ["#####","# $ #","# @ #","#. #","#####"] true "DLR"`)
+}
+
+func TestMarkdownHasIntervalsAndKeepsTextAsText(t *testing.T) {
+	records := slices.Repeat([]string{twoAway + `,"m":"<b>|x","a":"DR"`}, 8)
+	_, tally := gradeRecords(t, grade.Options{MovesField: "a", GroupBy: []string{"m"}},
+		append(records, twoAway+`,"m":"<b>|x","a":"LRDR"`, twoAway+`,"m":"<b>|x","a":"D"`)...)
+	var text strings.Builder
+	check(t, tally.WriteMarkdown(&text))
+	expect(t, strings.Split(text.String(), "\n")[2:3], `| \<b\>\|x | 10 | 80.0% (49.0–94.3) | 90.0% (59.6–98.2) | 10.0% | 10.0% | 0% | 0% | 0.850 |`)
+}
+
+func TestAPlotIsXMLThatNamesEachGroup(t *testing.T) {
+	_, tally := gradeRecords(t, grade.Options{MovesField: "a", GroupBy: []string{"m", "length"}, Plot: true},
+		twoAway+`,"m":"<b>&","a":"DR"`, `"board":[[1,2,3],[4,0,5]],"m":"<b>&","a":"L"`, unsolvable+`,"m":"other","a":"D"`)
+	var text bytes.Buffer
+	check(t, tally.WritePlot(&text))
+	var plot struct {
+		Texts  []string   `xml:"text"`
+		Points []struct{} `xml:"circle"`
+	}
+	check(t, xml.Unmarshal(text.Bytes(), &plot))
+	if !slices.Contains(plot.Texts, "<b>&") || !slices.Contains(plot.Texts, "other") || len(plot.Points) != 2 {
+		t.Errorf("the plot has %d points and the texts %q", len(plot.Points), plot.Texts)
+	}
 }

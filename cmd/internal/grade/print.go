@@ -80,13 +80,18 @@ func (t *Tally) printRow(table io.Writer, name string, c *counts) {
 	}
 }
 
-// percent never rounds to none or all, which would hide one wrong row in many.
+// percent leaves a share of none blank but for a dash, so that the others stand out.
 func percent(share float64) string {
-	switch share {
-	case 0:
+	if share == 0 {
 		return "-"
-	case 1:
-		return "100%"
+	}
+	return percentOf(share)
+}
+
+// percentOf never rounds to none or all, which would hide one wrong row in many.
+func percentOf(share float64) string {
+	if share == 0 || share == 1 {
+		return fmt.Sprintf("%.0f%%", 100*share)
 	}
 	return fmt.Sprintf("%.1f%%", min(max(100*share, 0.1), 99.9))
 }

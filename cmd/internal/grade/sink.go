@@ -12,61 +12,67 @@ import (
 // A graded record is an entry with its results.
 type graded struct {
 	*entry
-	instance *solver.Instance
-	own      solver.Result
-	marks    []grading.Mark // one for each sample
-	// unfollowed is set if a follow-up's search gave up.
-	unfollowed bool
+	instance      *solver.Instance
+	own, followUp solver.Result
+	marks         []grading.Mark // one for each sample
 }
+
+// length returns the shortest length, or -1 if there is none or it is unknown.
+func (g *graded) length() int {
+	if g.trusted {
+		return g.shortest
+	}
+	return g.own.Length()
+}
+
+// unfollowed reports whether the follow-up's search gave up.
+func (g *graded) unfollowed() bool { return g.followed && !g.followUp.Status.Answered() }
 
 // A sink makes one graded outcome of the rows that a source made of a record.
 type sink struct {
 	*Grader
 	run.Outcomes
-	waiting *queue
 
-	followUps []solver.Result
-	graded    graded
-	outcome   run.Outcome
+	followUp solver.Result // of the record to come
+	graded   graded
+	outcome  run.Outcome
 }
 
 func (s *sink) Write(answer *producer.Answer) error {
-	note := answer.Row.Note
-	if len(note) == 0 {
-		s.followUps = append(s.followUps, answer.Result)
+	e, isRecord := answer.Row.Value.(*entry)
+	if !isRecord {
+		s.followUp = answer.Result
 		return nil
 	}
-	out, g := &s.outcome, &s.graded
-	*g = graded{entry: s.waiting.pop(), instance: &answer.Row.Instance, own: answer.Result, marks: g.marks[:0]}
-	defer spareEntries.Put(g.entry)
+	defer spareEntries.Put(e)
+	out, g, note := &s.outcome, &s.graded, answer.Row.Note
+	*g = graded{entry: e, instance: &answer.Row.Instance, own: answer.Result, followUp: s.followUp, marks: g.marks[:0]}
+	s.followUp = solver.Result{}
 	out.Fill(answer)
-	out.Record.Field, out.Record.Kept, out.Extra = note[:g.fieldSize], note[g.fieldSize:len(note)-1], out.Extra[:0]
+	out.Record.Field, out.Record.Kept, out.Record.Notation = note[:e.fieldSize], note[e.fieldSize:], e.notation
+	out.Extra, out.Incomplete = out.Extra[:0], g.unfollowed()
 	if answer.Result.Status != solver.Invalid {
-		if err := g.mark(s.followUps); err != nil {
+		if err := g.mark(); err != nil {
 			return fmt.Errorf("board %v: %w", g.instance.Cells, err)
 		}
 		for _, c := range s.columns {
 			out.Extra = append(out.Extra, c.value(g))
 		}
 	}
-	out.Incomplete = g.unfollowed
 	s.Tally.add(g)
-	s.followUps = s.followUps[:0]
 	return s.Outcomes.Write(out)
 }
 
-func (g *graded) mark(followUps []solver.Result) error {
+func (g *graded) mark() error {
+	followUp := g.followUp
 	for i := range g.samples {
-		var followUp solver.Result
-		if g.samples[i].followed {
-			followUp, followUps = followUps[0], followUps[1:]
-			g.unfollowed = g.unfollowed || !followUp.Status.Answered()
-		}
-		m, err := g.samples[i].Mark(g.own, followUp)
-		if err != nil {
+		m, err := grading.Mark{}, error(nil)
+		if g.trusted {
+			m = g.samples[i].MarkAgainst(g.shortest, followUp)
+		} else if m, err = g.samples[i].Mark(g.own, followUp); err != nil {
 			return err
 		}
-		g.marks = append(g.marks, m)
+		g.marks, followUp = append(g.marks, m), solver.Result{}
 	}
 	return nil
 }

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/fewest/fewest/cmd/internal/read"
@@ -21,118 +24,157 @@ const briefSearch = 50 * time.Millisecond
 // mostSamples bounds the memory of a row.
 const mostSamples = 10_000
 
-// A source makes a row of each record, and before that a row without a Note of each follow-up.
+// A source makes a row of each record, whose Value is its entry. If the
+// record needs a follow-up, that is a row without a Value just before it.
 type source struct {
 	*Grader
-	ctx     context.Context // of the run, since Read has none
-	in      read.Records
-	waiting *queue
+	ctx context.Context // of the run, since Read has none
+	in  read.Records
 
 	replayer grading.Replayer
 	replies  []string
-
-	record    read.Record
-	held      bool              // the record's own row is still to come
-	searched  bool              // and is to be searched
-	followUps []solver.Instance // that come before it, the first last
-	note      []byte
+	record   read.Record
+	held     *entry // of the record whose own row is still to come
+	note     []byte
 }
 
-func (s *source) Read(row *producer.Row) error {
-	if !s.held {
-		if err := s.readRecord(); err != nil {
+func (s *source) Read(row *producer.Row) (err error) {
+	e := s.held
+	if e == nil {
+		if e, err = s.readEntry(); err != nil {
 			return err
 		}
-		s.held = true
+		if end, wanted := s.followUp(e); wanted {
+			*row, s.held, e.followed = producer.Row{Instance: end, ID: s.record.ID}, e, true
+			return nil
+		}
 	}
-	if last := len(s.followUps) - 1; last >= 0 {
-		*row, s.followUps = producer.Row{Instance: s.followUps[last], ID: s.record.ID}, s.followUps[:last]
-		return nil
-	}
-	s.held = false
 	run.FillRow(row, &s.record)
 	// The Field comes along, since a resumed run must notice if it has changed.
-	// The last byte tells the row from a follow-up's even if there is no Field.
-	s.note = append(append(append(s.note[:0], s.record.Field...), s.record.Kept...), 0)
-	row.Note, row.Checked, row.Known = s.note, true, solver.Result{}
-	if !s.searched {
+	s.note = append(append(s.note[:0], s.record.Field...), s.record.Kept...)
+	row.Note, row.Value, row.Checked, row.Known, s.held = s.note, e, true, solver.Result{}, nil
+	if !s.searchesOwn(e) {
 		row.Known.Status = solver.Unsearched
 	}
 	return nil
 }
 
-// readRecord reads the next record, replays its replies, and queues its entry.
-func (s *source) readRecord() error {
+// readEntry reads the next record and replays its replies.
+func (s *source) readEntry() (*entry, error) {
 	record := &s.record
 	if err := s.in.Read(record); err != nil {
-		return err
+		return nil, err
 	}
-	e := spareEntries.Get().(*entry)
-	*e = entry{samples: e.only[:0], absent: record.Field == nil, fieldSize: len(record.Field), groups: record.Groups}
-	if record.Invalid == "" {
-		if err := s.sample(e); err != nil {
-			return err
-		}
+	e, groups := spareEntries.Get().(*entry), len(s.options.GroupBy)
+	*e = entry{samples: e.only[:0], absent: record.Field == nil, fieldSize: len(record.Field), groups: record.Groups[:groups], notation: record.Notation}
+	if record.Invalid != "" {
+		return e, nil
 	}
-	s.chooseSearches(e.samples)
-	s.waiting.push(e)
-	return nil
+	if err := s.sample(e); err != nil {
+		return nil, err
+	}
+	if s.options.ShortestField != "" {
+		e.trust(&record.Instance, textOf(record.Groups[groups+1]))
+	}
+	return e, nil
 }
 
 // sample gives the entry an attempt for each reply of the record, or makes the record invalid.
 func (s *source) sample(e *entry) error {
 	record := &s.record
-	if record.Field == nil || s.options.LengthField != "" {
-		e.samples = append(e.samples, sample{Attempt: s.label(record)})
+	field := cmp.Or(string(record.Field), "null") // which is unreadable
+	if s.labels {
+		e.samples = append(e.samples, s.label(grading.ReplyText(field)))
 		return nil
 	}
-	s.replies, e.isList = grading.AppendSamples(s.replies[:0], string(record.Field))
+	s.replies, e.isList = grading.AppendSamples(s.replies[:0], field)
 	if len(s.replies) > mostSamples {
-		record.Invalid = fmt.Sprintf("the list has %d replies, and a row may have %d", len(s.replies), mostSamples)
+		record.Invalid, s.replies = fmt.Sprintf("the list has %d replies, and a row may have %d", len(s.replies), mostSamples), nil
 		return nil
 	}
+	r := &s.replayer
+	r.Options, r.Notation = s.reading, cmp.Or(e.notation, s.reading.Notation)
+	e.samples = slices.Grow(e.samples, len(s.replies))
 	for i, text := range s.replies {
-		a, err := s.replayer.Replay(s.ctx, record.Instance, text)
+		r.OmitAnswer, r.KeepEnd = i > 0 || !s.options.Score, i == 0 && s.options.EndState
+		if s.problem.WithMoves {
+			text = countedMoves(text)
+		}
+		a, err := r.Replay(s.ctx, record.Instance, text)
 		if err := cmp.Or(err, s.ctx.Err()); err != nil {
 			return err
 		}
-		if i > 0 && a.HasMoves && !a.Solves {
-			// Only its verdict is shown, so it needs no follow-up, nor the memory of that board.
-			a = grading.Attempt{HasMoves: true, Position: a.Position}
+		if i > 0 { // only its verdict and its score are shown
+			a.DropEnd()
 		}
-		e.samples = append(e.samples, sample{Attempt: a})
+		e.samples = append(e.samples, a)
 	}
 	return nil
 }
 
-// label reads the record's claim of a length. A missing field is unreadable.
-func (s *source) label(record *read.Record) grading.Attempt {
-	text, found := s.reading.Find(textOf(string(record.Field)))
-	if record.Field == nil || !found {
+// label reads a claim of a length or, for a contest that asks only whether there is a solution, 1 or 0.
+func (s *source) label(text string) grading.Attempt {
+	if !s.problem.YesOrNo {
+		return s.reading.Label(s.record.Instance, text)
+	}
+	if text = strings.TrimSpace(text); text != "0" && text != "1" {
 		return grading.Attempt{}
 	}
-	return grading.Label(record.Instance, text)
+	return grading.LabelSolvable(s.record.Instance, text == "1")
 }
 
-// chooseSearches decides which follow-ups get a row, and whether the record's own board is searched.
-func (s *source) chooseSearches(samples []sample) {
-	needed := false
-	for i := range slices.Backward(samples) {
-		one := &samples[i]
-		needed = needed || one.NeedsSearch()
-		if in, has := one.FollowUp(); has && s.searches(&in, one.NeedsSearch()) {
-			s.followUps, one.followed = append(s.followUps, in), true
-		}
+// countedMoves returns the reply in a contest's output, which is -1, or a count and then
+// that many moves. Of any other output it returns a text that no reader accepts.
+func countedMoves(output string) string {
+	switch words := strings.Fields(output); {
+	case len(words) == 1 && words[0] == "-1":
+		return words[0]
+	case len(words) == 2 && words[0] == strconv.Itoa(len(words[1])) && strings.Trim(words[1], "DLRU") == "":
+		return words[1]
 	}
-	s.searched = len(samples) > 0 && s.searches(&s.record.Instance, needed)
+	return "null"
 }
 
-// searches reports whether an instance goes to the workers. Needed says that a verdict depends on it.
+// trust takes a text for the shortest length, unless it is none or one of the replies refutes it.
+func (e *entry) trust(in *solver.Instance, text string) {
+	length, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	if err != nil || length < -1 || length > math.MaxInt32 || length != math.Trunc(length) || (length == 0) != in.Solved() {
+		return
+	}
+	e.shortest = int(length)
+	if limit, limited := in.Limit.Moves(); limited && e.shortest > limit {
+		e.shortest = -1
+	}
+	e.trusted = !slices.ContainsFunc(e.samples, func(a grading.Attempt) bool { return a.Refutes(e.shortest) })
+}
+
+// followUp returns the search from where the first answer ends, if that is to be made.
+func (s *source) followUp(e *entry) (end solver.Instance, wanted bool) {
+	if len(e.samples) == 0 {
+		return end, false
+	}
+	end, wanted = e.samples[0].FollowUp()
+	return end, wanted && s.searches(&end, s.options.EndState)
+}
+
+// searchesOwn reports whether the record's own board is searched.
+func (s *source) searchesOwn(e *entry) bool {
+	if len(e.samples) == 0 || e.trusted {
+		return false
+	}
+	needed := s.options.Plot
+	for i := range e.samples {
+		needed = needed || e.samples[i].NeedsSearch()
+	}
+	return s.searches(&s.record.Instance, needed)
+}
+
+// searches reports whether an instance goes to the workers. Needed says that a field which was asked for depends on it.
 func (g *Grader) searches(in *solver.Instance, needed bool) bool {
-	switch o := g.options; {
+	switch o := &g.options; {
 	case o.NoSearch, o.Lazy && !needed:
 		return false
-	case !o.Score, needed:
+	case needed, !o.Score && o.ShortestField == "":
 		return true
 	}
 	expected, _ := in.Effort()

@@ -3,8 +3,10 @@ package grade
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/rs/zerolog"
@@ -16,29 +18,32 @@ import (
 // A Tally counts grades, by shortest length and by group. It implements report.Details.
 type Tally struct {
 	options       Options
-	noun          string
-	scale         []grading.Verdict // those that can be given
+	labels        bool // the grades are of lengths, and not of moves
 	otherNotation string
 	answers       *answers // may be nil
 
 	all      total
 	invalid  int64
-	byLength []counts
-	byStatus [solver.Unsearched + 1]counts // of rows that are not solved
-	groups   map[string]*group
+	limited  bool // some row has a move limit
+	byLength curve
+	byStatus [solver.Unsearched + 1]counts // of rows that have no length
 	repeats  repeats
+
+	groups     map[string]*group
+	groupBytes int
+	hasField   []bool           // for each field of --group-by, whether some row has it
+	curves     map[string]curve // the lines of a plot, by name
+	undrawn    int              // the groups that have no line
+
 	// These count the rows that Hints tells of.
-	absent, mirrored, unfollowed int64
-	otherGoals                   map[solver.Layout]int64
+	absent, mirrored, unfollowed, untrusted, merged int64
+	otherGoals                                      map[solver.Layout]int64
 }
 
-func newTally(o Options, notation string) *Tally {
+func newTally(o Options, labels bool, notation string) *Tally {
 	t := &Tally{
-		options: o, noun: "verdicts", otherNotation: "tile", groups: map[string]*group{}, otherGoals: map[solver.Layout]int64{},
-		scale: []grading.Verdict{grading.Optimal, grading.Longer, grading.Unsolved, grading.Illegal, grading.Unreadable},
-	}
-	if o.LengthField != "" {
-		t.noun, t.scale = "labels", []grading.Verdict{grading.Right, grading.Wrong, grading.Unreadable}
+		options: o, labels: labels, otherNotation: "tile", byLength: curve{}, otherGoals: map[solver.Layout]int64{},
+		groups: map[string]*group{}, hasField: make([]bool, len(o.GroupBy)), curves: map[string]curve{},
 	}
 	if notation == t.otherNotation {
 		t.otherNotation = "blank"
@@ -46,35 +51,52 @@ func newTally(o Options, notation string) *Tally {
 	return t
 }
 
+// scale lists the verdicts that these rows can get, the best first.
+func (t *Tally) scale() []grading.Verdict {
+	switch {
+	case t.labels:
+		return []grading.Verdict{grading.Right, grading.Wrong, grading.Unreadable}
+	case t.limited:
+		return []grading.Verdict{grading.Optimal, grading.Longer, grading.TooLong, grading.Unsolved, grading.Illegal, grading.Unreadable}
+	}
+	return []grading.Verdict{grading.Optimal, grading.Longer, grading.Unsolved, grading.Illegal, grading.Unreadable}
+}
+
 func (t *Tally) add(g *graded) {
 	if len(g.marks) == 0 {
 		t.invalid++
 		return
 	}
-	m := &g.marks[0]
+	m, length := &g.marks[0], g.length()
 	t.all.add(g)
-	if len(t.options.GroupBy) > 0 {
-		t.groupOf(g).add(g)
-	}
-	if length := g.own.Length(); length < 0 {
+	if length < 0 {
 		t.byStatus[g.own.Status][m.Verdict]++
 	} else {
-		t.byLength = append(t.byLength, make([]counts, max(0, length+1-len(t.byLength)))...)
-		t.byLength[length][m.Verdict]++
+		t.byLength.at(length)[m.Verdict]++
+	}
+	if len(t.options.GroupBy) > 0 {
+		group := t.groupOf(g)
+		group.add(g)
+		if group.curve != nil && length >= 0 {
+			group.curve.at(length)[m.Verdict]++
+		}
 	}
 	t.repeats.add(g.instance)
-	if g.absent {
-		t.absent++
-	}
-	if m.Mirrored {
-		t.mirrored++
-	}
+	t.limited = t.limited || g.instance.Limit != solver.Limit{}
+	t.absent += oneIf(g.absent)
+	t.mirrored += oneIf(m.Mirrored && g.notation == "")
+	t.unfollowed += oneIf(g.unfollowed())
+	t.untrusted += oneIf(t.options.ShortestField != "" && !g.trusted)
 	if m.OtherGoal != "" {
 		t.otherGoals[m.OtherGoal]++
 	}
-	if g.unfollowed {
-		t.unfollowed++
+}
+
+func oneIf(counts bool) int64 {
+	if counts {
+		return 1
 	}
+	return 0
 }
 
 // Flawed counts the rows that are not optimal or right.
@@ -90,8 +112,8 @@ type stratum struct {
 
 func (t *Tally) strata() iter.Seq2[stratum, *counts] {
 	return func(yield func(stratum, *counts) bool) {
-		for length := range t.byLength {
-			if c := &t.byLength[length]; c.rows() > 0 && !yield(stratum{solver.Solved, length}, c) {
+		for _, length := range slices.Sorted(maps.Keys(t.byLength)) {
+			if !yield(stratum{solver.Solved, length}, t.byLength[length]) {
 				return
 			}
 		}
@@ -106,14 +128,14 @@ func (t *Tally) strata() iter.Seq2[stratum, *counts] {
 // shown lists the verdicts of the scale, and unknown if any row has it.
 func (t *Tally) shown() []grading.Verdict {
 	if t.all.counts[grading.Unknown] == 0 {
-		return t.scale
+		return t.scale()
 	}
-	return append(slices.Clip(t.scale), grading.Unknown)
+	return append(t.scale(), grading.Unknown)
 }
 
 // figures returns the means and rates that the run has.
 func (t *Tally) figures() (figures []figure) {
-	if t.options.Score {
+	if t.options.Score && !t.labels {
 		figures = t.all.means()
 	}
 	figures = append(figures, t.all.passRates(t.all.mostSamples)...)
@@ -137,12 +159,21 @@ func (t *Tally) Log(event *zerolog.Event) {
 		}
 		strata.Dict(entry)
 	}
-	event.Dict(t.noun, totals).Int64("repeated", t.repeats.count).Array("shares", strata)
+	noun := "verdicts"
+	if t.labels {
+		noun = "labels"
+	}
+	event.Dict(noun, totals).Int64("repeated", t.repeats.count).Array("shares", strata)
 	for _, f := range t.figures() {
 		event.Float64(f.name, f.value)
 	}
 	if 0 < len(t.groups) && len(t.groups) <= mostShown {
-		event.RawJSON("groups", t.asJSON(""))
+		var objects []string
+		names, rows := t.table()
+		for row := range rows {
+			objects = append(objects, object(names, row))
+		}
+		event.RawJSON("groups", []byte("["+strings.Join(objects, ",")+"]"))
 	}
 }
 
@@ -158,17 +189,15 @@ func (t *Tally) Hints() (hints []string) {
 		hint(t.absent > 0, "%d of %d rows have no field %q", t.absent, rows, t.options.Field())
 	} else {
 		hint(t.absent > 0, "%d of %d rows have no answer in --answers", t.absent, rows)
-		hint(t.answers.unused() > 0, "%d of the %d answers belong to no row", t.answers.unused(), len(t.answers.rows))
+		hint(t.answers.unused() > 0, "%d of the %d answers belong to no row", t.answers.unused(), t.answers.total)
 	}
 	hint(t.mirrored > 0, "%d of %d failed answers would solve their puzzle with --notation %s", t.mirrored, failed, t.otherNotation)
 	for _, layout := range solver.Layouts() {
 		hint(t.otherGoals[layout] > 0, "%d of %d failed answers would solve their puzzle with --goal %s", t.otherGoals[layout], failed, layout)
 	}
 	hint(t.unfollowed > 0, "the second search gave up on %d of %d rows; a longer --timeout may complete them", t.unfollowed, rows)
-	for i, name := range t.options.GroupBy {
-		has := func(g *group) bool { return g.values[i] != "" }
-		hint(rows > 0 && !slices.ContainsFunc(t.sortedGroups(), has), "no row has the field %q of --group-by", name)
-	}
+	hint(t.untrusted > 0, "in %d of %d rows the field %q was not trusted, since it is no length or an answer beats it", t.untrusted, rows, t.options.ShortestField)
+	hint(t.merged > 0, "there are too many groups to tell apart, so %d rows are counted as %s", t.merged, otherGroups)
 	hint(len(t.groups) > mostShown, "there are %s groups, which only --summary has room for", humanize.Comma(int64(len(t.groups))))
 	hint(t.repeats.full(), "only repeats of the first %s different boards are counted", humanize.Comma(mostRemembered))
 	return hints

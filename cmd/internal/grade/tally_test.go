@@ -12,7 +12,7 @@ import (
 )
 
 func TestTableNeverRoundsAwayARow(t *testing.T) {
-	tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, "")
+	tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, true, "")
 	add := func(own solver.Result, verdict grading.Verdict, model string) {
 		in := &solver.Instance{Board: solver.Board{Cells: []byte(own.Moves)}}
 		tally.add(&graded{entry: &entry{groups: []string{model}}, instance: in, own: own, marks: []grading.Mark{{Verdict: verdict}}})

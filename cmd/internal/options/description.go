@@ -53,7 +53,7 @@ const mostLabel = 200
 
 // Validate checks the options, and fills in those that follow from others.
 func (d *Description) Validate() error {
-	d.Input.Judge, d.Input.Field, d.Input.Groups = d.Output.Judge, d.Grade.Field(), d.Grade.GroupBy
+	d.Input.Judge, d.Input.Field, d.Input.Groups = cmp.Or(d.Output.Judge, d.Grade.Judge), d.Grade.Field(), d.Grade.OtherFields()
 	d.Input.Columns = d.Input.Keep && d.Output.HasColumns()
 	d.Output.Search = d.Search
 	for _, o := range d.with(notWithJudge) {

@@ -1,6 +1,7 @@
 package options
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 func (d *Description) Recorded() map[string]string {
 	values := map[string]string{}
 	for _, o := range d.with(recorded) {
-		values[o.Name] = o.stored()
+		values[o.Name] = cmp.Or(values[o.Name], o.stored()) // two commands may each have an option of this name
 	}
 	return values
 }

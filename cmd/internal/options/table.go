@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
@@ -27,10 +28,14 @@ func (d *Description) defineAll() {
 	d.define(Common, Grade|remote|recorded, func(f *pflag.FlagSet) {
 		f.StringVar(&g.MovesField, "moves-field", "", "`field` that holds each proposed solution")
 		f.StringVar(&g.LengthField, "length-field", "", "`field` that holds each proposed shortest length")
+		f.StringVar(&g.Reader, "reader", grade.Flexible, "`strict|flexible`: take only an answer that ends the reply in a set form, or find one in any style")
 		f.StringVar(&g.Pattern, "answer-pattern", "", "`regex` whose last match has the answer in its first group")
 		f.BoolVar(&g.Score, "score", false, "add the answer that was read, its length, whether it solves the board, and its score")
 		f.BoolVar(&g.Lazy, "lazy", false, "--score, but search only the boards whose verdict depends on it")
 		f.BoolVar(&g.NoSearch, "no-search", false, "--score, but only replay the answers")
+		f.StringVar(&g.ShortestField, "shortest-field", "", "`field` to trust as the shortest length, in place of a search")
+		f.BoolVar(&g.EndState, "end-state", false, "add the board that the answer's legal moves lead to, and whether it is a dead end")
+		f.IntVar(&g.Judge, "judge", 0, "apply this Baekjoon `problem`'s limit and goal, and read answers as its programs print them")
 	})
 	d.define(Common, Grade, func(f *pflag.FlagSet) {
 		f.StringVar(&g.Answers, "answers", "", "`file` that holds the answers, joined by id or else by order")
@@ -77,7 +82,7 @@ func (d *Description) defineAll() {
 	d.define(Result, writing|OneRow|remote|recorded, func(f *pflag.FlagSet) {
 		f.BoolVar(&search.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	})
-	d.define(Result, Solve|Gen|Submit|Results|OneRow|remote|recorded|submitted|notWithJudge, func(f *pflag.FlagSet) {
+	d.define(Result, writing|OneRow|remote|recorded|submitted|notWithJudge, func(f *pflag.FlagSet) {
 		f.BoolVar(&search.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
 	})
 	d.define(Result, Solve|Submit|Results|OneRow|remote|recorded|submitted|notWithJudge, func(f *pflag.FlagSet) {
@@ -120,6 +125,8 @@ func Choices(name string) (values []string) {
 		}
 	case "format":
 		return read.Formats()
+	case "reader":
+		return []string{grade.Strict, grade.Flexible}
 	case "header":
 		return []string{"yes", "no"}
 	case "notation":

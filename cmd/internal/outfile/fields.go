@@ -109,7 +109,7 @@ func (r parsedRow) saysMoreThan(other parsedRow) bool {
 
 // Two runs may give one record different values in these fields, or leave them out.
 var (
-	varyingFields = []string{"error", "file", "nodes", "search_seconds", "remaining", "dead_end"}
+	varyingFields = []string{"error", "file", "nodes", "search_seconds", "remaining", "remaining_bound", "dead_end", "end_best_moves"}
 	// These vary too under --any-shortest.
 	fieldsOfMoves = []string{"moves", "states", "state_best_moves", "pushes"}
 )

@@ -37,6 +37,8 @@ type Record struct {
 	Field []byte
 	// Groups has the JSON text of each field of Options.Groups, or "". It is the caller's to keep.
 	Groups []string
+	// Notation, if a caller sets it, spells the moves of this record's row in place of the run's.
+	Notation string
 	// Pause is set if the next record has not arrived yet, as on a pipe whose writer awaits this one's result.
 	Pause bool
 }

@@ -2,6 +2,7 @@ package serve
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"io"
@@ -19,6 +20,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 )
 
 // mostOption bounds the bytes of an option, and so the cost of a pattern.
@@ -36,7 +38,9 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 		if err != nil {
 			return err
 		}
-		engine = grader.Run
+		engine = func(ctx context.Context, p *producer.Producer, in read.Records, out run.Outcomes) error {
+			return grader.Run(ctx, p, grader.Join(in), out)
+		}
 	}
 	body, err := s.readBody(out.ResponseWriter, r)
 	if err != nil {

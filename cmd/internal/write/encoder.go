@@ -137,7 +137,7 @@ func (e *encoder) pushes(b []byte) []byte {
 
 // moves appends a solution in the notation.
 func (e *encoder) moves(b []byte, moves string) []byte {
-	notation := e.record.Instance.Kind.Notation(e.Notation)
+	notation := e.record.Instance.Kind.Notation(cmp.Or(e.record.Notation, e.Notation))
 	if notation.Numbered {
 		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
 	}
@@ -169,7 +169,7 @@ func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
 		e.err = errors.New("the solver gave no analysis")
 	}
 	moves, start := e.result.Best.At(i), len(b)
-	switch notation := state.Kind.Notation(e.Notation); {
+	switch notation := state.Kind.Notation(cmp.Or(e.record.Notation, e.Notation)); {
 	case notation.Cased: // each is a first move, so they are spelled one by one
 		b = append(b, '"')
 		for _, move := range moves {

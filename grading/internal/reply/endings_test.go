@@ -35,6 +35,7 @@ var endings = []struct{ text, want string }{
 	{"[3]\nAnswer: [3, 0, 5]", nothing},
 	{"[3]\nIn all, that makes [3, 6, q, 5].", nothing},
 	{"[3]\nIn all, that makes [3, 0, 6, 6].", nothing},
+	{"Swap it with 3.\n/answer/ [3, '_', 6, '_']", nothing},
 	{"1. Up\n2. Left\n\nAnswer: 2 moves, as above.", "U L"},
 
 	// Cut off.
@@ -46,6 +47,7 @@ var endings = []struct{ text, want string }{
 	{"<answer>U L", nothing},
 	{`{"moves": "UL`, nothing},
 	{"1. Swap 3 with the gap\n2. Swap the gap with the tile", nothing},
+	{"Moves:\n1. Swap 3 with the gap\n2. Swap the gap with the tile", nothing},
 	{"Answer: U L\n<think>Or is it", nothing},
 	{"So the answer is: U L. That would put the gap in the", nothing},
 	{"So the answer is: U L. The rows are then 1 2 and then 3", nothing},

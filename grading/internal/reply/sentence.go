@@ -31,7 +31,7 @@ func (p *parser) readSentence(s *sentence) {
 	if len(s.tokens) > 0 || s.marker != unmarked {
 		p.cutOff = s.isUnfinished(offered, p.choice.rank)
 	}
-	p.choice.titled = p.choice.titled && (offered || !s.announcesWork())
+	p.choice.titled = p.choice.titled && (offered || !s.announcesWork() && (s.marker != numeral || !p.numbered.titled))
 	closesTag := s.stop.is(closingTag)
 	switch hasWords := s.hasClass(word); {
 	case offered:
@@ -80,7 +80,7 @@ func (p *parser) readHeading(s *sentence) {
 func (s *sentence) hidesAnswer(heading lead, labelled bool) bool {
 	list := s.afterLast("[")
 	if s.last().closes == 1 && list.isTile(0) && len(list) > len("1,2") && !labelled && s.marker == unmarked && !s.has(locating) &&
-		s.has(motion|copula|conjunction|pronoun) && !list.readRun(0, false).everyTile { // "that makes [4, ?, 2]"
+		s.has(answerNoun|motion|copula|conjunction|pronoun) && !list.readRun(0, false).everyTile { // "that makes [4, ?, 2]"
 		return true
 	}
 	colon := len(s.beforeFirst(":"))
@@ -114,7 +114,7 @@ func (s *sentence) isUnfinished(offered bool, standing rank) bool {
 		return s.at(0).has(motion) && s.at(1).class != none // a step without its move
 	}
 	isFigure := last.class == number && (before.isSign(":=") || before.has(copula)) // "the number of moves is 5"
-	return !s.indented && s.lead.words >= fewestWords && !isFigure && !last.isSign(")") && last.closes == 0
+	return !s.indented && (s.lead.words >= fewestWords || s.at(0).has(dangling)) && !isFigure && !last.isSign(")") && last.closes == 0
 }
 
 func (p *parser) readRuns(s *sentence) {
