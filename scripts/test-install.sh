@@ -77,6 +77,23 @@ check_go_install() {
 	say "the binary from go install solves the examples"
 }
 
+# check_pip NAME SOURCE installs the Python package in a new virtual environment, and uses it with
+# nothing else on the path. PYTHON_WHEELS is a folder with wheels of setuptools and wheel.
+check_pip() {
+	quietly "${PYTHON:-python3}" -m venv "$1"
+	quietly "$1/bin/pip" install --no-index --no-cache-dir --find-links "${PYTHON_WHEELS:-/usr/share/python-wheels}" "$2"
+	env -u PYTHONPATH PATH=/nonexistent "$work/$1/bin/python" - <<-'END' || fail "the package from the $1 does not work"
+		import fewest, importlib.resources
+		assert importlib.resources.files(fewest).joinpath("py.typed").is_file()
+		client = fewest.Client()
+		assert client.solve("103425786")["moves"] == "DRD"
+		assert client.reward(completions=["Answer: L R D R D"], board=["103425786"]) == [0.6]
+		assert client.env("123456708").step("R")[1:3] == (1.0, True)
+	END
+	PATH=/nonexistent "$1/bin/python" -m fewest version >/dev/null
+	say "the package from the $1 solves, grades and steps"
+}
+
 # block LANGUAGE prints the fenced block of docs/install.md in that language.
 block() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/p" "$root/docs/install.md" | sed '1d; $d'; }
 
@@ -92,6 +109,8 @@ check_library() {
 
 check_archive
 check_completion
+check_pip wheel dist/*.whl
 publish
+check_pip git-url "git+file://$work/origin.git#subdirectory=clients/python"
 check_go_install
 check_library

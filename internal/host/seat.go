@@ -45,7 +45,11 @@ var here = sync.OnceValue(func() place {
 		boot = []byte(name)
 	}
 	group, _ := os.ReadFile("/proc/self/cgroup") // other systems have none
-	return place{strings.TrimSpace(string(boot)), fmt.Sprintf("%s %q", name, group), machineMemory(), containerMemory()}
+	shared := containerMemory()
+	if all, _ := strconv.ParseBool(os.Getenv("FEWEST_SHARE_MEMORY")); all { // as the processes of a Python client do
+		shared = Memory()
+	}
+	return place{strings.TrimSpace(string(boot)), fmt.Sprintf("%s %q", name, group), machineMemory(), shared}
 })
 
 // TakeSeat takes the first free seat in a folder.

@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Mapping
 from typing import Any, Dict, Generator, Iterable, Iterator, Sequence
 
+from ._env import Env, Move
 from ._pipe import FewestError, find_binary
 from ._pool import Command, Pool
 
@@ -20,8 +21,11 @@ _REFUSED = frozenset({"output", "output_format", "format", "judge", "resume", "r
 # A client's own options apply to the commands that have them.
 _ONLY_FOR = {
     **dict.fromkeys(("prompt", "analyze", "best_effort"), "solve"),
-    **dict.fromkeys(("answer_pattern", "no_search", "lazy"), "grade"),
+    **dict.fromkeys(("answer_pattern", "no_search", "lazy", "reader", "end_state", "shortest_field"), "grade"),
 }
+# A reward and a step turn off these options of the client.
+_PLAIN_GRADE: Row = dict.fromkeys(("no_search", "states", "end_state"))
+_PLAIN_BOARDS: Row = dict.fromkeys(("symbols", "blank", "shape"))
 # The most rows that are sent at a time. Twice as many may await their results.
 _LARGEST_CHUNK = 4096
 
@@ -89,31 +93,49 @@ class Client:
         return self._stream(self._command("grade", options), rows)
 
     def reward(
-        self, prompts: Any = None, completions: Sequence[Any] | None = None, *, board: Sequence[Board],
-        goal: Sequence[Any] | None = None, max_moves: Sequence[int | None] | None = None, **other_columns: Any,
-    ) -> list[float | None]:
-        """Scores each completion, as a trainer calls a reward function: with a list for each column.
+        self, prompts: Any = None, completions: Sequence[Any] | None = None, *, board: Sequence[Board], **columns: Any
+    ) -> list[float]:
+        """Scores each completion from 0 to 1, as a trainer calls a reward function: with a list for each column.
 
-        Only a completion that solves its board waits for a search. Its score is
-        None if that search gives up. A bad board raises FewestError.
+        The reader is strict, unless the client has another. Only a completion that
+        solves its board waits for a search. A bad board raises FewestError.
         """
         if completions is None:  # it was the only positional argument
-            completions = prompts
-        rows = [{"reply": completion} for completion in completions]
-        for name, column in (("board", board), ("goal", goal), ("max_moves", max_moves)):
-            if column is None:
-                continue
-            if isinstance(column, str) or len(column) != len(rows):
-                raise ValueError(f"{name} must be a list with a value for each of the {len(rows)} completions")
-            for row, value in zip(rows, column):
-                row[name] = value
-        command = self._command("grade", {"lazy": True, "length_only": True, "states": None})
-        scores: list[float | None] = []
-        for result in list(self._stream(command, iter(rows), chunk=256)):
+            prompts, completions = None, prompts
+        _check_column("board", board, completions)
+        rows = [{**_row(one, {}), "reply": completion} for one, completion in zip(board, completions)]
+        for name in filter(None, ("goal", "max_moves", "notation", self._options.get("shortest_field"))):
+            if columns.get(name) is not None:
+                _check_column(name, columns[name], completions)
+                for row, value in zip(rows, columns[name]):
+                    if value is not None:
+                        row[name] = value
+        for row, prompt in zip(rows, prompts or ()):
+            if isinstance(prompt, str) and isinstance(row["reply"], str) and prompt.rstrip().endswith("<think>"):
+                row["reply"] = "<think>" + row["reply"]  # so that thinking which never ends has no answer
+        options = {**_PLAIN_GRADE, "lazy": True, "length_only": True, "reader": self._options.get("reader") or "strict"}
+        results = list(self._stream(self._command("grade", options), iter(rows), chunk=256))
+        for result in results:
             if result["status"] == "invalid":
                 raise FewestError(f"board {result['index']} is invalid: {result['error']}")
-            scores.append(float(result["score"]) if "score" in result else None)
-        return scores
+        return [float(result["score"]) for result in results]
+
+    def env(self, board: Board, max_moves: int | None = None, **options: Any) -> Env:
+        """Returns an episode on the board, which is truncated after max_moves steps."""
+        row = _row(board, _row_options(options))
+        limits = (max_moves, row.pop("max_moves", None), self._options.get("max_moves"))
+        options.update(
+            _PLAIN_GRADE, lazy=True, end_state=True, analyze=True, reader="strict",
+            max_moves=None, length_only=None, any_shortest=None, answer_pattern=None, shortest_field=None,
+        )
+        # Later boards are as fewest writes them, whatever the spelling of the first.
+        first, later = self._command("grade", options), self._command("grade", {**options, **_PLAIN_BOARDS})
+        rules = {name: row[name] for name in ("goal", "notation") if name in row}
+
+        def play(rows: Any, move: Move | None) -> Row:
+            return self._ask(first if move is None else later, {**rules, "board": rows, "reply": move})
+
+        return Env(play, row["board"], next((limit for limit in limits if limit is not None), None))
 
     def _command(self, verb: str, options: Mapping[str, Any]) -> Command:
         own = {name: value for name, value in self._options.items() if _ONLY_FOR.get(name, verb) == verb}
@@ -159,6 +181,11 @@ class Client:
 
 def _restore(binary: str, options: Mapping[str, Any]) -> Client:
     return Client(binary=binary, **options)
+
+
+def _check_column(name: str, column: Sequence[Any], completions: Sequence[Any]) -> None:
+    if isinstance(column, (str, Mapping)) or len(column) != len(completions):
+        raise ValueError(f"{name} must be a list with a value for each of the {len(completions)} completions")
 
 
 def _row_options(options: dict[str, Any]) -> Row:

@@ -29,7 +29,9 @@ class BinaryNotFoundError(FewestError, FileNotFoundError):
 
 
 def find_binary(given: str | os.PathLike[str] | None) -> str:
-    name = os.fspath(given or os.environ.get("FEWEST_BINARY") or "fewest")
+    """Unless one is named, the binary inside the package comes before one on the path."""
+    inside = shutil.which("fewest", path=os.path.join(os.path.dirname(__file__), "bin"))
+    name = os.fspath(given or os.environ.get("FEWEST_BINARY") or inside or "fewest")
     path = shutil.which(name)
     if path is None:
         raise BinaryNotFoundError(f"cannot find the program {name!r}: put fewest on the path, or set FEWEST_BINARY")
@@ -44,7 +46,8 @@ class Pipe:
             # In a session of its own, it outlives a Ctrl-C that the program catches.
             self._process = subprocess.Popen(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                env={**os.environ, "FEWEST_EXIT_WITH_PARENT": "true"}, start_new_session=True,
+                env={**os.environ, "FEWEST_EXIT_WITH_PARENT": "true", "FEWEST_SHARE_MEMORY": "true"},
+                start_new_session=True,
             )
         except OSError as error:
             raise FewestError(f"cannot start {command[0]}: {error}") from error

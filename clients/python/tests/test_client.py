@@ -100,6 +100,64 @@ class ClientTest(unittest.TestCase):
         with self.assertRaisesRegex(fewest.FewestError, "board 1 is invalid"):
             self.client.reward(completions=["D", "D"], board=[EASY, [1, 1, 1, 1]])
 
+    def test_a_reward_is_earned(self) -> None:
+        tricks = ["So the answer is: D R D", "Answer: D R D\nor\nAnswer: L", "[2, 5, 6", "", None]
+        self.assertEqual(self.client.reward(completions=tricks, board=[EASY] * 5), [0.0] * 5)
+        with fewest.Client(reader="flexible") as flexible:
+            self.assertEqual(flexible.reward(completions=tricks[:1], board=[EASY]), [1.0])
+        thinking = ["Answer: D R D", "</think>Answer: D R D"]
+        self.assertEqual(self.client.reward(["Solve it. <think>\n"] * 2, thinking, board=[EASY] * 2), [0.0, 1.0])
+
+    def test_reward_takes_the_rules_of_each_row(self) -> None:
+        boards = [{"board": EASY, "max_moves": 3}, {"board": EASY, "notation": "tile"}, EASY]
+        columns = {"max_moves": [None] * 3, "notation": [None, None, "tile"]}
+        self.assertEqual(self.client.reward(completions=["LRDRD", "ULU", "ULU"], board=boards, **columns), [0, 1, 1])
+
+    def test_a_solution_of_a_hard_board_scores(self) -> None:
+        with fewest.Client(timeout=0.02) as client:
+            found = client.solve(HARD, best_effort=True)["found_moves"]
+            shorter, longer = client.reward(completions=[found, found + "UD"], board=[HARD] * 2)
+        self.assertTrue(0 < longer < shorter < 1, (shorter, longer))
+
+    def test_an_episode(self) -> None:
+        env = self.client.env(EASY, max_moves=5)
+        start = {"legal": "DLR", "solved": False, "dead_end": False, "distance": 3, "best_moves": "D", "lower_bound": 3}
+        self.assertEqual(env.reset(seed=1), (EASY, start))
+        self.assertEqual(env.step("U"), (EASY, -1, False, False, start))
+        self.assertEqual(env.step("DRD"), (EASY, -1, False, False, start))
+        self.assertEqual([env.step(move)[1:4] for move in "LRD"], [(-1, False, False), (1, False, False), (1, False, True)])
+        env.reset()
+        board, reward, terminated, truncated, info = [env.step(move) for move in ("down", 5, "D")][-1]
+        self.assertEqual((board, reward, terminated, truncated), ([[1, 2, 3], [4, 5, 6], [7, 8, 0]], 1, True, False))
+        self.assertEqual((info["solved"], info["distance"], info["best_moves"]), (True, 0, ""))
+        self.assertEqual(self.client.env("102345678", goal="first", notation="numbers").reset()[1]["best_moves"], [1])
+        self.assertTrue(self.client.env(UNSOLVABLE).reset()[1]["dead_end"])
+        with self.assertRaisesRegex(fewest.FewestError, "invalid"):
+            self.client.env([1, 1, 1, 1])
+
+    def test_a_dead_end_pays_least_and_a_win_ends_the_episode(self) -> None:
+        for board, ruin in ((["R.O", ".#.", "#B#"], None), (["#####", "#   #", "# $ #", "#.@ #", "#####"], "U")):
+            env, rewards = self.client.env(board), {}
+            for move in "DLRU":
+                env.reset()
+                _, rewards[move], terminated, _, info = env.step(move)
+                self.assertEqual((info["dead_end"], terminated), (move == ruin, move == ruin or info["solved"]))
+            if ruin:
+                self.assertLess(rewards.pop(ruin), min(rewards.values()))
+            _, info = env.reset()
+            distance, earned = info["distance"], 0.0
+            while not info["solved"]:
+                _, reward, _, _, info = env.step(info["best_moves"][0])
+                earned += reward
+            self.assertEqual(earned, distance)
+
+    def test_a_loop_earns_nothing_while_the_distance_is_unknown(self) -> None:
+        env = self.client.env(HARD, timeout=0.01)
+        _, info = env.reset()
+        self.assertIsNone(info["distance"])
+        self.assertGreater(info["lower_bound"], 100)
+        self.assertEqual(sum(env.step(move)[1] for move in "DRLUDU"), 0)
+
     def test_a_failed_answer_waits_for_no_search(self) -> None:
         with fewest.Client(timeout=0) as client:
             self.assertEqual(client.reward(completions=["D", "?", "unsolvable"], board=[HARD] * 3), [0.0] * 3)
