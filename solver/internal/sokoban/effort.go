@@ -16,13 +16,14 @@ func (Rules) Effort(t game.Task) game.Effort {
 		fewLayouts, fewPositions = 650e3, 100e3
 		longest                  = float64(time.Hour)
 	)
-	var l level
+	l := levels.Get().(*level)
+	defer levels.Put(l)
 	l.load(&t)
 	floor, layouts := len(l.squares)-1, 1.0
 	for i := range l.boxes {
 		layouts *= float64(floor-i) / float64(i+1)
 	}
-	if len(l.boxes) > 1 && new(room).load(&l) {
+	if _, _, fits := l.corner(); fits && len(l.boxes) > 1 {
 		return game.Effort{Expected: time.Duration(min(setUp+perLayout*layouts, longest)), Bounded: layouts <= fewLayouts}
 	}
 	positions := layouts * float64(floor)

@@ -17,7 +17,7 @@ type guide struct {
 func newGuide(l *level) guide {
 	g := guide{level: l, pushRank: 1}
 	for _, goal := range l.goals {
-		g.toGoal = append(g.toGoal, l.pushesTo(goal))
+		g.toGoal = append(g.toGoal, l.pushesTo(nil, goal))
 	}
 	// Pushes count for as much as leaves the start, and positions somewhat worse, within the ranks.
 	const mostPushRank = 8

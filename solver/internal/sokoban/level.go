@@ -3,6 +3,7 @@ package sokoban
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/fewest/fewest/solver/internal/game"
 )
@@ -38,10 +39,14 @@ type level struct {
 
 	// Scratch space.
 	cellAt       []cell
+	pushes       []uint16
 	queue, group []cell
 }
 
-// load numbers the floor of a valid task, from the player outwards.
+// levels has the memory that Rules needs, which is called once for each of millions of levels.
+var levels = sync.Pool{New: func() any { return new(level) }}
+
+// load numbers the floor of a valid task, from the player outwards. Most methods need measure too.
 func (l *level) load(t *game.Task) {
 	l.cellAt = append(l.cellAt[:0], make([]cell, len(t.Cells))...)
 	l.squares = append(slices.Grow(l.squares[:0], len(t.Cells)-count(t.Cells, Wall)+1), square{})
@@ -73,21 +78,24 @@ func (l *level) load(t *game.Task) {
 	for at, c := range t.Cells {
 		l.sealedOff = l.sealedOff || hasBox(c) != hasGoal(c) && l.cellAt[at] == wall
 	}
-	l.measure()
 }
 
 // measure sets each square's pushes. Other boxes can only hinder a box, so no
 // solution puts one on a dead cell: one from which it could not reach a goal alone.
 func (l *level) measure() {
-	for c, pushes := range l.pushesTo(l.goals...) {
+	l.pushes = l.pushesTo(l.pushes, l.goals...)
+	for c, pushes := range l.pushes {
 		l.squares[c].pushes = pushes
 	}
 }
 
 // pushesTo returns, by cell, the fewest pushes that bring a lone box to one of the goals,
-// if the player can always get behind it.
-func (l *level) pushesTo(goals ...cell) []uint16 {
-	pushes := slices.Repeat([]uint16{unreachable}, len(l.squares))
+// if the player can always get behind it. It reuses the memory of pushes.
+func (l *level) pushesTo(pushes []uint16, goals ...cell) []uint16 {
+	pushes = pushes[:0]
+	for range l.squares {
+		pushes = append(pushes, unreachable)
+	}
 	for _, goal := range goals {
 		pushes[goal] = 0
 	}

@@ -42,13 +42,20 @@ type room struct {
 // A position is a state of a room. The player is a set of one.
 type position struct{ boxes, player set }
 
-// load reports whether the level fits.
-func (r *room) load(l *level) bool {
-	top, left, bottom, right := uint8(MaxSide), uint8(MaxSide), uint8(0), uint8(0)
+// corner returns the first row and column of the level's floor, and whether all of it fits a room from there.
+func (l *level) corner() (top, left uint8, fits bool) {
+	top, left = MaxSide, MaxSide
+	var bottom, right uint8
 	for _, s := range l.squares[startCell:] {
 		top, left, bottom, right = min(top, s.row), min(left, s.col), max(bottom, s.row), max(right, s.col)
 	}
-	if bottom-top >= roomSide || right-left >= roomSide {
+	return top, left, bottom-top < roomSide && right-left < roomSide
+}
+
+// load reports whether the level fits.
+func (r *room) load(l *level) bool {
+	top, left, fits := l.corner()
+	if !fits {
 		return false
 	}
 	setOf := func(cells ...cell) (all set) {
@@ -60,11 +67,10 @@ func (r *room) load(l *level) bool {
 	*r = room{goals: setOf(l.goals...), start: position{setOf(l.boxes...), setOf(startCell)}}
 	for c := startCell; int(c) < len(l.squares); c++ {
 		r.floor |= setOf(c)
-		for d, next := range l.squares[c].next {
-			if next != wall {
-				r.walks[d] |= setOf(c)
-			}
-		}
+	}
+	r.walks = [4]set{r.floor >> roomSide, r.floor &^ lastCol << 1, r.floor &^ firstCol >> 1, r.floor << roomSide}
+	for d := range r.walks {
+		r.walks[d] &= r.floor
 	}
 	return true
 }

@@ -125,7 +125,9 @@ func (r Rules) Solvable(t game.Task) (solvable, known bool) {
 	if r.Solved(t) {
 		return true, true
 	}
-	var l level
+	l := levels.Get().(*level)
+	defer levels.Put(l)
 	l.load(&t)
+	l.measure()
 	return false, l.deadEnd()
 }

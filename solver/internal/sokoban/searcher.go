@@ -28,6 +28,7 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 		return nil
 	}
 	s.level.load(&t)
+	s.level.measure()
 	return t.UnderLimit(bfs.ProveOrGuess(&t, budget, answer,
 		func() error { return s.prove(&t, budget, answer) },
 		func() []byte { return s.general().guess(&s.level, t.MaxMoves, budget) }))
@@ -40,7 +41,7 @@ func (s *Searcher) prove(t *game.Task, budget *game.Budget, answer *game.Answer)
 		return game.ErrUnsolvable
 	case l.fewestPushes() > t.MaxMoves:
 		return game.ErrOverLimit
-	case len(l.boxes) > 1 && s.twoWay.load(l):
+	case len(l.boxes) > 1 && s.twoWay.load(l): // which judges pairs of boxes
 		err = s.twoWay.solve(t, budget, answer)
 	default:
 		err = s.general().solve(l, t, budget, answer)

@@ -46,6 +46,17 @@ func (h *history) depth() int { return len(h.depths) - 1 }
 // newest returns the waves of the greatest depth.
 func (h *history) newest() []wave { return h.waves[h.depths[h.depth()]:] }
 
+// cellsAt returns the player's cells that were first met at this depth, in the layout whose last wave has this index.
+func (h *history) cellsAt(at uint32, depth int) set {
+	for depth < h.depth() && at >= h.depths[depth+1] {
+		at = h.waves[at].previous
+	}
+	if at < h.depths[depth] {
+		return 0
+	}
+	return h.waves[at].cells
+}
+
 // A table holds the positions that the two sides have met.
 type table struct {
 	sides [2]history
@@ -194,17 +205,4 @@ func (t *table) add(from side, positions []position) (common set) {
 	}
 	t.layouts, s.waves = layouts[:nextLayout], waves[:nextWave]
 	return common
-}
-
-// cellsAt returns the player's cells that a side first met in a layout at this depth.
-func (t *table) cellsAt(from side, boxes set, depth int) set {
-	s := &t.sides[from]
-	at := t.layouts[*find(t.slots, t.layouts, boxes)].newest[from]
-	for depth < s.depth() && at >= s.depths[depth+1] {
-		at = s.waves[at].previous
-	}
-	if at < s.depths[depth] {
-		return 0
-	}
-	return s.waves[at].cells
 }

@@ -1,100 +1,85 @@
 package sokoban
 
-import "github.com/fewest/fewest/solver/internal/game"
+import (
+	"github.com/fewest/fewest/solver/internal/bfs"
+	"github.com/fewest/fewest/solver/internal/game"
+)
 
-// A trace reads the shortest solutions off a twoWay whose sides have met.
-type trace struct {
-	*twoWay
-	middle, length int // the moves up to the meeting, and in all
-	// onPath has the positions of shortest solutions before the middle, and the moves that lead to each.
-	onPath map[position]int
-	ways   map[position]int64
-}
-
-func (t *trace) answer(w *twoWay, analyze bool, answer *game.Answer) {
-	t.twoWay, t.middle = w, w.sides[forward].depth()
-	t.length = t.middle + w.sides[backward].depth()
-	t.onPath = make(map[position]int, 64)
-	for _, at := range w.sides[forward].newest() {
-		l := &w.layouts[at.layout]
-		for common := at.cells & l.met[backward]; common != 0; common &= common - 1 {
-			t.markBefore(position{l.boxes, common & -common}, t.middle)
+// finish fills the answer of a search whose sides have just met.
+//
+// It takes the backward side on to the start, but only through the positions that the forward side
+// met just as many moves from there. That is little work, and the backward side then knows how far
+// every position of a shortest solution is from the goals.
+func (w *twoWay) finish(t *game.Task, answer *game.Answer) error {
+	middle := w.sides[forward].depth()
+	length := middle + w.sides[backward].depth()
+	for moves := middle; moves > 0; moves-- {
+		waves := w.sides[backward].newest()
+		for i := range waves {
+			waves[i].cells &= w.sides[forward].cellsAt(w.layouts[waves[i].layout].newest[forward], moves)
+		}
+		if _, err := w.deepen(backward); err != nil {
+			return err
 		}
 	}
-	for p, moves := w.start, 0; moves < t.length; moves++ {
-		best := t.bestMoves(p, moves)
-		d := game.Direction(first(set(best)))
-		answer.Moves = append(answer.Moves, game.Letters[d])
-		if analyze {
-			answer.Best = append(answer.Best, best)
+	var best []game.DirectionSet
+	for p, left := w.start, length; left > 0; left-- {
+		moves := w.bestMoves(p, left)
+		d := game.Direction(first(set(moves)))
+		if answer.Moves = append(answer.Moves, game.Letters[d]); t.Analyze {
+			best = append(best, moves)
 		}
 		p, _ = w.after(p, d)
 	}
-	if analyze {
-		t.ways = map[position]int64{}
-		answer.Solutions = t.count(w.start, 0)
+	if !t.Analyze {
+		return nil
 	}
+	solutions, err := w.count(length)
+	if err == nil {
+		answer.Solutions, answer.Best = solutions, best
+	} else if !t.BestEffort { // one whose count gives up still has its solution
+		answer.Moves = nil
+	}
+	return err
 }
 
-// markBefore adds to onPath all that leads to a position in so many moves, which are the fewest.
-func (t *trace) markBefore(p position, moves int) {
-	if moves == 0 {
-		return
+// bestMoves returns those that go on with a shortest solution, from one of its positions with so many moves left.
+func (w *twoWay) bestMoves(p position, left int) (best game.DirectionSet) {
+	nearer := func(boxes set) set {
+		return w.sides[backward].cellsAt(w.layouts[*find(w.slots, w.layouts, boxes)].newest[backward], left-1)
 	}
-	for d, stride := range strides {
-		player, ahead := shift(p.player, stride), shift(p.player, -stride)
-		if p.player&t.walks[d] == 0 || player&p.boxes != 0 {
-			continue
-		}
-		t.mark(position{p.boxes, player}, moves-1)
-		if p.player&t.walks[game.Direction(d).Opposite()] != 0 && ahead&p.boxes != 0 {
-			t.mark(position{p.boxes ^ ahead ^ p.player, player}, moves-1)
-		}
-	}
-}
-
-func (t *trace) mark(p position, moves int) {
-	if t.cellsAt(forward, p.boxes, moves)&p.player == 0 {
-		return
-	}
-	if _, marked := t.onPath[p]; !marked {
-		t.onPath[p] = moves
-		t.markBefore(p, moves)
-	}
-}
-
-// bestMoves returns those that go on with a shortest solution, from its position after so many moves.
-func (t *trace) bestMoves(p position, moves int) (best game.DirectionSet) {
+	walks := nearer(p.boxes)
 	for d := range game.Direction(4) {
-		next, allowed := t.after(p, d)
-		if allowed && t.leadsOn(next, moves+1) {
+		next, allowed := w.after(p, d)
+		if allowed && (next.player&walks != 0 || next.boxes != p.boxes && next.player&nearer(next.boxes) != 0) {
 			best |= 1 << d
 		}
 	}
 	return best
 }
 
-// leadsOn reports whether a shortest solution has this position after so many moves, which do reach it.
-func (t *trace) leadsOn(p position, moves int) bool {
-	if moves < t.middle {
-		return t.onPath[p] == moves
+// count returns the number of shortest solutions. It follows them all, a move at a time.
+func (w *twoWay) count(length int) (solutions int64, err error) {
+	const entryBytes = 64 // of a map, with its spare room
+	ways, onward := map[position]int64{w.start: 1}, map[position]int64{}
+	for left := length; left > 0; left-- {
+		for p, paths := range ways {
+			for best := set(w.bestMoves(p, left)); best != 0; best &= best - 1 {
+				next, _ := w.after(p, game.Direction(first(best)))
+				onward[next] = min(onward[next]+paths, game.MostSolutions)
+			}
+			if err := w.tick(); err != nil {
+				return 0, err
+			}
+		}
+		if !w.budget.Allows(w.bytes() + entryBytes*int64(len(ways)+len(onward))) {
+			return 0, bfs.ErrMemory
+		}
+		clear(ways)
+		ways, onward = onward, ways
 	}
-	return t.cellsAt(backward, p.boxes, t.length-moves)&p.player != 0
-}
-
-// count returns the ways in which shortest solutions go on from their position after so many moves.
-func (t *trace) count(p position, moves int) int64 {
-	if moves == t.length {
-		return 1
+	for _, paths := range ways {
+		solutions = min(solutions+paths, game.MostSolutions)
 	}
-	ways, counted := t.ways[p]
-	if counted {
-		return ways
-	}
-	for best := set(t.bestMoves(p, moves)); best != 0; best &= best - 1 {
-		next, _ := t.after(p, game.Direction(first(best)))
-		ways = min(ways+t.count(next, moves+1), game.MostSolutions)
-	}
-	t.ways[p] = ways
-	return ways
+	return solutions, nil
 }

@@ -18,7 +18,6 @@ type twoWay struct {
 	room
 	pairs pairs
 	table
-	trace trace
 
 	// Scratch space for a block.
 	ready  [4][block]position // by direction: the player's cells from which a box can be shoved
@@ -38,11 +37,13 @@ func (w *twoWay) solve(t *game.Task, budget *game.Budget, answer *game.Answer) e
 			return game.ErrUnsolvable
 		}
 		meets, err := w.deepen(from)
+		if meets {
+			err = w.finish(t, answer)
+		}
 		if err != nil {
 			return &game.GaveUpError{LowerBound: length, Cause: err}
 		}
 		if meets {
-			w.trace.answer(w, t.Analyze, answer)
 			return nil
 		}
 	}
