@@ -9,4 +9,4 @@ unset FEWEST_LOG_LEVEL # the tests wait on the log
 cd "$root/e2e"
 tests=$(sed -n 's/^func \(Test[A-Za-z0-9]*\)(t .*/\1/p' ./*faults*_test.go batches_test.go outage_test.go | paste -sd '|' -)
 say "$("$server" --version)"
-go test -count 1 -parallel 12 -run "^($tests)\$" . -nats-server "$server"
+go test -count 1 -parallel 12 -run "^($tests)\$" . -schedules 3 -nats-server "$server"

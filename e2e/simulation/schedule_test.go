@@ -15,7 +15,9 @@ import (
 type schedule struct {
 	// submitted says that the batch goes through Submit and Results, and not through Run.
 	submitted bool
-	analyze   bool
+	// hasty says that it is submitted with a timeout that some rows outlast.
+	hasty   bool
+	analyze bool
 	// inMemory says that the streams are an embedded server's, which no restart would leave.
 	inMemory  bool
 	window    int64
@@ -99,6 +101,7 @@ func oneOf[T any](random sample.Source, choices ...T) T { return choices[random.
 func newSchedule(seed uint64) schedule {
 	random := sample.New(seed)
 	s := schedule{submitted: random.IntN(2) == 0, analyze: random.IntN(4) == 0, window: oneOf[int64](random, 0, 0, 4<<10)}
+	s.hasty = s.submitted && random.IntN(2) == 0
 	for range 1 + random.IntN(3) {
 		s.threads = append(s.threads, 1+random.IntN(2))
 	}
@@ -150,8 +153,8 @@ func (s *schedule) planFaults(random sample.Source) {
 
 func (s schedule) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "submitted %v, analyze %v, in memory %v, window %d, threads %v, latencies %v, %d rows of %v read in %v\n",
-		s.submitted, s.analyze, s.inMemory, s.window, s.threads, s.latencies, len(s.rows), s.games, s.rows[len(s.rows)-1].at)
+	fmt.Fprintf(&text, "submitted %v, hasty %v, analyze %v, in memory %v, window %d, threads %v, latencies %v, %d rows of %v read in %v\n",
+		s.submitted, s.hasty, s.analyze, s.inMemory, s.window, s.threads, s.latencies, len(s.rows), s.games, s.rows[len(s.rows)-1].at)
 	for i, row := range s.rows {
 		if row.splits {
 			fmt.Fprintf(&text, "row %d is a long search\n", i)

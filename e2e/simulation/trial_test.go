@@ -42,30 +42,23 @@ func TestSchedules(t *testing.T) {
 	}
 }
 
-// A trial is one run of a schedule. It plays the faults, and the user who wants the batch solved.
-// Only the test's goroutine touches it, but for what a producer is given at its start.
+// A trial is one run of a schedule. Only the test's goroutine touches it, but for what a process is given at its start.
 type trial struct {
 	*fleet
 	schedule
+	user
 	input []inputRow
 	want  []outputRow
 
 	workers []*fleettest.Process
-	// producer is the last that was started, and settled says that its end has been dealt with.
-	producer *fleettest.Process
-	settled  bool
-	output   *output
-	batch    string // once it is submitted
-	finished bool
-
-	// events lists what is still to happen, in order of time.
-	events []event
+	// commands holds the processes that faults have started, each of which must end by itself.
+	commands []*fleettest.Process
 	// ended holds the processes that a fault has ended.
 	ended map[*fleettest.Process]bool
-	// outages and absences count the faults that keep the broker down and the user away.
-	outages, absences int
-	// batchAtRisk says that a fault may have deleted the submitted rows.
-	batchAtRisk bool
+	// outages counts the faults that keep the broker down.
+	outages int
+	// events lists what is still to happen, in order of time.
+	events []event
 }
 
 type event struct {
@@ -74,7 +67,7 @@ type event struct {
 }
 
 func newTrial(f *fleet, s schedule) *trial {
-	tr := &trial{fleet: f, schedule: s, output: new(output), ended: map[*fleettest.Process]bool{}}
+	tr := &trial{fleet: f, schedule: s, user: user{output: new(output)}, ended: map[*fleettest.Process]bool{}}
 	for i, planned := range s.rows {
 		row := producer.Row{Instance: planned.board, ID: strconv.AppendInt(nil, int64(i), 10)}
 		row.Instance.Analyze = s.analyze
@@ -124,12 +117,23 @@ func (tr *trial) run() {
 	for i := range tr.threads {
 		tr.workers = append(tr.workers, tr.newWorker(i))
 	}
-	tr.newProducer()
+	tr.nextProducer()
 	for len(tr.events) > 0 || !tr.finished {
 		tr.step()
 	}
-	tr.equals(tr.output.written(), tr.want)
+	tr.checkAftermath()
+}
 
+// checkAftermath checks that the fleet is whole and idle once the batch and the faults are over.
+func (tr *trial) checkAftermath() {
+	if slices.Contains(tr.excused, producer.ErrStoreFull) {
+		tr.makeRoom()
+	}
+	for _, command := range tr.commands {
+		if err := command.Wait(); err != nil {
+			tr.Note(fmt.Sprintf("%s ended with %v", command.Name, err))
+		}
+	}
 	tr.Await("no job is left", func() bool { return tr.messages(jobs) == 0 })
 	for _, w := range tr.workers {
 		if !w.Running() {
@@ -167,23 +171,7 @@ func (tr *trial) step() {
 		next.do()
 	}
 	if tr.settled && !tr.finished && tr.absences == 0 {
-		tr.newProducer()
-	}
-}
-
-// settle judges how the producer has ended. Whatever it has written must be right.
-func (tr *trial) settle(err error) {
-	tr.settled = true
-	tr.Note(fmt.Sprintf("%s ended after %d rows: %v", tr.producer.Name, len(tr.output.written()), err))
-	tr.beginsLike(tr.output.written(), tr.want)
-	switch lost := errors.Is(err, producer.ErrUnknownBatch) || errors.Is(err, producer.ErrExpired); {
-	case err == nil:
-		tr.finished = true
-	case tr.ended[tr.producer]:
-	case lost && tr.batchAtRisk:
-		tr.batch, tr.batchAtRisk = "", false
-	default:
-		tr.t.Fatalf("%s failed: %v", tr.producer.Name, err)
+		tr.nextProducer()
 	}
 }
 
@@ -191,28 +179,4 @@ func (tr *trial) newWorker(i int) *fleettest.Process {
 	w := tr.startWorker(worker.Config{Threads: tr.threads[i], Kinds: tr.games})
 	w.Link.SetLatency(tr.latencies[1+i])
 	return w
-}
-
-// newProducer does what a user would: solve --resume, or submit unless that is done, and then results.
-func (tr *trial) newProducer() {
-	config := producer.Config{Window: tr.window, Timeout: producer.NoTimeout}
-	if tr.submitted {
-		tr.output = new(output)
-	} else {
-		config.FirstIndex = int64(len(tr.output.written()))
-	}
-	rows, out := &source{tr.input[config.FirstIndex:]}, tr.output
-	tr.producer = tr.startProducer(config, func(ctx context.Context, p *producer.Producer) (err error) {
-		if !tr.submitted {
-			return p.Run(ctx, rows, out)
-		}
-		if tr.batch == "" {
-			if tr.batch, err = p.Submit(ctx, rows, nil); err != nil {
-				return err
-			}
-		}
-		return p.Results(ctx, tr.batch, out)
-	})
-	tr.producer.Link.SetLatency(tr.latencies[0])
-	tr.settled = false
 }

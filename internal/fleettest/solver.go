@@ -37,6 +37,12 @@ func (f *Fleet) Takes(in solver.Instance, duration time.Duration) {
 	f.withBoard(in, func(b *board) { b.takes = duration })
 }
 
+// Duration returns what Takes has set.
+func (f *Fleet) Duration(in solver.Instance) (duration time.Duration) {
+	f.withBoard(in, func(b *board) { duration = b.takes })
+	return duration
+}
+
 // Splits has a puzzle searched for real, at a thousand nodes a second. So a search
 // of some thousand nodes is a long one, with parts and checkpoints. The puzzle must need no tables.
 func (f *Fleet) Splits(in solver.Instance) { f.withBoard(in, func(b *board) { b.splits = true }) }
