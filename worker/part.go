@@ -36,6 +36,11 @@ func (r *runner) join(running context.Context, t *thread, o joinable) {
 	defer leave()
 	if o.search != nil {
 		r.joinOwn(ctx, t, o.search)
+		// The leader of a stopped batch may still be waiting for the server. Until it
+		// removes its search, threads would join it and leave at once, without pause.
+		if ctx.Err() != nil {
+			r.searches.remove(o.search)
+		}
 		return
 	}
 	err := r.joinOther(ctx, t, o.batch)

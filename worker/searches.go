@@ -52,11 +52,13 @@ func (s *searches) add(led *search) (remove func()) {
 	defer s.mu.Unlock()
 	s.led = append(s.led, led)
 	signal(s.news)
-	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.led = slices.DeleteFunc(s.led, func(other *search) bool { return other == led })
-	}
+	return func() { s.remove(led) }
+}
+
+func (s *searches) remove(led *search) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.led = slices.DeleteFunc(s.led, func(other *search) bool { return other == led })
 }
 
 // enter counts a thread as working on a search until it calls leave.
