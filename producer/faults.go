@@ -43,3 +43,9 @@ func (f *faults) latest() (count int, last error) {
 	defer f.mu.Unlock()
 	return f.count, f.last
 }
+
+func (f *faults) hasNamed(worker string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.named[worker]
+}

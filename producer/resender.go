@@ -2,6 +2,7 @@ package producer
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/rs/zerolog"
@@ -19,8 +20,8 @@ const (
 )
 
 // mostFutile is how many times in a row a page may be sent again and get only
-// faulty replies. Then its missing rows fail. If one worker of two is faulty,
-// a page is that unlucky once in 30,000 times.
+// faulty replies. Then its missing rows fail, unless a worker is there that has
+// sent no such reply. That one may be busy, while a faulty one is always free.
 const mostFutile = 15
 
 // A resender finds what the server has lost, whatever the cause: a restart, a
@@ -76,6 +77,7 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 		return nil, err
 	}
 	faults, lastFault := r.window.faults.latest()
+	hopeless := sync.OnceValue(func() bool { return r.onlyFaultyWorkers(ctx) })
 	before, reread, warned := r.watched, false, false
 	r.watched = map[int64]watchedPage{}
 	for _, pg := range waiting {
@@ -84,7 +86,7 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 		switch {
 		case queued[queue.PageTag(pg.first)]:
 			w.jobless = 0
-		case faults > w.faults && w.missing == pg.missing && w.futile == mostFutile:
+		case faults > w.faults && w.missing == pg.missing && w.futile >= mostFutile && hopeless():
 			r.window.fail(pg.first, lastFault.Error())
 		case faults > w.faults: // no reply is on its way: it has come, and was refused
 			if w.missing != pg.missing {
@@ -105,4 +107,21 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 		r.listener.restart()
 	}
 	return lost, nil
+}
+
+// onlyFaultyWorkers reports whether, for some game with rows missing, every worker has sent a faulty reply.
+func (r *resender) onlyFaultyWorkers(ctx context.Context) bool {
+	workers, err := r.queue.RollCall(ctx)
+	if err != nil {
+		return false
+	}
+	for kind := range r.window.missingKinds() {
+		sound := func(w queue.Presence) bool {
+			return slices.Contains(w.Kinds, kind.String()) && !r.window.faults.hasNamed(w.Name)
+		}
+		if !slices.ContainsFunc(workers, sound) {
+			return true
+		}
+	}
+	return false
 }
