@@ -7,11 +7,11 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 
 	"github.com/nats-io/nats.go"
 	"github.com/rs/zerolog"
 
+	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
@@ -54,7 +54,7 @@ func (a *answers) expect(t *testing.T, want ...solver.Result) {
 // inVirtualTime runs a test on a fleet whose one worker is named "w".
 func inVirtualTime(t *testing.T, solve solverFunc, test func(*testing.T, *producer.Producer, *nats.Conn, *bytes.Buffer)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
 		fleet, err := local.Start(t.Context(), worker.Config{Name: "w", Threads: 2, NewSolver: func() worker.Solver { return solve }})
 		check(t, err)
 		defer fleet.Close()

@@ -14,6 +14,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/internal/fleettest"
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
@@ -61,6 +62,15 @@ func (f *fleet) startProducer(config producer.Config, use func(context.Context, 
 			return err
 		}
 		return use(ctx, prod)
+	})
+}
+
+// openStreams makes the streams, as fewest broker does with its flags.
+func (f *fleet) openStreams(settings queue.Settings) {
+	f.t.Helper()
+	f.Operate(func(js jetstream.JetStream) error {
+		_, err := queue.Open(f.t.Context(), js.Conn(), queue.Config{Settings: settings})
+		return err
 	})
 }
 

@@ -1,9 +1,11 @@
 package simulation
 
 import (
+	"errors"
 	"testing"
 	"time"
 
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/worker"
 )
@@ -36,5 +38,26 @@ func TestAProducerThatSleptUntilItsWorkWasDroppedSendsItAgain(t *testing.T) {
 		f.AwaitLog("dropped a batch whose producer is gone")
 		r.Thaw()
 		r.finish()
+	})
+}
+
+func TestABatchExpiresOnlyAfterItsEnd(t *testing.T) {
+	simulate(t, func(f *fleet) {
+		const retention = 20 * second
+		f.openStreams(queue.Settings{Retention: retention})
+		f.startWorker(worker.Config{})
+		f.Takes(heldBoard, 5*retention)
+		batch := f.submit(producer.Config{}, heldRows())
+		time.Sleep(5*retention + retention/2)
+		f.results(batch, heldRows()).finish()
+		if spent := f.Spent(heldBoard); spent != 5*retention {
+			f.t.Errorf("the search took %v", spent)
+		}
+
+		time.Sleep(retention)
+		if err := f.results(batch, nil).Wait(); !errors.Is(err, producer.ErrExpired) {
+			f.t.Errorf("after its retention the batch gives %v", err)
+		}
+		f.Await("its replies are removed", func() bool { return f.messages(results) == 0 })
 	})
 }

@@ -19,7 +19,9 @@ type schedule struct {
 	hasty   bool
 	analyze bool
 	// inMemory says that the streams are an embedded server's, which no restart would leave.
-	inMemory  bool
+	inMemory bool
+	// retention, unless it is zero, is shorter than most batches run.
+	retention time.Duration
 	window    int64
 	games     []solver.Kind
 	threads   []int           // of each worker
@@ -112,6 +114,7 @@ func newSchedule(seed uint64) schedule {
 	s.planRows(random)
 	s.planFaults(random)
 	s.inMemory = random.IntN(4) > 0 && !slices.ContainsFunc(s.faults, func(f fault) bool { return strings.HasSuffix(f.kind.name, "the broker") })
+	s.retention = oneOf(random, 0, 0, 5*second)
 	return s
 }
 
@@ -151,10 +154,18 @@ func (s *schedule) planFaults(random sample.Source) {
 	slices.SortFunc(s.faults, func(a, b fault) int { return cmp.Compare(a.at, b.at) })
 }
 
+// delay returns about the longest that the faults can hold a user up.
+func (s schedule) delay() (sum time.Duration) {
+	for _, f := range s.faults {
+		sum += f.length
+	}
+	return sum
+}
+
 func (s schedule) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "submitted %v, hasty %v, analyze %v, in memory %v, window %d, threads %v, latencies %v, %d rows of %v read in %v\n",
-		s.submitted, s.hasty, s.analyze, s.inMemory, s.window, s.threads, s.latencies, len(s.rows), s.games, s.rows[len(s.rows)-1].at)
+	fmt.Fprintf(&text, "submitted %v, hasty %v, analyze %v, in memory %v, retention %v, window %d, threads %v, latencies %v, %d rows of %v read in %v\n",
+		s.submitted, s.hasty, s.analyze, s.inMemory, s.retention, s.window, s.threads, s.latencies, len(s.rows), s.games, s.rows[len(s.rows)-1].at)
 	for i, row := range s.rows {
 		if row.splits {
 			fmt.Fprintf(&text, "row %d is a long search\n", i)

@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
@@ -108,11 +106,9 @@ func (tr *trial) strike(f fault) {
 }
 
 func (tr *trial) run() {
-	if tr.inMemory {
-		tr.Operate(func(js jetstream.JetStream) error {
-			_, err := queue.Open(tr.t.Context(), js.Conn(), queue.Config{Settings: queue.Settings{InMemory: true}})
-			return err
-		})
+	tr.openStreams(queue.Settings{InMemory: tr.inMemory, Retention: tr.retention})
+	if tr.retention > 0 && tr.delay() > tr.retention/2 { // the user may come for the results too late
+		tr.mayLoseBatch()
 	}
 	for i := range tr.threads {
 		tr.workers = append(tr.workers, tr.newWorker(i))

@@ -54,9 +54,7 @@ type Fleet struct {
 }
 
 // Run runs a test on a new Fleet whose broker is up, and prints the fleet's log if it fails.
-//
-// Neither the test nor its parent may be parallel. The NATS libraries share timers across
-// the process, and a timer must not pass between a bubble and the world outside.
+// The test runs in a Bubble.
 func Run(t *testing.T, test func(t *testing.T, f *Fleet)) {
 	t.Helper()
 	for _, entry := range os.Environ() {
@@ -68,10 +66,8 @@ func Run(t *testing.T, test func(t *testing.T, f *Fleet)) {
 		t.Setenv("GOTMPDIR", memoryDisk)
 	}
 	dir := t.TempDir()
-	t.Setenv("XDG_CONFIG_HOME", dir) // so that no nats context applies; this also refuses a parallel test
-	emptyPools()
-	defer emptyPools()
-	synctest.Test(t, func(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", dir) // so that no nats context applies
+	Bubble(t, func(t *testing.T) {
 		f := &Fleet{
 			t: t, began: time.Now(), store: dir + "/store", boards: map[string]*board{},
 			tables: solver.NewTables(solver.TablesConfig{Dir: dir + "/tables"}),
@@ -80,6 +76,15 @@ func Run(t *testing.T, test func(t *testing.T, f *Fleet)) {
 		f.StartBroker(broker.Config{})
 		test(t, f)
 	})
+}
+
+// Bubble is synctest.Test for a test that uses NATS. Neither the test nor its parent may be parallel:
+// the NATS libraries share timers across the process, and one that passes into or out of a bubble ends it.
+func Bubble(t *testing.T, test func(t *testing.T)) {
+	t.Helper()
+	emptyPools()
+	defer emptyPools()
+	synctest.Test(t, test)
 }
 
 // emptyPools drops the timers that nats.go keeps in a sync.Pool, which takes two collections.
