@@ -31,7 +31,7 @@ class BuildWithBinary(build_py):
             command = ["go", "build", "-trimpath", "-ldflags=-s -w", "-o", f"{folder}{os.sep}", "./cmd/fewest"]
             subprocess.run(command, cwd=CHECKOUT, env={**os.environ, "CGO_ENABLED": "0"}, check=True)
         else:
-            print("warning: Go or the sources are missing, so the package will need fewest on the path", file=sys.stderr)
+            print("warning: without Go and the sources, the package will need fewest on the path", file=sys.stderr)
 
 
 platform = os.environ.get("FEWEST_WHEEL_PLATFORM") or (sysconfig.get_platform() if CAN_COMPILE else "any")

@@ -125,9 +125,10 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(env.reset(seed=1), (EASY, start))
         self.assertEqual(env.step("U"), (EASY, -1, False, False, start))
         self.assertEqual(env.step("DRD"), (EASY, -1, False, False, start))
-        self.assertEqual([env.step(move)[1:4] for move in "LRD"], [(-1, False, False), (1, False, False), (1, False, True)])
+        steps = [env.step(move)[1:4] for move in "LRD"]
+        self.assertEqual(steps, [(-1, False, False), (1, False, False), (1, False, True)])
         env.reset()
-        board, reward, terminated, truncated, info = [env.step(move) for move in ("down", 5, "D")][-1]
+        board, reward, terminated, truncated, info = [env.step("down"), env.step(5), env.step("D")][-1]
         self.assertEqual((board, reward, terminated, truncated), ([[1, 2, 3], [4, 5, 6], [7, 8, 0]], 1, True, False))
         self.assertEqual((info["solved"], info["distance"], info["best_moves"]), (True, 0, ""))
         self.assertEqual(self.client.env("102345678", goal="first", notation="numbers").reset()[1]["best_moves"], [1])

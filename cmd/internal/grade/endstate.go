@@ -14,8 +14,10 @@ import (
 func endColumns(output write.Options) []column {
 	atEnd := func(name string, t write.Type, value func(*graded, solver.Instance) string) column {
 		return column{write.Column{Name: name, Type: t}, func(g *graded) string {
-			end, _ := g.marks[0].End()
-			return value(g, end)
+			if end, replayed := g.marks[0].End(); replayed {
+				return value(g, end)
+			}
+			return ""
 		}}
 	}
 	spell := func(g *graded, end solver.Instance, moves string) string {

@@ -9,7 +9,7 @@ import (
 
 // An entry is what is known of a record before any search. It is the Value of the record's row.
 type entry struct {
-	samples  []grading.Attempt  // at least one, unless the record is invalid
+	samples  []grading.Attempt  // none if the record is invalid
 	only     [1]grading.Attempt // their memory, for the usual record
 	groups   []string           // the values of --group-by
 	notation string             // the record's own, or ""
@@ -19,6 +19,7 @@ type entry struct {
 	fieldSize int // of the record's Field, with which its row's Note starts
 	isList    bool
 	absent    bool // the record has no such field
+	timedOut  bool // its replay did, so it has no samples
 	followed  bool // the row before this one is the first sample's follow-up
 }
 

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"time"
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
@@ -45,6 +46,8 @@ type Options struct {
 	EndState bool
 	// GroupBy lists the fields by whose values the summary is split.
 	GroupBy []string
+	// Timeout bounds the replay of a record's replies; zero is no limit.
+	Timeout time.Duration
 	// Plot says that the summary is a plot, which needs the length of every board.
 	Plot bool
 }
@@ -144,7 +147,7 @@ func (g *Grader) Join(in read.Records) read.Records {
 	if g.answers != nil {
 		in = &joined{in: in, answers: g.answers}
 	}
-	return notated{in, len(g.options.GroupBy)}
+	return checked{in, len(g.options.GroupBy)}
 }
 
 // Run is a run.Engine, for records that have passed Join.

@@ -3,11 +3,13 @@ package grade_test
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/options"
@@ -16,6 +18,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
 )
 
@@ -47,7 +50,7 @@ func gradeRecords(t *testing.T, o grade.Options, records ...string) (rows sheet,
 	t.Helper()
 	t.Parallel()
 	d := options.New()
-	d.Grade = o
+	d.Grade, d.Timeout = o, o.Timeout
 	d.Input.Stdin = strings.NewReader("{" + strings.Join(records, "}\n{") + "}\n")
 	check(t, d.Validate())
 	grader, err := d.Grader()
@@ -200,4 +203,21 @@ func TestAPlotIsXMLThatNamesEachGroup(t *testing.T) {
 	if !slices.Contains(plot.Texts, "<b>&") || !slices.Contains(plot.Texts, "other") || len(plot.Points) != 2 {
 		t.Errorf("the plot has %d points and the texts %q", len(plot.Points), plot.Texts)
 	}
+}
+
+func TestTheTimeoutBoundsAReplay(t *testing.T) {
+	// The marbles cross the board at each tilt, and miss the hole in its corner. All tilts would take many seconds.
+	cells := strings.Repeat("R", 20) + strings.Repeat(".", 40*40-21) + "O"
+	board := solver.Board{Kind: solver.Marble, Rows: 40, Cols: 40, Cells: []byte(cells)}
+	long := fmt.Sprintf(`"board":%s,"a":"%s"`, board.AppendRows(nil), strings.Repeat("LR", 1_500_000))
+	rows, _ := gradeRecords(t, grade.Options{MovesField: "a", Score: true, EndState: true, Timeout: time.Millisecond}, long)
+	expect(t, rows, "false 0")
+}
+
+func TestTooManySamplesMakeARowInvalid(t *testing.T) {
+	list := func(element string) string {
+		return twoAway + `,"a":[` + strings.Repeat(element+",", 10_000) + element + "]"
+	}
+	rows, _ := gradeRecords(t, grade.Options{MovesField: "a"}, list(`"DR"`), list(`"U"`))
+	expect(t, rows, "", "illegal 1")
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/solver"
 )
 
 // joined yields each board with its answers: once, or once for each group that has answered it.
@@ -88,22 +87,4 @@ func (j *joined) lookForID() bool {
 		}
 	}
 	return false
-}
-
-// notated gives each record its own notation, which is at a place in its Groups.
-type notated struct {
-	in    read.Records
-	place int
-}
-
-func (n notated) Read(record *read.Record) error {
-	if err := n.in.Read(record); err != nil {
-		return err
-	}
-	name := textOf(record.Groups[n.place])
-	record.Notation = name
-	if name != "" && record.Invalid == "" && !slices.ContainsFunc(solver.Kinds(), func(k solver.Kind) bool { return k.Notation(name).Name == name }) {
-		record.Instance, record.Invalid = solver.Instance{}, fmt.Sprintf("notation is %.40q, which --notation does not take", name)
-	}
-	return nil
 }

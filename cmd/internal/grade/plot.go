@@ -14,7 +14,7 @@ import (
 	"github.com/go-analyze/charts/chartdraw/drawing"
 )
 
-// lineColours can be told apart with any common form of colour vision. A plot has no more lines than twice that.
+// lineColours can be told apart with any common form of colour vision. Each serves a solid line and a dashed one.
 var lineColours = []string{"0072b2", "d55e00", "009e73", "cc79a7", "e69f00", "56b4e9", "000000", "888888"}
 
 const mostLines = 16
@@ -56,14 +56,16 @@ func (t *Tally) WritePlot(w io.Writer) error {
 		shortest, longest = lengths[0], lengths[len(lengths)-1]
 	}
 	plot := chart.Chart{
-		Width: 880, Height: 480,
+		Width: 720, Height: 480,
 		Title: t.plotTitle(), TitleStyle: chart.Style{FontStyle: chart.FontStyle{FontSize: 11}},
-		Background:     chart.Style{Padding: chart.Box{Top: 50, Left: 20, Right: 20, Bottom: 15}},
-		XAxis:          chart.XAxis{Name: "shortest length", Ticks: lengthTicks(shortest, longest)},
-		YAxis:          chart.YAxis{Name: best.String(), Ticks: percentTicks()},
-		YAxisSecondary: chart.YAxis{Style: chart.Hidden()},
+		Background: chart.Style{Padding: chart.Box{Top: 50, Left: 20, Right: 20, Bottom: 15}},
+		XAxis:      chart.XAxis{Name: "shortest length", Ticks: lengthTicks(shortest, longest)},
+		// The library puts its first axis on the right, and its second on the left.
+		YAxis:          chart.YAxis{Style: chart.Hidden(), Ticks: percentTicks()},
+		YAxisSecondary: chart.YAxis{Ticks: percentTicks()},
 	}
 	names := slices.SortedFunc(maps.Keys(curves), compareValues)
+	var lines []line
 	for i, name := range names {
 		l := newLine(name, i)
 		shift := 0.3 * (float64(i) - float64(len(names)-1)/2) / float64(len(names)) // so that the intervals do not hide each other
@@ -73,11 +75,10 @@ func (t *Tally) WritePlot(w io.Writer) error {
 			l.XValues, l.YValues = append(l.XValues, float64(length)+shift), append(l.YValues, c.share(best))
 			l.intervals = append(l.intervals, [2]float64{low, high})
 		}
-		plot.Series = append(plot.Series, l)
+		plot.Series, lines = append(plot.Series, l), append(lines, l)
 	}
 	if len(names) > 1 || names[0] != "" {
-		plot.Background.Padding.Left = 210
-		plot.Elements = []chart.Renderable{chart.LegendLeft(&plot)}
+		addLegend(&plot, lines)
 	}
 	return plot.Render(chart.SVG, w)
 }
@@ -94,6 +95,27 @@ func (t *Tally) plotTitle() string {
 		title += fmt.Sprintf("; only the first %d groups", mostLines)
 	}
 	return title
+}
+
+// addLegend widens the plot for a legend on its right. The library's own draw lines through long names.
+func addLegend(plot *chart.Chart, lines []line) {
+	const gap, sample, pitch, letterWidth = 20, 24, 22, 8 // pixels
+	width := 0
+	for _, l := range lines {
+		width = max(width, 2*gap+sample+letterWidth*len(l.Name))
+	}
+	plot.Width, plot.Background.Padding.Right = plot.Width+width, width
+	plot.Elements = []chart.Renderable{func(r chart.Renderer, box chart.Box, text chart.Style) {
+		text.FontSize, text.FontColor = 10, drawing.ColorBlack
+		for i, l := range lines {
+			x, y := box.Right+gap, box.Top+i*pitch
+			l.Style.GetStrokeOptions().WriteToRenderer(r)
+			r.MoveTo(x, y)
+			r.LineTo(x+sample, y)
+			r.Stroke()
+			chart.Draw.Text(r, l.Name, x+sample+gap/2, y+4, text)
+		}
+	}}
 }
 
 // lengthTicks marks round lengths, and leaves some room on both sides.
@@ -124,13 +146,14 @@ type line struct {
 }
 
 func newLine(name string, number int) line {
-	const longestName = 26
+	const longestName = 80
 	colour := drawing.ColorFromHex(lineColours[number%len(lineColours)])
 	style := chart.Style{StrokeColor: colour, StrokeWidth: 2, DotColor: colour, DotWidth: 3}
 	if number >= len(lineColours) {
 		style.StrokeDashArray = []float64{6, 4}
 	}
-	return line{ContinuousSeries: chart.ContinuousSeries{Name: cmp.Or(fmt.Sprintf("%.*s", longestName, name), "(none)"), Style: style}}
+	name = cmp.Or(fmt.Sprintf("%.*s", longestName, name), "(none)")
+	return line{ContinuousSeries: chart.ContinuousSeries{Name: name, Style: style, YAxis: chart.YAxisSecondary}}
 }
 
 // Validate allows a line without points, which the library's own series does not.

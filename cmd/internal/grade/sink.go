@@ -64,6 +64,9 @@ func (s *sink) Write(answer *producer.Answer) error {
 }
 
 func (g *graded) mark() error {
+	if g.timedOut {
+		g.marks = append(g.marks, grading.Mark{HasScore: true})
+	}
 	followUp := g.followUp
 	for i := range g.samples {
 		m, err := grading.Mark{}, error(nil)

@@ -3,7 +3,6 @@ package grade
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -21,8 +20,12 @@ import (
 // verdict depends on it. It takes in nearly every 4x4, and no shuffled 5x5.
 const briefSearch = 50 * time.Millisecond
 
-// mostSamples bounds the memory of a row.
-const mostSamples = 10_000
+// Millions of tilts of a large board take minutes, so the timeout also bounds the replay of a
+// long field. It gets some time in any case, since the timeout may be meant for searches alone.
+const (
+	longField       = 1000 // bytes
+	leastReplayTime = time.Second
+)
 
 // A source makes a row of each record, whose Value is its entry. If the
 // record needs a follow-up, that is a row without a Value just before it.
@@ -53,7 +56,9 @@ func (s *source) Read(row *producer.Row) (err error) {
 	// The Field comes along, since a resumed run must notice if it has changed.
 	s.note = append(append(s.note[:0], s.record.Field...), s.record.Kept...)
 	row.Note, row.Value, row.Checked, row.Known, s.held = s.note, e, true, solver.Result{}, nil
-	if !s.searchesOwn(e) {
+	if e.timedOut {
+		row.Known = solver.Result{Status: solver.GaveUp, Error: "timed out while replaying the answer"}
+	} else if !s.searchesOwn(e) {
 		row.Known.Status = solver.Unsearched
 	}
 	return nil
@@ -73,13 +78,13 @@ func (s *source) readEntry() (*entry, error) {
 	if err := s.sample(e); err != nil {
 		return nil, err
 	}
-	if s.options.ShortestField != "" {
+	if s.options.ShortestField != "" && !e.timedOut {
 		e.trust(&record.Instance, textOf(record.Groups[groups+1]))
 	}
 	return e, nil
 }
 
-// sample gives the entry an attempt for each reply of the record, or makes the record invalid.
+// sample gives the entry an attempt for each reply of the record, unless that takes too long.
 func (s *source) sample(e *entry) error {
 	record := &s.record
 	field := cmp.Or(string(record.Field), "null") // which is unreadable
@@ -88,9 +93,11 @@ func (s *source) sample(e *entry) error {
 		return nil
 	}
 	s.replies, e.isList = grading.AppendSamples(s.replies[:0], field)
-	if len(s.replies) > mostSamples {
-		record.Invalid, s.replies = fmt.Sprintf("the list has %d replies, and a row may have %d", len(s.replies), mostSamples), nil
-		return nil
+	ctx := s.ctx
+	if s.options.Timeout > 0 && len(field) > longField {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, max(s.options.Timeout, leastReplayTime))
+		defer cancel()
 	}
 	r := &s.replayer
 	r.Options, r.Notation = s.reading, cmp.Or(e.notation, s.reading.Notation)
@@ -100,9 +107,10 @@ func (s *source) sample(e *entry) error {
 		if s.problem.WithMoves {
 			text = countedMoves(text)
 		}
-		a, err := r.Replay(s.ctx, record.Instance, text)
-		if err := cmp.Or(err, s.ctx.Err()); err != nil {
-			return err
+		a, err := r.Replay(ctx, record.Instance, text)
+		if err != nil || ctx.Err() != nil {
+			e.samples, e.timedOut = nil, true
+			return s.ctx.Err()
 		}
 		if i > 0 { // only its verdict and its score are shown
 			a.DropEnd()

@@ -75,6 +75,7 @@ func (d *Description) Validate() error {
 
 // Grader returns the run's Grader, and adds its columns to the output.
 func (d *Description) Grader() (*grade.Grader, error) {
+	d.Grade.Timeout = d.Timeout
 	grader, err := grade.New(d.Grade, &d.Output)
 	if err != nil {
 		return nil, OptionError{err}
