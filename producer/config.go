@@ -23,7 +23,7 @@ type Config struct {
 	// Timeout bounds each instance's search. The default is DefaultTimeout.
 	Timeout time.Duration
 	// Each of these sets the field of its name in every row's Instance.
-	LengthOnly, Analyze, BestEffort bool
+	LengthOnly, AnyShortest, Analyze, BestEffort, Stats bool
 	// Window bounds the bytes in memory of the rows between Source and Sink, with
 	// their Values and results. The default is DefaultWindow.
 	Window int64
@@ -43,11 +43,11 @@ type Config struct {
 
 // SetOptions sets the fields that say how every row is searched.
 func (c *Config) SetOptions(o solver.Options) {
-	c.LengthOnly, c.Analyze, c.BestEffort = o.LengthOnly, o.Analyze, o.BestEffort
+	c.LengthOnly, c.AnyShortest, c.Analyze, c.BestEffort, c.Stats = o.LengthOnly, o.AnyShortest, o.Analyze, o.BestEffort, o.Stats
 }
 
 func (c *Config) options() solver.Options {
-	return solver.Options{LengthOnly: c.LengthOnly, Analyze: c.Analyze, BestEffort: c.BestEffort}
+	return solver.Options{LengthOnly: c.LengthOnly, AnyShortest: c.AnyShortest, Analyze: c.Analyze, BestEffort: c.BestEffort, Stats: c.Stats}
 }
 
 // A Priority is a batch's claim on the threads. Its text is low, normal or high.

@@ -14,10 +14,12 @@ type Instance struct {
 	// Marble boards ignore it.
 	Goal  []byte
 	Limit Limit
-	// LengthOnly says that any shortest solution will do, which can be much
-	// quicker to find than the alphabetically first. Only the length of the
-	// result's Moves is then the same from one search to the next.
+	// LengthOnly says that only the length is wanted. It is searched as with AnyShortest.
 	LengthOnly bool
+	// AnyShortest says that any shortest solution will do, which can be much
+	// quicker to find than the alphabetically first. Only the length of the
+	// result's Moves is then the same from one search to the next. Analyze overrules it.
+	AnyShortest bool `json:",omitempty"`
 	// Played says that moves have led to the board, as After's have. A marble board
 	// with no red left is then solved, where otherwise it is invalid.
 	Played bool `json:",omitempty"`
@@ -25,6 +27,8 @@ type Instance struct {
 	Analyze bool `json:",omitempty"`
 	// BestEffort asks a search that gives up for its FoundMoves.
 	BestEffort bool `json:",omitempty"`
+	// Stats asks for a result's Nodes and SearchSeconds.
+	Stats bool `json:",omitempty"`
 	// KnownBound lets a puzzle's search start at a length that no solution is
 	// under. It is taken on trust, and one that is too high makes a longer solution
 	// pass for the shortest. So give only the LowerBound of this very instance.
@@ -37,12 +41,16 @@ type Options = game.Options
 
 // Options returns how the instance is to be searched.
 func (in *Instance) Options() Options {
-	return Options{LengthOnly: in.LengthOnly, Analyze: in.Analyze, BestEffort: in.BestEffort, Played: in.Played, KnownBound: in.KnownBound}
+	return Options{
+		LengthOnly: in.LengthOnly, AnyShortest: in.AnyShortest, Analyze: in.Analyze, BestEffort: in.BestEffort,
+		Stats: in.Stats, Played: in.Played, KnownBound: in.KnownBound,
+	}
 }
 
 // SetOptions is the reverse of Options.
 func (in *Instance) SetOptions(o Options) {
-	in.LengthOnly, in.Analyze, in.BestEffort, in.Played, in.KnownBound = o.LengthOnly, o.Analyze, o.BestEffort, o.Played, o.KnownBound
+	in.LengthOnly, in.AnyShortest, in.Analyze, in.BestEffort = o.LengthOnly, o.AnyShortest, o.Analyze, o.BestEffort
+	in.Stats, in.Played, in.KnownBound = o.Stats, o.Played, o.KnownBound
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.

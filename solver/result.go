@@ -3,7 +3,9 @@ package solver
 import (
 	"errors"
 	"strings"
+	"time"
 
+	"github.com/fewest/fewest/solver/internal/bfs"
 	"github.com/fewest/fewest/solver/internal/game"
 )
 
@@ -13,7 +15,7 @@ type Status uint8
 
 // The statuses. The first three are proofs.
 const (
-	Solved     Status = iota + 1 // Moves is the alphabetically first shortest solution
+	Solved     Status = iota + 1 // Moves is the alphabetically first shortest solution, or with AnyShortest any
 	Unsolvable                   // a puzzle, or a marble board with no Limit, has no solution
 	OverLimit                    // no solution is within the Limit
 	GaveUp                       // time or memory ran out
@@ -56,6 +58,11 @@ type Result struct {
 	Best MoveSets `json:"state_best_moves,omitempty"`
 	// FoundMoves is a solution that is not proved shortest, if GaveUp with BestEffort found one.
 	FoundMoves string `json:"found_moves,omitempty"`
+
+	// With Stats, Nodes counts the positions that the search expanded, and SearchSeconds
+	// is its time, summed over all threads. Both can differ from one search to the next.
+	Nodes         int64   `json:"nodes,omitempty"`
+	SearchSeconds float64 `json:"search_seconds,omitempty"`
 }
 
 // MoveSets has a set of moves for each state of a solution but the last: a byte
@@ -87,7 +94,7 @@ func (s MoveSets) With(letters string) MoveSets {
 	return s + MoveSets([]byte{set})
 }
 
-// result turns the end of a search into a Result.
+// resultOf turns the end of a search into a Result.
 func resultOf(answer *game.Answer, err error) Result {
 	switch {
 	case err == nil:
@@ -102,6 +109,27 @@ func resultOf(answer *game.Answer, err error) Result {
 		result.LowerBound = gaveUp.LowerBound
 	}
 	return result
+}
+
+// addStats fills in what Instance.Stats asks for.
+func (r *Result) addStats(nodes int64, spent time.Duration) {
+	r.Nodes, r.SearchSeconds = nodes, float64(spent)/float64(time.Second)
+}
+
+// A Need is a forecast of the search time of a whole proof. It can be off by ten times.
+type Need = game.Need
+
+// Need returns the forecast that the Error of a puzzle which timed out has, if it has one.
+func (r Result) Need() (Need, bool) { return game.FindNeed(r.Error) }
+
+// TimedOut reports whether the search gave up for lack of time.
+func (r Result) TimedOut() bool {
+	return r.Status == GaveUp && strings.HasPrefix(r.Error, game.ErrTimedOut.Error())
+}
+
+// OutOfMemory reports whether the search gave up for lack of memory.
+func (r Result) OutOfMemory() bool {
+	return r.Status == GaveUp && strings.HasPrefix(r.Error, bfs.ErrMemory.Error())
 }
 
 // Length returns the number of moves in the solution, or -1 if there is none.

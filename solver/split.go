@@ -47,13 +47,20 @@ func (s *Splitter) begin(ctx context.Context, in *Instance, timeout, slice time.
 		s.budget.Slice = slice
 	}
 	s.answer = game.Answer{Moves: s.answer.Moves[:0], Best: s.answer.Best[:0]}
+	if in.Stats {
+		_ = s.budget.Check() // starts the clock, which a quick search would never read
+	}
 	err := (*Solver)(s).searcher(in.Kind).Search(task, &s.budget, &s.answer)
 	if err != nil {
 		if unfinished, ok := errors.AsType[*puzzle.UnfinishedError](err); ok {
 			return Result{}, &Proof{unfinished.Proof, in.Copy()}
 		}
 	}
-	return resultOf(&s.answer, err), nil
+	result := resultOf(&s.answer, err)
+	if in.Stats {
+		result.addStats(s.answer.Nodes, s.budget.Stop())
+	}
+	return result, nil
 }
 
 // Search does a part of the Proof of an instance. Both may come from anywhere:
@@ -114,7 +121,11 @@ func (p *Proof) Result() (Result, bool) {
 	}
 	var answer game.Answer
 	err := p.books.Answer(&answer)
-	return resultOf(&answer, err), true
+	result := resultOf(&answer, err)
+	if p.instance.Stats {
+		result.addStats(answer.Nodes, p.books.Spent)
+	}
+	return result, true
 }
 
 // Progress describes the search as it is now.

@@ -42,6 +42,7 @@ func TestResultsRoundTripAndEveryCutIsNoticed(t *testing.T) {
 		{Status: solver.GaveUp, LowerBound: 300, Error: "timed out"},
 		{Status: solver.GaveUp, LowerBound: 1, Error: "timed out", FoundMoves: "DRD"},
 		{Status: solver.Solved, Moves: "DR", Solutions: 2, Best: "\x05\x04"},
+		{Status: solver.OverLimit, Nodes: 1 << 40, SearchSeconds: 3600.000000312},
 	} {
 		body := AppendResult(nil, 1000, &want)
 		for cut := 1; cut <= len(body); cut++ {

@@ -12,10 +12,21 @@ import (
 // of its number, and each higher bit says that one of the extra fields follows.
 const statusBits = 3
 
-// An extraField finds a field of a result, which is either a number or a text.
+// An extraField finds a field of a result, which is a number, a text, or seconds that travel as nanoseconds.
 type extraField struct {
-	number func(*solver.Result) *int64
-	text   func(*solver.Result) *string
+	number  func(*solver.Result) *int64
+	text    func(*solver.Result) *string
+	seconds func(*solver.Result) *float64
+}
+
+func (f *extraField) isSet(r *solver.Result) bool {
+	switch {
+	case f.number != nil:
+		return *f.number(r) != 0
+	case f.seconds != nil:
+		return *f.seconds(r) != 0
+	}
+	return *f.text(r) != ""
 }
 
 // extraFields are in the order of their bits. Replies are stored, so a new one goes last.
@@ -23,6 +34,8 @@ var extraFields = [...]extraField{
 	{number: func(r *solver.Result) *int64 { return &r.Solutions }},
 	{text: func(r *solver.Result) *string { return (*string)(&r.Best) }},
 	{text: func(r *solver.Result) *string { return &r.FoundMoves }},
+	{number: func(r *solver.Result) *int64 { return &r.Nodes }},
+	{seconds: func(r *solver.Result) *float64 { return &r.SearchSeconds }},
 }
 
 // AppendResult appends one item of a reply.
@@ -31,8 +44,8 @@ func AppendResult(b []byte, index int64, r *solver.Result) []byte {
 	if r.Status == solver.Solved {
 		text = r.Moves
 	}
-	for i, field := range extraFields {
-		if field.number != nil && *field.number(r) != 0 || field.text != nil && *field.text(r) != "" {
+	for i := range extraFields {
+		if extraFields[i].isSet(r) {
 			extras |= 1 << i
 		}
 	}
@@ -43,6 +56,8 @@ func AppendResult(b []byte, index int64, r *solver.Result) []byte {
 		case extras>>i&1 == 0:
 		case field.number != nil:
 			b = AppendNumber(b, *field.number(r))
+		case field.seconds != nil:
+			b = AppendNumber(b, int64(math.Round(*field.seconds(r)*1e9)))
 		default:
 			b = AppendText(b, *field.text(r))
 		}
@@ -90,6 +105,8 @@ func (d *resultDecoder) extras(r *solver.Result, set int64) {
 		case set>>i&1 == 0:
 		case field.number != nil:
 			*field.number(r) = d.Number()
+		case field.seconds != nil:
+			*field.seconds(r) = float64(d.Number()) / 1e9
 		default:
 			*field.text(r) = d.text()
 		}

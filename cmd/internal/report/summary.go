@@ -29,7 +29,8 @@ type Summary struct {
 	// Goal and Notation are stated if the run had any puzzle.
 	Goal, Notation string
 	// Details may be nil.
-	Details Details
+	Details  Details
+	Remedies Remedies
 
 	start      time.Time
 	rows       atomic.Int64 // of this run; the progress bar reads it
@@ -37,6 +38,7 @@ type Summary struct {
 	statuses   [solver.Unsearched + 1]int64
 	lengths    []int64
 	bounds     bounds
+	advice     advice
 	withGoal   solver.Kind // the game of the boards that have a goal, if any do
 	incomplete int64
 	outdated   bool // the output has kept unproved rows that this run could answer
@@ -63,6 +65,7 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 		s.lengths[len(result.Moves)]++
 	}
 	s.bounds.add(result)
+	s.advice.add(result)
 	if in.Kind.HasGoal() {
 		s.withGoal = in.Kind
 	}
@@ -121,6 +124,7 @@ func (s *Summary) Log(log zerolog.Logger) {
 }
 
 func (s *Summary) hints() (hints []string) {
+	hints = append(hints, s.advice.hints(s.Remedies)...)
 	if s.outdated {
 		hints = append(hints, "the file keeps its gave_up and failed rows; --resume --retry replaces them")
 	}

@@ -76,3 +76,21 @@ Note: `+hint+".\n")
 		t.Errorf("%d rows are unanswered, want 4", got)
 	}
 }
+
+func TestTheSummarySaysWhatWouldAnswerARowThatGaveUp(t *testing.T) {
+	gaveUp := func(cause string) solver.Result { return solver.Result{Status: solver.GaveUp, Error: cause} }
+	s := NewSummary(nil)
+	add(s, 1, marble, gaveUp("the search outgrew its memory budget"))
+	expect(t, printed(s), "1 rows: 1 gave_up\nNote: more --search-memory may answer the rows that gave up.\n")
+
+	s = NewSummary(nil)
+	s.Remedies = Remedies{Retry: "--resume --retry", BestEffort: true}
+	for _, need := range []string{"about 40 seconds", "about 3 hours", "at least 20 minutes"} {
+		add(s, 1, marble, gaveUp("timed out after 1s; a whole proof needs "+need+" of search"))
+	}
+	expect(t, printed(s), `3 rows: 3 gave_up
+Note: for the hardest row that gave up, a whole proof needs about 3 hours of search.
+Note: --resume --retry, with a longer --timeout, may answer the rows that gave up.
+Note: --best-effort looks for a solution that is not proved shortest.
+`)
+}

@@ -43,7 +43,7 @@ func ProveOrGuess(t *game.Task, budget *game.Budget, answer *game.Answer, prove 
 	if len(answer.Moves) == 0 {
 		answer.Moves = guess()
 	}
-	if t.AnyShortest() && len(answer.Moves) == gaveUp.LowerBound {
+	if t.TakesAny() && len(answer.Moves) == gaveUp.LowerBound {
 		return nil
 	}
 	return err

@@ -50,7 +50,8 @@ type Search[S comparable] struct {
 	store[S]
 	// levels has the position of the first node of each depth, and last the end of the level at hand.
 	levels []uint32
-	// unchecked counts the nodes since the last look at the budget.
+	// expanded counts the nodes of this search, and unchecked those since the last look at the budget.
+	expanded  int64
 	unchecked int
 
 	// steps leads on from the batch at hand, each from the matching one of parents.
@@ -70,6 +71,7 @@ func (s *Search[S]) Solve(p Problem[S], start S, t *game.Task, budget *game.Budg
 		s.extraBytes = waysBytes
 	}
 	goal, err := s.run(t.MaxMoves)
+	answer.Nodes += s.expanded
 	if err != nil {
 		return err
 	}
@@ -101,7 +103,7 @@ func (s *Search[S]) Explore(p Problem[S], start S, budget *game.Budget) (iter.Se
 
 func (s *Search[S]) begin(p Problem[S], start S, budget *game.Budget) {
 	s.reset(p, start, budget)
-	s.levels, s.unchecked = append(s.levels[:0], 0), 0
+	s.levels, s.expanded, s.unchecked = append(s.levels[:0], 0), 0, 0
 }
 
 // release drops the memory of a large search.
@@ -126,6 +128,7 @@ func (s *Search[S]) run(maxDepth int) (link, error) {
 			for parent := head; parent < last; parent++ {
 				steps = s.expand(parent, steps)
 			}
+			s.expanded += int64(last - head)
 			if goal, found := s.goalAmong(steps); found {
 				return goal, nil
 			}

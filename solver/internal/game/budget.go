@@ -70,11 +70,7 @@ func (b *Budget) Check() error {
 	if err := b.Context.Err(); err != nil {
 		return err
 	}
-	now := time.Now()
-	if !b.checked.IsZero() {
-		b.spent += min(now.Sub(b.checked), b.longestGap())
-	}
-	b.checked = now
+	now := b.count()
 	if b.Timeout > 0 && b.spent >= b.Timeout {
 		return TimedOut(b.Timeout)
 	}
@@ -86,6 +82,22 @@ func (b *Budget) Check() error {
 		return ErrSliceOver
 	}
 	return nil
+}
+
+// count adds the time since the last look at the clock, and returns the time now.
+func (b *Budget) count() time.Time {
+	now := time.Now()
+	if !b.checked.IsZero() {
+		b.spent += min(now.Sub(b.checked), b.longestGap())
+	}
+	b.checked = now
+	return now
+}
+
+// Stop returns the search time up to now, for a search that has ended.
+func (b *Budget) Stop() time.Duration {
+	b.count()
+	return b.spent
 }
 
 // longestGap is the most that counts between two checks. Searches check many

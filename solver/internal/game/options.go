@@ -4,23 +4,27 @@ package game
 // with a job and stored with a batch, as JSON, so the names in the tags never change.
 // The fields are documented on solver.Instance.
 type Options struct {
-	LengthOnly bool `json:"length_only,omitempty"`
-	Analyze    bool `json:"analyze,omitempty"`
-	BestEffort bool `json:"best_effort,omitempty"`
-	Played     bool `json:"played,omitempty"`
-	KnownBound int  `json:"known_bound,omitempty"`
+	LengthOnly  bool `json:"length_only,omitempty"`
+	AnyShortest bool `json:"any_shortest,omitempty"`
+	Analyze     bool `json:"analyze,omitempty"`
+	BestEffort  bool `json:"best_effort,omitempty"`
+	Stats       bool `json:"stats,omitempty"`
+	Played      bool `json:"played,omitempty"`
+	KnownBound  int  `json:"known_bound,omitempty"`
 }
 
 // With returns options that ask for all that either o or other does.
 func (o Options) With(other Options) Options {
 	return Options{
-		LengthOnly: o.LengthOnly || other.LengthOnly,
-		Analyze:    o.Analyze || other.Analyze,
-		BestEffort: o.BestEffort || other.BestEffort,
-		Played:     o.Played || other.Played,
-		KnownBound: max(o.KnownBound, other.KnownBound),
+		LengthOnly:  o.LengthOnly || other.LengthOnly,
+		AnyShortest: o.AnyShortest || other.AnyShortest,
+		Analyze:     o.Analyze || other.Analyze,
+		BestEffort:  o.BestEffort || other.BestEffort,
+		Stats:       o.Stats || other.Stats,
+		Played:      o.Played || other.Played,
+		KnownBound:  max(o.KnownBound, other.KnownBound),
 	}
 }
 
-// AnyShortest reports whether any shortest solution will do in place of the alphabetically first.
-func (o Options) AnyShortest() bool { return o.LengthOnly && !o.Analyze }
+// TakesAny reports whether any shortest solution will do in place of the alphabetically first.
+func (o Options) TakesAny() bool { return (o.LengthOnly || o.AnyShortest) && !o.Analyze }

@@ -124,6 +124,7 @@ func (c *contest) solve(t *game.Task, answer *game.Answer) error {
 		if from.depth > maxDepth {
 			return game.ErrOverLimit
 		}
+		answer.Nodes += 2 // a fork is two positions
 		atLow, atHigh := from.ends.at(low), from.ends.at(high)
 		if atLow.wins() || atHigh.wins() {
 			c.answer(2*head+uint(bit(!atLow.wins())), tail, t.Analyze, answer)

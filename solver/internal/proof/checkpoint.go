@@ -22,7 +22,7 @@ type checkpoint struct {
 
 func (p *Proof) identity() string {
 	t := p.task
-	return fmt.Sprintf("%dx%d %x %x %d %t %t", t.Rows, t.Cols, t.Cells, t.Goal, t.MaxMoves, t.LengthOnly, t.Analyze)
+	return fmt.Sprintf("%dx%d %x %x %d %t %t", t.Rows, t.Cols, t.Cells, t.Goal, t.MaxMoves, t.LengthOnly || t.AnyShortest, t.Analyze)
 }
 
 // Checkpoint returns what Restore needs to go on from here. Spans that touch
@@ -71,7 +71,7 @@ func (p *Proof) checkCheckpoint(c *checkpoint) error {
 		return fmt.Errorf("the checkpoint has version %d, and this release of fewest knows only version %d", c.Version, checkpointVersion)
 	case c.Task != p.identity():
 		return errors.New("the checkpoint is of another search")
-	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.nextPossible(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened,
+	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.nextPossible(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened || c.Nodes < 0,
 		!slices.Contains([]Mode{Forward, Backward, Count}, c.Mode), len(c.Open) == 0 || len(c.Open) > mostOpen,
 		c.Mode == Count && c.Found.Count == 0:
 		return errors.New("the checkpoint is malformed")

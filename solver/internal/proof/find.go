@@ -31,9 +31,9 @@ func (p *Proof) findAllowance() time.Duration {
 	switch {
 	case p.needsPlan || !p.couldShorten(): // a plan makes the forecast far better
 		return 0
-	case p.task.AnyShortest() && p.timeout > 0:
+	case p.task.TakesAny() && p.timeout > 0:
 		return min(bound, p.timeout) / findShare
-	case p.task.AnyShortest():
+	case p.task.TakesAny():
 		return bound / findShare
 	case p.timeout > 0 && 2*bound > p.timeout-p.Spent:
 		return min(p.timeout/guessShare, longestGuess)
@@ -54,7 +54,7 @@ func (p *Proof) endIfBoundsMeet() {
 	case len(p.Shortest) < p.Bound:
 		p.Bound = 0
 		p.GiveUp(errors.New("a solution was found under the lower bound"))
-	case len(p.Shortest) == p.Bound && p.task.AnyShortest():
+	case len(p.Shortest) == p.Bound && p.task.TakesAny():
 		p.Found, p.done = One(p.Shortest), true
 	}
 }

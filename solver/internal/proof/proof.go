@@ -135,7 +135,7 @@ func (p *Proof) Record(part Part, f Finding) {
 	case p.done:
 		return
 	case f.Doubt:
-		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent, Nodes: p.Nodes + f.Nodes}, true
+		p.state, p.needsPlan = state{Spent: p.Spent + f.Spent, Nodes: p.Nodes}, true
 		p.profile = profile{} // its paths may be longer than the bound
 		p.startBound(p.task.KnownBound)
 		return
@@ -148,7 +148,7 @@ func (p *Proof) Record(part Part, f Finding) {
 	default:
 		return
 	}
-	p.Spent, p.Nodes = p.Spent+f.Spent, p.Nodes+f.Nodes
+	p.Spent += f.Spent
 	p.noteTier(f.Tier)
 	if f.Estimate > p.Bound {
 		p.startBound(f.Estimate)
@@ -179,6 +179,7 @@ func (p *Proof) find(part Part) int {
 }
 
 func (p *Proof) recordSearch(at int, f Finding) {
+	p.Nodes += f.Nodes
 	p.Forecast.add(f.Nodes, f.Spent)
 	if p.threads > 0 && f.Reached != p.open[at].From { // a thread that works alone needs no cuts
 		p.nextProfile.add(p.open[at].From, f.Spent)
@@ -187,7 +188,7 @@ func (p *Proof) recordSearch(at int, f Finding) {
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
 		p.replace(at, Span{f.Reached, p.open[at].To})
-	case p.Mode == Forward && !p.task.AnyShortest():
+	case p.Mode == Forward && !p.task.TakesAny():
 		// An earlier span may still hold an earlier solution.
 		p.Found, p.Known, p.open = f.Found, f.Found.First, p.open[:at]
 	default:
@@ -223,7 +224,7 @@ func (p *Proof) endPass() {
 		p.profile = p.nextProfile
 		p.profile.merge()
 		p.startBound(p.Bound + 2)
-	case p.Mode == Backward && p.task.AnyShortest():
+	case p.Mode == Backward && p.task.TakesAny():
 		p.Found, p.done = One(reversed(found.First)), true
 	case p.Mode == Backward:
 		p.startPass(Forward, "")

@@ -12,7 +12,7 @@ func (s *Searcher) tune(t game.Task, part proof.Part) (f proof.Finding, err erro
 	switch {
 	case s.tier.catalog != nil:
 		f.Plan, err = s.sampleBothWays(t, part)
-	case s.tier.patterns != nil && t.AnyShortest():
+	case s.tier.patterns != nil && t.TakesAny():
 		f.Plan.Reverse, err = s.looksFurtherBackwards(t)
 	}
 	if err == nil {
@@ -67,7 +67,7 @@ func (s *Searcher) sample(t game.Task, bound int, likely float64) (advice proof.
 // what the bounds under it save pays for that. A search that has come as far as
 // its limit is most often there to show that nothing is within it.
 func reversingShare(t game.Task, bound int) float64 {
-	if t.AnyShortest() || bound+2 > t.MaxMoves {
+	if t.TakesAny() || bound+2 > t.MaxMoves {
 		return 1
 	}
 	return 1.0 / 3

@@ -36,7 +36,7 @@ func (w *twoWay) solve(t *game.Task, budget *game.Budget, answer *game.Answer) e
 		if len(w.sides[from].newest()) == 0 {
 			return game.ErrUnsolvable
 		}
-		meets, err := w.deepen(from)
+		meets, err := w.deepen(from, &answer.Nodes)
 		if meets {
 			err = w.finish(t, answer)
 		}
@@ -51,7 +51,8 @@ func (w *twoWay) solve(t *game.Task, budget *game.Budget, answer *game.Answer) e
 }
 
 // deepen takes a side one move further, and reports whether it has met the other.
-func (w *twoWay) deepen(from side) (meets bool, err error) {
+// It counts each wave as one node.
+func (w *twoWay) deepen(from side, nodes *int64) (meets bool, err error) {
 	s := &w.sides[from]
 	begin, end := s.depths[len(s.depths)-1], uint32(len(s.waves))
 	s.depths = append(s.depths, end)
@@ -69,6 +70,7 @@ func (w *twoWay) deepen(from side) (meets bool, err error) {
 			return false, err
 		}
 		common |= w.add(from, shoved)
+		*nodes += int64(min(block, end-at))
 	}
 	return common != 0, nil
 }
