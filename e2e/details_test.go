@@ -132,3 +132,42 @@ func TestAFleetGivesDetails(t *testing.T) {
 	check(t, err)
 	sameLines(t, string(reply.Data)+"\n", twoAnalyzed)
 }
+
+func TestAnyShortestAndStatsInEveryForm(t *testing.T) {
+	f := newFleet(t).startBroker()
+	boards := string(sample.Lines(sample.New(2).Walk(6, 6, 60), sample.New(2).Marble(10, 10, "RBO")))
+	want := strings.Split(output(t, boards, "solve"), "\n")
+	for i, row := range strings.Split(strings.TrimSpace(output(t, boards, "solve", "--any-shortest", "--stats")), "\n") {
+		got, plain := resultOf(t, row), resultOf(t, want[i])
+		if got.Status != plain.Status || got.Length() != plain.Length() || got.Nodes < 1 || !strings.Contains(row, `"search_seconds":0`) {
+			t.Errorf("got %s, and without the flags %s", row, want[i])
+		}
+	}
+	if got := output(t, twoWays, "solve", "--stats", "--keep", "--output-format", "csv"); !strings.Contains(got, ",fewest_nodes,fewest_search_seconds") {
+		t.Errorf("got %s", got)
+	}
+
+	f.worker()
+	if got := f.run("", "results", f.submit(boards, "--any-shortest", "--stats")).stdout; strings.Count(got, `"nodes":`) != 2 || strings.Contains(got, `"nodes":0`) {
+		t.Errorf("a fleet gave %s", got)
+	}
+	reply, err := f.connect().Request("fewest.solve", []byte(`{"board":[[0,3],[2,1]],"any_shortest":true,"stats":true}`), patience)
+	check(t, err)
+	if got := string(reply.Data); resultOf(t, got).Length() != 6 || !strings.Contains(got, `"search_seconds":`) {
+		t.Errorf("fewest.solve gave %s", got)
+	}
+}
+
+func TestTheSummarySaysWhatWouldAnswerARowThatGaveUp(t *testing.T) {
+	t.Parallel()
+	input := writeFile(t, string(sample.Lines(beyondProof)))
+	got := run(t, "", "solve", input, "--timeout", "100ms", "-o", filepath.Join(t.TempDir(), "out.jsonl"))
+	for _, want := range []string{"a whole proof needs ", "--resume --retry, with a longer --timeout", "--best-effort"} {
+		if got.status != 3 || !strings.Contains(got.stderr, want) {
+			t.Errorf("%q is not in %+v", want, got)
+		}
+	}
+	if got := run(t, "", "solve", input, "--timeout", "1ms", "--best-effort"); strings.Contains(got.stderr, "--resume") || strings.Contains(got.stderr, "--best-effort") {
+		t.Errorf("advice that does not apply: %s", got.stderr)
+	}
+}

@@ -92,7 +92,7 @@ func TestAPartMayFindAnyShortestSolutionOnlyIfItsJobMay(t *testing.T) {
 				d.Options = solver.Options{LengthOnly: c.lengthOnly, Analyze: c.analyze}
 				d.Chunk = queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &in)
 			})
-			if got := r.askForPart().Options.AnyShortest(); got != c.want {
+			if got := r.askForPart().Options.TakesAny(); got != c.want {
 				t.Errorf("the part has LengthOnly %v", got)
 			}
 		})

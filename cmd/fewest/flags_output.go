@@ -23,6 +23,7 @@ import (
 // runFlags fill in a run's description, and say where its rows go.
 type runFlags struct {
 	*options.Description
+	command    options.Traits
 	file       outfile.Config
 	logResults bool
 	// unaskedLines is set if a file that is named .json gets JSON Lines by default.
@@ -37,7 +38,7 @@ func (f *runFlags) register(cmd *cobra.Command, command options.Traits) {
 		flags.BoolVar(&f.file.Force, "force", false, "overwrite an unfinished run")
 		flags.BoolVar(&f.logResults, "log-results", false, "log each result as one event")
 	})
-	f.Description = addOptions(cmd, command)
+	f.Description, f.command = addOptions(cmd, command), command
 }
 
 // complete fills in what the flags leave open, and checks them.
@@ -64,7 +65,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 	}
 	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Header != nil
-	out.Summary.Details = f.details
+	out.Summary.Details, out.Summary.Remedies = f.details, f.remedies(file)
 	f.Output.Pushes = slices.Contains(file.Header, "pushes") && !f.Input.Keep || slices.Contains(file.Header, "fewest_pushes")
 	if f.logResults {
 		out.ResultLog = &a.log
@@ -74,6 +75,18 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 		return nil, err
 	}
 	return out, nil
+}
+
+// remedies returns what the command offers for rows that gave up.
+func (f *runFlags) remedies(file *outfile.File) report.Remedies {
+	r := report.Remedies{BestEffort: f.command == options.Solve && !f.Search.BestEffort && f.Output.Judge == 0}
+	switch {
+	case f.command == options.Results:
+		r.Retry = "fewest retry"
+	case f.command != options.Gen && file.Resumable():
+		r.Retry = "--resume --retry"
+	}
+	return r
 }
 
 // finish completes the output of a run that ended with err, and sums the run up.

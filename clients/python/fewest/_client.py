@@ -20,7 +20,7 @@ Row = Dict[str, Any]
 _REFUSED = frozenset({"output", "output_format", "format", "judge", "resume", "retry", "answers", "summary", "keep"})
 # A client's own options apply to the commands that have them.
 _ONLY_FOR = {
-    **dict.fromkeys(("prompt", "analyze", "best_effort"), "solve"),
+    **dict.fromkeys(("prompt", "analyze", "best_effort", "stats"), "solve"),
     **dict.fromkeys(("answer_pattern", "no_search", "lazy", "reader", "end_state", "shortest_field"), "grade"),
 }
 # A reward and a step turn off these options of the client.

@@ -60,6 +60,7 @@ class ClientTest(unittest.TestCase):
     def test_options_are_flags(self) -> None:
         self.assertEqual(self.client.solve(EASY, notation="numbers")["moves"], [2, 5, 6])
         self.assertEqual(self.client.solve(EASY, analyze=True)["best_moves"], "D")
+        self.assertGreater(self.client.solve(HARD, any_shortest=True, stats=True, timeout=0.05)["nodes"], 0)
         self.assertIn("found_moves", self.client.solve(HARD, best_effort=True, timeout=0.05))
         self.assertNotIn("moves", self.client.solve(EASY, length_only=True))
         self.assertEqual(self.client.solve(HARD, timeout=0.01)["status"], "gave_up")

@@ -82,11 +82,15 @@ func (d *Description) defineAll() {
 	d.define(Result, writing|OneRow|remote|recorded, func(f *pflag.FlagSet) {
 		f.BoolVar(&search.LengthOnly, "length-only", false, "give the proved length without the moves, which is quicker to find")
 	})
+	d.define(Result, Solve|Grade|Submit|Results|OneRow|remote|recorded|submitted, func(f *pflag.FlagSet) {
+		f.BoolVar(&search.AnyShortest, "any-shortest", false, "give any shortest solution, not the alphabetically first; a hard puzzle is proved sooner")
+	})
 	d.define(Result, writing|OneRow|remote|recorded|submitted|notWithJudge, func(f *pflag.FlagSet) {
 		f.BoolVar(&search.Analyze, "analyze", false, "add every first move of a shortest solution, and the number of shortest solutions")
 	})
 	d.define(Result, Solve|Submit|Results|OneRow|remote|recorded|submitted|notWithJudge, func(f *pflag.FlagSet) {
 		f.BoolVar(&search.BestEffort, "best-effort", false, "add the shortest solution found in the time to a row that gave up")
+		f.BoolVar(&search.Stats, "stats", false, "add the nodes and the seconds of each row's search")
 	})
 	d.define(Result, Solve|Grade|Gen|remote|recorded|notWithJudge, func(f *pflag.FlagSet) {
 		f.BoolVar(&d.Prompt, "prompt", false, "add the rules, board, goal and answer format in plain English")

@@ -46,6 +46,7 @@ func newEncoder(o Options) *encoder {
 	const ( // sets of statuses
 		solved, gaveUp, invalid = 1 << solver.Solved, 1 << solver.GaveUp, 1 << solver.Invalid
 		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
+		searched                = solved | gaveUp | 1<<solver.Unsolvable | 1<<solver.OverLimit
 	)
 	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
 	e.add(true, all, "id", Value, func(b []byte) []byte { return e.appendStrict(b, e.record.ID) })
@@ -71,6 +72,8 @@ func newEncoder(o Options) *encoder {
 	e.add(o.Search.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
 	e.add(o.Search.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
 	e.add(o.Search.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
+	e.add(o.Search.Stats, searched, "nodes", Integer, func(b []byte) []byte { return appendInt(b, r.Nodes) })
+	e.add(o.Search.Stats, searched, "search_seconds", Fraction, func(b []byte) []byte { return strconv.AppendFloat(b, r.SearchSeconds, 'f', -1, 64) })
 	for i, c := range o.Extra {
 		e.add(true, all, c.Name, c.Type, func(b []byte) []byte { return e.extraValue(b, i) })
 	}

@@ -14,7 +14,7 @@ import (
 const (
 	// findShare is the part of a bound's time that goes on shortening. More would
 	// find a shortest solution more often, by just about as much as it costs.
-	findShare = 20
+	findShare = 10
 	// A search that wants the alphabetically first solution has no use for another,
 	// but to say how long a proof needs. It gets this part of a timeout that it is
 	// likely to reach, and at most longestGuess.

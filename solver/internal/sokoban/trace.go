@@ -18,7 +18,7 @@ func (w *twoWay) finish(t *game.Task, answer *game.Answer) error {
 		for i := range waves {
 			waves[i].cells &= w.sides[forward].cellsAt(w.layouts[waves[i].layout].newest[forward], moves)
 		}
-		if _, err := w.deepen(backward); err != nil {
+		if _, err := w.deepen(backward, &answer.Nodes); err != nil {
 			return err
 		}
 	}
