@@ -37,7 +37,7 @@ input=$shared/data/deepcubea.jsonl
 verdict=$("$work/oracle" --best-effort check "$input" "$work/results.jsonl") || fail "deepcubea.jsonl: $verdict"
 say "deepcubea.jsonl --best-effort: $verdict"
 
-for folder in forms reports; do
+for folder in forms reports misread; do
 	"$root/scripts/check-samples.sh" "$fewest" "$shared/data/$folder"
 done
 

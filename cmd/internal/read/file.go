@@ -77,6 +77,7 @@ func (f *file) start() (err error) {
 
 func (f *file) startText(request detect.Request) (p Plan, err error) {
 	defer f.explainWait().Stop()
+	request.Sheet = f.binary.Sheet
 	if request.Format == f.format { // a sheet's layout is still to be found
 		request.Format = ""
 	}

@@ -35,7 +35,7 @@ func (o *opened) open(in input, s *settings, consumed *atomic.Int64) error {
 	if err != nil {
 		return err
 	}
-	formats := slices.DeleteFunc(slices.Clone(binaries), func(b source.Binary) bool { return b.Name != s.Format && !content.HasPrefix(b.Magic) })
+	formats := slices.DeleteFunc(binaries(), func(b source.Binary) bool { return b.Name != s.Format && !content.HasPrefix(b.Magic) })
 	if len(formats) == 0 {
 		o.text, err = content.Text(s.encoding)
 		return err
@@ -81,5 +81,5 @@ func (o *opened) close() (err error) {
 // IsPacked reports whether content is compressed or binary, so that its size says little of its records'.
 func IsPacked(content []byte) bool {
 	c, err := stream.Open(bytes.NewReader(content), new(atomic.Int64))
-	return err != nil || c.Compressed || slices.ContainsFunc(binaries, func(b source.Binary) bool { return c.HasPrefix(b.Magic) })
+	return err != nil || c.Compressed || slices.ContainsFunc(binaries(), func(b source.Binary) bool { return c.HasPrefix(b.Magic) })
 }

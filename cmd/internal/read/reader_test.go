@@ -144,9 +144,9 @@ func TestOtherKindsOfFile(t *testing.T) {
 	for content, advice := range map[string]string{
 		"\x80\x04\x95\x10\x00":           "pickle…to_json",
 		gzipped("\x80\x05\x95\x10\x00"):  "pickle…to_json",
-		"PK\x03\x04\x14\x00":             "archive…unpack",
+		"PK\x03\x04\x14\x00":             "archive…truncated",
 		"\xd0\xcf\x11\xe0\xa1\xb1":       "workbook…CSV",
-		"\x93NUMPY\x01\x00":              "NumPy…savetxt",
+		"\x93NUMPY\x01\x00":              "NumPy…cut short",
 		"version https://git-lfs.github": "LFS…pull",
 		"\x7fELF\x02\x01\x01\x00\x00":    "binary",
 	} {

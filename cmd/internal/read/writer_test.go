@@ -81,7 +81,7 @@ func TestWriter(t *testing.T) {
 			`2,7,,invalid,,,,-,3,"the record has no field ""board""…",,7,'=1`,
 		}},
 		"tiles":           {write.Options{Notation: "tile", Extra: extra}, []string{`…"moves":"ULU","n":7,"note":"=1"}`, "…", "…"}},
-		"tiles, resumed":  {write.Options{Notation: "tile", Format: "csv", Continue: true}, []string{`0,…,3,ULU,,,,`, "…", "…"}},
+		"tiles, resumed":  {write.Options{Notation: "tile", Format: "csv", Header: strings.Split(result+"lower_bound,file,line,error", ",")}, []string{`0,…,3,ULU,,,,`, "…", "…"}},
 		"numbers":         {write.Options{Notation: "numbers"}, []string{`…"moves":[2,5,6]}`, "…", "…"}},
 		"states":          {write.Options{States: true}, []string{`…"states":[[[1,0,3],[4,2,5],[7,8,6]],[[1,2,3],[4,0,5],[7,8,6]],…,[[1,2,3],[4,5,6],[7,8,0]]]}`, "…", "…"}},
 		"states in CSV":   {write.Options{States: true, Format: "csv"}, []string{result + "states,…", `…,DRD,"[[[1,0,3],…]]]",,,,`, "…", "…"}},

@@ -23,6 +23,8 @@ type Contents struct {
 	// Text is a sheet as UTF-8 CSV with a line for each row. Its titles, header and
 	// grids are then found as in any text.
 	Text io.Reader
+	// Sheet is the name of that sheet.
+	Sheet string
 	// Close, if set, frees what Open took.
 	Close func() error
 }
