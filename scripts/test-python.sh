@@ -8,7 +8,7 @@ FEWEST_BINARY=$(realpath "$1")
 export FEWEST_BINARY PYTHONDONTWRITEBYTECODE=1
 
 cd "$root/clients/python"
-"$python" -m flake8 . ../../examples ../../cmd/bench
+"$python" -m flake8 . ../../examples ../../cmd/bench ../../e2e/python
 "$python" -m mypy --cache-dir "$work/mypy"
 say "flake8 and mypy pass"
 

@@ -3,10 +3,8 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -26,8 +24,6 @@ type runFlags struct {
 	command    options.Traits
 	file       outfile.Config
 	logResults bool
-	// unaskedLines is set if a file that is named .json gets JSON Lines by default.
-	unaskedLines bool
 	details      report.Details // for the summary; may be nil
 }
 
@@ -43,13 +39,31 @@ func (f *runFlags) register(cmd *cobra.Command, command options.Traits) {
 
 // complete fills in what the flags leave open, and checks them.
 func (f *runFlags) complete() error {
-	if f.Output.Judge == 0 {
-		f.unaskedLines = f.Output.Format == "" && strings.EqualFold(filepath.Ext(f.file.Path), ".json")
-		f.Output.Format = cmp.Or(f.Output.Format, write.FormatOf(f.file.Path))
-		f.file.Format = f.Output.Format
+	if err := f.chooseFormat(); err != nil {
+		return usageError{err}
 	}
 	f.Output.Terminal = (f.file.Path == "" || f.file.Path == "-") && report.IsTerminal(os.Stdout)
 	return f.Validate()
+}
+
+// chooseFormat goes by the ending of -o, unless a file that an earlier release began under a wrong one is resumed.
+func (f *runFlags) chooseFormat() (err error) {
+	path, begun := f.file.Path, ""
+	if f.file.Resume {
+		begun = outfile.BegunFormat(path)
+	}
+	switch named := write.NamedFormat(path); {
+	case f.Output.Judge != 0 && named != "":
+		return fmt.Errorf("--judge prints plain text and not what the ending of %s says; end the name in .txt", path)
+	case f.Output.Judge != 0:
+		return nil
+	case begun != "" && named != "":
+		f.Output.Format = cmp.Or(f.Output.Format, begun)
+	default:
+		f.Output.Format, err = write.FormatOf("-o", path, f.Output.Format, write.Formats())
+	}
+	f.file.Format = f.Output.Format
+	return err
 }
 
 // openOutput opens the output of completed flags. To resume, it reads from
@@ -60,13 +74,12 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 	if err != nil {
 		return nil, err
 	}
-	if f.unaskedLines {
-		a.log.Info().Msg("writing JSON Lines; --output-format json writes one array, as a JSON reader expects")
+	if named := write.NamedFormat(f.file.Path); named != "" && named != f.Output.Format {
+		a.log.Warn().Msgf("going on in %s, as the file was begun; rename it once it is finished", f.Output.Format)
 	}
 	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
-	out.Next, out.Summary.Notation, f.Output.Continue = out.Summary.Resumed(), f.Output.Notation, file.Header != nil
+	out.Next, out.Summary.Notation, f.Output.Header = out.Summary.Resumed(), f.Output.Notation, file.Header
 	out.Summary.Details, out.Summary.Remedies = f.details, f.remedies(file)
-	f.Output.Pushes = slices.Contains(file.Header, "pushes") && !f.Input.Keep || slices.Contains(file.Header, "fewest_pushes")
 	if f.logResults {
 		out.ResultLog = &a.log
 	}

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/outfile"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
 )
 
 type gradeFlags struct {
@@ -44,7 +44,7 @@ func (a *app) gradeCommand() *cobra.Command {
 	}
 	f.register(cmd, options.Grade)
 	flags := cmd.Flags()
-	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to, as its ending says: .csv, .json, .md (a table) or .svg (a plot)")
+	flags.StringVar(&f.summary, "summary", "", "`file` to write the summary to, as its ending says: .csv, .tsv, .json, .md (a table) or .svg (a plot)")
 	flags.BoolVar(&f.strict, "strict", false, "exit with status 4 if any row is not optimal or right")
 	return cmd
 }
@@ -113,17 +113,18 @@ func (f *gradeFlags) openSummary(paths []string, stdout io.Writer) (*outfile.Fil
 
 // summaryWriter chooses the summary's format by the ending of its file.
 func (f *gradeFlags) summaryWriter() (func(*grade.Tally, io.Writer) error, error) {
-	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(f.summary), ".gz"), ".zst")); ending {
-	case "", ".json":
+	format, err := write.FormatOf("--summary", f.summary, "", []string{write.JSON, write.CSV, write.TSV, "md", "svg"})
+	switch format {
+	case write.JSON:
 		return (*grade.Tally).WriteJSON, nil
-	case ".csv":
-		return func(t *grade.Tally, w io.Writer) error { return t.WriteCSV(w, f.Output) }, nil
-	case ".md":
+	case write.CSV, write.TSV:
+		table := write.Options{Format: format, RawCSV: f.Output.RawCSV}
+		return func(t *grade.Tally, w io.Writer) error { return t.WriteCSV(w, table) }, nil
+	case "md":
 		return (*grade.Tally).WriteMarkdown, nil
-	case ".svg":
+	case "svg":
 		f.Grade.Plot = true
 		return (*grade.Tally).WritePlot, nil
-	default:
-		return nil, usagef("--summary writes .csv, .json, .md and .svg, and not %s", ending)
 	}
+	return nil, usageError{err}
 }

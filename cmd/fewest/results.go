@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/cmd/internal/options"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -34,8 +35,12 @@ func (a *app) runResults(ctx context.Context, p *producer.Producer, id string, f
 	if err != nil {
 		return err
 	}
+	asked := f.Output.Format
 	if err := f.Adopt(info.Labels); err != nil {
 		return err
+	}
+	if write.NamedFormat(f.file.Path) != "" {
+		f.Output.Format = asked // the ending wins over what submit was given
 	}
 	if err := f.complete(); err != nil {
 		return err

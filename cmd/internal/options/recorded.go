@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/write"
 )
 
 // Recorded returns every option that changes the rows or their form.
@@ -28,7 +29,7 @@ func (d *Description) ResumeOptions(input *read.Reader) map[string]string {
 	if d.Input.Keep {
 		d.Output.Keep = input.Schema()
 	}
-	if d.Input.Keep && d.Output.Format == "csv" {
+	if d.Input.Keep && (d.Output.Format == write.CSV || d.Output.Format == write.TSV) {
 		options["keep"] = strings.Join(input.Schema().Names, ",")
 	}
 	return options

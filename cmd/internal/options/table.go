@@ -53,6 +53,7 @@ func (d *Description) defineAll() {
 		f.StringVar(&in.Format, "format", "", "input `format`: "+strings.Join(read.Formats(), ", ")+" (default: by content)")
 		f.StringVar(&in.Game, "game", "", "the `game` of every board: puzzle, marble or sokoban (default: by content)")
 		f.StringVar(&in.Symbols, "symbols", "", "Sokoban's seven `characters` for wall, floor, goal, box, box on a goal, player, player on a goal")
+		f.StringVar(&in.Sheet, "sheet", "", "`name` of the workbook's sheet to read (default: the only one with boards)")
 		f.StringVar(&in.Delimiter, "delimiter", "", "the `character` between a table's cells, or tab or space (default: by content)")
 		f.StringVar(&in.Header, "header", "", "`yes|no`: whether a table's first row names its columns (default: by content)")
 		f.StringVar(&in.Skip, "skip", "", "`lines` to pass over at the start of each file (default: its titles)")
@@ -99,8 +100,12 @@ func (d *Description) defineAll() {
 		f.IntVar(&out.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
 	})
 
+	d.define(Result, Solve|Grade|recorded|notWithJudge, func(f *pflag.FlagSet) {
+		f.BoolVar(&out.WithSource, "with-source", false, "add the file and line of its record to every row")
+	})
+
 	d.define(Writing, writing|remote|recorded, func(f *pflag.FlagSet) {
-		f.StringVar(&out.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv or parquet (default: csv or parquet by the ending of -o, else jsonl)")
+		f.StringVar(&out.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv, tsv, parquet or npz (default: by the ending of -o, else jsonl)")
 		f.BoolVar(&out.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
 	})
 

@@ -67,15 +67,17 @@ func lock(p paths) (unlock func(), _ error) {
 			_ = held.Close() // it guards nothing
 			continue
 		}
-		return func() {
-			// Only the holder may remove the file. Windows allows that only once it is closed,
-			// and then only if no other run has it open.
-			removed := os.Remove(p.lock) == nil
-			_ = held.Close() // it holds no data
-			if !removed {
-				_ = os.Remove(p.lock) // one that stays is harmless
-			}
-		}, nil
+		return func() { release(held) }, nil //nolint:nilerr // see the first case
+	}
+}
+
+// release removes a lock's file, which only its holder may do. Windows allows
+// that only once it is closed, and then only if no other run has it open.
+func release(held *flock.Flock) {
+	removed := os.Remove(held.Path()) == nil
+	_ = held.Close() // it holds no data
+	if !removed {
+		_ = os.Remove(held.Path()) // one that stays is harmless
 	}
 }
 

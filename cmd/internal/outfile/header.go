@@ -76,9 +76,8 @@ func (c Config) findJournal(p paths) (foundJournal, error) {
 	return foundJournal{}, nil
 }
 
-// readJournal reads a journal's header, and refuses it if it is another run's.
-func (c Config) readJournal(path string, unfinished bool) (foundJournal, error) {
-	found := foundJournal{path: path, unfinished: unfinished}
+func readHeader(path string) (foundJournal, error) {
+	found := foundJournal{path: path}
 	file, err := os.Open(path)
 	if err != nil {
 		return found, RefusalError{err}
@@ -92,6 +91,16 @@ func (c Config) readJournal(path string, unfinished bool) (foundJournal, error) 
 	case err != nil || found.Version < 1:
 		return found, refuse("%s is damaged; %s", path, forceAdvice)
 	}
+	return found, nil
+}
+
+// readJournal reads a journal's header, and refuses it if it is another run's.
+func (c Config) readJournal(path string, unfinished bool) (foundJournal, error) {
+	found, err := readHeader(path)
+	if err != nil {
+		return found, err
+	}
+	found.unfinished = unfinished
 	for _, name := range slices.Sorted(maps.Keys(c.Options)) {
 		// An option that a later release added is missing, and counts as not given.
 		if stored := found.option(name, c.Options[name]); stored != c.Options[name] {

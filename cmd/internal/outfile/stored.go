@@ -82,3 +82,13 @@ func hasChecksum(message string, in *solver.Instance, bound int) bool {
 	sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "puzzle %d %d %d %d", in.Cols, in.Cells, goal, bound))
 	return strings.HasSuffix(message, fmt.Sprintf(" [%08x]", sum))
 }
+
+// BegunFormat returns the format of an unfinished output, or "". Earlier releases wrote
+// JSON Lines under any name that they did not know, such as out.json.
+func BegunFormat(output string) string {
+	if !hasBytes(output) {
+		return ""
+	}
+	journal, _ := readHeader(pathsOf(output).journal) // opening the output reports a fault
+	return journal.Options["output-format"]
+}

@@ -151,7 +151,7 @@ func TestOutputReadsBackAsInput(t *testing.T) {
 		for range 3 {
 			keep := rng.IntN(3) > 0
 			input = convert(t, input, keep, write.Options{
-				Format: pick(rng, write.Formats()...), Notation: pick(rng, write.Notations()...), States: rng.IntN(2) == 0, Instances: !keep,
+				Format: pick(rng, write.JSONLines, write.JSON, write.CSV, write.TSV, write.Parquet), Notation: pick(rng, write.Notations()...), States: rng.IntN(2) == 0, Instances: !keep,
 			})
 			expect(t, readText(input), want...)
 		}

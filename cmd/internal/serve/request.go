@@ -86,8 +86,8 @@ func (s *server) describeRun(rawQuery string, command options.Traits) (*options.
 	switch {
 	case d.Timeout == 0 || d.Timeout > s.MaxTimeout:
 		return nil, refuse(http.StatusBadRequest, "timeout must be above 0 and at most %v, which is the server's --max-timeout", s.MaxTimeout)
-	case d.Output.Format == write.Parquet:
-		return nil, refuse(http.StatusBadRequest, "output-format is jsonl, json or csv here, since Parquet cannot be streamed")
+	case d.Output.Format == write.Parquet || d.Output.Format == write.NPZ:
+		return nil, refuse(http.StatusBadRequest, "output-format is jsonl, json, csv or tsv here, since Parquet and npz cannot be streamed")
 	}
 	return d, d.Validate()
 }
@@ -107,7 +107,7 @@ func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 	case err != nil:
 		return nil, refuse(http.StatusBadRequest, "cannot read the body: %v", err)
 	case read.IsPacked(body):
-		return nil, refuse(http.StatusUnsupportedMediaType, "the body is compressed or Parquet, which could unpack to more than --max-body; send text")
+		return nil, refuse(http.StatusUnsupportedMediaType, "the body is compressed or binary, which could unpack to more than --max-body; send text")
 	}
 	// Left in place, the deadline would end the request as if its caller had gone.
 	return body, http.NewResponseController(w).SetReadDeadline(time.Time{})

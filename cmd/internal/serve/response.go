@@ -19,6 +19,7 @@ const callerLeft = 499
 
 var contentTypes = map[string]string{
 	"": "application/x-ndjson", write.JSONLines: "application/x-ndjson", write.JSON: "application/json", write.CSV: "text/csv; charset=utf-8",
+	write.TSV: "text/tab-separated-values; charset=utf-8",
 }
 
 // connKey finds a request's net.Conn in its context.

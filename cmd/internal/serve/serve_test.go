@@ -112,7 +112,7 @@ func TestOneRequestAfterAnother(t *testing.T) {
 		{"POST /solve?name=" + strings.Repeat("x", mostOption+1), row, 400, "application/json", "longer than 1000 bytes"},
 		{"POST /solve?%zz", row, 400, "application/json", "the query string"},
 		{"POST /solve", strings.Repeat(row, 21), 413, "application/json", "--max-body"},
-		{"POST /solve", "PAR1", 415, "application/json", "Parquet"},
+		{"POST /solve", "PAR1", 415, "application/json", "binary"},
 		{"POST /solve", row, 200, "application/x-ndjson", `"moves":"DR"`},
 	} {
 		code, header, body := call(t, site, test.route, test.body)

@@ -10,7 +10,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/field"
 )
 
-// A table writes an encoder's rows as RFC 4180 with LF line ends: the kept record's
+// A table writes an encoder's rows as RFC 4180 with LF line ends, and for TSV with tabs: the kept record's
 // cells, the result's, and one with the kept fields that have no column, as an object.
 type table struct {
 	*encoder
@@ -50,9 +50,9 @@ func (t *table) appendRow(dst []byte) []byte {
 	for i := range t.fields {
 		switch f := &t.fields[i]; {
 		case !f.isIn(t.result.Status):
-			dst = append(dst, ',')
+			dst = append(dst, t.delimiter())
 		case f.numeric:
-			dst = append(f.value(dst), ',')
+			dst = append(f.value(dst), t.delimiter())
 		default:
 			t.value = f.value(t.value[:0])
 			dst = appendCell(dst, t.text(t.value), &t.Options)
@@ -110,7 +110,14 @@ func AppendCSV(dst []byte, cells []string, o Options) []byte {
 	return append(dst[:len(dst)-1], '\n')
 }
 
-// appendCell appends a cell and a comma.
+func (o *Options) delimiter() byte {
+	if o.Format == TSV {
+		return '\t'
+	}
+	return ','
+}
+
+// appendCell appends a cell and a delimiter.
 func appendCell(dst, text []byte, o *Options) []byte {
 	guard := ""
 	if !o.RawCSV && (isFormula(text) || looksGuarded(text)) {
@@ -119,9 +126,9 @@ func appendCell(dst, text []byte, o *Options) []byte {
 	if o.Terminal {
 		text = rawjson.EscapeControls(text, "")
 	}
-	// In other locales a spreadsheet would start a cell, and so perhaps a formula, at a semicolon or a tab.
+	// A spreadsheet may start a cell, and so perhaps a formula, at a comma, a semicolon or a tab, whatever the format.
 	if !slices.ContainsFunc(text, func(c byte) bool { return c == ',' || c == '"' || c == ';' || c < ' ' }) {
-		return append(append(append(dst, guard...), text...), ',')
+		return append(append(append(dst, guard...), text...), o.delimiter())
 	}
 	dst = append(append(dst, '"'), guard...)
 	for _, c := range text {
@@ -130,7 +137,7 @@ func appendCell(dst, text []byte, o *Options) []byte {
 		}
 		dst = append(dst, c)
 	}
-	return append(dst, `",`...)
+	return append(dst, '"', o.delimiter())
 }
 
 // isFormula reports whether a spreadsheet would run the cell. Signed numbers,

@@ -40,9 +40,10 @@ type resultField struct {
 func (f *resultField) isIn(status solver.Status) bool { return f.statuses&(1<<status) != 0 }
 
 // newEncoder lists the fields in the order in which they are written.
-func newEncoder(o Options) *encoder {
+// A table has the column pushes only if its first row is of a game with pushes.
+func newEncoder(o Options, first solver.Kind) *encoder {
 	e := &encoder{Options: o}
-	r, results := &e.result, !o.Instances
+	r, results, boards := &e.result, !o.Instances, o.Instances || o.Format == NPZ
 	const ( // sets of statuses
 		solved, gaveUp, invalid = 1 << solver.Solved, 1 << solver.GaveUp, 1 << solver.Invalid
 		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
@@ -50,22 +51,26 @@ func newEncoder(o Options) *encoder {
 	)
 	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
 	e.add(true, all, "id", Value, func(b []byte) []byte { return e.appendStrict(b, e.record.ID) })
-	e.add(o.Instances, all, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
-	e.add(o.Instances, all, "goal", Value, e.goal)
-	e.add(o.Instances, all, "max_moves", Integer, e.limit)
+	e.add(boards, valid, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
+	e.add(boards, valid, "goal", Value, e.goal)
+	e.add(boards, valid, "max_moves", Integer, e.limit)
 	e.add(results, valid, "kind", Text, func(b []byte) []byte { return appendWord(b, e.record.Instance.Kind.String()) })
-	e.add(results, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
+	e.add(results || o.Format == NPZ && !o.Unlabelled, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
 	measured := solved
 	if o.Instances { // which have no status, so -1 says that there is no solution
 		measured |= 1 << solver.Unsolvable
 	}
 	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, r.Length()) })
 	e.add(!o.Unlabelled && !o.Search.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
-	e.add(!o.Search.LengthOnly && (o.Pushes || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
+	e.add(!o.Search.LengthOnly && (first.HasPushes() || o.Header != nil || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
 	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
-	e.add(results, invalid, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
-	e.add(results, invalid, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
+	located := invalid
+	if o.WithSource {
+		located = all
+	}
+	e.add(results, located, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
+	e.add(results, located, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
 	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, r.Error) })
 	e.add(o.Search.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
 	e.add(o.Search.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
@@ -85,11 +90,11 @@ func newEncoder(o Options) *encoder {
 var examples = [...]string{Text: "null", Integer: "0", Fraction: "0.5", Boolean: "true", Value: "null"}
 
 func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func([]byte) []byte) {
-	if !wanted {
-		return
-	}
 	if e.Keep != nil {
 		name = field.ResultPrefix + name
+	}
+	if !wanted || e.Header != nil && !slices.Contains(e.Header, name) { // an earlier release may have begun the table without it
+		return
 	}
 	e.columns = append(e.columns, rawjson.Member{Name: []byte(name), Value: []byte(examples[t])})
 	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), t == Integer, value})
@@ -117,6 +122,9 @@ func (e *encoder) appendRow(b []byte) []byte {
 
 func (e *encoder) goal(b []byte) []byte {
 	in := e.record.Instance
+	if in.Goal == nil && e.Format == NPZ && in.Kind.HasGoal() { // an array has no gaps
+		in.Goal = solver.Last.Tiles(in.Rows, in.Cols)
+	}
 	if in.Goal == nil || !in.Kind.HasGoal() {
 		return b
 	}

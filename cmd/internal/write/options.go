@@ -1,28 +1,16 @@
-// Package write writes results: as rows of JSON, CSV or Parquet, or as a contest's answers.
+// Package write writes results: as rows of JSON or of a table, as Parquet or NumPy arrays, or as a contest's answers.
 package write
 
 import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
 )
-
-// The values of Options.Format.
-const (
-	JSONLines = "jsonl"
-	JSON      = "json" // one array
-	CSV       = "csv"
-	Parquet   = "parquet"
-)
-
-// Formats lists the values of Options.Format.
-func Formats() []string { return []string{JSONLines, JSON, CSV, Parquet} }
 
 // Notations lists the values of Options.Notation: those of the games that have a choice.
 func Notations() (names []string) {
@@ -34,17 +22,6 @@ func Notations() (names []string) {
 		}
 	}
 	return names
-}
-
-// FormatOf returns the output format that a file's ending suggests.
-func FormatOf(path string) string {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".csv":
-		return CSV
-	case ".parquet", ".pq":
-		return Parquet
-	}
-	return JSONLines
 }
 
 // A Column is a field that follows those of the result.
@@ -83,10 +60,10 @@ type Options struct {
 	RawCSV bool
 	// Terminal is set if the output is one, so control characters are escaped.
 	Terminal bool
-	// Continue leaves out the header, which a resumed file has.
-	Continue bool
-	// Pushes gives a table the column pushes. A new table has it anyway if its first row is of a game with pushes.
-	Pushes bool
+	// WithSource gives every row the file and line of its record.
+	WithSource bool
+	// Header is that of a table which is being resumed. The rows get its columns, and no new header.
+	Header []string
 	Extra  []Column
 	// Prompt, if set, gives each valid row a last field of that name.
 	Prompt func(solver.Instance) string
@@ -97,9 +74,9 @@ type Options struct {
 }
 
 // HasColumns reports whether the format needs its columns ahead of the rows.
-func (o Options) HasColumns() bool { return o.Format == CSV || o.Format == Parquet }
+func (o Options) HasColumns() bool { return isTable(o.Format) || isBinary(o.Format) }
 
-// Validate returns an *dataset.InputError if the options are unknown or contradictory.
+// Validate returns a *read.InputError if the options are unknown or contradictory.
 func (o Options) Validate() error {
 	problem, judgeErr := read.ProblemOf(o.Judge)
 	err := cmp.Or(checkChoice("--output-format", o.Format, Formats()), checkChoice("--notation", o.Notation, Notations()), judgeErr)
@@ -111,12 +88,8 @@ func (o Options) Validate() error {
 		err = errors.New("--states needs the moves, which --length-only leaves out")
 	case o.Search.LengthOnly && problem.WithMoves:
 		err = fmt.Errorf("--judge %d needs the moves, which --length-only leaves out", o.Judge)
-	case o.Format == Parquet && o.Terminal:
-		err = errors.New("a terminal cannot show Parquet; name a file with -o")
-	case o.Format == Parquet && o.Continue:
-		err = errors.New("a Parquet file cannot be resumed; it appears whole or not at all")
-	case o.Format == JSON && o.Continue:
-		err = errors.New("a JSON array cannot be resumed; write JSON Lines for that")
+	case isBinary(o.Format) && o.Terminal:
+		err = fmt.Errorf("a terminal cannot show %s; name a file with -o", o.Format)
 	case o.Instances && o.Keep != nil:
 		err = errors.New("generated boards have no input records to keep")
 	default:

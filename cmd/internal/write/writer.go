@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/columnar"
+	"github.com/fewest/fewest/cmd/internal/numpy"
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/solver"
@@ -22,8 +23,9 @@ const arrayStart = "[\n"
 // A Writer writes one row for each result.
 type Writer struct {
 	out     io.Writer
-	parquet *columnar.Writer // if out is that
-	csv     *table           // nil for other formats
+	binary  io.WriteCloser // if out is that: it makes a binary format of JSON Lines
+	shape   shape
+	csv     *table // nil for other formats
 	problem read.Problem
 	options Options
 	encoder *encoder // nil until the first row
@@ -47,19 +49,21 @@ func (w *Writer) begin(first solver.Kind) (err error) {
 		return nil
 	}
 	o := w.options
-	o.Pushes = o.Pushes || !o.Continue && first.HasPushes()
-	encoder, kept := newEncoder(o), cmp.Or(o.Keep, new(read.Schema))
+	encoder, kept := newEncoder(o, first), cmp.Or(o.Keep, new(read.Schema))
 	switch o.Format {
 	case Parquet:
-		if w.parquet, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, encoder.columns); err != nil {
-			return err
-		}
-		w.out = w.parquet
-	case CSV:
-		w.csv = newTable(encoder, kept)
-		if !o.Continue {
+		w.binary, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, encoder.columns)
+	case NPZ:
+		w.binary, err = numpy.NewWriter(w.out, encoder.arrays(kept.Names))
+	case CSV, TSV:
+		if w.csv = newTable(encoder, kept); o.Header == nil {
 			w.pending = w.csv.header()
 		}
+	}
+	if err != nil {
+		return err
+	} else if w.binary != nil {
+		w.out = w.binary
 	}
 	w.encoder = encoder
 	return nil
@@ -72,6 +76,11 @@ func (w *Writer) Write(index int64, rec *read.Record, result solver.Result, extr
 		return err
 	}
 	start, e := len(w.pending), w.encoder
+	if e.Format == NPZ {
+		if err := w.shape.admit(&rec.Instance.Board, index); err != nil {
+			return err
+		}
+	}
 	e.index, e.record, e.result, e.extra, e.err = index, rec, result, extra, nil
 	switch {
 	case w.problem.Kind != 0 && e.Instances:
@@ -98,7 +107,7 @@ func (w *Writer) Write(index int64, rec *read.Record, result solver.Result, extr
 	return w.Flush()
 }
 
-// Flush passes on every row so far, except in Parquet.
+// Flush passes on every row so far, except in a binary format.
 func (w *Writer) Flush() error {
 	if len(w.pending) == 0 {
 		return nil
@@ -118,10 +127,10 @@ func (w *Writer) Close() error {
 	} else if w.encoder.Format == JSON {
 		w.pending = append(w.pending, "[]\n"...)
 	}
-	if err := w.Flush(); err != nil || w.parquet == nil {
+	if err := w.Flush(); err != nil || w.binary == nil {
 		return err
 	}
-	return w.parquet.Close()
+	return w.binary.Close()
 }
 
 // appendAnswer appends the lines that the problem asks for.
