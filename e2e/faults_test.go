@@ -72,7 +72,7 @@ func TestClusterNodeDies(t *testing.T) {
 		addresses = append(addresses, address)
 	}
 	f.address = strings.Join(addresses, ",")
-	f.worker("--replicas", "3")
+	f.worker()
 	p := f.midBatch()
 	jobs, err := f.jetStream().Stream(t.Context(), "FEWEST_JOBS")
 	check(t, err)

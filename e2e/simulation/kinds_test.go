@@ -12,6 +12,7 @@ import (
 	"github.com/fewest/fewest/internal/broker"
 	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
 )
 
 // A faultKind is something that goes wrong. Strike returns what ends it, or nil.
@@ -95,6 +96,12 @@ var faultKinds = []faultKind{
 		return nil
 	}},
 
+	{"start another batch", func(tr *trial, victim int) func() {
+		rival := tr.solve(producer.Config{Priority: []producer.Priority{producer.Low, producer.Normal, producer.High}[victim%3]},
+			rowsOf(games[solver.Puzzle].hard[victim%4:]...))
+		tr.rivals = append(tr.rivals, rival)
+		return nil
+	}},
 	{"cancel the batch", func(tr *trial, _ int) func() {
 		tr.excuse(producer.ErrCancelled)
 		tr.onEachBatch(func(ctx context.Context, p *producer.Producer, batch string) error { return p.Cancel(ctx, batch) })

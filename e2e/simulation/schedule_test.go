@@ -66,7 +66,7 @@ var games = map[solver.Kind]game{
 
 var (
 	// slowPuzzles are far from their goal, and so look hard, but every move brings them nearer.
-	slowPuzzles = []solver.Instance{rotated(5), rotated(7)}
+	slowPuzzles = []solver.Instance{rotated(5), rotated(7), rotated(8)}
 	// longPuzzle takes several seconds, in some tens of parts.
 	longPuzzle = sample.New(13).Walk(6, 6, 150)
 )

@@ -51,6 +51,8 @@ type trial struct {
 	workers []*fleettest.Process
 	// commands holds the processes that faults have started, each of which must end by itself.
 	commands []*fleettest.Process
+	// rivals holds the other batches that share the fleet.
+	rivals []*run
 	// ended holds the processes that a fault has ended.
 	ended map[*fleettest.Process]bool
 	// outages counts the faults that keep the broker down.
@@ -128,6 +130,13 @@ func (tr *trial) checkAftermath() {
 	for _, command := range tr.commands {
 		if err := command.Wait(); err != nil {
 			tr.Note(fmt.Sprintf("%s ended with %v", command.Name, err))
+		}
+	}
+	for _, rival := range tr.rivals {
+		if err := rival.Wait(); err == nil {
+			tr.equals(rival.output.written(), tr.undisturbed(rival.input))
+		} else if !tr.isExcused(err) {
+			tr.t.Errorf("%s failed: %v", rival.Name, err)
 		}
 	}
 	tr.Await("no job is left", func() bool { return tr.messages(jobs) == 0 })

@@ -87,17 +87,16 @@ func (tr *trial) settle(err error) {
 	}
 	tr.beginsLike(rows, tr.want)
 
-	is := func(target error) bool { return errors.Is(err, target) }
 	switch {
 	case err == nil:
 		tr.equals(rows, tr.want)
 		tr.finished, tr.needsRetry = !gaveUp, gaveUp
 	case tr.ended[tr.producer]:
-	case !slices.ContainsFunc(tr.excused, is):
+	case !tr.isExcused(err):
 		tr.t.Fatalf("%s failed: %v", tr.producer.Name, err)
-	case is(producer.ErrCancelled):
+	case errors.Is(err, producer.ErrCancelled):
 		tr.needsRetry = true
-	case is(producer.ErrStoreFull):
+	case errors.Is(err, producer.ErrStoreFull):
 		tr.makeRoom()
 	default: // the batch is gone
 		tr.batch.Store(nil)
@@ -113,6 +112,10 @@ func (tr *trial) rightlyGaveUp(row int, got solver.Result) bool {
 
 // excuse lets producers fail with these errors from now on.
 func (tr *trial) excuse(errs ...error) { tr.excused = append(tr.excused, errs...) }
+
+func (tr *trial) isExcused(err error) bool {
+	return slices.ContainsFunc(tr.excused, func(excused error) bool { return errors.Is(err, excused) })
+}
 
 // mayLoseBatch notes that a fault may have deleted the submitted rows.
 func (tr *trial) mayLoseBatch() {
