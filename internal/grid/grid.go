@@ -162,7 +162,7 @@ func isWhole(tiles []byte) bool {
 func Resembles(board solver.Board) bool {
 	n := len(board.Cells)
 	if board.Kind == solver.Puzzle {
-		return Distinct(board.Cells) >= n-max(1, n/8)
+		return n > 3 && Distinct(board.Cells) >= n-max(1, n/8)
 	}
 	return board.Kind != 0 && bytes.Count(board.Cells, []byte{0}) <= 2
 }

@@ -59,22 +59,24 @@ func TestRecordsComeAsTheyAreTyped(t *testing.T) {
 		"a large grid":    {"1 2 3 4\n5 6 7 8\n9 10 0 11\n13 14 15 12\n\n", d, "3\n1 0 3\n4 2 5\n7 8 6\n", a},
 		"a sized grid":    {"3\n1 0 3\n4 2 5\n7 8 6\n", a},
 		"marbles":         {"2\n3 7\n#######\n#O..BR#\n#######\n", n, "5 5\n#####\n#..B#\n#.#.#\n#RO.#\n#####\n", m},
+		"levels":          {"; 0\n#####\n#@$.#\n#####\n\n", "0=#####/#@$.#/#####"},
 		"no sizes":        {"#######\n#O..BR#\n#######\n\n", n},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			synctest.Test(t, func(t *testing.T) { typeIn(t, pieces) })
+			synctest.Test(t, func(t *testing.T) { typeIn(t, read.Options{}, pieces) })
 		})
 	}
 }
 
 // typeIn runs in a bubble, where a reader that waits for good is a deadlock.
-func typeIn(t *testing.T, pieces []string) {
+func typeIn(t *testing.T, o read.Options, pieces []string) {
 	t.Helper()
 	in, keyboard := io.Pipe()
 	defer keyboard.Close()
 	go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // a failed write shows as a wrong record
-	r, err := read.Open(nil, read.Options{Stdin: in})
+	o.Stdin = in
+	r, err := read.Open(nil, o)
 	for rec := new(read.Record); err == nil && len(pieces) > 0; {
 		err = r.Read(rec)
 		expect(t, []string{describe(rec)}, pieces[1])

@@ -169,10 +169,7 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row) (err error)
 
 // isLikeBoard reports whether an error is the record's own, and no sign that the plan is wrong.
 func isLikeBoard(board solver.Board, err error) bool {
-	if grid.LacksShape(err) {
-		return len(board.Cells) < field.MinCells
-	}
-	return grid.Resembles(board) || errors.Is(err, grid.ErrTooLarge) || errors.Is(err, stream.ErrTooLong)
+	return grid.Resembles(board) && !grid.LacksShape(err) || errors.Is(err, grid.ErrTooLarge) || errors.Is(err, stream.ErrTooLong)
 }
 
 // addTo adds the record that was last decoded to a sample.

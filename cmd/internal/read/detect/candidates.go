@@ -30,12 +30,8 @@ type candidate struct {
 	field.Selector
 	boards int    // the rows in which it is valid
 	cells  int    // of the largest, be that valid or have a slip
-	first  string // the first valid one, for a message
-}
-
-// beats reports whether a board is larger than another, or as large and valid.
-func (c candidate) beats(other candidate) bool {
-	return cmp.Or(cmp.Compare(c.cells, other.cells), cmp.Compare(c.boards, other.boards)) > 0
+	flat   bool   // set if the first valid one lacks a shape
+	first  string // that one, for a message
 }
 
 // Boards returns a new reader of the file's boards.
@@ -52,7 +48,7 @@ func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
 	for i := range rows {
 		board, valid := boards.Probe(&c.Selector, &rows[i])
 		if valid && c.boards == 0 {
-			c.first = lineIs(rows[i].Line, board)
+			c.first, c.flat = lineIs(rows[i].Line, board), board.Rows == 1
 		}
 		if valid {
 			c.boards++
@@ -62,18 +58,6 @@ func (r *Request) measure(sel field.Selector, rows []source.Row) candidate {
 		}
 	}
 	return c
-}
-
-// largestIn returns the place of the largest board in a row without a header.
-func (r *Request) largestIn(row source.Row) (best candidate) {
-	s := &survey{Found{Request: *r}, []source.Row{row}}
-	s.Header, s.Names = plan.No, namesOf(s.rows)
-	for _, c := range s.measureAll() {
-		if c.beats(best) {
-			best = c
-		}
-	}
-	return best
 }
 
 // measureAll measures each field without a role, each run of fields that may hold the

@@ -36,46 +36,69 @@ func (t *Task) reaches(goal []byte) bool {
 	return solvable
 }
 
+// steps counts the moves that take a tile from a cell to its place in a goal, if nothing is in its way.
+func (t *Task) steps(tile byte, cell int, goal []byte) int {
+	if tile == 0 {
+		return 0
+	}
+	home := bytes.IndexByte(goal, tile)
+	rows, cols := cell/t.Cols-home/t.Cols, cell%t.Cols-home%t.Cols
+	return max(rows, -rows) + max(cols, -cols)
+}
+
+// allows reports whether some solution could have the stated length. A search that is cut short allows it.
+func (t *Task) allows(goal []byte) bool {
+	if reaches := t.reaches(goal); !reaches || t.Length < 0 {
+		return !reaches && t.Length < 0
+	}
+	tiles, nodes, distance := bytes.Clone(t.Cells), 5000, 0
+	var solves func(blank, last, distance, moves int) bool
+	solves = func(blank, last, distance, moves int) bool {
+		if nodes--; distance > moves || distance == 0 || nodes < 0 {
+			return distance <= moves
+		}
+		for _, next := range [...]int{blank - 1, blank + 1, blank - t.Cols, blank + t.Cols} {
+			if next == last || next < 0 || next >= len(tiles) || next/t.Cols != blank/t.Cols && next%t.Cols != blank%t.Cols {
+				continue
+			}
+			tile := tiles[next]
+			tiles[blank], tiles[next] = tile, 0
+			if solves(next, blank, distance+t.steps(tile, blank, goal)-t.steps(tile, next, goal), moves-1) {
+				return true
+			}
+			tiles[blank], tiles[next] = 0, tile
+		}
+		return false
+	}
+	for cell, tile := range tiles {
+		distance += t.steps(tile, cell, goal)
+	}
+	// Each move changes the distance by one, so the two are odd or even together.
+	return (t.Length-distance)%2 == 0 && solves(bytes.IndexByte(tiles, 0), -1, distance, t.Length)
+}
+
 // An evidence sums up what some puzzles say of one layout, against the default one.
 type evidence struct {
 	boards, solvable, solvableToLast int
-	labelled, fit, fitLast           int // boards with a length, and those of them that it is possible for
-	// Sums over all tiles: of their distances from their places, of what those would be in a
+	labelled, fit, fitLast           int // boards with a length, and those of them that allow it
+	// Sums over all tiles: of their steps from their places, of what those would be in a
 	// shuffled board, and of how much nearer they are than to the default goal, also squared.
 	distance, shuffled, gain, gainSquared float64
 }
 
 func (e *evidence) add(t *Task, l solver.Layout) {
+	const enoughLabels = 8
 	goal, last := l.Tiles(t.Rows, t.Cols), solver.Last.Tiles(t.Rows, t.Cols)
-	apart := func(a, b int) int {
-		return max(a/t.Cols-b/t.Cols, b/t.Cols-a/t.Cols) + max(a%t.Cols-b%t.Cols, b%t.Cols-a%t.Cols)
-	}
-	here, there := 0, 0
 	for cell, tile := range t.Cells {
-		if tile != 0 {
-			a, b := apart(cell, bytes.IndexByte(goal, tile)), apart(cell, bytes.IndexByte(last, tile))
-			here, there, e.gainSquared = here+a, there+b, e.gainSquared+float64((a-b)*(a-b))
-		}
+		here, there := float64(t.steps(tile, cell, goal)), float64(t.steps(tile, cell, last))
+		e.distance, e.gain, e.gainSquared = e.distance+here, e.gain+there-here, e.gainSquared+(there-here)*(there-here)
 	}
 	meanGap := func(side int) float64 { return float64(side*side-1) / float64(3*side) }
-	e.distance, e.gain = e.distance+float64(here), e.gain+float64(there-here)
 	e.shuffled += float64(len(t.Cells)-1) * (meanGap(t.Rows) + meanGap(t.Cols))
-
-	// A move takes one tile one step, so a length is at least the tiles' distance, and as odd or even.
-	tally := func(goal []byte, distance int, solvable, fit *int) {
-		reaches := t.reaches(goal)
-		if reaches {
-			*solvable++
-		}
-		if reaches && t.Length >= distance && (t.Length-distance)%2 == 0 || !reaches && t.Length == -1 {
-			*fit++
-		}
-	}
-	tally(goal, here, &e.solvable, &e.fit)
-	tally(last, there, &e.solvableToLast, &e.fitLast)
-	e.boards++
-	if t.Length != NoLength {
-		e.labelled++
+	one := map[bool]int{true: 1}
+	e.boards, e.solvable, e.solvableToLast = e.boards+1, e.solvable+one[t.reaches(goal)], e.solvableToLast+one[t.reaches(last)]
+	if t.Length != NoLength && e.labelled < enoughLabels {
+		e.labelled, e.fit, e.fitLast = e.labelled+1, e.fit+one[t.allows(goal)], e.fitLast+one[t.allows(last)]
 	}
 }
 
@@ -83,7 +106,7 @@ func (e *evidence) add(t *Task, l solver.Layout) {
 func (e *evidence) sign(l solver.Layout, sorted bool) string {
 	switch {
 	case e.labelled >= 3 && e.fitLast == e.labelled:
-	case e.labelled >= 3 && e.fit == e.labelled && e.labelled-e.fitLast >= max(2, e.labelled/4):
+	case e.labelled >= 3 && e.fit == e.labelled && e.labelled-e.fitLast >= 2:
 		return fmt.Sprintf("%d of %d stated lengths are impossible with the goal last, and none with %s", e.labelled-e.fitLast, e.labelled, l)
 	case sorted || 10*e.solvable < 9*e.boards:
 	case e.boards >= 5 && 10*e.solvableToLast <= e.boards: // five shuffled boards do that once in 32 times
@@ -104,7 +127,7 @@ func (tasks Tasks) AnotherGoal() error {
 	distinct := slices.CompactFunc(slices.SortedFunc(slices.Values(tasks), byTiles), func(a, b Task) bool { return byTiles(a, b) == 0 })
 	sorted := len(distinct) >= 8 && slices.IsSortedFunc(tasks, byTiles)
 	doubt := new(DoubtError)
-	for _, l := range solver.Layouts() {
+	for _, l := range solver.Layouts()[1:] { // the first is the default
 		var e evidence
 		for i := range distinct {
 			e.add(&distinct[i], l)
@@ -141,6 +164,11 @@ func (s *Sample) doubtPairs() error {
 		return nil
 	}
 	start, goal := &s.Tasks[0], &s.Tasks[1]
+	for _, l := range solver.Layouts() {
+		if s.records == 2 && len(start.Cells) >= 9 && l != solver.Last && bytes.Equal(start.Cells, l.Tiles(start.Rows, start.Cols)) && !isLayout(goal.Board) {
+			return &DoubtError{"the first board may be the goal of the second", []Choice{towardsLayout(l, goal.Line, goal.Board), towardsLayout(solver.Last, goal.Line, goal.Board)}}
+		}
+	}
 	if !isLayout(goal.Board) && (s.records == 2 && start.reaches(nil) || s.records > 2 && bytes.Equal(start.Cells, s.Tasks[2].Cells)) {
 		return nil
 	}

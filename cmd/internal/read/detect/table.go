@@ -2,8 +2,7 @@ package detect
 
 import (
 	"bytes"
-	"cmp"
-	"iter"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,171 +12,121 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
 )
 
-const (
-	// maxTitles is how many rows may stand above a header.
-	maxTitles       = 20
-	usualDelimiters = "\t;,|"
-	otherDelimiters = "!:~^@$%&"
-	allDelimiters   = usualDelimiters + " " + otherDelimiters
-)
+// maxTitles is how many rows may stand above a header.
+const maxTitles = 20
 
 var (
-	// These match spaces, or a tab, that are not just the padding of another delimiter.
-	bareGap = regexp.MustCompile(`[^\s,;|]\s+[^\s,;|]`)
-	bareTab = regexp.MustCompile(`(^|[^,;|])\t`)
 	number  = regexp.MustCompile(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
+	oneWord = regexp.MustCompile(`^[\pL_]+$`)
 )
 
-// mayPart reports whether a delimiter may be that of the row which starts in this line.
-func (at *cursor) mayPart(delimiter byte) bool {
-	switch tabs := bytes.Count(at.line, []byte("\t")); {
-	case at.Delimiter != "":
-		return true
-	case delimiter == ' ' && at.Format == "" && tabs > 2 && tabs == bytes.Count(at.last, []byte("\t")):
-		return false // the tabs make columns, so a space is part of a cell
-	case at.Format == plan.Text || delimiter == ' ':
-		return delimiter == ' ' && at.Format != plan.Table && bareGap.Match(at.line)
-	case delimiter == ',' || bytes.Count(at.line, []byte(`"`))%2 == 1: // one column has no comma, and an open quote hides the rest
-		return true
-	case delimiter == '\t':
-		return bareTab.Match(at.line)
+// table finds the titles and the header among the rows of the head, and then the boards below them.
+func (at *cursor) table(p plan.Plan, rows []source.Row) (r reading) {
+	if len(rows) == 0 {
+		return r
 	}
-	return bytes.IndexByte(at.line, delimiter) >= 0
+	r.Plan = p
+	titles, c := at.findHeader(&r, rows), at.Config
+	c.Plan = plan.Plan{Format: plan.Table, Delimiter: r.Delimiter, Header: r.Header, Blank: r.Blank}
+	if titles > 0 {
+		c.Plan, r.Plan = skipping(c.Plan, rows[titles-1].Line), skipping(r.Plan, at.base+rows[titles-1].Line)
+	}
+	data, header, err := source.Open(stream.Of(at.head, io.EOF), c)
+	if err != nil || r.isNamed {
+		return r
+	}
+	s := newSurvey(Request{Config: c}, data.Peek(SampleSize), header.Names)
+	if s.taken = nil; len(s.rows) == 0 && len(rows) > 1 {
+		return reading{} // one line, over and over
+	} else if r.Header == plan.Yes {
+		r.columns = len(s.Names)
+	}
+	// One column is a table only under a name. Otherwise it is plain text, perhaps under a title.
+	isColumn := at.Format == plan.Table || r.Header == plan.Yes && (at.namesFields() || isUsualName(s.Names[0]) || oneWord.MatchString(s.Names[0]))
+	if found := s.candidates(); len(found) > 0 && (r.columns > 1 || isColumn) {
+		r.candidate = found[0]
+	}
+	isAligned := r.Header == plan.Yes && len(header.Titles) == len(rows[titles].Fields) // spaces can add a title
+	r.isSure = r.isSure && r.boards > 0 && (isAligned || r.Header == plan.No && r.cells >= 9 && !r.flat)
+	return r
 }
 
-// splits yields the plan of each delimiter that may be the table's, and the row that it makes of this line.
-func (at *cursor) splits(delimiters string) iter.Seq2[plan.Plan, source.Row] {
-	if at.Delimiter != "" {
-		delimiters = string(at.DelimiterByte())
+// findHeader sets the reading's Header and columns, and returns the number of rows that are titles. A header names the
+// board, or else is the first row above the data that has the most names, for most columns, and no numbers.
+func (at *cursor) findHeader(r *reading, rows []source.Row) (titles int) {
+	first := slices.IndexFunc(rows, at.isData)
+	if first < 0 {
+		first = len(rows) - 1
 	}
-	return func(yield func(plan.Plan, source.Row) bool) {
-		for _, delimiter := range []byte(delimiters) {
-			if !at.admits(plan.Table) || !at.mayPart(delimiter) {
-				continue
-			}
-			p := at.as(plan.Table)
-			p.Delimiter = plan.DelimiterName(delimiter)
-			if rows := at.peek(p, 1); len(rows) > 0 && rows[0].Line == at.here.Number()+1 && rows[0].Broken == nil && !yield(p, rows[0]) {
-				return
-			}
-		}
+	r.Header, r.isSure = plan.Yes, true
+	if named := slices.IndexFunc(rows[:min(first+1, maxTitles)], func(row source.Row) bool { return at.namesBoard(r.Plan, row) }); named >= 0 {
+		r.isNamed = true
+		return named
 	}
-}
-
-// above returns the rows above this line.
-func (at *cursor) above(p plan.Plan) (rows []source.Row) {
-	all := at.open(at.start, p)
-	for n := 1; n <= maxTitles+1; n++ {
-		rows = all.Peek(n)
-		if len(rows) < n || rows[n-1].Line > at.here.Number() {
-			return rows[:n-1]
-		}
-	}
-	return rows
-}
-
-func (at *cursor) namedHeader() (plan.Plan, bool) {
-	wanted := field.Key(at.BoardName())
-	isWanted := func(cell rawjson.Member) bool { return field.Key(strings.TrimSpace(string(cell.Value))) == wanted }
-	if at.Header == plan.No || at.seen > maxTitles || !isWord([]byte(wanted)) {
-		return plan.Plan{}, false
-	}
-	for p, row := range at.splits(allDelimiters) {
-		// In prose, and above a grid, the word is no name.
-		isTable := wanted != plan.Board || at.Format == plan.Table || len(row.Fields) > 1 && strings.IndexByte(usualDelimiters, p.DelimiterByte()) >= 0
-		if isTable && slices.ContainsFunc(row.Fields, isWanted) && !at.isData(row) {
-			return withHeader(p, at.above(p), plan.Yes), true
-		}
-	}
-	return plan.Plan{}, false
-}
-
-// withHeader returns the plan whose header, if it has one, follows these titles.
-func withHeader(p plan.Plan, titles []source.Row, header string) plan.Plan {
-	if len(titles) > 0 {
-		p = skipping(p, titles[len(titles)-1].Line)
-	}
-	p.Header = header
-	return p
-}
-
-// tables returns the readings of the line as a table's row.
-func (at *cursor) tables(delimiters string) (found []reading) {
-	for p, row := range at.splits(delimiters) {
-		r := reading{candidate: at.largestIn(row)}
-		if r.cells == 0 {
-			continue
-		}
-		r.Plan, r.doubt = at.findHeader(p, row)
-		if len(row.Fields) > 1 || p.Delimiter == cmp.Or(at.Delimiter, ",") && at.isColumn(r) {
-			found = append(found, r)
-		}
-	}
-	// A whole line can be a larger board than any of its cells, with a label for one more tile.
-	if len(found) > 1 {
-		found = slices.DeleteFunc(found, func(r reading) bool { return r.Delimiter == "," && bytes.IndexByte(at.line, ',') < 0 })
-	}
-	return found
-}
-
-// isColumn reports whether a reading with one cell in each row is a table, and not text under a title.
-func (at *cursor) isColumn(r reading) bool {
-	if at.Format == plan.Table || r.Header != plan.Yes {
-		return at.Format == plan.Table
-	}
-	return at.namesFields() || isUsualName(string(bytes.Trim(at.last, `"`))) && r.cells >= 9 ||
-		r.Skip == at.Skip && (at.line[0] == '"' || at.mostHold(r.Plan, SampleSize, r.cells))
-}
-
-// findHeader takes the first row above the data that has the most names, if it has
-// names for most columns and no numbers. Failing that, rows of a few words, or a count, are titles.
-func (at *cursor) findHeader(p plan.Plan, data source.Row) (plan.Plan, error) {
-	rows, width := append(slices.Clip(at.above(p)), data), len(data.Fields)
-	first := slices.IndexFunc(rows, func(row source.Row) bool { return row.Line == data.Line || at.isData(row) })
-	if at.Skip != "" {
-		first = min(first, 1)
-	}
-	header, most, titles := -1, (width-1)/2, 0
-	for i, row := range rows[:first] {
+	header, width := -1, len(rows[first].Fields)
+	most := (width - 1) / 2
+	r.columns = width
+	for i, row := range rows[:min(first, maxTitles)] {
 		words := count(row.Fields, func(cell rawjson.Member) bool { return isWord(bytes.TrimSpace(cell.Value)) })
-		isNames := words == filled(row) && (words > 1 || width <= 2) && len(row.Fields) >= min(filled(data), 2)
-		if isNames && (words > most || width == 1 && words == 1 && isUsualName(string(row.Fields[0].Value))) {
+		if words > most && words == filled(row) && (words > 1 || width <= 2) && len(row.Fields) >= min(filled(rows[first]), 2) && (i == 0 || at.Skip == "") {
 			header, most = i, words
 		}
-		isShort := filled(row) > 0 && (2*filled(row) <= width || p.Delimiter == "space" && filled(row) != width)
-		if titles == i && isShort && (isWord(row.Fields[0].Value) || len(row.Fields) == 1 && isNumber(row.Fields, 0)) {
+		isShort := filled(row) > 0 && (2*filled(row) <= width || r.Delimiter == "space" && filled(row) != width)
+		if titles == i && at.Skip == "" && isShort && (isWord(row.Fields[0].Value) || len(row.Fields) == 1 && isNumber(row.Fields, 0)) {
 			titles++
 		}
 	}
 	switch {
 	case at.Header == plan.No:
 	case header >= 0:
-		return withHeader(p, rows[:header], plan.Yes), nil
+		return header
 	case at.Header == plan.Yes:
-		return withHeader(p, rows[:min(titles, max(len(rows)-2, 0))], plan.Yes), nil
-	case countsUp(rows[first].Fields):
-		rows = append(rows[:len(rows)-1], at.peek(p, 2)...)
-		if isHeader, doubt := at.namesByNumber(p, rows[first:]); isHeader || doubt != nil {
-			return withHeader(p, rows[:first], plan.Yes), doubt
-		}
+		return titles
+	case first == 0 && at.ended && len(rows) == 1 && r.Delimiter != "space" && !at.Judged && width > 1 && hasCell(rows[0], isUsualName):
+		return 0 // a table without rows
+	case countsUp(rows[first].Fields) && first == len(rows)-1:
+		r.isSure = false
+	case countsUp(rows[first].Fields) && r.namesByNumber(rows[first], rows[first+1]):
+		return first
 	}
-	return withHeader(p, rows[:titles], plan.No), nil
+	r.Header = plan.No
+	return titles
+}
+
+// namesBoard reports whether a row is a header with the board's name. In prose, and above a grid, that word is no name.
+func (at *cursor) namesBoard(p plan.Plan, row source.Row) bool {
+	wanted := field.Key(at.BoardName())
+	isTable := wanted != plan.Board || at.Format == plan.Table || len(row.Fields) > 1 && strings.IndexByte("\t;,|", p.DelimiterByte()) >= 0
+	return isTable && at.Header != plan.No && isWord([]byte(wanted)) && hasCell(row, func(cell string) bool { return field.Key(cell) == wanted }) && !at.hasBoard(row)
+}
+
+func hasCell(row source.Row, is func(string) bool) bool {
+	return slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return is(string(bytes.TrimSpace(cell.Value))) })
 }
 
 func filled(row source.Row) int {
 	return count(row.Fields, func(cell rawjson.Member) bool { return len(bytes.Trim(cell.Value, "# \t")) > 0 })
 }
 
-// isData reports whether a row has a board in a cell, or enough tiles for one and few words.
+// isData reports whether a row has enough tiles for a board, or the rows of one, or a whole one in a cell.
 func (at *cursor) isData(row source.Row) bool {
-	tiles := count(row.Fields, func(cell rawjson.Member) bool { return tileIn(cell) >= 0 })
-	return tiles >= field.MinCells && !slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return isUsualName(string(cell.Value)) }) ||
-		slices.ContainsFunc(row.Fields[:min(len(row.Fields), maxPaths)], func(cell rawjson.Member) bool {
-			return at.measure(field.Named(string(cell.Name)), []source.Row{row}).boards > 0
-		})
+	tiles := 0
+	for _, cell := range row.Fields[:min(len(row.Fields), maxPaths)] {
+		if line := grid.Line(cell.Value[:min(len(cell.Value), 64)]); line.Kind.HasGoal() && line.Plain {
+			tiles += line.Words
+		}
+	}
+	return tiles >= field.MinCells || at.hasBoard(row)
+}
+
+func (at *cursor) hasBoard(row source.Row) bool {
+	return slices.ContainsFunc(appendPaths(nil, "", row.Fields, true), func(path string) bool {
+		return at.measure(field.Named(path), []source.Row{row}).cells > 0
+	})
 }
 
 // isWord reports whether a cell could be a name: it has a letter, and is no board.
@@ -189,75 +138,31 @@ func isNumber(cells rawjson.Object, i int) bool {
 	return i < len(cells) && number.Match(cells[i].Value)
 }
 
-// tileIn returns the tile in a cell that is not empty, or -1.
-func tileIn(cell rawjson.Member) int {
-	text := field.CellText(cell.Value)
-	if tile, ok := grid.Tile(text); ok && len(text) > 0 {
-		return int(tile)
-	}
-	return -1
-}
-
 // countsUp reports whether a row's numbers count up from 0 or 1, as pandas names columns.
 func countsUp(cells rawjson.Object) bool {
-	var numbers []int
+	var steps []int
 	for i, cell := range cells[:min(len(cells), maxPaths)] {
-		if isNumber(cells, i) {
-			numbers = append(numbers, tileIn(cell))
+		if tile, _ := grid.Tile(field.CellText(cell.Value)); isNumber(cells, i) {
+			steps = append(steps, int(tile)-len(steps))
 		}
 	}
-	for i, n := range numbers {
-		if n != numbers[0]+i {
-			return false
-		}
-	}
-	return len(numbers) >= field.MinCells && (numbers[0] == 0 || numbers[0] == 1)
+	return len(steps) >= field.MinCells && steps[0] <= 1 && slices.Min(steps) == slices.Max(steps)
 }
 
 // namesByNumber decides on a first row that counts up. Its other cells may tell: a name
 // above a number is a header's, and a word above the same word is not.
-func (at *cursor) namesByNumber(p plan.Plan, rows []source.Row) (isHeader bool, doubt error) {
-	if len(rows) < 2 {
-		return false, nil
-	}
-	first, below := rows[0].Fields, rows[1].Fields
-	for i, cell := range first[:min(len(first), len(below))] {
-		if isWord(cell.Value) && bytes.Equal(cell.Value, below[i].Value) {
-			return false, nil
+func (r *reading) namesByNumber(first, second source.Row) (isHeader bool) {
+	for i, cell := range first.Fields[:min(len(first.Fields), len(second.Fields))] {
+		if isWord(cell.Value) && bytes.Equal(cell.Value, second.Fields[i].Value) {
+			return false
 		}
-		isHeader = isHeader || !isNumber(first, i) && isNumber(below, i)
+		isHeader = isHeader || !isNumber(first.Fields, i) && isNumber(second.Fields, i)
 	}
-	if isHeader || p.Delimiter == "space" || at.largestIn(rows[1]).Count == 0 {
-		return isHeader, nil
+	if !isHeader && r.Delimiter != "space" {
+		r.doubt = &DoubtError{"the first row counts up, so it is a header of column numbers or a board", []Choice{
+			{plan.Plan{Header: plan.Yes}, "the first record is " + quote(second.Raw)},
+			{plan.Plan{Header: plan.No}, "it is " + quote(first.Raw)},
+		}}
 	}
-	return false, &DoubtError{"the first row counts up, so it is a header of column numbers or a board", []Choice{
-		{plan.Plan{Header: plan.Yes}, "the first record is " + quote(rows[1].Raw)},
-		{plan.Plan{Header: plan.No}, "it is " + quote(rows[0].Raw)},
-	}}
-}
-
-// withoutBoards chooses the reading of a file that shows no board, so that its refusal can name
-// the fields that it has. That is a table if a flag says so, or its first line could be a header.
-func (at *cursor) withoutBoards() plan.Plan {
-	if at.Format == plan.JSON {
-		return at.as(plan.JSONLines)
-	}
-	best, most := at.withTitles(plan.Grids), 1
-	if at.Format == plan.Table {
-		best = at.Plan
-		best.Delimiter, best.Header = cmp.Or(at.Delimiter, ","), cmp.Or(at.Header, plan.No)
-	}
-	if at.line = nil; !at.advance(at.start.Ahead()) || at.Judged && at.Format == "" {
-		return best
-	}
-	for p, row := range at.splits(usualDelimiters) {
-		names := count(row.Fields, func(cell rawjson.Member) bool { return isWord(cell.Value) })
-		namesBoard := slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return isUsualName(string(cell.Value)) })
-		if names == filled(row) && names > most && (namesBoard || at.nextLine() != nil && !bytes.Equal(at.nextLine(), at.line)) {
-			best, most = withHeader(p, nil, cmp.Or(at.Header, plan.Yes)), names
-		} else if at.Format == plan.Table && len(row.Fields) > most {
-			best, most = withHeader(p, nil, cmp.Or(at.Header, plan.No)), len(row.Fields)
-		}
-	}
-	return best
+	return isHeader
 }

@@ -182,81 +182,67 @@ func (m *matcher) advance(text []byte) (n int, done bool) {
 // A document reads the elements of an array, or of each array of records in an object.
 type document struct {
 	values
-	objects   int // that are open
+	objects   int    // that are open
+	last      string // the last string in one of them
+	name      string // of the value that comes next
 	inRecords bool
 }
 
 func (d *document) Next(row *Row) error {
 	for {
 		c, err := d.peek()
-		switch {
+		name := d.name
+		switch d.name = ""; {
 		case err != nil && d.objects == 0 && !d.inRecords:
 			return err
 		case err != nil:
 			return unexpectedEnd(err)
 		case d.inRecords && c != ']':
 			return d.values.Next(row)
-		case d.inRecords:
-			d.inRecords = false
-			d.in.Skip(1)
-		case d.objects > 0 && c == '}':
+		case d.inRecords, c == '[' && (d.objects == 0 || d.hasRecords(name)):
+			d.inRecords = !d.inRecords
+		case c == '{':
+			d.objects++
+		case d.objects == 0, c == ']':
+			return fmt.Errorf("broken JSON: unexpected %q after record %d", []byte{c}, d.count)
+		case c == '}':
 			d.objects--
-			d.in.Skip(1)
-		case d.objects > 0:
-			err = d.readMember()
-		case c == '[' || c == '{':
-			d.enter(c)
+		case c == ':':
+			d.name = d.last
 		default:
-			err = d.unexpected(c)
+			if err := d.pass(name); err != nil {
+				return err
+			}
+			continue
 		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func (d *document) enter(bracket byte) {
-	if bracket == '{' {
-		d.objects++
-	}
-	d.inRecords = bracket == '['
-	d.in.Skip(1)
-}
-
-// readMember reads a name, and enters its value if records may be in there.
-func (d *document) readMember() error {
-	quoted, err := d.value()
-	if err != nil {
-		return err
-	} else if quoted[0] != '"' || rawjson.Check(quoted) != nil {
-		return d.unexpected(quoted[0])
-	}
-	name := string(rawjson.Unquote(quoted, new([]byte)))
-	c, err := d.peek()
-	if err == nil && c != ':' {
-		return d.unexpected(c)
-	} else if err == nil {
 		d.in.Skip(1)
-		c, err = d.peek()
 	}
-	switch {
-	case err != nil:
-		return unexpectedEnd(err)
-	case c == '{' && d.objects == rawjson.MaxDepth:
-		return rawjson.ErrDeep
-	case c == '{', c == '[' && !plan.HintsAtGoal(name) && !strings.EqualFold(name, d.BoardName()) && !plan.IsOutput(name) && d.hasRecords():
-		d.enter(c)
-		return nil
-	}
+}
+
+// pass consumes a name, or the named value, which has no records but may be their goal.
+func (d *document) pass(name string) error {
 	value, err := d.value()
-	if err == nil && d.NoteGoal != nil && plan.HintsAtGoal(name) {
-		d.noteGoal(name, value)
+	if err != nil {
+		return new(Row).Overlong(err)
 	}
-	return new(Row).Overlong(err)
+	isArray := value[0] == '['
+	if value[0] == '"' && rawjson.Check(value) == nil {
+		value = rawjson.Unquote(value, new([]byte))
+		d.last = string(value)
+	}
+	if d.NoteGoal != nil && plan.HintsAtGoal(name) {
+		if goal, _ := new(d.Parser()).Goal(value); isArray || len(goal.Board.Cells) >= 4 || goal.Layout != "" && goal.Layout != solver.Last {
+			d.NoteGoal(name, goal)
+		}
+	}
+	return nil
 }
 
 // hasRecords looks for one among the first elements of the array that comes next.
-func (d *document) hasRecords() bool {
+func (d *document) hasRecords(name string) bool {
+	if plan.HintsAtGoal(name) || strings.EqualFold(name, d.BoardName()) || plan.IsOutput(name) {
+		return false
+	}
 	ahead := values{lines: lines{in: d.in.Ahead()}, Decoder: NewDecoder(d.Dialect)}
 	ahead.in.Skip(1)
 	var row Row
@@ -268,18 +254,4 @@ func (d *document) hasRecords() bool {
 		}
 	}
 	return false
-}
-
-func (d *document) noteGoal(name string, value []byte) {
-	isArray := value[0] == '['
-	if value[0] == '"' && rawjson.Check(value) == nil {
-		value = rawjson.Unquote(value, new([]byte))
-	}
-	if goal, _ := new(d.Parser()).Goal(value); isArray || len(goal.Board.Cells) >= 4 || goal.Layout != "" && goal.Layout != solver.Last {
-		d.NoteGoal(name, goal)
-	}
-}
-
-func (d *document) unexpected(c byte) error {
-	return fmt.Errorf("broken JSON: unexpected %q after record %d", []byte{c}, d.count)
 }

@@ -49,8 +49,8 @@ func (c *Config) Parser() grid.Parser { return grid.Parser{Dialect: c.Dialect} }
 type Form struct {
 	// Name is its --format, and Why the reason that inspect gives for it.
 	Name, Why string
-	// Starts reports whether a record of this form starts with the next line. It is asked for
-	// each line until some reading fits, and must read no further than it takes to tell.
+	// Starts reports whether a record of this form starts with the next line. Until some reading
+	// fits, it is asked for each line that could start a board. It must read no further than it takes to tell.
 	Starts func(ahead *stream.Text, c Config) bool
 	// Open returns the records of the whole text, titles and all. They are Plain, and
 	// have the field BoardName, and perhaps IDName and GoalName.
