@@ -38,6 +38,8 @@ type Dialect struct {
 	Symbols string
 }
 
+func (d *Dialect) isUsual() bool { return len(d.Blank)+len(d.Symbols)+int(d.Game) == 0 }
+
 // ErrTwoGames refuses a text that is a valid board of two games.
 var ErrTwoGames = errors.New("the board could be of two games")
 

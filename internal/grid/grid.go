@@ -49,7 +49,7 @@ func (p *Parser) Parse(text []byte, flat Shape) (solver.Board, error) {
 		return board, nil
 	}
 	board, err := p.parse(text, flat)
-	if err == nil && p.Dialect == (Dialect{}) {
+	if err == nil && p.isUsual() {
 		return board, nil
 	} else if s := p.spellingOf(text); s != nil {
 		return p.parseSpelled(s, text, flat)
@@ -124,7 +124,7 @@ func (p *Parser) board(flat Shape) (solver.Board, error) {
 		return solver.Board{}, errNesting
 	case len(s.Cells) == 0:
 		return solver.Board{}, errEmpty
-	case s.Kind == solver.Puzzle:
+	case s.Kind == solver.Puzzle && (p.Blank != "" || !slices.Contains(s.Cells, 0)):
 		p.zeroBlank(flat)
 	}
 	n, shape := len(s.Cells), flat.of(len(s.Cells))

@@ -46,7 +46,7 @@ func (s *Scan) readPlain(text []byte) bool {
 // array, which is then valid JSON, or 0.
 func (p *Parser) Native(text []byte) (solver.Board, int) {
 	switch {
-	case len(text) < 2 || text[0] != '[' || p.Dialect != (Dialect{}):
+	case len(text) < 2 || text[0] != '[' || !p.isUsual():
 		return solver.Board{}, 0
 	case text[1] == '[':
 		return p.nativePuzzle(text)
@@ -113,7 +113,7 @@ func afterComma(text []byte, i int) int {
 
 // nineDigits reads a 3x3 puzzle such as 103425786.
 func (p *Parser) nineDigits(text []byte, flat Shape) (solver.Board, bool) {
-	if len(text) != 9 || p.Dialect != (Dialect{}) || flat != (Shape{}) {
+	if len(text) != 9 || !p.isUsual() || flat != (Shape{}) {
 		return solver.Board{}, false
 	}
 	tiles := p.scan.Cells[:0]
@@ -145,7 +145,7 @@ func (p *Parser) MarbleRows(text []byte, size Shape, between string) (solver.Boa
 	}
 	cells, rest, rows := p.scan.Cells[:0], text[size.Cols:], 1
 	cells = append(cells, text[:size.Cols]...)
-	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && string(rest[:len(between)]) == between; rows++ {
+	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && rest[0] == between[0] && (len(between) == 1 || string(rest[:len(between)]) == between); rows++ {
 		cells, rest = append(cells, rest[len(between):][:size.Cols]...), rest[len(between)+size.Cols:]
 	}
 	p.scan.Cells = cells

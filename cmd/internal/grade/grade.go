@@ -31,6 +31,8 @@ type Options struct {
 	// MovesField or LengthField names the field, in the record or in the file of Answers.
 	MovesField, LengthField string
 	Answers                 string
+	// Encoding is that of the file of Answers, unless it is JSON.
+	Encoding string
 	// Reader is Strict or Flexible; "" is Flexible.
 	Reader  string
 	Pattern string

@@ -53,6 +53,7 @@ const mostLabel = 200
 
 // Validate checks the options, and fills in those that follow from others.
 func (d *Description) Validate() error {
+	d.Grade.Encoding = d.Input.Encoding
 	d.Input.Judge, d.Input.Field, d.Input.Groups = cmp.Or(d.Output.Judge, d.Grade.Judge), d.Grade.Field(), d.Grade.OtherFields()
 	d.Input.Columns = d.Input.Keep && d.Output.HasColumns()
 	d.Output.Search = d.Search

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"golang.org/x/text/encoding/htmlindex"
+
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
@@ -30,14 +32,14 @@ var usualAnswers = []string{"answer", "reply", "response", "completion", "output
 // ReadAnswers reads the named field of every record of a file, and the fields of
 // groups. The file is Parquet, JSON objects, a table by its ending, or else an
 // answer on each line. The errors are of type *InputError.
-func ReadAnswers(path, name string, groups []string) (answers []Answer, err error) {
+func ReadAnswers(path, encoding, name string, groups []string) (answers []Answer, err error) {
 	var f opened
 	defer func() {
 		if err = errors.Join(err, f.close()); err != nil {
 			err = fileError(path, err)
 		}
 	}()
-	rows, err := f.openAnswers(path)
+	rows, err := f.openAnswers(path, encoding)
 	if err != nil {
 		return nil, err
 	}
@@ -85,15 +87,19 @@ func answerField(row *source.Row) (field.Selector, error) {
 	return found[0], nil
 }
 
-func (o *opened) openAnswers(path string) (source.Source, error) {
-	if err := o.open(input{path: path, pipe: true}, new(settings), new(atomic.Int64)); err != nil || o.text == nil {
+func (o *opened) openAnswers(path, encoding string) (source.Source, error) {
+	s, ending := new(settings), filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst"))
+	if !strings.HasPrefix(ending, ".json") { // which is UTF-8 whatever the boards are in
+		s.encoding, _ = htmlindex.Get(encoding) // Open checks the label
+	}
+	if err := o.open(input{path: path, pipe: true}, s, new(atomic.Int64)); err != nil || o.text == nil {
 		return o.binary.Rows, err
 	}
 	text := o.text
 	_ = text.Fill() // an error stays, and the source meets it
 	config := source.Config{IsRecord: func(*source.Row) bool { return true }}
 	start := bytes.TrimSpace(text.Unread())
-	switch ending := filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")); {
+	switch {
 	case ending == ".csv", o.format != "":
 		config.Plan = Plan{Format: plan.Table, Delimiter: ",", Header: plan.Yes}
 	case ending == ".tsv":

@@ -107,7 +107,7 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 		unfold(row, name)
 		row.Layout = 0
 	}
-	if id := d.id.Pick(row); !id.Blank() {
+	if id := d.id.Pick(row); id.Data != nil && !id.Blank() {
 		if id.Plain {
 			id.Data = bytes.TrimSpace(id.Data)
 		}
@@ -150,7 +150,7 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row) (err error)
 		return err
 	}
 	goal, problem := d.ownGoal.Pick(row), &d.options.problem
-	in.Goal, in.Limit, d.hasOwnGoal = nil, problem.Limit, !goal.Blank()
+	in.Goal, in.Limit, d.hasOwnGoal = nil, problem.Limit, goal.Data != nil && !goal.Blank()
 	switch {
 	case d.Dialect.Game != 0 && in.Kind != d.Dialect.Game:
 		return fmt.Errorf("this is a %s board, and --game says %s", in.Kind, d.Game)
@@ -161,8 +161,9 @@ func (d *decoder) readInstance(in *solver.Instance, row *source.Row) (err error)
 	case in.Kind.HasGoal() && (d.hasOwnGoal || d.HasGoal()):
 		in.Goal, err = d.readGoal(grid.Shape{Rows: in.Rows, Cols: in.Cols}, goal)
 	}
-	if err == nil {
-		in.Limit, err = d.readLimit(row)
+	in.Limit = d.options.Limit
+	if limit := d.ownLimit.Pick(row); err == nil && limit.Data != nil && !limit.Blank() {
+		in.Limit, err = d.readLimit(limit)
 	}
 	return err
 }
@@ -207,11 +208,7 @@ func (d *decoder) readGoal(shape grid.Shape, own field.Value) (tiles []byte, err
 	return d.lastGoal.tiles, err
 }
 
-func (d *decoder) readLimit(row *source.Row) (solver.Limit, error) {
-	v := d.ownLimit.Pick(row)
-	if v.Blank() {
-		return d.options.Limit, nil
-	}
+func (d *decoder) readLimit(v field.Value) (solver.Limit, error) {
 	text := narrowNumber(bytes.TrimSpace(v.Text(&d.text)))
 	if moves, err := strconv.Atoi(string(text)); err == nil && moves >= 0 {
 		return solver.AtMost(moves), nil

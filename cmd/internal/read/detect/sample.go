@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
@@ -67,7 +68,7 @@ func (s *Sample) isMisread() bool {
 		return !s.Stated && n >= many && s.misfits == n
 	case s.Stated:
 		return n >= few && s.misfits == n
-	case s.IsText() && s.misfits > 1 && 3*s.misfits > n: // as when each board has a line of something else
+	case s.isPlain() && s.misfits > 1 && 3*s.misfits > n: // as when each board has a line of something else
 		return true
 	case s.invalid == n && n >= few, 2*s.invalid > n && n >= many:
 		return true
@@ -75,14 +76,17 @@ func (s *Sample) isMisread() bool {
 	return 2*s.misfits > s.records
 }
 
+// isPlain reports whether the records have no names of their own.
+func (s *Sample) isPlain() bool { return s.IsText() || s.Header == plan.No }
+
 func (s *Sample) misreading() error {
 	text := s.misfit.Raw
-	if v := new(field.Named(s.BoardName())).Pick(&s.misfit); v.Data != nil {
+	if v := new(field.Named(s.BoardName())).Pick(&s.misfit); v.Data != nil && (s.Header != plan.No || text == nil) {
 		text = v.Text(new([]byte))
 	}
 	doubt := &DoubtError{Cause: fmt.Sprintf("read as %s, %d of %d records hold no board. Line %d is %s: %s",
 		s.Format, s.invalid, s.records, s.misfit.Line, quote(text), s.why)}
-	if !s.IsText() && len(s.Names) > 0 {
+	if !s.isPlain() && len(s.Names) > 0 {
 		doubt.Cause += ". The fields are " + quoteAll(s.Names)
 	}
 	if doubt.Choices = slices.Concat(s.patternFor(&s.first), s.patternFor(&s.misfit)); len(doubt.Choices) > 0 {
@@ -105,16 +109,15 @@ var usualPatterns = []string{
 // patternFor offers a --board-pattern that finds a board in some field of a row.
 func (s *Sample) patternFor(row *source.Row) []Choice {
 	values := row.Fields[:min(len(row.Fields), maxPaths)]
-	if row.Broken != nil && s.IsText() {
-		row.Add(source.BoardName, row.Raw)
-		values = row.Fields
+	if s.isPlain() && len(row.Raw) > 0 {
+		values = rawjson.Object{{Value: row.Raw}}
 	}
 	for _, pattern := range usualPatterns {
 		boards := s.Boards()
 		boards.Pattern = regexp.MustCompile("(?m)" + pattern)
 		for _, member := range values {
 			flags := plan.Plan{BoardPattern: pattern}
-			if !s.IsText() {
+			if !s.isPlain() {
 				flags.BoardField = string(member.Name)
 			}
 			if board, err := boards.Find(field.Value{Data: member.Value, Plain: row.Plain}); err == nil && s.Pattern == nil {

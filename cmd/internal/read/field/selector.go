@@ -27,7 +27,7 @@ func (v Value) Text(scratch *[]byte) []byte {
 // Blank reports whether the value is missing, null or empty.
 func (v Value) Blank() bool {
 	if v.Plain {
-		return len(bytes.TrimSpace(v.Data)) == 0
+		return source.IsSpace(v.Data)
 	}
 	switch string(v.Data) {
 	case "", "null", `""`, "NaN", `"NaN"`:
@@ -78,6 +78,7 @@ type Selector struct {
 	dotted     bool
 	names      []string // find a run's cells wherever a record has them
 	layout, at int      // in rows of this Layout the field is this one, or -1
+	absent     int      // one more than a Layout that lacks the field
 
 	object  rawjson.Object
 	scratch []byte
@@ -90,6 +91,13 @@ func Named(path string) Selector {
 
 // Pick returns a value that is valid as long as the row, until the next Pick.
 func (s *Selector) Pick(row *source.Row) Value {
+	if row.Layout == s.absent-1 { // which is small enough to be inlined
+		return Value{}
+	}
+	return s.pick(row)
+}
+
+func (s *Selector) pick(row *source.Row) Value {
 	if s.Count != 0 {
 		return s.join(row)
 	}
@@ -100,6 +108,8 @@ func (s *Selector) Pick(row *source.Row) Value {
 		return Value{row.Fields[s.at].Value, row.Plain}
 	} else if s.dotted {
 		return s.descend(row.Fields, row.Plain, s.Path, &s.scratch)
+	} else if row.Layout != 0 {
+		s.absent = row.Layout + 1
 	}
 	return Value{}
 }

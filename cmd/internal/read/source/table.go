@@ -137,7 +137,7 @@ func (t *table) Next(row *Row) error {
 
 // isComment spares a row whose first cell is a marble board or an id such as #7.
 func (t *table) isComment(line []byte) bool {
-	if len(line) == 0 || !IsComment(line) && string(line) != "#" {
+	if len(line) == 0 || isDigit(line[0]) || !IsComment(line) && string(line) != "#" {
 		return len(line) == 0
 	}
 	cell, _, more := bytes.Cut(line, []byte{t.delimiter})
@@ -150,10 +150,15 @@ func (t *table) isComment(line []byte) bool {
 	return len(cell) > 1 && (cell[1] == ' ' || cell[1] == '#') && IsComment(cell)
 }
 
+// IsSpace reports whether a text has nothing else. Its first byte mostly tells.
+func IsSpace(text []byte) bool {
+	return len(text) == 0 || (text[0] <= ' ' || text[0] > '~') && len(bytes.TrimSpace(text)) == 0
+}
+
 // isEmpty reports whether the cells from this one on hold only space.
 func isEmpty(row *Row, from int) bool {
 	for _, cell := range row.Fields[from:] {
-		if len(bytes.TrimSpace(cell.Value)) > 0 {
+		if !IsSpace(cell.Value) {
 			return false
 		}
 	}
@@ -241,6 +246,9 @@ func isGuarded(cell []byte) bool {
 
 // cut returns the first cell and the rest from its delimiter on.
 func (t *table) cut(text []byte) (cell, rest []byte, err error) {
+	if len(text) > 1 && text[1] == t.delimiter && text[0] != '"' && text[0] != t.delimiter { // as most tiles are
+		return text[:1], text[1:], nil
+	}
 	start := 0
 	for start < len(text) && (text[start] == ' ' || text[start] == '\t') && text[start] != t.delimiter {
 		start++
@@ -248,10 +256,8 @@ func (t *table) cut(text []byte) (cell, rest []byte, err error) {
 	if start < len(text) && text[start] == '"' {
 		return t.cutQuoted(text[start+1:])
 	}
-	for end, c := range text {
-		if c == t.delimiter {
-			return text[:end], text[end:], nil
-		}
+	if end := bytes.IndexByte(text, t.delimiter); end >= 0 {
+		return text[:end], text[end:], nil
 	}
 	return text, nil, nil
 }
@@ -280,13 +286,12 @@ func (t *table) cutQuoted(text []byte) (cell, rest []byte, err error) {
 
 // closingQuote returns the offset of the first quote that is not doubled, or -1.
 func closingQuote(text []byte) int {
-	for i := 0; i < len(text); i++ {
-		if text[i] == '"' {
-			if i+1 == len(text) || text[i+1] != '"' {
-				return i
-			}
-			i++
+	for from := 0; ; {
+		at := bytes.IndexByte(text[from:], '"')
+		if at < 0 {
+			return -1
+		} else if from += at + 2; from > len(text) || text[from-1] != '"' {
+			return from - 2
 		}
 	}
-	return -1
 }

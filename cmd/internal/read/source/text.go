@@ -225,7 +225,7 @@ func (t *text) afterPair(row *Row, size grid.Shape) int {
 func (t *text) takeContestMarble(row *Row, size grid.Shape) bool {
 	rest := t.in.Unread()
 	board, length := t.parser.MarbleRows(rest, size, "\n")
-	if length == 0 || board.Rows != size.Rows || !bytes.HasPrefix(rest[length:], []byte("\n")) {
+	if length == 0 || board.Rows != size.Rows || length == len(rest) || rest[length] != '\n' {
 		return false
 	}
 	t.in.Skip(length + 1)

@@ -57,7 +57,7 @@ func (l *line) numbers() (a, b, n int) {
 	}
 	first, second := l.text, []byte("0")
 	n = 1
-	if at := bytes.IndexAny(first, " \t,x"); at >= 0 {
+	if at := slices.IndexFunc(first, func(c byte) bool { return c == ' ' || c == '\t' || c == ',' || c == 'x' }); at >= 0 {
 		first, second, n = first[:at], bytes.TrimLeft(first[at+1:], " \t"), 2
 	}
 	a, errA := strconv.Atoi(string(first))

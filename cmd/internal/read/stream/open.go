@@ -147,7 +147,7 @@ func (s *Content) Text(fallback encoding.Encoding) (*Text, error) {
 		}
 	}
 	text := NewText(transform.NewReader(s, unicode.BOMOverride(cmp.Or(fallback, encoding.Nop).NewDecoder())))
-	text.guarded = s.Compressed
+	text.guarded, text.atHand = s.Compressed, s.Buffered
 	return text, nil
 }
 

@@ -37,9 +37,10 @@ var (
 // A buffer holds the part of a file that a Text and its look aheads share.
 type buffer struct {
 	src     io.Reader
-	buf     []byte // whole characters
-	partial []byte // the start of a character that a read cut
-	err     error  // what follows buf
+	atHand  func() int // the bytes that src can decode without waiting
+	buf     []byte     // whole characters
+	partial []byte     // the start of a character that a read cut
+	err     error      // what follows buf
 	// size counts all the bytes that were read, and feeds the line feeds among them.
 	size, feeds int64
 
@@ -62,7 +63,9 @@ type Text struct {
 const unlimited = math.MaxInt
 
 // NewText returns the Text that r gives as UTF-8.
-func NewText(r io.Reader) *Text { return &Text{buffer: &buffer{src: r}, limit: unlimited} }
+func NewText(r io.Reader) *Text {
+	return &Text{buffer: &buffer{src: r, atHand: func() int { return 0 }}, limit: unlimited}
+}
 
 // Of returns the Text that holds UTF-8 text and then fails with end.
 func Of(text []byte, end error) *Text {
@@ -195,8 +198,11 @@ func (t *Text) read() {
 		t.buf = slices.Grow(t.buf, max(readSize, start))
 	}
 	t.buf = append(t.buf, t.partial...)
-	n, err := t.src.Read(t.buf[len(t.buf):min(cap(t.buf), start+readSize)])
-	t.buf, t.err, t.barren = t.buf[:len(t.buf)+n], err, t.barren+n
+	// A decoder gives a few kilobytes at a time, and larger pieces are quicker to split.
+	for end, more := min(cap(t.buf), start+readSize), true; more; more = t.err == nil && len(t.buf) < end && t.atHand() >= utf8.UTFMax {
+		n, err := t.src.Read(t.buf[len(t.buf):end])
+		t.buf, t.err, t.barren = t.buf[:len(t.buf)+n], err, t.barren+n
+	}
 	if t.guarded && (t.barren > maxBarren || t.lines-t.recordLine > maxBarrenLines) {
 		t.err = errBomb
 	}
