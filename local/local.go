@@ -1,5 +1,6 @@
 // Package local runs a NATS server and a worker inside this process, so that a
-// producer needs nothing else. It opens no port and leaves no file behind.
+// producer needs nothing else. It opens no port, and leaves no file behind
+// but the checkpoints of unfinished searches, if the worker has a CheckpointDir.
 package local
 
 import (
@@ -61,6 +62,10 @@ func (f *Fleet) Conn() *nats.Conn { return f.conn }
 
 // Close stops the worker and the server, and drops any unfinished work.
 func (f *Fleet) Close() {
+	// The worker still hears which batches have finished, and removes their checkpoints.
+	if heard := make(chan struct{}); f.stop != nil && f.workerConn.Flush() == nil && f.workerConn.Barrier(func() { close(heard) }) == nil {
+		<-heard
+	}
 	// With its connection closed first, the worker has nothing to hand back.
 	f.workerConn.Close()
 	f.conn.Close()

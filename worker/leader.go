@@ -17,63 +17,46 @@ const timeToClear = 2 * time.Second
 // the dispatchers of this and other workers lend those, a part at a time.
 type leader struct {
 	*chunk
-	keeper keeper
+	checkpointer *checkpointer
+	// shut stops threads from joining the search. It is nil while they cannot.
+	shut   func()
 	logged int // the last bound that was logged
 }
 
 // lead returns nil once the search is answered, handed back or no longer wanted.
 func (c *chunk) lead(running, ctx context.Context) error {
-	l := &leader{chunk: c, keeper: newKeeper(c.queue, c.delivery, c.long, c.config.Log)}
-	template := queue.Assignment{Task: c.long.task, Options: c.long.instance.Options()}
-	stop, err := c.queue.ServeParts(c.job.Batch, template, c.long.deal, l.hear)
-	if err != nil {
-		return err
-	}
-	remove := c.searches.add(c.long)
-	c.thread.release()
+	l := &leader{chunk: c, checkpointer: newCheckpointer(&c.checkpoints, c.delivery, c.long, c.config.Log)}
+	release := c.thread.release
 	c.thread = new(thread) // for its reply
-	err = l.follow(ctx)
-	remove()
-	stop()
-
+	err := errors.Join(l.follow(ctx, release), l.admitThreads(false))
+	if c.long.hasEnded() {
+		return l.finish(running, ctx)
+	}
+	l.checkpointer.leave(running)
 	switch {
-	case errors.Is(err, errSuperseded):
+	case errors.Is(err, errJobGone) || ctx.Err() != nil && running.Err() == nil: // nobody wants the row
 		return nil
-	case c.long.hasEnded():
-		c.answer(c.long.index, c.long.id, c.job.Kind, &c.long.result)
-		c.long = nil
-		err = c.storeReply(ctx)
-		if err == nil && running.Err() != nil {
-			err = c.giveWay(running)
-		}
-		if err == nil {
-			l.keeper.drop(ctx)
-		}
-		return err
 	case err != nil:
 		return err
-	case ctx.Err() != nil && running.Err() == nil: // nobody wants the batch
-		l.keeper.drop(ctx)
-		return nil
 	case ctx.Err() == nil: // it is a suspect no more
 		c.job.Lane = queue.Returned
 	}
-	l.keeper.leave(running)
 	return c.giveWay(running)
 }
 
 // follow returns nil when the search or ctx has ended, or a suspect is cleared.
-func (l *leader) follow(ctx context.Context) error {
+// It releases the job's thread as soon as the search can use it again.
+func (l *leader) follow(ctx context.Context, release func()) error {
 	tick := time.NewTicker(callEvery)
 	defer tick.Stop()
-	// Others may have given up on the batch's last call a moment ago.
-	l.callForThreads(callEvery / 5)
 	for {
-		if err := l.keeper.storeIfDue(ctx); err != nil {
-			return err
+		err := l.checkpointer.syncIfDue(ctx)
+		if err == nil {
+			err = l.admitThreads(!l.checkpointer.waiting)
 		}
-		if l.job.Lane == queue.Suspect && l.keeper.gained >= timeToClear {
-			return nil
+		release()
+		if err != nil || l.job.Lane == queue.Suspect && l.checkpointer.saved-l.checkpointer.inherited >= timeToClear {
+			return err
 		}
 		l.announce()
 		select {
@@ -88,10 +71,48 @@ func (l *leader) follow(ctx context.Context) error {
 	}
 }
 
+// admitThreads lets the threads of this and other workers join the search, or stops that.
+func (l *leader) admitThreads(admit bool) error {
+	switch {
+	case admit && l.shut == nil:
+		template := queue.Assignment{Task: l.long.task, Options: l.long.instance.Options()}
+		stop, err := l.queue.ServeParts(l.job.Batch, template, l.long.deal, l.hear)
+		if err != nil {
+			return err
+		}
+		remove := l.searches.add(l.long)
+		l.shut = func() {
+			remove()
+			stop()
+		}
+		l.callForThreads(callEvery / 5) // others may have given up on the batch's last call a moment ago
+	case !admit && l.shut != nil:
+		l.shut()
+		l.shut = nil
+	}
+	return nil
+}
+
+// finish stores the result of a search that has ended, and disposes of its checkpoint.
+func (l *leader) finish(running, ctx context.Context) error {
+	key := l.checkpointer.key
+	drop := l.checkpointer.owns() && !l.checkpoints.keepUntilWritten(ctx, l.job.Batch, key)
+	l.answer(l.long.index, l.long.id, l.job.Kind, &l.long.result)
+	l.long = nil
+	err := l.storeReply(ctx)
+	if err == nil && running.Err() != nil {
+		err = l.giveWay(running)
+	}
+	if err == nil && drop {
+		l.checkpoints.drop(ctx, key)
+	}
+	return err
+}
+
 // callForThreads stays silent if any leader of the batch has called lately, or
 // a fleet with a long search on every worker would do little but call.
 func (l *leader) callForThreads(lately time.Duration) {
-	if l.searches.sinceCall(l.job.Batch) > lately {
+	if l.shut != nil && l.searches.sinceCall(l.job.Batch) > lately {
 		_ = l.queue.Notify(queue.Wanted, l.job.Batch, l.job.Priority.String()) // the next makes up for it
 	}
 }

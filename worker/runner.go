@@ -40,11 +40,12 @@ type thread struct {
 
 // A runner does what delivered jobs need. It is safe for concurrent use.
 type runner struct {
-	config   Config
-	queue    *queue.Queue
-	roster   roster
-	searches searches
-	counters counters
+	config      Config
+	queue       *queue.Queue
+	roster      roster
+	searches    searches
+	checkpoints checkpointStore
+	counters    counters
 	// handedBack is called when a job has been queued again.
 	handedBack func()
 	// unstored holds the error of each *chunk whose reply the server is refusing.
@@ -84,7 +85,7 @@ func (r *runner) ack(d *queue.Delivery, err error) {
 	if err == nil {
 		err = d.Ack()
 	}
-	if err != nil && r.queue.Err() == nil && !errors.Is(err, errTakenOver) {
+	if err != nil && r.queue.Err() == nil {
 		r.config.Log.Warn().Err(err).Msg("left a chunk to be delivered again")
 	}
 }

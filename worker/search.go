@@ -119,6 +119,9 @@ func (s *search) hasEnded() bool {
 func (s *search) checkpoint() ([]byte, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.hasEnded() {
+		return nil, errors.New("the search has ended")
+	}
 	return s.proof.Checkpoint()
 }
 

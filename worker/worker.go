@@ -48,6 +48,9 @@ type Config struct {
 	// NewSolver makes each thread's Solver. The default is solver.New with
 	// the default memory for this many threads.
 	NewSolver func() Solver
+	// CheckpointDir is a folder that keeps a copy of each long search's checkpoint,
+	// for a server that keeps nothing, as that of package local. The default is none.
+	CheckpointDir string
 	// Namespace is the fleet to serve; the default is the server's plain one.
 	Namespace string
 	Log       zerolog.Logger
@@ -88,7 +91,10 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Solvers: config.Threads}) }
 	}
 	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
-	return &Worker{runner{config: config, queue: q, searches: searches{news: make(chan struct{}, 1)}}}, nil
+	return &Worker{runner{
+		config: config, queue: q, searches: searches{news: make(chan struct{}, 1)},
+		checkpoints: checkpointStore{queue: q, folder: config.CheckpointDir, log: config.Log},
+	}}, nil
 }
 
 // Name returns the worker's name.
@@ -114,6 +120,11 @@ func (w *Worker) Run(ctx context.Context) error {
 		},
 		queue.Wanted:    r.searches.hear,
 		queue.Withdrawn: func(batch string, _ queue.Priority) { r.roster.withdraw(batch) },
+		queue.Finished: func(batch string, _ queue.Priority) {
+			for _, key := range r.checkpoints.release(batch) {
+				r.checkpoints.drop(ctx, key)
+			}
+		},
 		queue.Abandoned: func(batch string, _ queue.Priority) { r.roster.stop(batch) },
 	})
 	defer unsubscribe()

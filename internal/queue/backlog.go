@@ -6,8 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -50,7 +48,7 @@ func (q *Queue) Backlog(ctx context.Context) (backlog Backlog, err error) {
 // longSearchWork finds the long searches by their checkpoints. Each counts in
 // full until it ends, since the time spent says little of the time left.
 func (q *Queue) longSearchWork(ctx context.Context) (time.Duration, error) {
-	state, err := q.state(ctx, q.batches, q.names.checkpointOf("*", "*"))
+	state, err := q.state(ctx, q.batches, q.names.checkpointOf("*"))
 	if err != nil || len(state.subjects) == 0 {
 		return 0, err
 	}
@@ -64,26 +62,21 @@ func (q *Queue) longSearchWork(ctx context.Context) (time.Duration, error) {
 		}
 		work += float64(forecast)
 	}
-	return time.Duration(work / float64(len(sample)) * float64(len(subjects))), nil
+	return time.Duration(work / float64(len(sample)) * float64(len(subjects)+state.unlisted)), nil
 }
 
 // longSearchForecast returns 0 if the checkpoint's job is gone. It has then been
 // answered, or handed back to wait like any other.
 func (q *Queue) longSearchForecast(ctx context.Context, subject string) (time.Duration, error) {
-	batch, _, _ := strings.Cut(strings.TrimPrefix(subject, q.names.subject("batches.")), ".")
-	index, err := strconv.ParseInt(lastToken(subject), 10, 64)
-	if err != nil {
-		return 0, nil //nolint:nilerr // another client's message is no search
-	}
-	checkpoint, err := q.Checkpoint(ctx, batch, index)
-	if err != nil {
+	checkpoint, err := q.checkpointAt(ctx, subject)
+	if err != nil || CheckBatch(checkpoint.Batch) != nil {
 		return 0, err
 	}
-	job, err := q.jobAt(ctx, batch, checkpoint.Job)
+	job, err := q.jobAt(ctx, checkpoint.Batch, checkpoint.Job)
 	if errors.Is(err, ErrNoJob) {
 		return 0, nil
 	}
-	return job.forecast(func(t *Task) bool { return t.Index == index }), err
+	return job.forecast(func(t *Task) bool { return t.Index == checkpoint.Index }), err
 }
 
 func (q *Queue) routeBacklog(ctx context.Context, route Route, flows []Flow, jobs map[Flow]uint64) (Backlog, error) {

@@ -2,55 +2,79 @@ package queue
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
-	"strconv"
+	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/solver"
 )
 
-// A Checkpoint is the stored state of one row's long search. Each replaces the last.
+// A Checkpoint is the stored state of a long search. Each replaces the last. It
+// belongs to no batch, so a run that is resumed finds the one that it left.
 type Checkpoint struct {
-	// Leader tells whose it is, and Job is the Sequence of the job that they hold.
-	Leader string
-	Job    uint64
-	Proof  []byte
+	// Leader tells who is searching, and is empty once that leader has left.
+	Leader string `json:"leader"`
+	// Batch, Index and Job say which row the leader searches for, and the Sequence of its job.
+	Batch string `json:"batch"`
+	Index int64  `json:"index"`
+	Job   uint64 `json:"job"`
+	// Spent is the search time that Proof holds.
+	Spent time.Duration `json:"spent_ns"`
+
+	Proof []byte `json:"-"`
 	// Sequence is its own place in the stream or, to PutCheckpoint, that of the one that it replaces.
-	Sequence uint64
+	Sequence uint64    `json:"-"`
+	Stored   time.Time `json:"-"` // by the server's clock
 }
 
-func (n Namespace) checkpointOf(batch, index string) string {
-	return n.subject("batches." + batch + ".search." + index)
+// SearchKey names a search by its board, goal, limit and options. A known bound
+// is among those, so a wrong one cannot reach the searches of other clients.
+func SearchKey(in *solver.Instance) string {
+	options, _ := json.Marshal(in.Options()) // they are flags and numbers
+	return fmt.Sprintf("%x", sha256.Sum256(AppendInstance(options, in)))
 }
 
-// PutCheckpoint replaces a row's checkpoint, unless another has done so first.
-func (q *Queue) PutCheckpoint(ctx context.Context, batch string, index int64, c Checkpoint) error {
-	return q.store(ctx, q.batches, &nats.Msg{Subject: q.names.checkpointOf(batch, strconv.FormatInt(index, 10)), Data: c.Proof, Header: nats.Header{
-		jetstream.MsgRollup: {jetstream.MsgRollupSubject}, leaderHeader: {c.Leader}, jobHeader: {strconv.FormatUint(c.Job, 10)},
-		jetstream.ExpectedLastSubjSeqHeader: {strconv.FormatUint(c.Sequence, 10)},
+// checkpointOf has a token that no batch's id can be.
+func (n Namespace) checkpointOf(key string) string { return n.subject("batches.~search." + key) }
+
+// PutCheckpoint replaces a search's checkpoint, unless another has done so first.
+func (q *Queue) PutCheckpoint(ctx context.Context, key string, c Checkpoint) error {
+	about, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	return q.store(ctx, q.batches, &nats.Msg{Subject: q.names.checkpointOf(key), Data: c.Proof, Header: nats.Header{
+		jetstream.MsgRollup: {jetstream.MsgRollupSubject}, leaderHeader: {string(about)},
+		jetstream.ExpectedLastSubjSeqHeader: {fmt.Sprint(c.Sequence)},
 	}})
 }
 
-// Checkpoint returns a row's checkpoint, which is zero if it has none.
-func (q *Queue) Checkpoint(ctx context.Context, batch string, index int64) (Checkpoint, error) {
-	msg, err := q.last(ctx, q.batches, q.names.checkpointOf(batch, strconv.FormatInt(index, 10)))
+// Checkpoint returns a search's checkpoint, which is zero if it has none.
+func (q *Queue) Checkpoint(ctx context.Context, key string) (Checkpoint, error) {
+	return q.checkpointAt(ctx, q.names.checkpointOf(key))
+}
+
+func (q *Queue) checkpointAt(ctx context.Context, subject string) (Checkpoint, error) {
+	msg, err := q.last(ctx, q.batches, subject)
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return Checkpoint{}, nil
 	}
 	if err != nil {
 		return Checkpoint{}, err
 	}
-	job, _ := strconv.ParseUint(msg.Header.Get(jobHeader), 10, 64) // no job has the sequence 0
-	return Checkpoint{Leader: msg.Header.Get(leaderHeader), Job: job, Proof: msg.Data, Sequence: msg.Sequence}, nil
+	c := Checkpoint{Proof: msg.Data, Sequence: msg.Sequence, Stored: msg.Time}
+	_ = json.Unmarshal([]byte(msg.Header.Get(leaderHeader)), &c) // without that, it has no leader
+	return c, nil
 }
 
-// DropCheckpoint removes a row's checkpoint.
-func (q *Queue) DropCheckpoint(ctx context.Context, batch string, index int64) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.checkpointOf(batch, strconv.FormatInt(index, 10))))
-}
-
-func (q *Queue) dropCheckpoints(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.checkpointOf(batch, "*")))
+// DropCheckpoint removes a search's checkpoint.
+func (q *Queue) DropCheckpoint(ctx context.Context, key string) error {
+	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.checkpointOf(key)))
 }
 
 // Holds reports whether the work queue still has a delivered job.

@@ -206,7 +206,7 @@ func TestALongSearchCountsInTheBacklogOnce(t *testing.T) {
 	d, err := consumer.Take(ctx, 0)
 	check(t, err)
 	expect(0)
-	check(t, q.PutCheckpoint(ctx, "a", 0, Checkpoint{Job: d.Sequence}))
+	check(t, q.PutCheckpoint(ctx, "key", Checkpoint{Batch: "a", Job: d.Sequence}))
 	expect(time.Second)
 
 	// It is handed back, and leaves its checkpoint for the next leader.

@@ -109,6 +109,8 @@ const (
 	Wanted Notice = "wanted"
 	// Withdrawn says that nobody will ever want the batch's results.
 	Withdrawn Notice = "cancel"
+	// Finished says that its producer has written every row.
+	Finished Notice = "finished"
 	// Abandoned says that its producer is gone, though it may come back.
 	Abandoned Notice = "abandoned"
 )

@@ -72,7 +72,6 @@ const (
 	piecesHeader   = "Fewest-Parts-Left"
 	boundHeader    = "Fewest-Lower-Bound"
 	leaderHeader   = "Fewest-Leader"
-	jobHeader      = "Fewest-Job"
 )
 
 // A Lane keeps one sort of work from waiting behind another.

@@ -66,8 +66,9 @@ func (q *Queue) HearProducers(ctx context.Context, wait time.Duration) (map[stri
 
 // Abandon stops the searches of a batch whose producer is gone, and removes its
 // jobs and replies. If the producer comes back, it misses them and sends them again.
+// Its long searches then go on from their checkpoints.
 func (q *Queue) Abandon(ctx context.Context, batch string) error {
-	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch), q.dropCheckpoints(ctx, batch))
+	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch))
 }
 
 // Connected reports whether the link is up, as far as is known.

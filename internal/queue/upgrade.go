@@ -88,3 +88,9 @@ func (q *Queue) mergeTwinLane(ctx context.Context, kind string, lane Lane) error
 		}
 	}
 }
+
+// EarlierCheckpoint returns the proof that 7a4a16c stored for a row of a batch, or nil. It goes with its batch.
+func (q *Queue) EarlierCheckpoint(ctx context.Context, batch string, index int64) ([]byte, error) {
+	c, err := q.checkpointAt(ctx, q.names.subject(fmt.Sprintf("batches.%s.search.%d", batch, index)))
+	return c.Proof, err
+}
