@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,26 +57,26 @@ func (f *fleet) search(batch string, seconds float64, threads int) (search produ
 	return search
 }
 
-// checkpoints returns the search time in each of a batch's checkpoints.
-func (f *fleet) checkpoints(batch string) (spent []time.Duration) {
+// checkpoints returns the search time in the latest checkpoint, if there is one.
+func (f *fleet) checkpoints() (spent []time.Duration) {
 	f.t.Helper()
 	stream, err := f.jetStream().Stream(f.t.Context(), "FEWEST_BATCHES")
 	check(f.t, err)
-	if msg, err := stream.GetLastMsgForSubject(f.t.Context(), "fewest.batches."+batch+".search.*"); err == nil {
+	if msg, err := stream.GetLastMsgForSubject(f.t.Context(), "fewest.batches.~search.*"); err == nil {
 		var stored struct {
 			Spent time.Duration `json:"spent_ns"`
 		}
-		check(f.t, json.Unmarshal(msg.Data, &stored))
+		check(f.t, json.Unmarshal([]byte(msg.Header.Get("Fewest-Leader")), &stored))
 		spent = append(spent, stored.Spent)
 	}
 	return spent
 }
 
 // checkpointPast waits for a checkpoint with more search time than this.
-func (f *fleet) checkpointPast(batch string, least time.Duration) (spent time.Duration) {
+func (f *fleet) checkpointPast(least time.Duration) (spent time.Duration) {
 	f.t.Helper()
 	eventually(f.t, "there is a new checkpoint", func() bool {
-		for _, spent = range f.checkpoints(batch) {
+		for _, spent = range f.checkpoints() {
 			return spent > least
 		}
 		return false
@@ -95,7 +97,7 @@ func TestLongSearchOutlivesItsLeaderAndTheBroker(t *testing.T) {
 	leader := f.worker()
 	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "0").stdout)
 	leader.logs(newBound)
-	spent := f.checkpointPast(batch, 0)
+	spent := f.checkpointPast(0)
 	heir := f.worker()
 	f.search(batch, 0, 2)
 	leader.kill()
@@ -108,15 +110,48 @@ func TestLongSearchOutlivesItsLeaderAndTheBroker(t *testing.T) {
 	}
 	eventually(t, "the table shows the search", func() bool { return strings.Contains(f.run("", "status").stdout, "LOWER BOUND") })
 
-	// A batch of its own priority gets the one thread, and a cancelled search leaves nothing.
+	// A batch of its own priority gets the one thread, and a cancelled search leaves only its checkpoint.
 	if got := f.run(splitBoard, "solve"); got.status != 0 {
 		t.Error(got.stderr)
 	}
 	f.run("", "cancel", batch)
 	eventually(t, "the search is gone", func() bool {
 		status := f.status()
-		return len(status.Workers) == 1 && status.Workers[0].Busy == 0 && len(status.Queue) == 0 && len(f.checkpoints(batch)) == 0
+		return len(status.Workers) == 1 && status.Workers[0].Busy == 0 && len(status.Queue) == 0 && len(f.checkpoints()) == 1
 	})
+}
+
+func TestAnEmbeddedSearchGoesOnAfterCtrlCAndAKill(t *testing.T) {
+	t.Parallel()
+	cache, out := t.TempDir(), filepath.Join(t.TempDir(), "out.jsonl")
+	args := []string{"solve", writeFile(t, endlessBoard), "-o", out, "--resume", "--workers", "1", "--cache-dir", cache, "--timeout"}
+	files := func() []string {
+		names, _ := filepath.Glob(filepath.Join(cache, "checkpoints", "*[^w]")) // one that ends in .new is being written
+		return names
+	}
+	var saved string
+	for i, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
+		p := start(t, append(args, "0")...)
+		eventually(t, "there is a new checkpoint", func() bool { return len(files()) == 1 && readFile(t, files()[0]) != saved })
+		if i > 0 {
+			p.goesOnFrom(spentIn(t, saved))
+		}
+		p.signal(signal)
+		p.wait()
+		saved = readFile(t, files()[0])
+	}
+	p := start(t, append(args, (spentIn(t, saved)+100*time.Millisecond).String())...)
+	p.goesOnFrom(spentIn(t, saved))
+	if status := p.wait(); status != 3 || len(files()) > 0 {
+		t.Errorf("the run ended with %d, and left %v", status, files())
+	}
+}
+
+func spentIn(t *testing.T, checkpoint string) time.Duration {
+	t.Helper()
+	spent, err := time.ParseDuration(regexp.MustCompile(`"spent_ns":(\d+)`).FindStringSubmatch(checkpoint)[1] + "ns")
+	check(t, err)
+	return spent
 }
 
 // lowerBound returns that of the one row in some output.
@@ -134,7 +169,7 @@ func TestRetriesGoOnFromTheLowerBound(t *testing.T) {
 	f.worker("--slice", "2ms")
 	batch := strings.TrimSpace(f.run(endlessBoard, "submit", "--timeout", "700ms").stdout)
 	first := lowerBound(t, f.run("", "results", batch).stdout)
-	eventually(t, "the answered row has no checkpoint", func() bool { return len(f.checkpoints(batch)) == 0 })
+	eventually(t, "the answered row has no checkpoint", func() bool { return len(f.checkpoints()) == 0 })
 	f.run("", "retry", batch, "--timeout", "1us")
 	if again := lowerBound(t, f.run("", "results", batch).stdout); again != first {
 		t.Errorf("the bound was %d, and after a retry is %d", first, again)

@@ -84,9 +84,13 @@ var defaultOwner = sync.OnceValue(func() string {
 func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
 	r := p.newRun(p.queue.NewBatchID(), p.newManifest(), p.config.FirstIndex)
 	defer r.cleanUp(ctx)
-	return r.run(ctx, sink, func(ctx context.Context) error {
+	err := r.run(ctx, sink, func(ctx context.Context) error {
 		return paginate(ctx, source, p.config.options(), p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })
 	})
+	if err == nil && r.announced.Load() {
+		_ = p.queue.Notify(queue.Finished, r.template.Batch, "") // if it is lost, a few checkpoints stay until they expire
+	}
+	return err
 }
 
 // Solve is Run for instances that are at hand.

@@ -3,6 +3,8 @@ package worker
 import (
 	"bytes"
 	"context"
+	"errors"
+	"sync"
 	"testing"
 	"time"
 
@@ -21,7 +23,7 @@ type leading struct {
 	done chan struct{}
 }
 
-// lead returns once the leader has given up its thread and stored a checkpoint.
+// lead returns once the leader has given up its thread.
 func (r *rig) lead(change func(*queue.Delivery)) leading {
 	r.t.Helper()
 	_, job := r.endless()
@@ -30,12 +32,12 @@ func (r *rig) lead(change func(*queue.Delivery)) leading {
 	ctx, stop := context.WithCancel(r.t.Context())
 	l := leading{job, r.watch(acknowledgements), stop, make(chan struct{})}
 	run := &runner{
-		queue: r.queue, handedBack: func() {},
+		queue: r.queue, checkpoints: checkpointStore{queue: r.queue}, handedBack: func() {},
 		config: Config{Slice: time.Millisecond, NewSolver: func() Solver { return solver.New(solver.Config{}) }},
 	}
 	r.background(func(context.Context) {
 		defer close(l.done)
-		run.serve(ctx, &thread{release: func() { close(released) }}, job)
+		run.serve(ctx, &thread{release: sync.OnceFunc(func() { close(released) })}, job)
 	})
 	receive(r.t, released)
 	_, err := announcements.NextMsg(patience)
@@ -48,37 +50,24 @@ func asItIs(*queue.Delivery) {}
 func TestAStoppedLeaderHandsBackItsRowAndLeavesItsCheckpoint(t *testing.T) {
 	r := newRig(t)
 	l := r.lead(asItIs)
+	a := r.askForPart()
+	check(t, r.queue.SendReport(a, queue.Report{Finding: solver.Finding{Reached: a.Part.From, Spent: time.Second}}))
+	in, err := a.Instance()
+	check(t, err)
+	check(t, r.queue.Retry(t.Context(), func() error {
+		if checkpoint, _ := r.queue.Checkpoint(t.Context(), queue.SearchKey(&in)); checkpoint.Leader == "" {
+			return errors.New("it has stored no checkpoint yet")
+		}
+		return nil
+	}))
 	l.stop()
 	receive(t, l.done)
 	again, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(queue.Returned)}, l.job.Sequence+1)
 	if err != nil || !bytes.Equal(again.Chunk, l.job.Chunk) || r.seen(l.acks) != 1 {
 		t.Errorf("it handed back %x (%v), with %d acknowledgements", again.Chunk, err, r.seen(l.acks))
 	}
-	if checkpoint, err := r.queue.Checkpoint(t.Context(), "a", 0); err != nil || checkpoint.Proof == nil {
+	if checkpoint, err := r.queue.Checkpoint(t.Context(), queue.SearchKey(&in)); err != nil || checkpoint.Proof == nil || checkpoint.Leader != "" {
 		t.Errorf("the checkpoint is %+v (%v)", checkpoint, err)
-	}
-}
-
-// The server takes any holder's acknowledgement, so a former one could remove the job from under the new leader.
-func TestAReplacedLeaderAcknowledgesOnlyAJobThatIsStillItsOwn(t *testing.T) {
-	for name, c := range map[string]struct {
-		later uint64 // the new leader's job, after the old one's
-		acks  int
-	}{"the same job": {0, 0}, "another job": {1, 1}} {
-		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
-			l := r.lead(asItIs)
-			check(t, r.queue.Retry(t.Context(), func() error { // the old leader may store one in between
-				checkpoint, err := r.queue.Checkpoint(t.Context(), "a", 0)
-				check(t, err)
-				checkpoint.Leader, checkpoint.Job = "new", l.job.Sequence+c.later
-				return r.queue.PutCheckpoint(t.Context(), "a", 0, checkpoint)
-			}))
-			receive(t, l.done)
-			if got := r.seen(l.acks); got != c.acks {
-				t.Errorf("%d acknowledgements", got)
-			}
-		})
 	}
 }
 

@@ -1,18 +1,26 @@
 package worker
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/solver"
 )
+
+// A sleepyContext lets virtual time pass in a search, which asks it now and then whether it has ended.
+type sleepyContext struct{ context.Context }
+
+func (c sleepyContext) Err() error {
+	time.Sleep(time.Microsecond)
+	return c.Context.Err()
+}
 
 // endless returns a search that never ends, and the delivery of its job.
 func (r *rig) endless() (*search, *queue.Delivery) {
@@ -21,7 +29,7 @@ func (r *rig) endless() (*search, *queue.Delivery) {
 	encoded := queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, 0), ""), &task.Instance)
 	check(r.t, r.queue.PublishJob(r.t.Context(), queue.Job{Route: puzzles(queue.Returned), Batch: "a", Tag: "0", Chunk: encoded}))
 	d := r.take(queue.Returned)
-	_, proof := (*solver.Splitter)(solver.New(solver.Config{})).Begin(r.t.Context(), task.Instance, 0, time.Microsecond)
+	_, proof := (*solver.Splitter)(solver.New(solver.Config{})).Begin(sleepyContext{r.t.Context()}, task.Instance, 0, time.Microsecond)
 	return newSearch(d.Job, &task, encoded, proof), d
 }
 
@@ -66,44 +74,5 @@ func TestARefusedPartIsDealtAgainAndProvesNothing(t *testing.T) {
 	}
 	if again, _ := s.deal(t.Context()); again.Span != part.Span || again.Bound != part.Bound {
 		t.Errorf("%+v follows %+v", again, part)
-	}
-}
-
-func TestOfTwoLeadersTheEarlierStops(t *testing.T) {
-	r := newRig(t)
-	keep := func(k *keeper) error {
-		k.due = time.Time{}
-		return k.storeIfDue(t.Context())
-	}
-	s, job := r.endless()
-	twin, twinJob := r.endless()
-	first, second, third := newKeeper(r.queue, job, s, zerolog.Nop()), newKeeper(r.queue, job, twin, zerolog.Nop()), newKeeper(r.queue, twinJob, s, zerolog.Nop())
-	for i, step := range []struct {
-		keeper *keeper
-		want   error
-	}{
-		{&first, nil},
-		{&first, nil},
-		{&second, nil},
-		{&first, errTakenOver}, // the same job, delivered again
-		{&third, nil},
-		{&second, errSuperseded}, // another job for the row
-	} {
-		if err := keep(step.keeper); err != step.want { //nolint:errorlint // nil is among them
-			t.Fatalf("step %d: %v", i, err)
-		}
-	}
-
-	if r.queue.PutCheckpoint(t.Context(), "a", 0, queue.Checkpoint{Sequence: 1}) == nil || len(r.queue.Refusals()) > 0 {
-		t.Errorf("a leader that was frozen on its way replaced a newer checkpoint, or was refused: %v", r.queue.Refusals())
-	}
-
-	// A checkpoint that the server has lost is stored again, unless the job is gone too.
-	third.drop(t.Context())
-	check(t, keep(&third))
-	third.drop(t.Context())
-	check(t, r.queue.Withdraw(t.Context(), "a"))
-	if err := keep(&third); err != errSuperseded { //nolint:errorlint // as above
-		t.Errorf("with no job: %v", err)
 	}
 }

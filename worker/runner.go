@@ -34,7 +34,7 @@ type thread struct {
 	reply    []byte
 	// A spare thread is kept free for cheap work, so it gives up a job that proves costly.
 	spare bool
-	// release gives the thread back to its dispatcher, which may be before its job is done.
+	// release gives the thread back to its dispatcher, which may be before its job is done. Further calls do nothing.
 	release func()
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/solver"
 	"github.com/fewest/fewest/worker"
 )
 
@@ -41,6 +43,9 @@ func (a *app) withWorkers(ctx context.Context, f fleetFlags, use func(*nats.Conn
 	workers.Namespace = string(f.server.streams.Namespace)
 	a.working = !f.server.named() || f.search.threads > 0
 	if !f.server.named() {
+		if cache := solver.NewTables(solver.TablesConfig{Dir: f.search.cache.dir}).Dir(); cache != "" {
+			workers.CheckpointDir = filepath.Join(cache, "checkpoints")
+		}
 		fleet, err := local.Start(ctx, workers)
 		if err != nil {
 			return err

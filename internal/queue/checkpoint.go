@@ -77,6 +77,22 @@ func (q *Queue) DropCheckpoint(ctx context.Context, key string) error {
 	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.checkpointOf(key)))
 }
 
+// expireCheckpoints removes those that no search has replaced within the retention.
+func (q *Queue) expireCheckpoints(ctx context.Context) error {
+	for {
+		oldest, err := q.next(ctx, q.batches, q.names.checkpointOf("*"), 0)
+		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && !q.outlived(oldest.Time) {
+			return nil
+		}
+		if err == nil {
+			err = q.remove(ctx, q.batches, oldest.Sequence)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
 // Holds reports whether the work queue still has a delivered job.
 func (q *Queue) Holds(ctx context.Context, d *Delivery) (bool, error) {
 	_, err := q.jobAt(ctx, d.Batch, d.Sequence)

@@ -84,7 +84,7 @@ func (q *Queue) errExpired() error {
 	return fmt.Errorf("%w, or was deleted: the server keeps a batch for %v after its end", ErrExpired, q.Retention())
 }
 
-// Expire removes the batches that have expired, and the replies of other clients' that have.
+// Expire removes the batches that have expired, the replies of other clients' that have, and old checkpoints.
 func (q *Queue) Expire(ctx context.Context) error {
 	batches, err := q.Holders(ctx)
 	if err != nil {
@@ -109,5 +109,5 @@ func (q *Queue) Expire(ctx context.Context) error {
 			return err
 		}
 	}
-	return nil
+	return q.expireCheckpoints(ctx)
 }
