@@ -39,7 +39,7 @@ type sleepyBatch struct {
 
 func inVirtualTime(t *testing.T, test func(*sleepyFleet)) {
 	t.Helper()
-	fleettest.Run(t, func(t *testing.T, _ *fleettest.Fleet) {
+	fleettest.Bubble(t, func(t *testing.T) {
 		f := &sleepyFleet{rig: &rig{t: t}, broker: brokertest.Start(t), searched: map[string]time.Duration{}}
 		f.open(f.connect())
 		f.reconfigure("FEWEST_JOBS", func(config *jetstream.StreamConfig) { config.MaxConsumers = 6 })
