@@ -23,6 +23,7 @@ var cases = []struct {
 	{"ceiling", (*bench).ceiling},
 	{"fifteen", (*bench).fifteen},
 	{"proof", (*bench).proofs},
+	{"any-shortest", (*bench).anyShortest},
 	{"analyze", (*bench).analysis},
 	{"effort", (*bench).bestEffort},
 	{"length", (*bench).longBatch},

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/sys/cpu"
 )
 
 // peerFactor is how many times as long clausecker/24puzzle takes over the
@@ -34,8 +36,42 @@ func (b *bench) fifteen() []row {
 		return unmeasured(what)
 	}
 	b.fewest("tables", "build")()
-	c := b.compare(b.fewest("solve", "--workers", "1", boards), b.fewest("solve", "--workers", "1", "--length-only", boards), classic)
-	return []row{faster(what, c[0].seconds, c[2].said), faster("The same with `--length-only`", c[1].seconds, c[2].said)}
+	c := b.compare(append(b.onEachPath("solve", "--workers", "1", boards), b.fewest("solve", "--workers", "1", "--length-only", boards), classic)...)
+	lengthOnly, baseline := c[len(c)-2], c[len(c)-1].said
+	return append(pathRows(what, c, baseline), faster("The same with `--length-only`, on the first of those", lengthOnly.seconds, baseline))
+}
+
+// paths names the inner loops that the searches on tables can use on this processor, the fastest first.
+func paths() []string {
+	switch {
+	case cpu.X86.HasAVX512F:
+		return []string{"with AVX-512", "with AVX2", "in plain Go"}
+	case cpu.X86.HasAVX2:
+		return []string{"with AVX2", "in plain Go"}
+	}
+	return []string{"in plain Go"}
+}
+
+// onEachPath returns a side of fewest for each of paths.
+func (b *bench) onEachPath(args ...string) (sides []side) {
+	execute("go", "build", "-tags", "purego", "-o", b.path("fewest-purego"), "./cmd/fewest")
+	for _, path := range paths() {
+		sides = append(sides, map[string]side{
+			"with AVX-512": b.fewest(args...),
+			"with AVX2":    b.process("", "env", append([]string{"GODEBUG=cpu.avx512f=off", b.path("fewest")}, args...)...),
+			"in plain Go":  b.process("", b.path("fewest-purego"), args...),
+		}[path])
+	}
+	return sides
+}
+
+// pathRows compares the first costs, which are those of onEachPath, with a baseline's seconds.
+func pathRows(what string, costs []cost, baseline float64) (rows []row) {
+	for i, path := range paths() {
+		rows = append(rows, faster(what+", "+path, costs[i].seconds, baseline))
+		what = "The same"
+	}
+	return rows
 }
 
 func (b *bench) proofs() []row {
@@ -45,8 +81,20 @@ func (b *bench) proofs() []row {
 		return unmeasured(what)
 	}
 	b.fewest("tables", "build", "--shape", "5x5")()
-	c := b.compare(b.fewest("solve", "--workers", "1", "--timeout", "0", b.korfFelner(0, 10, -2)), classic)
-	return []row{faster(what, c[0].seconds, peerFactor*c[1].said)}
+	c := b.compare(append(b.onEachPath("solve", "--workers", "1", "--timeout", "0", b.korfFelner(0, 10, -2)), classic)...)
+	return pathRows(what, c, peerFactor*c[len(c)-1].said)
+}
+
+// anyShortest solves the same ten boards in both ways.
+func (b *bench) anyShortest() []row {
+	const what = "Solving Korf and Felner's ten easiest 5x5 on one thread, with `--any-shortest` against without"
+	if !exists(filepath.Join(b.shared, "data")) {
+		return unmeasured(what)
+	}
+	b.fewest("tables", "build", "--shape", "5x5")()
+	solve := []string{"solve", "--workers", "1", "--timeout", "0", b.korfFelner(0, 10, 100)}
+	c := b.compare(b.fewest(append(solve, "--any-shortest")...), b.fewest(solve...))
+	return []row{faster(what, c[0].seconds, c[1].seconds)}
 }
 
 // korfFelner returns a file of Korf and Felner's boards, counted from the

@@ -27,7 +27,10 @@ func (b *bench) oneHardBoard() []row {
 		b.withWorkers(board, 2), b.withWorkers(board, 1))
 	half := time.Duration(c[2].seconds / 2 * float64(time.Second))
 	killed := b.compare(b.killingTheLeader(board, half))[0]
+	short := b.korfFelner(3, 4, 100)
+	brief := b.compare(b.fewest("solve", "--workers", "2", short), b.fewest("solve", "--workers", "1", short))
 	return []row{
+		faster("A 5x5 of about two seconds, `--workers 2` against 1", brief[0].seconds, brief[1].seconds),
 		faster(what, c[0].seconds, c[1].seconds),
 		faster("The same, two one-thread worker processes against one", c[2].seconds, c[3].seconds),
 		{

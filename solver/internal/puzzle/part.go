@@ -145,7 +145,7 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 	if err != nil {
 		return f, err
 	}
-	tree, pruner := part.Mode.Tree(t), s.pruner(t, part, estimate)
+	tree, pruner := part.Mode.Tree(t), s.pruner(part, estimate)
 	for f.Reached < part.To {
 		var outcome game.Outcome
 		for prefix := range tree.Cover(proof.Span{From: f.Reached, To: part.To}) {
@@ -169,15 +169,20 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 	return f, nil
 }
 
-func (s *Searcher) pruner(t game.Task, part proof.Part, estimate int) automaton.Automaton {
+// pruner returns the longest automaton that the search is likely to repay building.
+func (s *Searcher) pruner(part proof.Part, estimate int) automaton.Automaton {
 	const worthLongest = 1e8 // nodes, some three seconds
 	switch {
 	case part.Mode == proof.Count:
 		return automaton.Strict()
 	case part.Advice.Nodes >= worthLongest:
 		return automaton.Longest()
-	case s.tier.blob != nil || len(t.Cells) > maxPackedCells && part.Bound >= estimate+6:
-		return automaton.Long() // the search is long enough to repay building it
+	case s.tier.blob != nil:
+		return automaton.Long()
+	case s.shelf != nil && (s.shelf.smallDue == 0 || s.shelf.spent.Load() < s.shelf.smallDue):
+		return automaton.Short() // tables are due soon
+	case part.Bound >= estimate+6:
+		return automaton.Long()
 	}
 	return automaton.Short()
 }
@@ -210,6 +215,9 @@ func (s *Searcher) checkTables(nodes int64) error {
 	}
 	// A plan has no slice that would end the wait.
 	if pending := s.shelf.upgrade.Load(); pending != nil && s.mode != proof.Tune {
+		if s.shelf.grid.Cells() > maxExactCells {
+			automaton.Long() // every search on stored tables needs it, so it is built while they load
+		}
 		if err := pending.await(s.budget); err != nil {
 			return err
 		}
