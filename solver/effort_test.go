@@ -145,6 +145,9 @@ func TestBoundsThatMeetEndASearchForTheLength(t *testing.T) {
 }
 
 func TestAMarbleBoardThatOutgrowsItsMemoryGetsAGuess(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	t.Parallel()
 	s, random := solver.New(solver.Config{Memory: 4 << 20}), sample.New(16)
 	gaveUp, found := 0, 0

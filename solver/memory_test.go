@@ -11,6 +11,9 @@ import (
 )
 
 func TestASearchSharesTheHostWithThoseOfOtherProcesses(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	t.Parallel()
 	const share, mostSeats = 24 << 20, 600
 	dir := t.TempDir()

@@ -9,6 +9,9 @@ import (
 // Breadth-first search in alphabetical order reaches each board by its first
 // shortest path, which no automaton may prune.
 func TestFirstShortestPathsSurvive(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	for _, shape := range [][3]int{{2, 2, 0}, {2, 4, 1}, {4, 2, 7}, {2, 8, 3}, {3, 3, 4}, {4, 4, 0}, {5, 5, 12}} {
 		if !survives(Long(), shape[0], shape[1], shape[2]) || !survives(Longest(), shape[0], shape[1], shape[2]) {
 			t.Errorf("a first shortest path is pruned with rows, columns and blank %v", shape)

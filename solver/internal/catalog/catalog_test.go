@@ -110,6 +110,9 @@ func checkEstimates(t *testing.T, tables *Tables, g *goal, s state, distance int
 }
 
 func TestEveryGoalOfEveryShapeIsPartitioned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	t.Parallel()
 	fingerprint := crc32.NewIEEE()
 	for _, shape := range [][2]int{{9, 2}, {10, 2}, {11, 2}, {12, 2}, {6, 3}, {7, 3}, {8, 3}, {5, 4}, {6, 4}, {5, 5}} {
@@ -197,7 +200,9 @@ func begin(t *testing.T, tables *Tables, seed uint64, steps int, poll func() err
 
 func TestKernelsAgree(t *testing.T) {
 	t.Parallel()
-	t.Logf("this processor runs %d sets of kernels", len(kernelSets))
+	if len(kernelSets) == 1 {
+		t.Skip("only the Go kernels run here")
+	}
 	// Six tiles use every bit of a placement, and 5x5 has every cell and symmetry, and five patterns.
 	for _, tables := range []*Tables{build(t, 4, 3, Size{Tiles: 6, Tables: 4}), build(t, 5, 5, Size{Tiles: 5, Tables: 4})} {
 		for seed := range uint64(5) {

@@ -72,6 +72,7 @@ func agrees(t *testing.T, task game.Task, search func(*game.Task, *game.Budget, 
 	if errors.Is(err, game.ErrUnsolvable) {
 		err = game.ErrOverLimit
 	}
+	got.Nodes = 0 // each search has its own
 	if want, wantErr := naive(task); !errors.Is(err, wantErr) || !reflect.DeepEqual(got, want) {
 		t.Fatalf("%s in %d columns: got %+v (%v), want %+v (%v)", task.Cells, task.Cols, got, err, want, wantErr)
 	}

@@ -36,6 +36,9 @@ func build(t *testing.T, g Grid, size Size) *Tables {
 }
 
 func TestTablesNeverOverestimate(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	const all, near = 200_000, 10_000
 	for _, c := range []struct {
 		grid   Grid

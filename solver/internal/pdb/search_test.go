@@ -53,6 +53,9 @@ func TestEachKernelFindsTheFirstShortestSolution(t *testing.T) {
 
 func TestKernelsAgree(t *testing.T) {
 	t.Parallel()
+	if len(kernels) == 1 {
+		t.Skip("only the Go kernel runs here")
+	}
 	random := rand.New(rand.NewPCG(1, 1))
 	// Only a pattern of 7 tiles or more has weights above a byte.
 	for _, tables := range []*Tables{build(t, Grid{4, 4, 0}, Small), build(t, Grid{5, 3, 7}, Small), build(t, Grid{5, 2, 2}, Large)} {

@@ -40,6 +40,9 @@ func permute(tiles []byte, from int, visit func()) {
 
 // The counts are OEIS A090034 to A090036.
 func TestPublishedDepthHistograms(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	for cols, want := range map[int][]int{
 		3: {1, 2, 3, 5, 6, 7, 10, 12, 12, 16, 23, 25, 28, 39, 44, 40, 29, 21, 18, 12, 6, 1},
 		4: {

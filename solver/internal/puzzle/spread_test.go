@@ -12,6 +12,9 @@ import (
 )
 
 func TestManyThreadsShareOneBoardWell(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	t.Parallel()
 	s, budget := newSearcher(t)
 	task := walk(rand.New(rand.NewPCG(13, 4)), 6, 6, 0, 220)

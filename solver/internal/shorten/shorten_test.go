@@ -35,6 +35,9 @@ func after(steps int) func() bool {
 var roomy = Limits{Memory: 1 << 30}
 
 func TestEveryShapeHasASolutionAtOnceAndAfterwards(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too slow under an emulator")
+	}
 	random := rand.New(rand.NewPCG(1, 0))
 	for rows := 1; rows <= maxCells; rows++ {
 		for cols := 1; rows*cols <= maxCells; cols++ {
