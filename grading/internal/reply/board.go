@@ -18,7 +18,7 @@ func measureBoard(text string) (size, scanned int) {
 		}
 		blank := strings.TrimFunc(row, isDrawn)
 		isItem := startsWithDigit(row) && strings.Contains(row[:min(len(row), 4)], ". ") && !strings.Contains(row, " .") // "2. 5"
-		if row == "" || isItem || blank != "" && !isBlank(blank) {
+		if row == "" || isItem || !slices.ContainsFunc(blankWords, func(w string) bool { return strings.EqualFold(w, blank) }) {
 			break
 		}
 		cells := strings.FieldsFunc(row, func(c rune) bool { return !isAlphanumeric(c) && !strings.ContainsRune("_.*", c) })
@@ -42,9 +42,7 @@ func isDrawn(c rune) bool {
 	return isDigit(c) || strings.ContainsRune(" \t_.*|,[]()+-'\"&\\", c) || '─' <= c && c <= '◿' && arrows[c] == 0
 }
 
-func isBlank(text string) bool {
-	return len(text) <= len("blank") && slices.Contains([]string{"x", "b", "#", "none", "null", "blank", "empty"}, strings.ToLower(text))
-}
+var blankWords = []string{"", "x", "b", "#", "none", "null", "blank", "empty"}
 
 // isWalledRow tells a row of marbles or boxes, such as "#.R.#", from the moves "R. R." and the heading "## R".
 func isWalledRow(row string) bool {

@@ -1,7 +1,8 @@
 package reply
 
 import (
-	"regexp"
+	"bytes"
+	"cmp"
 	"strings"
 )
 
@@ -65,18 +66,23 @@ const (
 	noWord     = `$|[^a-z]`
 )
 
-// denials matches the ways to say that there is no solution. "No solution comes
-// to mind" and "that move is impossible" are not among them.
-var denials = regexp.MustCompile(` (` + strings.Join([]string{
-	`(unsolve?able|insolvable|insoluble|infeasible|(not|never) (solvable|be_solved)|solvable [:=] (no|false)) `,
-	`(impossible|not possible|no way) to (solve|reach|get|transform|sink|complete|win|achieve) `,
-	`([:.] |` + thisBoard + `is (\S+ly )?)(impossible|not possible|unreachable) (` + noWord + `|(due|from|given|with|within|in|as) )`,
-	theGoal + `(\S+ ){0,3}((not|never) (be_reached|reachable)|unreachable) `,
-	`(` + thisBoard + `|(we|you|red|red marble|the marble) )can (not|never) reach (\S+ ){0,3}` + theGoal,
-	`(there (is|does) not (exist )?|` + thisBoard + `does not have )(a|any) (solution|sequence) |(solution|sequence) does not exist `,
-	`(is|are|be|has|exists|admits) ` + noSolution,
-	`([^a-z]|so|but|therefore|thus|hence|that|means|and) ` + noSolution + `(` + noWord + `|(exists?|can|will|could|solves|reaches|within|for|(is )?possible) )`,
-}, "|") + `)`)
+// denials has the ways to say that there is no solution, each under the words without which it cannot
+// match. "No solution comes to mind" and "that move is impossible" are not among them.
+var denials = []struct {
+	words   string
+	pattern pattern
+}{
+	{"solvable be_solved", phrase(`(not|never) (solvable|be_solved) |solvable [:=] (no|false) `)},
+	{"impossible possible way", phrase(`(impossible|not possible|no way) to (solve|reach|get|transform|sink|complete|win|achieve) `)},
+	{"impossible possible unreachable", phrase(`([:.] |` + thisBoard + `is (\S+ly )?)(impossible|not possible|unreachable) (` + noWord + `|(due|from|given|with|within|in|as) )`)},
+	{"be_reached reachable unreachable", phrase(theGoal + `(\S+ ){0,3}((not|never) (be_reached|reachable)|unreachable) `)},
+	{"reach", phrase(`(` + thisBoard + `|(we|you|red|red marble|the marble) )can (not|never) reach (\S+ ){0,3}` + theGoal)},
+	{"there does", phrase(`(there (is|does) not (exist )?|` + thisBoard + `does not have )(a|any) (solution|sequence) |(solution|sequence) does not exist `)},
+	{"no", phrase(`(is|are|be|has|exists|admits) ` + noSolution)},
+	{"no", phrase(`([^a-z]|so|but|therefore|thus|hence|that|means|and) ` + noSolution + `(` + noWord + `|(exists?|can|will|could|solves|reaches|within|for|(is )?possible) )`)},
+}
+
+func phrase(text string) pattern { return compile(` (` + text + `)`) }
 
 // denial returns the token at which a clause says that there is no solution, or -1.
 func (ts tokens) denial() int {
@@ -85,20 +91,20 @@ func (ts tokens) denial() int {
 			return last
 		}
 	}
-	if !ts.has(negative) || !ts.has(solving) {
-		return -1
+	if at := ts.index(func(t *token) bool { return t.has(denying) }); at >= 0 || !ts.has(negative) || !ts.has(solving) {
+		return at
 	}
 	text := []byte(" . ") // the end of the sentence before
 	for _, t := range ts {
-		if t.text == "" {
-			t.text = string(max(t.sign, '#'))
+		text = append(append(text, cmp.Or(t.text, string(max(t.sign, '#')))...), ' ')
+	}
+	for _, way := range denials {
+		if !ts.hasWord(strings.Fields(way.words)...) {
+			continue
+		} else if match := way.pattern().FindIndex(text); match != nil {
+			start := max(0, bytes.Count(text[:match[0]], []byte(" "))-1)
+			return start + ts[start:].index(func(t *token) bool { return t.has(negative) })
 		}
-		text = append(append(text, t.text...), ' ')
 	}
-	match := denials.FindIndex(text)
-	if match == nil {
-		return -1
-	}
-	start := max(0, strings.Count(string(text[:match[0]]), " ")-1)
-	return start + ts[start:].index(func(t *token) bool { return t.has(negative) })
+	return -1
 }

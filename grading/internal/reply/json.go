@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -51,10 +50,8 @@ func readValue(value gjson.Result, depth int) Answer {
 		return readObject(value, depth)
 	case value.IsArray():
 		return readArray(value, depth)
-	case value.Type == gjson.String:
-		return read(value.Str, depth)
-	case value.Type == gjson.Number:
-		return read(value.Raw, depth)
+	case value.Type == gjson.String, value.Type == gjson.Number:
+		return read(value.String(), depth)
 	}
 	return Answer{}
 }
@@ -81,25 +78,25 @@ func readObject(object gjson.Result, depth int) (best Answer) {
 }
 
 // answerNames matches the names of members that may hold the answer, the least likely first.
-var answerNames = []*regexp.Regexp{
-	regexp.MustCompile(`^(content|text|response|status)$`),
-	regexp.MustCompile(`moves|^move$|sequence|path|route|steps|directions|tilts|plan|actions|order|slides|result|tile`),
-	regexp.MustCompile(`answer|solution|output|^ans$`),
-	regexp.MustCompile(`^solution$`),
-	regexp.MustCompile(`^moves$`),
-	regexp.MustCompile(`^final.*(answer|solution|output|moves|sequence|path)`),
+var answerNames = []pattern{
+	compile(`^(content|text|response|status)$`),
+	compile(`moves|^move$|sequence|path|route|steps|directions|tilts|plan|actions|order|slides|result|tile`),
+	compile(`answer|solution|output|^ans$`),
+	compile(`^solution$`),
+	compile(`^moves$`),
+	compile(`^final.*(answer|solution|output|moves|sequence|path)`),
 }
 
 // otherNames matches the names of members that hold something else: "total_moves", "first_attempt", "board".
-var otherNames = regexp.MustCompile(`first|last|next|initial|current|total|count|length|possible|valid|legal|check|verif|expla|attempt|example|alternat|board|state|goal`)
+var otherNames = compile(`first|last|next|initial|current|total|count|length|possible|valid|legal|check|verif|expla|attempt|example|alternat|board|state|goal`)
 
 // fitOf says how well a member suits the answer, or returns -1 if it does not.
 func fitOf(key string, value gjson.Result) int {
-	if otherNames.MatchString(key) || value.Type == gjson.Number && value.Int() >= 0 && key != "answer" { // a number is a length
+	if otherNames().MatchString(key) || value.Type == gjson.Number && value.Int() >= 0 && key != "answer" { // a number is a length
 		return -1
 	}
 	for fit, names := range slices.Backward(answerNames) {
-		if names.MatchString(key) && value.Type != gjson.Number {
+		if names().MatchString(key) && value.Type != gjson.Number {
 			return fit
 		}
 	}
@@ -149,10 +146,9 @@ func readStep(object gjson.Result, depth int) Answer {
 			step = readItem(value.Str, depth)
 		}
 	}
-	switch {
-	case tile > 0 && step.Kind == Nothing:
+	if tile > 0 && step.Kind == Nothing {
 		return Answer{Kind: Moves, Steps: []Step{{Tile: tile, Times: 1}}}
-	case tile > 0 && len(step.Steps) == 1 && step.Steps[0].Times == 1:
+	} else if tile > 0 && len(step.Steps) == 1 && step.Steps[0].Times == 1 {
 		step.Steps[0].Tile = tile
 	}
 	return step
@@ -161,11 +157,8 @@ func readStep(object gjson.Result, depth int) Answer {
 // IsMoves reports whether each element of a JSON array is one move and nothing more.
 func IsMoves(array gjson.Result) bool {
 	for _, element := range array.ForEach {
-		switch {
-		case element.Type == gjson.Number:
-		case element.IsObject() && len(readStep(element, 1).Steps) == 1 && !element.Get("moves").Exists():
-		case element.Type == gjson.String && isOneMove(element.Str):
-		default:
+		isStep := element.IsObject() && len(readStep(element, 1).Steps) == 1 && !element.Get("moves").Exists()
+		if !isStep && element.Type != gjson.Number && (element.Type != gjson.String || !isOneMove(element.Str)) {
 			return false
 		}
 	}

@@ -96,8 +96,8 @@ func (p *parser) readTokens(ts tokens, indented bool) {
 		return
 	}
 	p.inTable = ts[0].isSign("|") && (p.inTable || ts.isTableHeader())
-	if p.numbered.spaced && !indented {
-		p.numbered.endItem()
+	if p.numbered.spaced && !indented && p.numbered.filled { // an item that waits for its move goes on
+		p.numbered.inItem = false
 	}
 	p.numbered.spaced = false
 	for first := true; len(ts) > 0; first = false {

@@ -23,9 +23,6 @@ func (l *numberedList) next() int32 { return l.first + int32(len(l.starts)) }
 
 func (l *numberedList) expects(n int32) bool { return len(l.starts) > 0 && n == l.next() }
 
-// endItem ends the last item, unless it still waits for its move.
-func (l *numberedList) endItem() { l.inItem = l.inItem && !l.filled }
-
 // continuesAt reports whether the next item starts in the middle of a line, at token i: "1. up 2. left".
 func (l *numberedList) continuesAt(ts tokens, i int) bool {
 	n, size := ts[i:].numeral()

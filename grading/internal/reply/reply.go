@@ -2,7 +2,7 @@
 // It never sees the board, so it cannot favour a reading that solves it.
 //
 // The strict reader is in strict.go. For the flexible one start with rules.go, which decides
-// among the answers that a reply offers. The other files find those offers, in one pass:
+// among the answers that a reply offers. The other files find those offers, in linear time:
 //
 //	words.go             the vocabulary, as the roles that words play
 //	lexer.go, markup.go  a line's tokens
@@ -13,8 +13,6 @@
 //	list.go, chain.go    the runs that together are one offer, with numbers or without
 //	claim.go, denial.go  what is said in words: "that is wrong", "there is no solution"
 //	json.go              an answer in JSON
-//
-// Each byte is looked at a bounded number of times.
 package reply
 
 import (
@@ -68,25 +66,31 @@ type Reader struct {
 
 // Flexible returns the answer in a reply of any style. Its Steps are good until the next call.
 func (r *Reader) Flexible(text string) Answer {
-	if isLetters(text) {
-		return r.letters(text)
+	if isLetters(text) || text == minusOne {
+		return r.plain(text)
 	}
 	said := withoutThinking(text)
-	switch {
-	case strings.Trim(said, " \t\r\n[]\"'`*.") == "" && (said == text || strings.Contains(said, "]")) && !endsOpen(said):
+	before, _ := splitEnding(strings.TrimSpace(said))
+	switch isOpen := endsOpen(said); {
+	case strings.Trim(said, " \t\r\n[]\"'`*.") == "" && (said == text || strings.Contains(said, "]")) && !isOpen:
 		return Answer{Kind: Moves} // an empty list
 	case strings.HasPrefix(said, `["`) && gjson.Valid(said):
 		return readValue(gjson.Parse(said), r.depth+1)
-	case endsOpen(said):
-		return r.Strict(said) // a proper ending shows that the bracket was only a stray one
+	case isOpen, strings.HasSuffix(before, "\n"): // a set form on a line of its own settles it, unless it may be a length
+		if answer := r.Strict(said); isOpen || answer.Kind == Denial || len(answer.Steps) > 1 {
+			return answer
+		}
 	}
 	p := parser{Reader: r}
 	p.readLines(said)
 	return p.choice.answer(p.cutOff)
 }
 
-// letters is the quick way to read moves as programs write them.
-func (r *Reader) letters(text string) Answer {
+// plain is the quick way to read what programs write: letters, or -1.
+func (r *Reader) plain(text string) Answer {
+	if text == minusOne {
+		return Answer{Kind: Denial}
+	}
 	r.steps = appendLetters(r.steps[:0], text)
 	return Answer{Kind: Moves, Steps: r.steps}
 }

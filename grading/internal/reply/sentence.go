@@ -154,7 +154,9 @@ func (p *parser) offerRun(s *sentence, next *run) (offered bool) {
 	next.garbled = next.garbled || trailsOff || s.runs > 0 && s.followsStray(next)
 	// "Slide the tile up" and "the tile moves: U, L" say whose way it is. "Move the tiles up, left" is loose talk.
 	if l.mover == Blank || l.has(motion) && next.isSingle() != l.introduces {
-		next.setMover(l.mover)
+		for i := 0; i < len(next.steps) && !next.isTiles(); i++ {
+			next.steps[i].Mover = l.mover
+		}
 	}
 	list := &p.numbered
 	labelled := s.lead.labels() && (!next.isSingle() || l.has(answerNoun))
@@ -162,14 +164,6 @@ func (p *parser) offerRun(s *sentence, next *run) (offered bool) {
 		return p.offerItem(s, next)
 	}
 	return p.offerLink(s, next, l)
-}
-
-func (r *run) setMover(m Mover) {
-	for i := range r.steps {
-		if r.steps[i].Tile == 0 {
-			r.steps[i].Mover = m
-		}
-	}
 }
 
 // endsWith reports whether nothing but punctuation follows a run.

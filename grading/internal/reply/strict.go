@@ -4,24 +4,27 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
-var (
-	answerLine = regexp.MustCompile(`(?i)^[\s*#]*(?:final )?answer\**:`)
-	// hedge matches the end of a text that puts what follows beside another answer.
-	hedge = regexp.MustCompile(`(?i)\b(?:or|alternatively)\W*$`)
-)
+// A pattern is compiled when it is first used, since most commands read no reply.
+type pattern func() *regexp.Regexp
+
+func compile(text string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+var answerLine = compile(`(?i)^[\s*#]*(?:final )?answer\**:`)
 
 // Strict returns the answer that a reply ends with, after any thinking: a last line that
 // starts with "Answer:", <answer> tags, \boxed{}, or else the whole reply. That must be
 // nothing but moves, "unsolvable" or "none". Its Steps are good until the next call.
 func (r *Reader) Strict(text string) Answer {
-	if isLetters(text) {
-		return r.letters(text)
+	if isLetters(text) || text == minusOne {
+		return r.plain(text)
 	}
 	before, answer := splitEnding(strings.TrimSpace(withoutThinking(text)))
-	const reach = 32 // bytes
-	if hedge.MatchString(before[max(0, len(before)-reach):]) || endsOpen(answer) {
+	if isHedged(before) || endsOpen(answer) {
 		return Answer{}
 	}
 	ts, rest := r.lexer.lex(answer)
@@ -46,6 +49,13 @@ func (r *Reader) Strict(text string) Answer {
 	return Answer{}
 }
 
+// isHedged reports whether a text ends by putting what follows beside another answer.
+func isHedged(before string) bool {
+	before = strings.TrimRightFunc(before, func(c rune) bool { return !isAlphanumeric(c) })
+	last := before[len(strings.TrimRightFunc(before, isAlphanumeric)):]
+	return strings.EqualFold(last, "or") || strings.EqualFold(last, "alternatively")
+}
+
 func isProse(t token) bool { return t.class == word || t.class == sign && !t.isSign(",>") }
 
 // splitEnding returns what the tags, box or "Answer:" line at the end of a text hold, and
@@ -58,7 +68,7 @@ func splitEnding(text string) (before, answer string) {
 		}
 	}
 	line := strings.LastIndexByte(text, '\n') + 1
-	if label := answerLine.FindString(text[line:]); label != "" {
+	if label := answerLine().FindString(text[line:]); label != "" {
 		return text[:line], text[line+len(label):]
 	}
 	return "", text

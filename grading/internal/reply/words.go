@@ -53,6 +53,7 @@ const (
 	necessity // what "no moves" must be followed by for that
 	pronoun   // may stand for the moves just given
 	boardNoun
+	denying    // a denial in one word
 	solving    // a word that a negative may turn into a denial
 	distancing // the writer does not hold what follows
 	comparing  // the clause is about shorter solutions
@@ -100,18 +101,18 @@ var roles = index(map[role]string{
 	spelledNumber: "two three four five six seven eight nine ten few",
 	dangling:      "the a an to and then of is are we i with so but or let if at in need can be which now next me",
 
-	negative:  "no not never unsolvable unsolveable insolvable insoluble infeasible impossible unreachable",
-	failure:   "wrong incorrect fails failed fail illegal invalid",
-	success:   "work works solve reach lead help correct right",
-	ability:   "find solve know determine provide figure give come compute help",
-	knowing:   "sure certain know tell prove confirm determine",
-	refusal:   "give_up no_idea",
-	atGoal:    "already_solved no_moves",
-	necessity: "needed required necessary",
-	pronoun:   "that this it which",
-	boardNoun: "puzzle board configuration state position instance arrangement level goal",
-	solving: "solvable be_solved unsolvable unsolveable insolvable insoluble infeasible possible impossible reach reachable " +
-		"be_reached unreachable solution solutions sequence path way feasible",
+	negative:   "no not never impossible unreachable",
+	denying:    "unsolvable unsolveable insolvable insoluble infeasible",
+	failure:    "wrong incorrect fails failed fail illegal invalid",
+	success:    "work works solve reach lead help correct right",
+	ability:    "find solve know determine provide figure give come compute help",
+	knowing:    "sure certain know tell prove confirm determine",
+	refusal:    "give_up no_idea",
+	atGoal:     "already_solved no_moves",
+	necessity:  "needed required necessary",
+	pronoun:    "that this it which",
+	boardNoun:  "puzzle board configuration state position instance arrangement level goal",
+	solving:    "solvable be_solved possible impossible reach reachable be_reached unreachable solution solutions sequence path way",
 	distancing: "not doubt thought could either",
 	comparing:  "fewer shorter less better faster quicker optimal shortest minimal minimum",
 	bounding:   "within under most limit depth only just",
