@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/creack/pty"
+
+	"github.com/fewest/fewest/internal/sample"
 )
 
 func TestARetryKeepsItsRowsWhenItIsStopped(t *testing.T) {
@@ -31,6 +33,31 @@ func TestARetryKeepsItsRowsWhenItIsStopped(t *testing.T) {
 			// With so little memory the row cannot be solved again.
 			output(t, retryInput, append([]string{"solve", "-o", out, "--resume"}, littleMemory...)...)
 			sameLines(t, readFile(t, out), output(t, retryInput, "solve"))
+		})
+	}
+}
+
+func TestAnswersBehindAHardRowOutliveTheRun(t *testing.T) {
+	for _, signal := range []os.Signal{os.Interrupt, os.Kill} {
+		t.Run(signal.String(), func(t *testing.T) {
+			t.Parallel()
+			input, out := writeFile(t, string(sample.Lines(sample.New(1).Solvable(6, 6)))+retryInput), filepath.Join(t.TempDir(), "out.jsonl")
+			hastily := slices.Concat([]string{"solve", input, "-o", out, "--resume", "--timeout", "100ms"}, littleMemory)
+			if got := run(t, "", hastily...); !strings.Contains(got.stderr, `"gave_up":2`) {
+				t.Fatalf("got %+v", got)
+			}
+			retry := start(t, "solve", input, "-o", out, "--resume", "--retry", "--workers", "2", "--timeout", "1h")
+			awaitLines(t, filepath.Join(filepath.Dir(out), ".out.jsonl.answers"), 1)
+			retry.signal(signal)
+			retry.wait()
+
+			// With so little memory the marble board cannot be solved again.
+			if got := run(t, "", append(hastily, "--retry")...); !strings.Contains(got.stderr, `"gave_up":1`) {
+				t.Errorf("got %+v", got)
+			}
+			if _, err := os.Stat(filepath.Join(filepath.Dir(out), ".out.jsonl.answers")); err == nil {
+				t.Error("the answers are still beside the finished file")
+			}
 		})
 	}
 }

@@ -37,6 +37,8 @@ type Config struct {
 	Namespace string
 	// ReadOnly is for a Producer that only looks, as Status does. It makes no stream.
 	ReadOnly bool
+	// Backup, if set, keeps the answers of Run that cannot be written yet, and has those of earlier runs.
+	Backup Backup
 	// OnSearch, if set, hears about twice a second how each long search of a batch stands.
 	OnSearch func(Search)
 }

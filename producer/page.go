@@ -57,6 +57,7 @@ type answer struct {
 	full   *solver.Result // if it is more than a status and moves
 	worker *string
 	status solver.Status // zero while the answer is missing
+	saved  bool          // in the Backup
 }
 
 var noWorker string
@@ -160,10 +161,7 @@ func (pg *page) take(i int, result *solver.Result, worker *string, retried bool)
 		return false, nil
 	}
 	var in solver.Instance
-	in.SetOptions(pg.groups[pg.rows[i].group].Options)
-	d := queue.NewDecoder(pg.data[pg.rows[i].start:])
-	d.Text()
-	d.Instance(&in)
+	pg.instance(i, &in)
 	if err := in.Verify(result); err != nil {
 		return false, fmt.Errorf("row %d: %w", pg.first+int64(i), err)
 	}
@@ -177,6 +175,14 @@ func (pg *page) take(i int, result *solver.Result, worker *string, retried bool)
 	pg.answers[i] = newAnswer(result, worker)
 	pg.missing--
 	return true, nil
+}
+
+// instance sets in to that of row i, with its options. Its cells are the page's.
+func (pg *page) instance(i int, in *solver.Instance) {
+	in.SetOptions(pg.groups[pg.rows[i].group].Options)
+	d := queue.NewDecoder(pg.data[pg.rows[i].start:])
+	d.Text()
+	d.Instance(in)
 }
 
 // fail answers a missing row that no worker will.

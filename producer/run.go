@@ -94,6 +94,9 @@ func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) e
 
 // admit sends a new page's rows once the window has room for it.
 func (r *run) admit(ctx context.Context, pg *page) error {
+	if r.config.Backup != nil {
+		pg.recall(r.config.Backup)
+	}
 	pg.failOversized(r.queue.MaxTask())
 	if err := r.window.reserve(ctx, pg); err != nil {
 		return err
@@ -125,6 +128,11 @@ func (r *run) resend(ctx context.Context, first int64) error {
 // write gives the sink each row as soon as it and all before it are answered.
 func (r *run) write(ctx context.Context, sink Sink) error {
 	answer := &Answer{Batch: r.template.Batch}
+	var backUp <-chan time.Time
+	if r.config.Backup != nil {
+		backUp = time.Tick(round)
+		defer r.window.backUp(r.config.Backup)
+	}
 	for unflushed := false; ctx.Err() == nil; {
 		pg, from, to, err := r.window.ready()
 		if from < to {
@@ -147,6 +155,8 @@ func (r *run) write(ctx context.Context, sink Sink) error {
 		}
 		select {
 		case <-r.window.changed:
+		case <-backUp:
+			r.window.backUp(r.config.Backup)
 		case <-ctx.Done():
 		}
 	}

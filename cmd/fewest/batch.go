@@ -57,6 +57,9 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 	f.NameAfter(paths)
 	config := f.Producer()
 	config.FirstIndex = out.Next
+	if out.File.Backup != nil {
+		config.Backup = out.File.Backup
+	}
 	err = a.withFleet(ctx, f.fleet, config, func(p *producer.Producer) error {
 		// A bar would get in the way of a person who types boards.
 		if !slices.Contains(reader.Files(), "-") || !report.IsTerminal(os.Stdin) {

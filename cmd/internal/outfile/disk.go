@@ -23,7 +23,7 @@ type paths struct {
 	finishedJournal string
 	// part is the output's next version while it is written, and partJournal is the journal of that.
 	part, partJournal string
-	lock              string
+	backup, lock      string
 }
 
 func pathsOf(output string) paths {
@@ -34,12 +34,12 @@ func pathsOf(output string) paths {
 	hidden := filepath.Join(filepath.Dir(resolved), "."+filepath.Base(resolved))
 	return paths{
 		output: output, resolved: resolved, journal: output + read.StateEnding, finishedJournal: hidden + ".journal",
-		part: hidden + ".part", partJournal: hidden + ".part" + read.StateEnding, lock: hidden + ".lock",
+		part: hidden + ".part", partJournal: hidden + ".part" + read.StateEnding, backup: hidden + ".answers", lock: hidden + ".lock",
 	}
 }
 
 func (p paths) all() []string {
-	return []string{p.output, p.journal, p.finishedJournal, p.part, p.partJournal, p.lock}
+	return []string{p.output, p.journal, p.finishedJournal, p.part, p.partJournal, p.backup, p.lock}
 }
 
 // unfinished reports whether a new run would destroy rows that --resume can go on from.

@@ -62,11 +62,13 @@ type File struct {
 	Header []string
 	// Earlier has the rows that the run is revising, and is otherwise nil.
 	Earlier *Earlier
+	// Backup takes the answers that are ready before their turn. It is nil for a stream.
+	Backup *Backup
 
 	target
 	rows       *rowFile  // nil unless the target has a journal
 	revision   *revision // nil unless it is the target
-	unlock     func()
+	release    func()    // is called last
 	finished   bool
 	incomplete int64 // the rows that were noted as incomplete
 }
@@ -83,7 +85,7 @@ func Open(config Config, records read.Records) (*File, error) {
 		return nil, refuse("--resume needs -o with a JSON Lines, CSV or TSV file that is not compressed; other files appear whole or not at all")
 	case config.isStream():
 		s, err := openStream(config)
-		return &File{target: s, unlock: func() {}}, err
+		return &File{target: s, release: func() {}}, err
 	}
 	paths := pathsOf(config.Path)
 	for _, path := range paths.all() {
@@ -95,10 +97,18 @@ func Open(config Config, records read.Records) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &File{unlock: unlock}
+	f := new(File)
 	if err := f.open(config, paths, records); err != nil {
 		unlock()
 		return nil, err
+	}
+	if config.Force {
+		_ = os.Remove(paths.backup) // there may be none
+	}
+	f.Backup = openBackup(paths.backup)
+	f.release = func() {
+		f.Backup.close(f.finished)
+		unlock()
 	}
 	return f, nil
 }
@@ -155,7 +165,7 @@ func (f *File) Note(record *read.Record, status solver.Status, incomplete bool) 
 
 // Commit closes a finished output, and returns once it is on disk.
 func (f *File) Commit() error {
-	defer f.unlock()
+	defer f.release()
 	err := f.commit()
 	f.finished = err == nil
 	return err
@@ -163,7 +173,7 @@ func (f *File) Commit() error {
 
 // Abandon closes an unfinished output. The error that ended the run is the one to report, so it has none.
 func (f *File) Abandon() {
-	defer f.unlock()
+	defer f.release()
 	f.abandon()
 }
 

@@ -84,7 +84,7 @@ func (s *session) finish(results ...string) *session {
 func (s *session) kill() {
 	s.revision.closeHeld()
 	s.rows.discard()
-	s.unlock()
+	s.release()
 }
 
 func holds(t *testing.T, config Config, results ...string) {
