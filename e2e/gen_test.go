@@ -23,6 +23,7 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 		"puzzle --shape 5x5 --length 18 --goal snail",
 		"marble --reds 2 --length 3-6",
 		"marble --shape 5x5 --length 3 --climb --minimal --walls 0.1",
+		"sokoban --length 5-10",
 	} {
 		gen := func(flags string) string {
 			return output(t, "", strings.Fields(fmt.Sprintf("gen %s --count %d %s", order, count, flags))...)
@@ -42,7 +43,7 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 func TestAKilledGenResumesToTheSameBytes(t *testing.T) {
 	for name, order := range map[string]string{
 		"out.jsonl": "marble --length 2-12 --count 1500 --unsolvable 0.1 --split test=0.1",
-		"out.csv":   "puzzle --length 15-20 --count 3000 --notation tile",
+		"out.csv":   "sokoban --shape 6x7 --length 3-16 --count 1500 --notation lurd",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -146,6 +146,7 @@ func TestSolveService(t *testing.T) {
 		return string(reply.Data)
 	}
 	sameLines(t, request("fewest.solve", oneBoard)+"\n", oneResult)
+	sameLines(t, request("fewest.solve", `{"board":["  @","$ ","."]}`), `{"index":0,"kind":"sokoban","status":"solved","length":3,"moves":"LLD","pushes":1}`)
 	for _, bad := range []string{"", "{", `{"board":"113425786"}`} {
 		if got := request("fewest.solve", bad); !strings.Contains(got, `"status":"invalid"`) {
 			t.Errorf("%q was answered with %s", bad, got)

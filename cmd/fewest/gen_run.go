@@ -18,7 +18,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/producer"
-	"github.com/fewest/fewest/solver"
 )
 
 // generate is the work of every game's gen command.
@@ -106,7 +105,7 @@ func (g *genForecast) gauge() (done, total int64) {
 
 // earlierRows reads the unfinished output.
 func (a *app) earlierRows(ctx context.Context, f genFlags) (rows []gen.Row, err error) {
-	options := read.Options{Plan: read.Plan{BoardField: "board", Goal: string(solver.Last)}}
+	options := read.Options{Plan: read.Plan{BoardField: "board"}, Independent: true}
 	if !f.order.Unlabelled {
 		options.Field = "length"
 	}
@@ -131,7 +130,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []st
 	if len(f.exclude) == 0 {
 		return nil, nil
 	}
-	options := read.Options{Plan: read.Plan{BoardField: f.boardField, Goal: string(solver.Last)}}
+	options := read.Options{Plan: read.Plan{BoardField: f.boardField}, Independent: true}
 	if f.shape.rows != f.shape.cols {
 		options.Shape = f.shape.String() // for flat boards, which are otherwise square
 	}

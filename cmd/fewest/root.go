@@ -46,8 +46,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fewest",
 		Short: "Find the provably shortest solution of every board in a data set",
-		Long: "fewest finds the provably shortest solution of every sliding puzzle and\n" +
-			"marble-tilt board in a data set, on a laptop or on a fleet of workers.\n\n" +
+		Long: "fewest finds the provably shortest solution of every sliding puzzle, marble-tilt\n" +
+			"board and Sokoban level in a data set, on a laptop or on a fleet of workers.\n\n" +
 			"Every flag also reads FEWEST_<FLAG>, such as FEWEST_LOG_LEVEL.",
 		Example: "  fewest solve boards.jsonl -o results.jsonl\n" +
 			"  echo 103425786 | fewest solve\n" +

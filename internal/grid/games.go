@@ -16,6 +16,8 @@ type Spelling interface {
 	Check(symbols string) error
 	// Claims reports whether text is meant as a board of this game, be it valid or not.
 	Claims(text []byte, symbols string) bool
+	// Marks reports whether a line is a row such as each board has, and no comment would.
+	Marks(line []byte) bool
 	// Read returns the valid board of a text that is untrimmed, and may be a JSON array.
 	Read(text []byte, symbols string) (solver.Board, error)
 }
@@ -26,6 +28,11 @@ var spellings = []Spelling{xsb.Spelling{}}
 // HasSpelling reports whether a game is one of them.
 func HasSpelling(game solver.Kind) bool {
 	return slices.ContainsFunc(spellings, func(s Spelling) bool { return s.Kind() == game })
+}
+
+// IsSpelledRow reports whether a line is surely a part of one of their boards, which must not be lost as a comment.
+func IsSpelledRow(line []byte) bool {
+	return slices.ContainsFunc(spellings, func(s Spelling) bool { return s.Marks(line) })
 }
 
 // A Dialect is what the user has said of how boards are written.

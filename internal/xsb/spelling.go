@@ -1,6 +1,10 @@
 package xsb
 
-import "github.com/fewest/fewest/solver"
+import (
+	"regexp"
+
+	"github.com/fewest/fewest/solver"
+)
 
 // Spelling reads a level wherever a board may stand. Its symbols are as ParseSymbols takes them.
 type Spelling struct{}
@@ -16,6 +20,11 @@ func (Spelling) Check(symbols string) error {
 
 // Claims reports whether a text is meant as a level. In symbols of the user's own, any may be.
 func (Spelling) Claims(text []byte, symbols string) bool { return symbols != "" || Resembles(text) }
+
+var playersRow = regexp.MustCompile(`^#[-_# .$*/|]*[@+][-_# .$*/|]*#$`)
+
+// Marks reports whether a line is the player's row, between walls.
+func (Spelling) Marks(line []byte) bool { return playersRow.Match(line) }
 
 // Read is Symbols.Board.
 func (Spelling) Read(text []byte, symbols string) (solver.Board, error) {

@@ -34,10 +34,13 @@ func spell(in solver.Instance, result solver.Result, notation solver.Notation) s
 	var words []string
 	for _, move := range []byte(result.Moves) {
 		piece, _ := in.Piece(move)
+		cased := in.Cased(string(move))
 		_ = in.Move(move) // grading checks that it is legal
 		switch {
 		case notation.Numbered:
 			words = append(words, strconv.Itoa(piece))
+		case notation.Cased:
+			words = append(words, cased)
 		case notation.Reversed:
 			words = append(words, string(solver.Opposite(move)))
 		default:
@@ -53,6 +56,9 @@ func spell(in solver.Instance, result solver.Result, notation solver.Notation) s
 func TestAReplyInTheFormOfThePromptIsRead(t *testing.T) {
 	random, shown := rand.New(rand.NewPCG(1, 1)), regexp.MustCompile(`(?s)Board:\n(.*?)\n\n`)
 	instances := sample.New(1).Mixed(1000)
+	for levels, i := sample.New(2), 0; i < 200; i++ {
+		instances = append(instances, levels.Boxoban(), levels.Sokoban(3, 5, 1, 20))
+	}
 	for _, text := range []string{"123456780", "123456708", "1230", "1203", "R.O/..."} {
 		board, err := parse.Board(text)
 		if err != nil {

@@ -46,7 +46,7 @@ func Start(ctx context.Context, conn *nats.Conn, config producer.Config) (*Servi
 	ctx, s.stop = context.WithCancel(ctx)
 	s.registration, err = micro.AddService(conn, micro.Config{
 		Name: "fewest", Version: queue.Version + ".0.0",
-		Description: "Shortest solutions of sliding puzzles and marble boards",
+		Description: "Shortest solutions of sliding puzzles, marble boards and Sokoban levels",
 	})
 	if err == nil {
 		handler := micro.ContextHandler(ctx, s.accept)

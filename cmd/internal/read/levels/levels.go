@@ -8,6 +8,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/internal/xsb"
 	"github.com/fewest/fewest/solver"
 )
@@ -16,39 +17,57 @@ import (
 var Form = source.Form{Name: "levels", Why: "it has the rows of a Sokoban level", Starts: starts, Open: open}
 
 // starts reads rows until one shows which game they are of, since both have walls of #.
+// If none does, they must make a valid level.
 func starts(ahead *stream.Text, c source.Config) bool {
 	symbols, _ := xsb.ParseSymbols(c.Symbols) // the reader has checked them
+	if c.Dialect.Game != 0 && c.Dialect.Game != solver.Sokoban {
+		return false
+	}
 	var rows []byte
 	for range solver.MaxSokobanSide {
 		line, _ := ahead.Line() // an error stays, and the reader meets it
 		row, isRow := symbols.Row(line)
-		switch rows = append(rows, row...); {
-		case !isRow || c.Dialect.Game != 0 || c.Symbols != "":
-			return isRow && (c.Dialect.Game == 0 || c.Dialect.Game == solver.Sokoban)
+		if !isRow {
+			break
+		}
+		switch rows = append(append(rows, row...), '\n'); {
+		case c.Dialect.Game != 0 || c.Symbols != "":
+			return true
 		case bytes.ContainsAny(row, string([]byte{solver.Red, solver.Hole})):
 			return false
 		case bytes.IndexByte(rows, solver.Wall) >= 0 && xsb.Resembles(rows):
 			return true
 		}
 	}
-	return false
+	_, err := symbols.Board(rows)
+	return err == nil
 }
 
 func open(in *stream.Text, c source.Config) source.Source {
 	symbols, _ := xsb.ParseSymbols(c.Symbols) // the reader has checked them
-	return &levels{in: in, splitter: xsb.Splitter{Symbols: symbols}}
+	return &levels{in: in, parser: c.Parser(), splitter: xsb.Splitter{Symbols: symbols}}
 }
 
 type levels struct {
 	in       *stream.Text
+	parser   grid.Parser
 	splitter xsb.Splitter
 	whole    bool // the last line was a level by itself, with | or / between its rows
+	// numbers has the last lines if they are all numbers, and puzzle is set if those make one.
+	numbers xsb.Level
+	puzzle  bool
 }
+
+var errPuzzle = errors.New("this is a puzzle, and a text file of Sokoban levels cannot hold one")
 
 func (l *levels) Next(row *source.Row) error {
 	for {
 		level, done, err := l.step()
-		if !done && err != nil {
+		if errors.Is(err, errPuzzle) {
+			row.Reset(level.Line, true)
+			row.Fail(err, level.Text)
+			return nil
+		} else if !done && err != nil {
 			row.Reset(l.in.Number(), true)
 			return row.Overlong(err)
 		} else if done {
@@ -57,26 +76,68 @@ func (l *levels) Next(row *source.Row) error {
 				row.Add(source.IDName, []byte(level.Title))
 			}
 			row.Add(source.BoardName, level.Text)
+			row.Board, row.BoardErr = l.read(level.Text)
 			return nil
 		}
 	}
 }
 
-// step takes a line, or ends a level that needs no more.
+// read takes a text for a level, and says what is wrong with it as one, unless it is a board of another game.
+func (l *levels) read(text []byte) (solver.Board, error) {
+	level, fault := l.splitter.Symbols.Board(text)
+	if fault == nil && l.parser.Symbols == "" {
+		return level, nil
+	}
+	if board, err := l.parser.Parse(text, grid.Shape{}); err == nil || errors.Is(err, grid.ErrTwoGames) {
+		return board, err
+	}
+	return level, fault
+}
+
+// step takes a line, or ends a record that needs no more.
 func (l *levels) step() (level xsb.Level, done bool, err error) {
-	var line []byte
-	if !l.whole {
-		line, err = l.in.Line()
+	switch {
+	case l.puzzle:
+		level, l.numbers, l.puzzle = l.numbers, xsb.Level{}, false
+		return level, true, errPuzzle
+	case l.whole:
+		l.whole = false
+		level, done = l.splitter.Add(nil, l.in.Number())
+		return level, done, nil
 	}
-	if errors.Is(err, io.EOF) {
+	line, err := l.in.Line()
+	if err != nil && !errors.Is(err, io.EOF) {
+		return level, false, err
+	}
+	row, isRow := l.splitter.Symbols.Row(line)
+	if l.puzzle = l.note(line, isRow); l.puzzle || err != nil {
 		level, done = l.splitter.End()
-	} else if err == nil {
-		level, done = l.splitter.Add(line, l.in.Number())
+		l.splitter = xsb.Splitter{Symbols: l.splitter.Symbols}
+		return level, done, err
 	}
-	if l.whole = false; bytes.ContainsAny(line, "|/") {
-		row, isRow := l.splitter.Symbols.Row(line)
+	if isRow && bytes.ContainsAny(row, "|/") {
 		_, fault := l.splitter.Symbols.Board(row)
-		l.whole = isRow && (fault == nil || bytes.Count(row, []byte("#/#"))+bytes.Count(row, []byte("#|#")) > 1)
+		l.whole = fault == nil || bytes.Count(row, []byte("#/#"))+bytes.Count(row, []byte("#|#")) > 1
 	}
-	return level, done, err
+	level, done = l.splitter.Add(line, l.in.Number())
+	return level, done, nil
+}
+
+// note reports whether a line, alone or with the notes above it, is a puzzle, which would be lost as a title.
+func (l *levels) note(line []byte, isRow bool) bool {
+	if isRow || len(line) == 0 || line[0] == ';' || grid.Line(line).Kind != solver.Puzzle || len(l.numbers.Text) > grid.MaxText/100 {
+		l.numbers = xsb.Level{}
+		return false
+	}
+	if l.numbers.Text == nil || l.isPuzzle(line) {
+		l.numbers = xsb.Level{Line: l.in.Number()}
+	}
+	l.numbers.Text = append(append(l.numbers.Text, line...), '\n')
+	return l.isPuzzle(l.numbers.Text)
+}
+
+// isPuzzle takes no number of up to eight digits for one, since a level may have it.
+func (l *levels) isPuzzle(text []byte) bool {
+	_, err := l.parser.Parse(text, grid.Shape{})
+	return err == nil && len(bytes.TrimSpace(text)) > 8
 }
