@@ -42,8 +42,8 @@ func TestGenGivesTheSameProvedBoardsOnAnyFleet(t *testing.T) {
 
 func TestAKilledGenResumesToTheSameBytes(t *testing.T) {
 	for name, order := range map[string]string{
-		"out.jsonl": "marble --length 2-12 --count 1500 --unsolvable 0.1 --split test=0.1",
-		"out.csv":   "sokoban --shape 6x7 --length 3-16 --count 1500 --notation lurd",
+		"out.jsonl": "marble --length 2-12 --count 2500 --unsolvable 0.1 --split test=0.1",
+		"out.csv":   "sokoban --shape 6x7 --length 3-16 --count 2500 --notation lurd",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
