@@ -12,6 +12,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/metrics"
 	"github.com/fewest/fewest/cmd/internal/serve"
+	"github.com/fewest/fewest/internal/host"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 )
@@ -57,10 +58,10 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (f *serveFlags) validate() error {
-	switch host, _, err := net.SplitHostPort(f.listen); {
+	switch name, _, err := net.SplitHostPort(f.listen); {
 	case err != nil:
 		return usagef("--listen takes a host and port such as 127.0.0.1:8080, not %q", f.listen)
-	case !serve.IsLoopback(host) && f.Token == "" && !f.Open:
+	case !serve.IsLoopback(name) && f.Token == "" && !f.Open:
 		return usagef("anyone who can reach %s could make it search: give --auth-token, or --allow-open if that is meant", f.listen)
 	case f.MaxBody < 1 || f.MaxRequests < 1 || f.Timeout <= 0:
 		return usagef("--max-body, --max-requests, --timeout and --max-timeout must be above 0")
@@ -79,24 +80,18 @@ func (a *app) runServe(ctx context.Context, f serveFlags) error {
 		return err
 	}
 	defer listener.Close()
-	f.Log, f.Version, f.Monitor = a.log, version(), metrics.NewMonitor()
+	f.Log, f.Version, f.Monitor, f.Memory = a.log, version(), metrics.NewMonitor(), host.Memory()
 	err = a.withWorkers(ctx, f.fleet, func(conn *nats.Conn) error {
 		namespace := f.fleet.server.streams.Namespace
 		q, err := queue.Open(ctx, conn, queue.Config{Namespace: namespace, Log: a.log})
 		if err != nil {
 			return err
 		}
-		health := func() error {
-			if !conn.IsConnected() {
-				return metrics.ErrNotConnected
-			}
-			return nil
-		}
 		f.Monitor.WatchQueue(q)
-		f.Monitor.SetHealth(health)
+		f.Monitor.SetHealth(func() error { return fleetHealth(ctx, q) })
 		f.NewProducer = func(ctx context.Context, config producer.Config) (*producer.Producer, error) {
-			if err := health(); err != nil {
-				return nil, err
+			if !conn.IsConnected() {
+				return nil, metrics.ErrNotConnected
 			}
 			config.Log, config.Namespace = a.log, string(namespace)
 			return producer.New(ctx, conn, config)
@@ -119,4 +114,14 @@ func (a *app) runServe(ctx context.Context, f serveFlags) error {
 		return nil
 	}
 	return err
+}
+
+// fleetHealth asks the streams themselves, since a cluster can take connections and store nothing.
+func fleetHealth(ctx context.Context, q *queue.Queue) error {
+	if !q.Connected() {
+		return metrics.ErrNotConnected
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	return q.Ping(ctx)
 }

@@ -120,7 +120,7 @@ func (a *app) show(ctx context.Context, args []string, f showFlags) error {
 		return err
 	}
 	d := &drawing{app: a, showFlags: f, limit: limit}
-	d.solver = solver.New(solver.Config{Tables: a.tables(f.cache, 0), Memory: solver.DefaultMemory(1)})
+	d.solver = solver.New(solver.Config{Tables: a.tables(f.cache, 0), Solvers: 1})
 	if f.all {
 		err = d.drawAll(ctx, args)
 	} else {

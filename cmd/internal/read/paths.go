@@ -104,7 +104,7 @@ func (s *settings) stdin() ([]input, error) {
 		if info, err := stdin.Stat(); err == nil && info.Mode().IsRegular() {
 			in.size, in.pipe = info.Size(), false
 		}
-	case *strings.Reader: // all at hand
+	case interface{ Len() int }: // all at hand
 		in.size, in.pipe = int64(stdin.Len()), false
 	}
 	return []input{in}, nil

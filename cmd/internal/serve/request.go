@@ -1,20 +1,12 @@
 package serve
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"io"
 	"maps"
 	"net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
@@ -42,11 +34,12 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 			return grader.Run(ctx, p, grader.Join(in), out)
 		}
 	}
-	body, err := s.readBody(out.ResponseWriter, r)
-	if err != nil {
+	var input body
+	defer input.release()
+	if err := s.receive(&input, out.ResponseWriter, r); err != nil {
 		return err
 	}
-	reader, err := openBody(body, d.Input)
+	reader, err := s.open(r.Context(), &input, d.Input, command)
 	if err != nil {
 		return err
 	}
@@ -56,7 +49,9 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	if err := out.open(d); err != nil {
 		return err
 	}
-	p, err := s.NewProducer(r.Context(), d.Producer())
+	config := d.Producer()
+	config.Window = min(config.Window, s.window())
+	p, err := s.NewProducer(r.Context(), config)
 	if err != nil {
 		return err
 	}
@@ -90,38 +85,4 @@ func (s *server) describeRun(rawQuery string, command options.Traits) (*options.
 		return nil, refuse(http.StatusBadRequest, "output-format is jsonl, json, csv or tsv here, since Parquet and npz cannot be streamed")
 	}
 	return d, d.Validate()
-}
-
-func (s *server) tooLarge() error {
-	return refuse(http.StatusRequestEntityTooLarge, "the body is larger than %s, which is the server's --max-body", humanize.IBytes(uint64(s.MaxBody)))
-}
-
-// readBody reads all of it before any row is answered, since most callers read nothing until they have sent everything.
-func (s *server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.MaxBody))
-	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
-	case tooLarge:
-		return nil, s.tooLarge()
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(http.StatusRequestTimeout, "the body took more than %v to arrive", callerTimeout)
-	case err != nil:
-		return nil, refuse(http.StatusBadRequest, "cannot read the body: %v", err)
-	case read.IsPacked(body):
-		return nil, refuse(http.StatusUnsupportedMediaType, "the body is compressed or binary, which could unpack to more than --max-body; send text")
-	}
-	// Left in place, the deadline would end the request as if its caller had gone.
-	return body, http.NewResponseController(w).SetReadDeadline(time.Time{})
-}
-
-// openBody takes a body that starts with an object for JSON Lines, so that a bad line is a bad row.
-func openBody(body []byte, options read.Options) (*read.Reader, error) {
-	if options.Format == "" && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
-		options.Format = write.JSONLines
-		var line bytes.Buffer
-		if err := json.Compact(&line, body); err == nil { // one row, perhaps on several lines
-			body = line.Bytes()
-		}
-	}
-	options.Stdin, options.Independent = strings.NewReader(string(body)), true
-	return read.Open(nil, options)
 }

@@ -38,6 +38,8 @@ type Config struct {
 	// Open says that callers without a token may reach the server under any name.
 	Open bool
 
+	// Memory is what the process may use. Requests keep to half of it.
+	Memory      int64
 	MaxBody     int64
 	MaxRequests int
 	// Timeout is each board's search time where a request names none, and MaxTimeout the most that it may name.
@@ -53,8 +55,9 @@ type Config struct {
 type server struct {
 	Config
 	// slots holds a value for each request in progress.
-	slots    chan struct{}
-	requests *prometheus.CounterVec
+	slots        chan struct{}
+	bodies, rows *pool
+	requests     *prometheus.CounterVec
 }
 
 // Run serves until ctx ends. It then takes no new request, and cuts off those that outlast drainTime.
@@ -96,6 +99,7 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 
 func newServer(config Config) *server {
 	s := &server{Config: config, slots: make(chan struct{}, config.MaxRequests)}
+	s.bodies, s.rows = newPool(s.Memory/bodiesPart, s.MaxRequests), newPool(s.Memory/rowsPart, s.MaxRequests)
 	s.requests = prometheus.NewCounterVec(
 		prometheus.CounterOpts{Namespace: "fewest", Name: "http_requests_total", Help: "Requests to solve or grade."}, []string{"route", "code"})
 	config.Monitor.Register(s.requests, prometheus.NewGaugeFunc(

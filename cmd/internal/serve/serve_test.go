@@ -29,13 +29,19 @@ func check(t *testing.T, err error) {
 
 // withLimits gives a Config small limits, and one slot.
 func withLimits(c Config) Config {
+	c.Memory = 1 << 30
 	c.MaxBody, c.MaxRequests, c.Timeout, c.MaxTimeout, c.Monitor = 1000, 1, time.Minute, time.Hour, metrics.NewMonitor()
 	return c
 }
 
 func listen(t *testing.T, c Config) *httptest.Server {
 	t.Helper()
-	site := httptest.NewServer(newServer(withLimits(c)).routes())
+	return serveOn(t, newServer(withLimits(c)))
+}
+
+func serveOn(t *testing.T, s *server) *httptest.Server {
+	t.Helper()
+	site := httptest.NewServer(s.routes())
 	t.Cleanup(site.Close)
 	return site
 }
