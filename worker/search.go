@@ -40,7 +40,15 @@ func newSearch(job queue.Job, task *queue.Task, encoded []byte, proof *solver.Pr
 }
 
 // deal waits for a part for another worker, until ctx or the search ends.
-func (s *search) deal(ctx context.Context) (solver.Part, bool) { return s.await(ctx, s.proof.Deal) }
+func (s *search) deal(ctx context.Context) (solver.Part, bool) {
+	// The leader of a search that has ended may still be waiting for the server.
+	// If it refused at once meanwhile, other workers would ask again without pause.
+	if s.hasEnded() {
+		<-ctx.Done()
+		return solver.Part{}, false
+	}
+	return s.await(ctx, s.proof.Deal)
+}
 
 // dealHere is deal for a thread of this worker.
 func (s *search) dealHere(ctx context.Context) (solver.Part, bool) {
