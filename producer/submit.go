@@ -45,7 +45,7 @@ type submission struct {
 // The ways in which a server can turn out not to hold what it has confirmed.
 var (
 	errStreamLost = errors.New("the server lost a stream while the batch was being submitted")
-	errRowsLost   = errors.New("the server lost rows while the batch was being submitted: is its retention too short?")
+	errRowsLost   = fmt.Errorf("%w: its rows went from the server while it was being submitted; was it deleted?", ErrUnknownBatch)
 )
 
 func (s *submission) submit(ctx context.Context, source Source) error {

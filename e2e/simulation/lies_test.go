@@ -26,7 +26,7 @@ var lies = []func(solver.Instance, solver.Result) solver.Result{
 		return r
 	},
 	func(solver.Instance, solver.Result) solver.Result { return solver.Result{Status: solver.Solved} },
-	func(solver.Instance, solver.Result) solver.Result { return solver.Result{Status: 99} },
+	func(solver.Instance, solver.Result) solver.Result { return solver.Result{Status: solver.Unsearched} },
 	func(in solver.Instance, _ solver.Result) solver.Result {
 		if in.Kind == solver.Puzzle {
 			return solver.Result{Status: solver.Unsolvable}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"runtime"
 	"runtime/debug"
 	"slices"
@@ -32,13 +33,25 @@ func TestSchedules(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
 	defer debug.SetMemoryLimit(debug.SetMemoryLimit(512 << 20))
 	for seed := *firstSeed; seed < *firstSeed+*schedules; seed++ {
-		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			s := newSchedule(seed)
-			t.Logf("go test ./e2e/simulation -run Schedules -v -schedules 1 -seed %d\n%v", seed, s)
+		s := newSchedule(seed)
+		replay := fmt.Sprintf("go test ./e2e/simulation -run Schedules -v -schedules 1 -seed %d\n%v", seed, s)
+		watchdog := time.AfterFunc(hang, func() {
+			debug.SetTraceback("all")
+			panic("virtual time stands still, so a goroutine spins or waits for a mutex, in\n" + replay)
+		})
+		passed := t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Log(replay)
 			simulate(t, func(f *fleet) { newTrial(f, s).run() })
 		})
+		watchdog.Stop()
+		if !passed {
+			log.Printf("seed %d failed", seed) // its report comes only after the last schedule
+		}
 	}
 }
+
+// hang is the real time after which a schedule counts as hung. One takes some hundredths of a second.
+const hang = 2 * time.Minute
 
 // A trial is one run of a schedule. Only the test's goroutine touches it, but for what a process is given at its start.
 type trial struct {
