@@ -22,7 +22,7 @@ import (
 // withoutThinking drops a model's thinking and whatever follows the end of its turn.
 // If the thinking never ends, nothing is left.
 func withoutThinking(text string) string {
-	if !strings.ContainsAny(text, "<[") {
+	if !strings.Contains(text, "<") && !strings.Contains(text, "THINK]") {
 		return text
 	}
 	for _, end := range thoughtEnds {
