@@ -8,7 +8,7 @@ out=$(cd "$1" && pwd) version=$2 platforms=("${@:3}")
 [[ ${platforms[*]} != *windows* ]] || command -v zip >/dev/null || fail "the Windows archives need zip"
 for python in ${PYTHON:-python3 /usr/bin/python3} ""; do
 	[[ -n $python ]] || fail "the wheels need a Python with pip, setuptools and wheel; PYTHON may name it"
-	if "$python" -c 'import pip, setuptools, wheel' 2>/dev/null; then break; fi
+	if "$python" -c 'import setuptools, wheel, pip' 2>/dev/null; then break; fi
 done
 umask 022
 cd "$root"
