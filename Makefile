@@ -37,7 +37,7 @@ bench: ## Print the table of speed ratios
 fuzz: ## Run each fuzz test for FUZZTIME (10s)
 	scripts/fuzz.sh $(FUZZTIME)
 
-dist: ## Build archives of VERSION for PLATFORMS, with checksums, in dist/
+dist: ## Build archives and Python wheels of VERSION for PLATFORMS, with checksums, in dist/
 	scripts/dist.sh dist $(VERSION) $(PLATFORMS)
 
 test-oldest: $(OLDEST_SERVER) ## Run the fault tests on the oldest nats-server that is supported
@@ -55,10 +55,10 @@ test-parquet: build ## Check bin/fewest's Parquet with Apache Arrow; PARQUET_DIR
 test-arrays: build ## Check bin/fewest's .npy, .npz and .xlsx with NumPy and openpyxl
 	$${PYTHON:-python3} -B e2e/python/test_arrays.py bin/fewest
 
-test-install: ## Check the archive, go install, completion and use as a library
+test-install: ## Check the archive, the wheel, pip and go install, completion and use as a library
 	scripts/test-install.sh
 
-test-python: build ## Lint, type-check, install and test clients/python; needs flake8, mypy, pip, setuptools and wheel
+test-python: build ## Lint, type-check and test clients/python and its examples; needs flake8 and mypy
 	scripts/test-python.sh bin/fewest
 
 test-deploy: build ## Check the Kubernetes manifests, and run their commands with bin/fewest

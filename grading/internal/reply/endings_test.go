@@ -37,6 +37,13 @@ var endings = []struct{ text, want string }{
 	{"[3]\nIn all, that makes [3, 0, 6, 6].", nothing},
 	{"Swap it with 3.\n/answer/ [3, '_', 6, '_']", nothing},
 	{"1. Up\n2. Left\n\nAnswer: 2 moves, as above.", "U L"},
+	{"1. Up\n2. Left\n\n### Answer\nIt can be solved with that sequence.", "U L"},
+	{"1. Up\n2. Left\n\nFinal solution:\n1 2\n3 0", "U L"},
+	{"Moves: U L\nOutput: 1 2 3 0", "U L"},
+
+	// A farewell does not cut a reply off.
+	{"The solution is: UL. Let me know if you have questions", "U L"},
+	{"So the moves are U, L. Let me know if I should check anything!", "U L"},
 
 	// Cut off.
 	{"[3, 6, 5", nothing},

@@ -146,10 +146,8 @@ func (t *token) classify(written string) {
 	}
 }
 
-func isDigit(c rune) bool { return '0' <= c && c <= '9' }
-
+func isDigit(c rune) bool        { return '0' <= c && c <= '9' }
 func isAlphanumeric(c rune) bool { return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
-func startsWithDigit(text string) bool { return text != "" && isDigit(rune(text[0])) }
-
+func startsWithDigit(text string) bool        { return text != "" && isDigit(rune(text[0])) }
 func startsWithAlphanumeric(text string) bool { return text != "" && isAlphanumeric(rune(text[0])) }

@@ -37,7 +37,7 @@ func (p *parser) readLines(text string) {
 			notBoard = at + scanned
 		}
 		if size > 0 { // it is whole, and is what a heading announced
-			if p.offers == offers && p.heading.has(answerNoun) && !p.choice.labelled {
+			if p.offers == offers && p.heading.has(finalNoun) && !p.choice.labelled {
 				p.choice = choice{} // a board is no answer, and neither are the steps before it
 			}
 			p.heading, p.cutOff = lead{}, false

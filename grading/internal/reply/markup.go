@@ -122,7 +122,7 @@ func (l *lexer) tag() {
 		l.emitSign('.')
 		l.tokens.last().text = closingTag
 	default:
-		l.emitWord(openingTag).role = answerNoun
+		l.emitWord(openingTag).role = answerNoun | finalNoun
 		l.emitSign(':')
 	}
 }

@@ -141,14 +141,9 @@ func (c *choice) answer(cutOff bool) Answer {
 // asserts reports whether a clause means the denial that starts at its token i.
 func (ts tokens) asserts(i int) bool {
 	before, after := ts[:i], ts[i:]
-	switch {
-	case ts.has(supposing | unsure): // "if it is unsolvable", "it may be unsolvable"
-	case before.afterLast(",:").has(distancing): // "it is not unsolvable", "I thought it was unsolvable"
-	case after.beforeFirst(",:(-").has(personal): // "it is impossible to solve in my head"
-	case after.has(comparing): // "there is no solution with fewer moves"
-	case before.isGeneral(): // "half of all boards are unsolvable"
-	default:
-		return true
-	}
-	return false
+	return !ts.has(supposing|unsure) && // "if it is unsolvable", "it may be unsolvable"
+		!before.afterLast(",:").has(distancing) && // "it is not unsolvable", "I thought it was unsolvable"
+		!after.beforeFirst(",:(-").has(personal) && // "it is impossible to solve in my head"
+		!after.has(comparing) && // "there is no solution with fewer moves"
+		!before.isGeneral() // "half of all boards are unsolvable"
 }

@@ -44,7 +44,9 @@ func (p *parser) readSentence(s *sentence) {
 	case hasWords:
 		p.chain.adjacent = false
 		p.chain.interrupted = p.chain.interrupted || s.startsLine && !s.indented && s.marker == unmarked
-		p.readHeading(s)
+		if !s.inTable {
+			p.readHeading(s)
+		}
 	}
 	if closesTag {
 		p.chain.close()
@@ -55,9 +57,6 @@ func (p *parser) readSentence(s *sentence) {
 // readHeading notes whether a sentence without moves says what the next one is: "## Answer", "Let me try:".
 func (p *parser) readHeading(s *sentence) {
 	const longestTitle = 5 // words
-	if s.inTable {
-		return
-	}
 	l := s.lead
 	isTitle := s.startsLine && s.stop.class == none && 0 < l.words && l.words <= longestTitle && !s.hasMove()
 	if !s.endsLine || !isTitle && !l.introduces {
@@ -85,21 +84,25 @@ func (s *sentence) hidesAnswer(heading lead, labelled bool) bool {
 	}
 	colon := len(s.beforeFirst(":"))
 	label, rest := s.leadTo(min(colon+1, len(s.tokens))), s.span(colon+1, len(s.tokens))
-	if colon == len(s.tokens) && !labelled && s.marker == unmarked {
+	if colon == len(s.tokens) && !labelled && s.marker == unmarked && !s.has(copula|modal) {
 		label, rest = heading, s.tokens
 	}
 	counts := len(rest) == 1 && rest[0].class == number || rest.has(unit) && rest.hasClass(number) || rest.hasWord("above", "solved")
-	return label.labels() && label.has(answerNoun) && label.words <= 3 && !label.has(partial) && len(rest) > 0 && !counts
+	return label.labels() && (label.has(finalNoun) || label.has(answerNoun) && !labelled) && label.words <= 3 && !label.has(partial) && len(rest) > 0 && !counts
 }
 
 // announcesWork finds "let me check that", after which an answer is not final.
-func (s *sentence) announcesWork() bool { return s.hasWord("let") && s.has(review|trial|rethinking) }
+func (s *sentence) announcesWork() bool {
+	return s.hasWord("let") && s.has(review|trial|rethinking) && !s.has(knowing)
+}
 
 // isUnfinished reports whether a reply that ended with this sentence would be cut off.
 func (s *sentence) isUnfinished(offered bool, standing rank) bool {
 	const fewestWords = 4 // a shorter line without a stop is a label or a greeting
 	last, before := s.last(), s.at(len(s.tokens)-2)
 	switch {
+	case s.hasWord("hope") || s.hasWord("let") && s.hasWord("know"): // a farewell
+		return false
 	case !offered && (s.announcesWork() || len(s.tokens) == 1 && last.has(rethinking)):
 		return true
 	case s.stop.class != none:

@@ -9,6 +9,7 @@ type role uint64
 // What a lead says of the moves after it.
 const (
 	answerNoun  role = 1 << iota // names the answer
+	finalNoun                    // does so beyond doubt, where a "solution" or an "output" may be a board
 	movesNoun                    // names a list of moves, which may be only a part of the answer
 	copula                       // ties a name to what it names
 	partial                      // "the first moves"
@@ -67,6 +68,7 @@ const (
 // roles gives each word its roles. An idiom is two words with "_" between them.
 var roles = index(map[role]string{
 	answerNoun: "answer solution boxed output ans",
+	finalNoun:  "answer boxed ans",
 	movesNoun:  "moves sequence path route steps directions tilts plan actions order slides result",
 	copula:     "is are be gives yields",
 	partial:    "first last next remaining previous initial so_far thus_far current reverse reversed scramble number total count length",
