@@ -9,7 +9,7 @@ source "$(dirname "$0")/lib.sh"
 fewest=$1
 for file in "${@:2}"; do
 	# Memory ends the hopeless searches, since a time limit would depend on the machine.
-	"$fewest" solve --analyze --timeout 0 --search-memory 150MB "$file" >"$work/rows" || (($? == 3))
+	"$fewest" solve --analyze --timeout 0 --search-memory 400MB "$file" >"$work/rows" || (($? == 3))
 	sed -E 's/.*"length":([0-9]+),"moves":"([DLRU]+)".*"solutions":([0-9]+).*/\1 \2 \3/
 		s/.*"status":"gave_up","lower_bound":[1-9].*/?/' "$work/rows" | paste - "${file%.*}.answers" >"$work/pairs"
 	wrong=$(awk -F '\t' '$1 != $2 && !($2 == "?" && $1 ~ /^[0-9]/) { print "level " NR " is " $1 ", want " $2; exit }' "$work/pairs")
