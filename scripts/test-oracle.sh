@@ -37,6 +37,8 @@ input=$shared/data/deepcubea.jsonl
 verdict=$("$work/oracle" --best-effort check "$input" "$work/results.jsonl") || fail "deepcubea.jsonl: $verdict"
 say "deepcubea.jsonl --best-effort: $verdict"
 
+"$root/scripts/check-levels.sh" "$fewest" "$shared"/data/sokoban/{boxoban-test.txt,boxoban-hard.txt,microban.xsb}
+
 for folder in forms reports misread; do
 	"$root/scripts/check-samples.sh" "$fewest" "$shared/data/$folder"
 done

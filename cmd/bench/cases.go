@@ -19,6 +19,7 @@ var cases = []struct {
 }{
 	{"marble", (*bench).marble},
 	{"marbles", (*bench).marbles},
+	{"boxoban", (*bench).boxoban},
 	{"single", (*bench).singleMessages},
 	{"ceiling", (*bench).ceiling},
 	{"fifteen", (*bench).fifteen},

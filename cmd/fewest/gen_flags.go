@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/cmd/internal/gen"
 	"github.com/fewest/fewest/cmd/internal/options"
@@ -29,8 +30,11 @@ type genFlags struct {
 	boardField string
 	run        runFlags
 	fleet      fleetFlags
+	// shaping lists the flags that choose the boards.
+	shaping []*pflag.Flag
 }
 
+// register adds the common flags. Those of the game must be there already.
 func (f *genFlags) register(cmd *cobra.Command) {
 	flags, order := cmd.Flags(), &f.order
 	flags.Var(&f.shape, "shape", "rows and columns, as `RxC`")
@@ -42,6 +46,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.split, "split", "", "add the field split by these `shares`, such as test=0.1,valid=0.1; the rest is train")
 	flags.Uint64Var(&order.Seed, "seed", 0, "another seed gives other boards")
 	flags.IntVar(&order.Patience, "patience", 0, "fruitless `candidates` in a row after which a rare length is given up (default: some seconds' worth)")
+	flags.VisitAll(func(flag *pflag.Flag) { f.shaping = append(f.shaping, flag) })
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
 	f.run.register(cmd, options.Gen)
@@ -125,13 +130,8 @@ func (f *genFlags) producer() producer.Config {
 func (f *genFlags) resumeOptions(cmd *cobra.Command) map[string]string {
 	options := f.run.Recorded()
 	options["game"], options["exclude"] = cmd.Name(), fmt.Sprintf("%016x", f.order.Excluded.Digest())
-	for _, name := range []string{
-		"shape", "count", "length", "unique", "unsolvable", "each-state", "split", "seed", "patience", "climb", "minimal",
-		"goal", "unlabelled", "scramble", "walls", "border", "reds", "blues", "holes", "boxes",
-	} {
-		if flag := cmd.Flags().Lookup(name); flag != nil {
-			options[name] = flag.Value.String()
-		}
+	for _, flag := range f.shaping {
+		options[flag.Name] = flag.Value.String()
 	}
 	return options
 }

@@ -140,7 +140,7 @@ func (l *lines) warn(message string) {
 func IsComment(line []byte) bool {
 	switch line[0] {
 	case '#':
-		return !grid.IsMarble(line)
+		return !grid.IsMarble(line) && !grid.IsSpelledRow(line)
 	case '/':
 		return bytes.HasPrefix(line, []byte("//"))
 	case '`':
