@@ -17,10 +17,14 @@ type Goal struct {
 
 var layouts = solver.Layouts()
 
-// LayoutNamed returns the layout with this name in any letter case, or "".
+// LayoutNamed returns the layout with this name in any letter case or width, or "".
 func LayoutNamed(text []byte) solver.Layout {
+	if len(text) < 32 && bytes.IndexByte(text, "ａ"[0]) >= 0 {
+		text = Narrow(text)
+	}
+	text = bytes.TrimSuffix(bytes.TrimSpace(text), []byte("."))
 	for _, layout := range layouts {
-		if bytes.EqualFold(bytes.TrimSpace(text), []byte(layout)) {
+		if bytes.EqualFold(text, []byte(layout)) {
 			return layout
 		}
 	}

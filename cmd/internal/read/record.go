@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -212,6 +213,8 @@ func (d *decoder) readLimit(v field.Value) (solver.Limit, error) {
 	text := narrowNumber(bytes.TrimSpace(v.Text(&d.text)))
 	if moves, err := strconv.Atoi(string(text)); err == nil && moves >= 0 {
 		return solver.AtMost(moves), nil
+	} else if slices.Contains([]string{"NA", "NaN", "nan", "null", "NULL", "None"}, string(text)) { // as tables spell a missing value
+		return d.options.Limit, nil
 	}
 	if v.Plain && bytes.HasSuffix(text, []byte(".000")) {
 		return solver.Limit{}, fmt.Errorf("%s is %.20q, which is a thousand times more in some countries; write it without a point", plan.Limit, text)

@@ -90,7 +90,7 @@ func (s *survey) candidates() []candidate {
 	whole := count(s.rows, func(row source.Row) bool { return row.Broken == nil })
 	isUsual := func(c candidate) bool { return 2*c.boards > whole }
 	hasLarger := slices.ContainsFunc(found, func(c candidate) bool { return c.cells > field.MinCells && isUsual(c) })
-	found = slices.DeleteFunc(found, func(c candidate) bool { return c.cells == field.MinCells && (hasLarger || !isUsual(c)) })
+	found = slices.DeleteFunc(found, func(c candidate) bool { return c.cells == field.MinCells && (hasLarger || 10*c.boards < 9*whole) })
 	slices.SortStableFunc(found, func(a, b candidate) int { return cmp.Compare(b.boards, a.boards) })
 	return found
 }

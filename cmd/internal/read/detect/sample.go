@@ -101,9 +101,10 @@ func (s *Sample) misreading() error {
 	return doubt
 }
 
-// usualPatterns match a list of lists, a list, a string of digits, a line of numbers and a block of walls.
+// usualPatterns match a list of lists, a list, a string of digits, a line of numbers, and blocks of walls or numbers.
 var usualPatterns = []string{
 	`\[\s*\[[^][]*\](?:[\s,]*\[[^][]*\])*\s*\]`, `[[(][^][()]{17,}[])]`, `\b\d{9}\b`, `\d+(?:[ ,]+\d+){8,}`, `^#.*#(?:\n#.*#){2,}`,
+	`(?:^ *\d+(?: +\d+){2,} *$\n?){2,}`,
 }
 
 // patternFor offers a --board-pattern that finds a board in some field of a row.

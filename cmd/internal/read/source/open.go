@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
@@ -163,8 +164,9 @@ const closingNote = "passing over a closing line"
 var (
 	// closing matches "END OF DATA" and "-- eof --".
 	closing = regexp.MustCompile(`(?i)^\W*(the )?(end( of [a-z ]+)?|eof|done|finish(ed)?|stop)\W*$`)
-	// goalLabel matches "Goal", "# goal: first", "Target state:" and "Final board =".
-	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*((goal|target)([ _]?(state|board|grid|configuration|position))?|(final|end)[ _]?(state|board|grid)|目[标標]\pL*|목표[ \pL]*)\s*(?:$|[:=：](.*))`)
+	// goalLabel matches "Goal", "# goal: first" and "Final board =", and a heading such as "Estado final:".
+	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*(?:(?:(?:goal|target)(?:[ _]?(?:state|board|grid|configuration|position))?|(?:final|end)[ _]?(?:state|board|grid)|` +
+		`目[标標]\pL*|목표[ \pL]*)\s*(?:$|[:=：](.*))|[\pL ]{0,20}\b(?:goal|target|final)\b[\pL ]{0,20}:$)`)
 )
 
 // isClosing, like labelsGoal, looks at one byte first, which spares most lines the pattern.
@@ -176,11 +178,10 @@ func isClosing(line []byte) bool {
 // Above a table, a label that only words follow is a title, such as "Target: beginners".
 func (l *lines) labelsGoal(line []byte) bool {
 	rest := bytes.TrimLeft(line, "#/ ")
-	if len(rest) == 0 || rest[0] < 'E' || !goalLabel.Match(line) {
+	if len(rest) == 0 || rest[0] < utf8.RuneSelf && strings.IndexByte("GgTtFfEe", rest[0]) < 0 && rest[len(rest)-1] != ':' || !goalLabel.Match(line) {
 		return false
 	}
-	parts := goalLabel.FindSubmatch(line)
-	stated := parts[len(parts)-1]
+	stated := goalLabel.FindSubmatch(line)[1]
 	goal, err := new(grid.Parser).Goal(stated)
 	if err != nil && l.Format == plan.Table && (len(stated) > 0 || l.Header == plan.Yes) {
 		return false

@@ -14,6 +14,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/internal/grid"
 )
 
 // maxColumns bounds the memory of a row.
@@ -120,7 +121,7 @@ func (t *table) Next(row *Row) error {
 		switch err := t.read(row, line); {
 		case err != nil || row.Broken != nil:
 			return err
-		case isEmpty(row, 0):
+		case isEmpty(row, 0), row.Raw[0] == '|' && grid.IsRule(row.Raw): // as Markdown has under a header
 		case bytes.Equal(row.Raw, t.heading) && bytes.ContainsFunc(t.heading, unicode.IsLetter): // one of numbers could be a board
 			t.warn("passing over a line that repeats the header")
 		case (t.delimiter == ' ' || isEmpty(row, 1)) && isClosing(row.Raw):

@@ -140,8 +140,10 @@ func (w *window) read(l *line) {
 	w.scan(l, l.raw)
 	if len(l.text) == 0 {
 		l.role = separator
-	} else if !l.Plain || w.Format == plan.Numbered && !isDigit(l.text[0]) {
+	} else if !l.Plain {
 		w.classify(l)
+	} else if w.Format == plan.Numbered {
+		w.labelsGoal(l.text)
 	}
 	if l.err != nil {
 		l.role = end
@@ -160,8 +162,8 @@ func (w *window) scan(l *line, text []byte) {
 	l.ReadLine(text, w.Blank)
 }
 
-// heading matches "Start:" and "Level 2", and a line that only closes a quote or an array.
-var heading = regexp.MustCompile(`:$|^\pL+ #?\d{1,7}$|^"$|^(shape|dtype)=.*\)$`)
+// heading matches "Start:" and "Level 2", and a line that only opens or closes a quote or an array.
+var heading = regexp.MustCompile(`:$|^\pL+ #?\d{1,7}$|^[]["(),;]+$|^(shape|dtype)=.*\)$`)
 
 // classify finds the role of a line that has more than cells.
 func (w *window) classify(l *line) {

@@ -156,11 +156,11 @@ var otherFiles = map[string][]string{
 	`a Python pickle; export it as JSON Lines: pandas.DataFrame(pandas.read_pickle(FILE)).to_json("boards.jsonl", orient="records", lines=True)`: {
 		"\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05", "(lp0\n", "(dp0\n",
 	},
-	"an Excel workbook of the old kind; save it as .xlsx or CSV":                                     {"\xd0\xcf\x11\xe0"},
-	"an encrypted Parquet file; write it again without encryption":                                   {"PARE\x15"},
-	"an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json":        {"\xff\xff\xff\xff"},
-	"an Arrow file; export it as Parquet or JSON Lines":                                              {"ARROW1"},
-	"a Git LFS pointer and not the data; fetch that with git lfs pull":                               {"version https://git-lfs"},
-	"bzip2 data; unpack it with bunzip2":                                                             {"BZh9"},
-	"xz data; unpack it with unxz":                                                                   {"\xfd7zXZ"},
+	"an Excel workbook of the old kind; save it as .xlsx or CSV":                              {"\xd0\xcf\x11\xe0"},
+	"an encrypted Parquet file; write it again without encryption":                            {"PARE\x15"},
+	"an Arrow stream, as datasets' save_to_disk writes; export it with to_parquet or to_json": {"\xff\xff\xff\xff"},
+	"an Arrow file; export it as Parquet or JSON Lines":                                       {"ARROW1"},
+	"a Git LFS pointer and not the data; fetch that with git lfs pull":                        {"version https://git-lfs"},
+	"bzip2 data; unpack it with bunzip2":                                                      {"BZh9"},
+	"xz data; unpack it with unxz":                                                            {"\xfd7zXZ"},
 }

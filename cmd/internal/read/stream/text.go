@@ -41,8 +41,7 @@ type buffer struct {
 	buf     []byte     // whole characters
 	partial []byte     // the start of a character that a read cut
 	err     error      // what follows buf
-	// size counts all the bytes that were read, and feeds the line feeds among them.
-	size, feeds int64
+	feeds   int64      // the line feeds that were read
 
 	guarded    bool  // against bombs
 	barren     int   // bytes read since the last record
@@ -206,22 +205,22 @@ func (t *Text) read() {
 	if t.guarded && (t.barren > maxBarren || t.lines-t.recordLine > maxBarrenLines) {
 		t.err = errBomb
 	}
-	whole := start + validPrefix(t.buf[start:], int(max(headSize-t.size, 0)))
+	whole := start + validPrefix(t.buf[start:], t.feeds == 0)
 	t.feeds += int64(bytes.Count(t.buf[start:whole], []byte("\n")))
 	if rest := t.buf[whole:]; utf8.FullRune(rest) || len(rest) > 0 && errors.Is(t.err, io.EOF) {
 		t.err = fmt.Errorf("line %d: %w", t.feeds+1, ErrEncoding)
 	}
-	t.partial, t.buf, t.size = append(t.partial[:0], t.buf[whole:]...), t.buf[:whole], t.size+int64(whole-start)
+	t.partial, t.buf = append(t.partial[:0], t.buf[whole:]...), t.buf[:whole]
 }
 
-// headSize is how much of a file's start may hold no zero byte. Further on, one spoils only its record.
-const headSize = 512
-
-// validPrefix returns the length of the whole UTF-8 characters with which text starts, up to any
-// zero among the first head bytes. encoding.UTF8Validator would cost a fifth of the time of reading.
-func validPrefix(text []byte, head int) (n int) {
-	if zero := bytes.IndexByte(text[:min(len(text), head)], 0); zero >= 0 {
-		text = text[:zero]
+// validPrefix returns the length of the whole UTF-8 characters with which text starts. In the first line it also
+// stops at a zero, as UTF-16 and binary files have. encoding.UTF8Validator would take a fifth of the time of reading.
+func validPrefix(text []byte, inFirstLine bool) (n int) {
+	if inFirstLine {
+		line, _, _ := bytes.Cut(text, []byte("\n"))
+		if zero := bytes.IndexByte(line, 0); zero >= 0 {
+			text = text[:zero]
+		}
 	}
 	if utf8.Valid(text) {
 		return len(text)
