@@ -29,10 +29,10 @@ type Answer struct {
 // usualAnswers are the names of a field of replies, for a file that has just one of them.
 var usualAnswers = []string{"answer", "reply", "response", "completion", "output", "prediction", "moves", "solution"}
 
-// ReadAnswers reads the named field of every record of a file, and the fields of
+// Answers reads the named field of every record of a file, and the fields of
 // groups. The file is Parquet, JSON objects, a table by its ending, or else an
 // answer on each line. The errors are of type *InputError.
-func ReadAnswers(path, encoding, name string, groups []string) (answers []Answer, err error) {
+func Answers(path, encoding, name string, groups []string) (answers []Answer, err error) {
 	var f opened
 	defer func() {
 		if err = errors.Join(err, f.close()); err != nil {

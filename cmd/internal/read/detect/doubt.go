@@ -21,11 +21,11 @@ type Choice struct {
 }
 
 func (e *DoubtError) Error() string {
-	text := e.Cause
+	sentences := []string{e.Cause}
 	for _, c := range e.Choices {
-		text += fmt.Sprintf(". With %s, %s", c.Flags, c.Makes)
+		sentences = append(sentences, fmt.Sprintf("With %s, %s", c.Flags, c.Makes))
 	}
-	return text
+	return strings.Join(sentences, ". ")
 }
 
 // lineIs says what a choice makes of the record in a line.

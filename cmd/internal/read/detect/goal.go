@@ -190,7 +190,7 @@ func (s *Sample) DoubtLabel(label string, goal grid.Goal) error {
 	t := &s.Tasks[0]
 	doubt := &DoubtError{Cause: fmt.Sprintf("%.80q stands beside the records and may be their goal; give that with --goal or --goal-file", label)}
 	if tiles, err := goal.Tiles(grid.Shape{Rows: t.Rows, Cols: t.Cols}); err == nil && tiles != nil {
-		flags := plan.Plan{Goal: cmp.Or(string(goal.Layout), fmt.Sprint(tiles))}
+		flags := plan.Plan{Goal: cmp.Or(string(goal.Layout), fmt.Sprintf("%d", tiles))}
 		doubt.Choices = append(doubt.Choices, towards(flags, t.Line, t.Board, tiles))
 	}
 	if s.IsText() {

@@ -42,11 +42,9 @@ func (at *cursor) table(p plan.Plan, rows []source.Row) (r reading) {
 	s := newSurvey(Request{Config: c}, data.Peek(SampleSize), header.Names)
 	if s.taken = nil; len(s.rows) == 0 && len(rows) > 1 {
 		return reading{} // one line, over and over
-	} else if r.Header == plan.Yes {
-		r.columns = len(s.Names)
 	}
 	// One column is a table only under a name. Otherwise it is plain text, perhaps under a title.
-	isColumn := at.Format == plan.Table || r.Header == plan.Yes && (at.namesFields() || isUsualName(s.Names[0]) || oneWord.MatchString(s.Names[0]))
+	isColumn := at.Format == plan.Table || r.Header == plan.Yes && len(s.Names) == 1 && (at.namesFields() || isUsualName(s.Names[0]) || oneWord.MatchString(s.Names[0]))
 	if found := s.candidates(); len(found) > 0 && (r.columns > 1 || isColumn) {
 		r.candidate = found[0]
 	}

@@ -104,11 +104,12 @@ func (s *Selector) pick(row *source.Row) Value {
 	if row.Layout == 0 || row.Layout != s.layout {
 		s.layout, s.at = row.Layout, s.find(row.Fields)
 	}
-	if s.at >= 0 {
+	switch {
+	case s.at >= 0:
 		return Value{row.Fields[s.at].Value, row.Plain}
-	} else if s.dotted {
+	case s.dotted:
 		return s.descend(row.Fields, row.Plain, s.Path, &s.scratch)
-	} else if row.Layout != 0 {
+	case row.Layout != 0:
 		s.absent = row.Layout + 1
 	}
 	return Value{}

@@ -14,7 +14,11 @@ import (
 )
 
 // The names of the fields of a text's records.
-var BoardName, IDName, GoalName = []byte(plan.Board), []byte(plan.ID), []byte(plan.Goal)
+var (
+BoardName = []byte(plan.Board)
+IDName = []byte(plan.ID)
+GoalName = []byte(plan.Goal)
+)
 
 // A Source yields the records of one file.
 type Source interface {

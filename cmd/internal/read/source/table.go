@@ -224,11 +224,12 @@ func (t *table) split(row *Row, text []byte) error {
 			cell, text, err = t.cut(text)
 			more, text = len(text) > 0, text[min(len(text), 1):]
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		} else if column == 0 && t.delimiter == ' ' {
+		case column == 0 && t.delimiter == ' ':
 			cell = trimLabel(cell)
-		} else if len(cell) > 1 && cell[0] == '\'' && isGuarded(cell) {
+		case len(cell) > 1 && cell[0] == '\'' && isGuarded(cell):
 			cell = cell[1:]
 		}
 		if column == len(t.names) {

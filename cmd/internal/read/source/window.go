@@ -138,11 +138,12 @@ func (w *window) read(l *line) {
 	}
 	l.raw = append(l.raw[:0], text...)
 	w.scan(l, l.raw)
-	if len(l.text) == 0 {
+	switch {
+	case len(l.text) == 0:
 		l.role = separator
-	} else if !l.Plain {
+	case !l.Plain:
 		w.classify(l)
-	} else if w.Format == plan.Numbered {
+	case w.Format == plan.Numbered:
 		w.labelsGoal(l.text)
 	}
 	if l.err != nil {
