@@ -34,7 +34,7 @@ type answerSet struct {
 }
 
 func readAnswers(o Options, problem read.Problem) (*answers, error) {
-	rows, err := read.ReadAnswers(o.Answers, o.Encoding, cmp.Or(o.MovesField, o.LengthField), o.OtherFields())
+	rows, err := read.Answers(o.Answers, o.Encoding, cmp.Or(o.MovesField, o.LengthField), o.OtherFields())
 	if err != nil {
 		return nil, err
 	}

@@ -15,9 +15,9 @@ import (
 
 // The names of the fields of a text's records.
 var (
-BoardName = []byte(plan.Board)
-IDName = []byte(plan.ID)
-GoalName = []byte(plan.Goal)
+	BoardName = []byte(plan.Board)
+	IDName    = []byte(plan.ID)
+	GoalName  = []byte(plan.Goal)
 )
 
 // A Source yields the records of one file.
