@@ -135,7 +135,7 @@ func TestRetentionCountsFromABatchsEnd(t *testing.T) {
 			t.Errorf("after its retention, Results gave %v", err)
 		}
 		time.Sleep(retention)
-		holders, err := q.Holders(ctx)
+		holders, err := q.BatchesInUse(ctx)
 		batches, listErr := q.Batches(ctx)
 		if err := errors.Join(err, listErr); err != nil || len(holders)+len(batches) > 0 {
 			t.Errorf("the server still has %v and %v (%v)", holders, batches, err)

@@ -37,14 +37,14 @@ type chunk struct {
 
 // solve returns nil once every task of the job is answered, handed back or no longer wanted.
 func (c *chunk) solve(running context.Context) error {
-	wanted, leave := c.roster.enter(running, c.job.Batch, 0)
+	wanted, leave := c.active.enter(running, c.job.Batch, 0)
 	defer leave()
 	defer c.unstored.Delete(c)
 	c.thread.reply, c.unstarted = c.thread.reply[:0], queue.NewDecoder(c.job.Chunk)
 
 	switch err := c.solveAll(wanted); {
 	case running.Err() != nil || errors.Is(err, context.DeadlineExceeded):
-		return c.giveWay(running)
+		return c.handBackRest(running)
 	case wanted.Err() != nil:
 		return nil
 	case err != nil || c.long == nil:
@@ -55,7 +55,7 @@ func (c *chunk) solve(running context.Context) error {
 
 // solveAll uses the thread until no task is left but a long search.
 func (c *chunk) solveAll(ctx context.Context) error {
-	ctx, leave := c.roster.enter(ctx, c.job.Batch, 1)
+	ctx, leave := c.active.enter(ctx, c.job.Batch, 1)
 	defer leave()
 	if c.thread.spare && c.job.Lane == queue.Brief {
 		var cancel context.CancelFunc
@@ -175,7 +175,7 @@ func (c *chunk) search(ctx context.Context, task *queue.Task, result *solver.Res
 		return nil
 	}
 	defer c.answerPanic(task, result)
-	c.equip(c.thread)
+	c.ensureSolver(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
 	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {
 		*result, proof = c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
@@ -231,8 +231,8 @@ func (c *chunk) handBackUnstarted(ctx context.Context) {
 	}
 }
 
-// giveWay stores what is answered and hands back what is not.
-func (c *chunk) giveWay(ctx context.Context) error {
+// handBackRest stores what is answered and hands back what is not.
+func (c *chunk) handBackRest(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handBackTimeout)
 	defer cancel()
 	err := errors.Join(c.flush(ctx), c.unstarted.Err())

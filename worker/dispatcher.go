@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
@@ -155,10 +156,14 @@ func (d *dispatcher) start(ctx context.Context, job *queue.Delivery) {
 }
 
 func (d *dispatcher) startPart(ctx context.Context, j joinable) {
-	t, leave := d.lend(ctx, j.batch, j.priority, false), d.searches.enter(j.search)
+	t, threads := d.lend(ctx, j.batch, j.priority, false), new(atomic.Int32)
+	if j.search != nil {
+		threads = &j.search.threads
+	}
+	threads.Add(1)
 	d.serving.Go(func() {
 		d.join(ctx, t, j)
-		leave()
+		threads.Add(-1)
 		t.release()
 	})
 }

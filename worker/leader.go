@@ -18,9 +18,9 @@ const timeToClear = 2 * time.Second
 type leader struct {
 	*chunk
 	checkpointer *checkpointer
-	// shut stops threads from joining the search. It is nil while they cannot.
-	shut   func()
-	logged int // the last bound that was logged
+	// stopParts stops answering requests for parts. It is nil while no thread may join the search.
+	stopParts func()
+	logged    int // the last bound that was logged
 }
 
 // lead returns nil once the search is answered, handed back or no longer wanted.
@@ -41,7 +41,7 @@ func (c *chunk) lead(running, ctx context.Context) error {
 	case ctx.Err() == nil: // it is a suspect no more
 		c.job.Lane = queue.Returned
 	}
-	return c.giveWay(running)
+	return c.handBackRest(running)
 }
 
 // follow returns nil when the search or ctx has ended, or a suspect is cleared.
@@ -74,21 +74,19 @@ func (l *leader) follow(ctx context.Context, release func()) error {
 // admitThreads lets the threads of this and other workers join the search, or stops that.
 func (l *leader) admitThreads(admit bool) error {
 	switch {
-	case admit && l.shut == nil:
+	case admit && l.stopParts == nil:
 		template := queue.Assignment{Task: l.long.task, Options: l.long.instance.Options()}
 		stop, err := l.queue.ServeParts(l.job.Batch, template, l.long.deal, l.hear)
 		if err != nil {
 			return err
 		}
-		remove := l.searches.add(l.long)
-		l.shut = func() {
-			remove()
-			stop()
-		}
+		l.stopParts = stop
+		l.searches.add(l.long)
 		l.callForThreads(callEvery / 5) // others may have given up on the batch's last call a moment ago
-	case !admit && l.shut != nil:
-		l.shut()
-		l.shut = nil
+	case !admit && l.stopParts != nil:
+		l.searches.remove(l.long)
+		l.stopParts()
+		l.stopParts = nil
 	}
 	return nil
 }
@@ -101,7 +99,7 @@ func (l *leader) finish(running, ctx context.Context) error {
 	l.long = nil
 	err := l.storeReply(ctx)
 	if err == nil && running.Err() != nil {
-		err = l.giveWay(running)
+		err = l.handBackRest(running)
 	}
 	if err == nil && drop {
 		l.checkpoints.drop(ctx, key)
@@ -112,7 +110,7 @@ func (l *leader) finish(running, ctx context.Context) error {
 // callForThreads stays silent if any leader of the batch has called lately, or
 // a fleet with a long search on every worker would do little but call.
 func (l *leader) callForThreads(lately time.Duration) {
-	if l.shut != nil && l.searches.sinceCall(l.job.Batch) > lately {
+	if l.stopParts != nil && l.searches.sinceCall(l.job.Batch) > lately {
 		_ = l.queue.Notify(queue.Wanted, l.job.Batch, l.job.Priority.String()) // the next makes up for it
 	}
 }

@@ -18,8 +18,8 @@ type Splitter interface {
 	Search(ctx context.Context, in solver.Instance, part solver.Part) (solver.Finding, error)
 }
 
-// equip gives a thread its Solver, unless it has one.
-func (r *runner) equip(t *thread) {
+// ensureSolver gives a thread its Solver, unless it has one.
+func (r *runner) ensureSolver(t *thread) {
 	if t.solver != nil {
 		return
 	}
@@ -32,7 +32,7 @@ func (r *runner) equip(t *thread) {
 
 // join does one part of a long search on a thread.
 func (r *runner) join(running context.Context, t *thread, o joinable) {
-	ctx, leave := r.roster.enter(running, o.batch, 1)
+	ctx, leave := r.active.enter(running, o.batch, 1)
 	defer leave()
 	if o.search != nil {
 		r.joinOwn(ctx, t, o.search)
@@ -76,7 +76,7 @@ func (r *runner) joinOwn(ctx context.Context, t *thread, s *search) {
 }
 
 func (r *runner) joinOther(ctx context.Context, t *thread, batch string) error {
-	r.equip(t)
+	r.ensureSolver(t)
 	if t.splitter == nil {
 		r.searches.ignoreCalls()
 		return nil
@@ -103,7 +103,7 @@ func (r *runner) searchPart(ctx context.Context, t *thread, in solver.Instance, 
 			err = crashed(t, r.config.Log, cause)
 		}
 	}()
-	r.equip(t)
+	r.ensureSolver(t)
 	if t.splitter == nil {
 		return finding, errors.New("this thread's solver cannot do parts")
 	}

@@ -42,7 +42,7 @@ type thread struct {
 type runner struct {
 	config      Config
 	queue       *queue.Queue
-	roster      roster
+	active      activeWork
 	searches    searches
 	checkpoints checkpointStore
 	counters    counters
@@ -121,7 +121,7 @@ func (r *runner) decline(ctx context.Context, d *queue.Delivery) {
 // handBack publishes part of a job afresh. A negative acknowledgement would
 // count as a delivery, and so against the instances. It works after ctx has ended.
 func (r *runner) handBack(ctx context.Context, job queue.Job, chunk []byte) error {
-	if r.roster.isWithdrawn(job.Batch) {
+	if r.active.isWithdrawn(job.Batch) {
 		return nil // it would land behind the producer's purge
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handBackTimeout)

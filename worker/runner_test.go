@@ -124,11 +124,11 @@ func TestAWithdrawnBatchLeavesNothingBehind(t *testing.T) {
 	r.publish("a", queue.Slow, 1)
 	var run *runner
 	run = r.runner(func(ctx context.Context) {
-		run.roster.withdraw("a")
+		run.active.withdraw("a")
 		<-ctx.Done()
 	})
 	run.serve(t.Context(), new(thread), r.take(queue.Slow))
-	if r.answered("a") != 0 || r.queued("a", queue.Returned) != 0 || len(run.roster.threads()) != 0 {
+	if r.answered("a") != 0 || r.queued("a", queue.Returned) != 0 || len(run.active.threads()) != 0 {
 		t.Errorf("%d rows were answered, and %d jobs handed back", r.answered("a"), r.queued("a", queue.Returned))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fewest/fewest/internal/queue"
@@ -20,6 +21,9 @@ type search struct {
 	id       []byte
 	task     []byte // as in its chunk
 	instance solver.Instance
+
+	// threads counts those of this worker that are on the search.
+	threads atomic.Int32
 
 	// dealable is signalled when a part may be waiting, and proved when the bound has risen.
 	dealable, proved chan struct{}

@@ -34,9 +34,8 @@ type searches struct {
 
 	mu sync.Mutex
 	// led is oldest first.
-	led     []*search
-	threads map[*search]int
-	calls   map[string]call // by batch
+	led   []*search
+	calls map[string]call // by batch
 	// unable is set once the worker's solver has proved unable to do parts.
 	unable bool
 }
@@ -47,36 +46,17 @@ type call struct {
 	heard    time.Time
 }
 
-func (s *searches) add(led *search) (remove func()) {
+func (s *searches) add(led *search) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.led = append(s.led, led)
 	signal(s.news)
-	return func() { s.remove(led) }
 }
 
 func (s *searches) remove(led *search) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.led = slices.DeleteFunc(s.led, func(other *search) bool { return other == led })
-}
-
-// enter counts a thread as working on a search until it calls leave.
-func (s *searches) enter(led *search) (leave func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.threads == nil {
-		s.threads = map[*search]int{}
-	}
-	s.threads[led]++
-	return func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.threads[led]--
-		if s.threads[led] == 0 {
-			delete(s.threads, led)
-		}
-	}
 }
 
 // hear takes a leader's call for threads.
@@ -128,8 +108,8 @@ func (s *searches) joinables() map[string]*joinable {
 	for _, led := range s.led {
 		rival := best[led.batch]
 		if !led.hasEnded() && (rival == nil || rival.search == nil ||
-			cmp.Or(cmp.Compare(s.threads[led], s.threads[rival.search]), cmp.Compare(led.index, rival.search.index)) < 0) {
-			best[led.batch] = &joinable{led.batch, led.priority, led, s.threads[led] == 0}
+			cmp.Or(cmp.Compare(led.threads.Load(), rival.search.threads.Load()), cmp.Compare(led.index, rival.search.index)) < 0) {
+			best[led.batch] = &joinable{led.batch, led.priority, led, led.threads.Load() == 0}
 		}
 	}
 	return best

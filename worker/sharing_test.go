@@ -161,7 +161,7 @@ func TestAnIdleWorkerSendsAboutARequestASecond(t *testing.T) {
 
 func TestWithdrawnBatchesAreRememberedForAMinuteAndThenDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var r roster
+		var r activeWork
 		for i := range 600 {
 			r.withdraw(fmt.Sprint(i))
 			time.Sleep(time.Second)

@@ -74,7 +74,7 @@ func (s *sweeper) catchUp(ctx context.Context) error {
 
 func (s *sweeper) sweep(ctx context.Context) error {
 	reconnects := s.queue.Reconnects()
-	batches, err := s.queue.Holders(ctx)
+	batches, err := s.queue.BatchesInUse(ctx)
 	if err != nil {
 		return err
 	}

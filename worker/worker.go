@@ -115,17 +115,17 @@ func (w *Worker) Run(ctx context.Context) error {
 	r.handedBack = func() { d.outdated.Store(true) }
 	unsubscribe, err := q.Attend(w.presence, map[queue.Notice]func(string, queue.Priority){
 		queue.Queued: func(batch string, priority queue.Priority) {
-			r.roster.readmit(batch)
+			r.active.readmit(batch)
 			d.hearQueued(batch, priority)
 		},
 		queue.Wanted:    r.searches.hear,
-		queue.Withdrawn: func(batch string, _ queue.Priority) { r.roster.withdraw(batch) },
+		queue.Withdrawn: func(batch string, _ queue.Priority) { r.active.withdraw(batch) },
 		queue.Finished: func(batch string, _ queue.Priority) {
 			for _, key := range r.checkpoints.release(batch) {
 				r.checkpoints.drop(ctx, key)
 			}
 		},
-		queue.Abandoned: func(batch string, _ queue.Priority) { r.roster.stop(batch) },
+		queue.Abandoned: func(batch string, _ queue.Priority) { r.active.stop(batch) },
 	})
 	defer unsubscribe()
 	if err != nil {
@@ -136,7 +136,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer sweeping.Wait()
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &sweeper{queue: q, log: r.config.Log, grace: queue.SweepEvery, running: r.roster.threads, stop: r.roster.stop}
+	s := &sweeper{queue: q, log: r.config.Log, grace: queue.SweepEvery, running: r.active.threads, stop: r.active.stop}
 	sweeping.Go(func() { s.run(serving) })
 
 	if err := d.run(serving); ctx.Err() == nil {
@@ -149,7 +149,7 @@ func (w *Worker) presence() queue.Presence {
 	r := &w.runner
 	p := queue.Presence{
 		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
-		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.roster.threads(),
+		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.active.threads(),
 		Searches: r.searches.describe(),
 	}
 	for _, kind := range r.config.Kinds {

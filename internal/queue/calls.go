@@ -87,7 +87,7 @@ func (q *Queue) publish(ctx context.Context, s *stream, msg *nats.Msg) (receipt 
 		return nil, err
 	}
 	msg = &nats.Msg{Subject: q.inDomain(msg.Subject), Header: msg.Header, Data: msg.Data}
-	timeout := requestTimeout + crossing(len(msg.Data))
+	timeout := requestTimeout + transferTime(len(msg.Data))
 	err = q.callWithin(ctx, timeout, s, "store a message in", func(limited context.Context, _ jetstream.Stream) error {
 		if err := limited.Err(); err != nil {
 			return err

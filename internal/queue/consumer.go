@@ -92,7 +92,7 @@ func (c *Consumer) Take(ctx context.Context, wait time.Duration) (*Delivery, err
 	}
 	msg, err := in.next(ctx, silence+requestTimeout)
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		msg = in.callOff()
+		msg = in.cancel()
 	}
 	action := "pull from consumer " + q.consumerName(c.route)
 	switch {

@@ -86,7 +86,7 @@ func (q *Queue) errExpired() error {
 
 // Expire removes the batches that have expired, the replies of other clients' that have, and old checkpoints.
 func (q *Queue) Expire(ctx context.Context) error {
-	batches, err := q.Holders(ctx)
+	batches, err := q.BatchesInUse(ctx)
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ func (f *Feed) Next(ctx context.Context) (Reply, error) {
 				return Reply{}, err
 			}
 		}
-		msg, err := f.inbox.next(ctx, feedWait+requestTimeout+crossing(f.least))
+		msg, err := f.inbox.next(ctx, feedWait+requestTimeout+transferTime(f.least))
 		if errors.Is(err, errPullOver) && f.hadReplies && f.left.MaxBytes == f.asked {
 			return Reply{}, errors.New("replies that were stored have not come")
 		}

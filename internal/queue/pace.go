@@ -21,8 +21,8 @@ const (
 	slowestLink = 16 << 10
 )
 
-// crossing is the time that a body may take on the slowest link.
-func crossing(bytes int) time.Duration { return time.Duration(bytes) * time.Second / slowestLink }
+// transferTime is the time that a body may take on the slowest link.
+func transferTime(bytes int) time.Duration { return time.Duration(bytes) * time.Second / slowestLink }
 
 // A linkWindow is the bytes that may be on their way. It grows by what crosses
 // quickly, and halves when anything is slow. The zero value is ready to use.

@@ -12,7 +12,7 @@ import (
 )
 
 // A pullRequest is the body of a request for messages. The client's own pulls
-// cannot be called off without losing what is on its way, and hide why they end.
+// cannot be cancelled without losing what is on its way, and hide why they end.
 type pullRequest struct {
 	Batch     int           `json:"batch"`
 	MaxBytes  int           `json:"max_bytes,omitempty"`
@@ -93,8 +93,8 @@ func pullEnd(status, description string) error {
 	return fmt.Errorf("the pull ended with %s %s", status, description)
 }
 
-// callOff ends a pull, and returns the message that was already on its way, if any.
-func (in *inbox) callOff() *nats.Msg {
+// cancel ends a pull, and returns the message that was already on its way, if any.
+func (in *inbox) cancel() *nats.Msg {
 	if in.sub.Drain() == nil {
 		_ = in.conn.FlushTimeout(time.Second) // after that, such a message waits for its lease
 	}

@@ -24,8 +24,8 @@ func (q *Queue) ClaimSweep(ctx context.Context) bool {
 	return err != nil || !receipt.Duplicate
 }
 
-// Holders returns the batches that have jobs or replies on the server.
-func (q *Queue) Holders(ctx context.Context) (map[string]bool, error) {
+// BatchesInUse returns the batches that have jobs or replies on the server.
+func (q *Queue) BatchesInUse(ctx context.Context) (map[string]bool, error) {
 	flows, err := q.Flows(ctx)
 	if err != nil {
 		return nil, err
