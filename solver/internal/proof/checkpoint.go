@@ -59,6 +59,7 @@ func (p *Proof) Restore(data []byte) error {
 	}
 	p.Shortened = c.Shortened
 	p.state, p.open, p.tuning = c.state, nil, slot{}
+	p.needsPlan = c.Forecast.Sampled == 0 // else the checkpoint has the plan for its bound
 	for _, span := range c.Open {
 		p.open = append(p.open, slot{Span: span})
 	}

@@ -204,6 +204,11 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 	if f.Reached != End {
 		return
 	}
+	// A thread that lacks the best tables, as one that has just started does, must not spoil the plan for them.
+	if f.Plan.Forward.Tier < p.Plan.Forward.Tier {
+		p.needsPlan = p.needsPlan && part.Bound != p.Bound
+		return
+	}
 	p.Plan = f.Plan
 	if part.Bound != p.Bound {
 		return

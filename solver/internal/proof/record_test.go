@@ -180,3 +180,23 @@ func TestABoundIsSearchedOnceShorteningHasHadItsShare(t *testing.T) {
 		t.Errorf("got %+v", next)
 	}
 }
+
+func TestAPlanOutlastsACheckpointAndAThreadWithoutTables(t *testing.T) {
+	first := new(proof.Proof)
+	first.Begin(puzzle.Rules{}, task(), 0)
+	first.Record(first.Next(), proof.Finding{Reached: proof.End, Tier: 2, Plan: proof.Plan{Forward: proof.Advice{Tier: 2, Nodes: proof.WorthTuning}}})
+	checkpoint, err := first.Checkpoint()
+	p := new(proof.Proof)
+	p.Begin(puzzle.Rules{}, task(), 0)
+	if err := errors.Join(err, p.Restore(checkpoint)); err != nil || p.Next().Mode == proof.Tune {
+		t.Fatalf("after a checkpoint comes %+v (%v)", p.Next(), err)
+	}
+	p.Record(p.Next(), proof.Finding{Reached: proof.End, Nodes: proof.WorthTuning})
+	if p.Next().Mode != proof.Tune {
+		t.Fatalf("a large bound begins with %+v", p.Next())
+	}
+	p.Record(p.Next(), searched)
+	if part := p.Next(); part.Mode == proof.Tune || part.Advice.Tier != 2 {
+		t.Errorf("after an empty plan comes %+v", part)
+	}
+}
