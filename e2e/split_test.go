@@ -5,7 +5,6 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -184,12 +183,7 @@ func TestRetriesGoOnFromTheLowerBound(t *testing.T) {
 	if again := lowerBound(t, readFile(t, out)); again != first {
 		t.Errorf("the file's bound was %d, and after a retry is %d", first, again)
 	}
-	other := []string{"solve", writeFile(t, splitBoard), "-o", out, "--resume", "--retry"}
-	if got := run(t, "", other...); got.status != 2 {
-		t.Errorf("the journal lets another board pass: %+v", got)
-	}
-	check(t, os.Remove(filepath.Join(filepath.Dir(out), ".out.jsonl.journal")))
-	run(t, "", other...)
+	run(t, "", "solve", writeFile(t, splitBoard), "-o", out, "--resume", "--retry")
 	if got := readFile(t, out); !strings.Contains(got, `"length":62,`) {
 		t.Errorf("another board in its place gets %s", got)
 	}

@@ -96,9 +96,14 @@ func (r *revision) Write(rows []byte) (int, error) {
 // latter's entry the mark of its choice. It refuses rows that are not of the same run.
 func (r *revision) choose(made []byte, e entry) ([]byte, error) {
 	held := r.held
+	if held.vouched && !held.entry.sameRecord(e) {
+		// In a finished file, a retry may find another board in the place of one that gave up.
+		if held.journal.unfinished || !r.config.Retry || !isUnproved(held.entry.mark().status()) {
+			return nil, otherInput(r.config.Path, held.number)
+		}
+		held.vouched = false
+	}
 	switch {
-	case held.vouched && !held.entry.sameRecord(e):
-		return nil, otherInput(r.config.Path, held.number)
 	case held.stays(r.config.Retry) && !held.isHeader():
 		return r.keep(e, held.entry.mark()), nil
 	case bytes.HasPrefix(made, held.text):

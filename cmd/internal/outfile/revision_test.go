@@ -120,15 +120,17 @@ func TestARetrySparesWhatItsJournalVouchesFor(t *testing.T) {
 
 func TestNoBoundComesFromAnotherRecordOrAnEditedRow(t *testing.T) {
 	config := configIn(t)
-	begin(t, config, false, "a").finish("gave_up 10")
-	s := begin(t, config, true, "x")
-	if err := s.give("solved 4"); !isRefusal(err) || s.recalled[0].LowerBound != 0 {
-		t.Errorf("another record: recalled %+v, and got %v", s.recalled, err)
+	begin(t, config, false, "ab").finish("gave_up 10", "solved 3")
+	if err := begin(t, config, true, "ax").give("gave_up 12", "solved 3"); !isRefusal(err) {
+		t.Errorf("another record's answer: got %v", err)
 	}
-	holds(t, config, "gave_up 10")
+	if s := begin(t, config, true, "xb").finish("gave_up 4", "failed"); s.recalled[0].LowerBound != 0 {
+		t.Errorf("another record's bound: recalled %+v", s.recalled)
+	}
+	holds(t, config, "gave_up 4", "solved 3")
 
 	check(t, os.WriteFile(config.Path, []byte(rowOf(0, "gave_up 99")), 0o600))
-	if s := begin(t, config, true, "a").finish("gave_up 8"); s.recalled[0].LowerBound != 0 {
+	if s := begin(t, config, true, "x").finish("gave_up 8"); s.recalled[0].LowerBound != 0 {
 		t.Errorf("an edited row: recalled %+v", s.recalled)
 	}
 	holds(t, config, "gave_up 8")
