@@ -69,13 +69,18 @@ func (g *graded) mark() error {
 	}
 	followUp := g.followUp
 	for i := range g.samples {
-		m, err := grading.Mark{}, error(nil)
-		if g.trusted {
-			m = g.samples[i].MarkAgainst(g.shortest, followUp)
-		} else if m, err = g.samples[i].Mark(g.own, followUp); err != nil {
+		m, err := g.markOf(&g.samples[i], followUp)
+		if err != nil {
 			return err
 		}
-		g.marks, followUp = append(g.marks, m), solver.Result{}
+		g.marks, followUp = append(g.marks, m), solver.Result{} // only the first sample has one
 	}
 	return nil
+}
+
+func (g *graded) markOf(sample *grading.Attempt, followUp solver.Result) (grading.Mark, error) {
+	if g.trusted {
+		return sample.MarkAgainst(g.shortest, followUp), nil
+	}
+	return sample.Mark(g.own, followUp)
 }

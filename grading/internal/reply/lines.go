@@ -27,7 +27,8 @@ func (p *parser) readLines(text string) {
 	// Text before these offsets has been found to be no JSON and no board.
 	var notJSON, notBoard int
 	for at := 0; at < len(text); {
-		size, scanned, offers := 0, 0, p.offers
+		var size, scanned int
+		offers := p.offers
 		if at >= notJSON {
 			size, scanned = p.readJSON(text[at:])
 			notJSON = at + scanned

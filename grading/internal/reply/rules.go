@@ -132,7 +132,7 @@ func (c *choice) withdraw(kind Kind) {
 
 // answer returns what stands at the end of a reply.
 func (c *choice) answer(cutOff bool) Answer {
-	if cutOff && !(c.labelled && c.titled) {
+	if cutOff && (!c.labelled || !c.titled) {
 		return Answer{}
 	}
 	return c.Answer

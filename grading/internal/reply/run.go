@@ -1,6 +1,6 @@
 package reply
 
-import "strings"
+import "slices"
 
 // A run is a stretch of moves with only punctuation and small words between them.
 type run struct {
@@ -185,6 +185,6 @@ func (ts tokens) restates(i int, direction byte) bool {
 
 // isAlphabet reports whether steps only list the four directions, as "up, down, left and right" does.
 func isAlphabet(steps []Step) bool {
-	return len(steps) == 4 && strings.Contains("UDLR UDRL DULR DURL LRUD LRDU RLUD RLDU",
+	return len(steps) == 4 && slices.Contains([]string{"UDLR", "UDRL", "DULR", "DURL", "LRUD", "LRDU", "RLUD", "RLDU"},
 		string([]byte{steps[0].Direction, steps[1].Direction, steps[2].Direction, steps[3].Direction}))
 }
