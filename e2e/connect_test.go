@@ -93,8 +93,15 @@ func TestAConnectionThatFailsWithAVariableFails(t *testing.T) {
 func TestHelpAndMistakesPrintNoSecret(t *testing.T) {
 	url := "nats://me:" + secret + "@127.0.0.1:1"
 	for _, args := range [][]string{
-		{"worker", "--help"}, {"serve", "--help"}, {"broker", "--help"},
-		{url}, {"worker", url}, {"solve", url}, {"worker", "-token=" + secret}, {"broker", "--listen", url}, {"worker", "--workers", url},
+		{"worker", "--help"},
+		{"serve", "--help"},
+		{"broker", "--help"},
+		{url},
+		{"worker", url},
+		{"solve", url},
+		{"worker", "-token=" + secret},
+		{"broker", "--listen", url},
+		{"worker", "--workers", url},
 	} {
 		cmd := command(t, args...)
 		cmd.Env = append(cmd.Env, "FEWEST_TOKEN="+secret, "FEWEST_PASSWORD="+secret, "FEWEST_AUTH_TOKEN="+secret, "NATS_URL="+url)
