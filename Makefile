@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oldest test-system test-oracle test-parquet test-arrays test-install test-python test-deploy test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-arm64 test-system test-oracle test-parquet test-arrays test-install test-python test-deploy test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -42,6 +42,9 @@ dist: ## Build archives and Python wheels of VERSION for PLATFORMS, with checksu
 
 test-oldest: $(OLDEST_SERVER) ## Run the fault tests on the oldest nats-server that is supported
 	scripts/test-server.sh $(OLDEST_SERVER)
+
+test-arm64: ## Run the solver's tests, but for the slowest, as arm64 code; needs qemu-user
+	GOARCH=arm64 CGO_ENABLED=0 go test -short -exec qemu-aarch64 ./solver/...
 
 test-system: ## Run the tests that need nginx, strace and curl
 	PATH="$$PATH:/usr/sbin" go test -count 1 -parallel 8 ./e2e -run '^TestSystem' -system

@@ -33,6 +33,11 @@ func TestStatsAreAddedForEveryGameAndChangeNothingElse(t *testing.T) {
 		if got.Nodes < 1 || got.SearchSeconds < 0 || want.Nodes != 0 || want.SearchSeconds != 0 {
 			t.Errorf("%s: got %+v, and without Stats %+v", name, got, want)
 		}
+		unasked := in
+		unasked.Stats = false
+		if in.Verify(&got) != nil || unasked.Verify(&got) == nil {
+			t.Errorf("%s: a result must pass with its statistics only if they were asked for", name)
+		}
 		if got.Nodes, got.SearchSeconds = 0, 0; got != want {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}

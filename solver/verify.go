@@ -16,6 +16,9 @@ const MaxLowerBound = 1<<20 - 1
 // It checks all that needs no search. So it proves that a solution is one, but
 // not that none is shorter, nor that a board without a parity rule has none.
 func (in *Instance) Verify(r *Result) error {
+	if !in.Stats && (r.Nodes != 0 || r.SearchSeconds != 0) {
+		return errors.New("it has statistics that were not asked for")
+	}
 	task, rules := in.task(), games[in.Kind].rules
 	switch r.Status {
 	case Solved:
