@@ -63,7 +63,7 @@ type expander struct {
 	// The Go kernels keep the children here, and the others in vector.
 	children [maxChildren]child
 	probes   [maxChildren]probe
-	vector   vectorScratch
+	vector   vectorScratch //nolint:unused // the assembly reads it
 }
 
 // exits describes the four moves from a cell, alphabetically last first.

@@ -15,6 +15,8 @@ func vectorKernels() (sets []kernelSet) {
 }
 
 // A column has one field of every child, and room for a vector past the last.
+//
+//nolint:unused // see vectorScratch
 type column [maxChildren + 16]uint32
 
 // vectorScratch is the children of the vector kernels.
@@ -86,4 +88,4 @@ func admitAVX2(e *expander, l *layer, count int) int
 func fillAVX2(e *expander, positions []uint32)
 
 // packings is how the assembly reaches another package's table.
-var packings = &vector.Packings //nolint:unused // see above
+var packings = &vector.Packings //nolint:unused // the assembly reads it

@@ -25,7 +25,7 @@ type lookups struct {
 }
 
 // packings is how the assembly reaches another package's table.
-var packings = &vector.Packings //nolint:unused // see above
+var packings = &vector.Packings //nolint:unused // the assembly reads it
 
 func vectorKernels() (kernels []kernel) {
 	if vector.HasAVX512 {
