@@ -10,7 +10,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 FUZZTIME ?= 10s
 
-.PHONY: help deps build test lint bench fuzz dist test-oldest test-arm64 test-system test-oracle test-parquet test-arrays test-install test-python test-deploy test-compose clean
+.PHONY: help deps build test lint bench fuzz dist test-oldest test-arm64 test-system test-oracle test-parquet test-arrays test-install test-python test-page test-deploy test-compose clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -63,6 +63,11 @@ test-install: ## Check the archive, the wheel, pip and go install, completion an
 
 test-python: build ## Lint, type-check and test clients/python and its examples; needs flake8 and mypy
 	scripts/test-python.sh bin/fewest
+
+# The browser's module is linted here, since make lint covers only the main one.
+test-page: build $(GOLANGCI) ## Lint the web page and drive a browser over it; needs Debian's eslint and chromium
+	NODE_PATH=/usr/share/nodejs eslint --format unix cmd/internal/serve/page
+	cd e2e/browser && "$(CURDIR)/$(GOLANGCI)" run --allow-parallel-runners . && go test -count 1 .
 
 test-deploy: build ## Check the Kubernetes manifests, and run their commands with bin/fewest
 	go -C deploy test -count 1 .

@@ -142,3 +142,18 @@ func TestRetentionCountsFromABatchsEnd(t *testing.T) {
 		}
 	})
 }
+
+func TestBrowseGivesAnyStretchOfABatch(t *testing.T) {
+	const rows = 13_000
+	p := start(t, producer.Config{}, echo)
+	_, err := p.Submit(t.Context(), newScript(t, 100), nil) // so that the batch's pages are not the stream's first
+	check(t, err)
+	id, err := p.Submit(t.Context(), newScript(t, rows), nil)
+	check(t, errors.Join(err, p.Results(t.Context(), id, newScript(t, rows))))
+	for _, from := range []int64{0, 5, 4090, 5000, 9100, rows - 3, rows} {
+		s := newScript(t, min(from+20, rows))
+		s.written.Store(from)
+		check(t, p.Browse(t.Context(), id, from, 20, s))
+		s.finished()
+	}
+}

@@ -19,7 +19,7 @@ func (p *Producer) PartialResults(ctx context.Context, batch string, sink Sink) 
 		return 0, about(batch, err)
 	}
 	answer := &Answer{Batch: batch}
-	err = r.eachAnsweredPage(ctx, replies, func(pg *page) error {
+	err = r.eachAnsweredPage(ctx, pagePosition{}, r.manifest.Rows, replies, func(pg *page) error {
 		for i := range pg.rows {
 			if earlier, retried := pg.earlier[i]; retried && pg.answers[i].status == 0 {
 				pg.answers[i] = newAnswer(&earlier, &noWorker)
@@ -76,7 +76,7 @@ func (r *run) retry(ctx context.Context) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	err = r.eachAnsweredPage(ctx, replies, func(pg *page) error {
+	err = r.eachAnsweredPage(ctx, pagePosition{}, r.manifest.Rows, replies, func(pg *page) error {
 		running := pg.reopen(queued[queue.PageTag(pg.first)])
 		rows += int64(pg.missing - len(running))
 		return r.sendStored(ctx, pg, pg.jobs(r.template, r.sizer.known(), running))
@@ -114,10 +114,10 @@ func (r *run) storedReplies(ctx context.Context) (replies *earlyReplies, end que
 	return replies, end, err
 }
 
-// eachAnsweredPage visits each stored page, with the answers that these replies give it.
-func (r *run) eachAnsweredPage(ctx context.Context, replies *earlyReplies, visit func(*page) error) error {
+// eachAnsweredPage is eachPage that gives each page the answers of these replies.
+func (r *run) eachAnsweredPage(ctx context.Context, start pagePosition, end int64, replies *earlyReplies, visit func(*page) error) error {
 	w := r.window
-	return r.eachPage(ctx, func(pg *page) error {
+	return r.eachPage(ctx, start, end, func(pg *page) error {
 		w.pages = []*page{pg} // no duty is running, so the window is this loop's
 		for _, early := range replies.takeBefore(pg.end) {
 			reply, err := r.withBody(ctx, early)

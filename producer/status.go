@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
@@ -39,6 +41,9 @@ type BatchStatus struct {
 	Priority Priority `json:"priority"`
 	// Statuses counts the answered rows by the name of their status.
 	Statuses map[string]int64 `json:"statuses"`
+	// Submitted says that the server keeps the rows and their results. Lengths then counts the solved rows by length.
+	Submitted bool          `json:"submitted"`
+	Lengths   map[int]int64 `json:"lengths,omitempty"`
 	// RowsPerSecond is the recent rate of a running batch.
 	RowsPerSecond float64 `json:"rows_per_second"`
 	// SecondsLeft is nil while the rate or the number of rows is unknown.
@@ -93,21 +98,29 @@ func (p *Producer) batches(ctx context.Context, ids []string) (_ []BatchStatus, 
 			return nil, err
 		}
 	}
-	batches := []BatchStatus{}
-	for _, id := range ids {
-		batch, err := p.Batch(ctx, id)
-		if all && (errors.Is(err, ErrExpired) || errors.Is(err, ErrUnknownBatch)) {
-			continue
-		}
-		if all && (errors.Is(err, queue.ErrMalformed) || errors.Is(err, ErrVersion)) {
-			p.config.Log.Warn().Err(err).Msg("left out a batch that cannot be read")
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		batches = append(batches, batch)
+	// Each batch takes a few round trips, which a thousand of them must not take in turn.
+	const atOnce = 8
+	batches := make([]BatchStatus, len(ids))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(atOnce)
+	for i, id := range ids {
+		group.Go(func() error {
+			batch, err := p.Batch(ctx, id)
+			switch {
+			case err == nil:
+				batches[i] = batch
+			case all && (errors.Is(err, queue.ErrMalformed) || errors.Is(err, ErrVersion)):
+				p.config.Log.Warn().Err(err).Msg("left out a batch that cannot be read")
+			case !all || !errors.Is(err, ErrExpired) && !errors.Is(err, ErrUnknownBatch):
+				return err
+			}
+			return nil
+		})
 	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	batches = slices.DeleteFunc(batches, func(b BatchStatus) bool { return b.ID == "" })
 	p.tallies.keep(batches)
 	return batches, nil
 }
@@ -126,23 +139,27 @@ func (p *Producer) describeFleet(ctx context.Context, status *Status) error {
 	}
 	status.BacklogSeconds, status.OldestWaitSeconds = rounded(backlog.Work.Seconds()), rounded(backlog.OldestWait.Seconds())
 	workers, err := p.queue.RollCall(ctx)
+	byID := map[string]*BatchStatus{}
+	for i := range status.Batches {
+		byID[status.Batches[i].ID] = &status.Batches[i]
+	}
 	for _, w := range workers {
 		status.Workers = append(status.Workers, WorkerStatus{w.Name, w.Kinds, w.Threads, w.Busy, w.Refusals})
-		for i := range status.Batches {
-			status.Batches[i].addWorker(w)
+		for id, threads := range w.Batches {
+			if batch := byID[id]; batch != nil {
+				batch.Threads += threads
+			}
 		}
+		for _, search := range w.Searches {
+			if batch := byID[search.Batch]; batch != nil {
+				batch.Searches = append(batch.Searches, search)
+			}
+		}
+	}
+	for _, batch := range byID {
+		slices.SortFunc(batch.Searches, func(x, y Search) int { return cmp.Compare(x.Index, y.Index) })
 	}
 	return err
-}
-
-func (b *BatchStatus) addWorker(w queue.Presence) {
-	b.Threads += w.Batches[b.ID]
-	for _, search := range w.Searches {
-		if search.Batch == b.ID {
-			b.Searches = append(b.Searches, search)
-		}
-	}
-	slices.SortFunc(b.Searches, func(x, y Search) int { return cmp.Compare(x.Index, y.Index) })
 }
 
 func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
@@ -160,9 +177,9 @@ func (p *Producer) Batch(ctx context.Context, id string) (batch BatchStatus, err
 	return batch, about(id, err)
 }
 
-func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, now time.Time) (BatchStatus, error) {
-	batch := BatchStatus{
-		ID: id, State: Running, Rows: m.Rows, Answered: m.Settled, Created: m.Created, Labels: m.Labels,
+func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, now time.Time) (batch BatchStatus, err error) {
+	batch = BatchStatus{
+		ID: id, State: Running, Rows: m.Rows, Answered: m.Settled, Created: m.Created, Labels: m.Labels, Submitted: m.Stored,
 		Name: m.Name, Owner: m.Owner, Priority: m.Priority, Statuses: m.Statuses,
 	}
 	if batch.Statuses == nil {
@@ -172,14 +189,13 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 	if cancelled != nil && !errors.Is(cancelled, ErrCancelled) {
 		return batch, cancelled
 	}
-	rate := m.Rate
+	counted := tallied{rate: m.Rate}
 	if m.Stored && m.Whole {
-		statuses, counted, err := p.tallies.count(ctx, p.queue, id, m)
-		if err != nil {
+		if counted, err = p.tallies.count(ctx, p.queue, id, m); err != nil {
 			return batch, err
 		}
-		statuses[solver.Invalid] += m.Settled
-		batch.Answered, batch.Statuses, rate = statuses.total(), statuses.byName(), counted
+		counted.statuses[solver.Invalid] += m.Settled
+		batch.Answered, batch.Statuses, batch.Lengths = counted.statuses.total(), counted.statuses.byName(), counted.lengths
 	}
 	switch {
 	case cancelled != nil:
@@ -191,17 +207,15 @@ func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, no
 	case m.Stored && batch.Answered >= m.Rows:
 		batch.State, batch.SecondsLeft = Finished, new(0.0)
 	}
-	if m.Stored && (batch.State == Finished || batch.State == Cancelled) {
-		var err error
-		if batch.Expires, err = p.queue.Expires(ctx, id); err != nil {
-			return batch, err
-		}
-	}
-	if batch.State == Running && rate > 0 {
-		batch.RowsPerSecond = rounded(rate)
-		if m.Whole {
+	switch rate := counted.rate; {
+	case batch.State == Finished && p.queue.Retention() > 0:
+		batch.Expires = slices.MaxFunc([]time.Time{m.Updated, counted.last}, time.Time.Compare).Add(p.queue.Retention())
+	case batch.State == Cancelled && m.Stored:
+		batch.Expires, err = p.queue.Expires(ctx, id)
+	case batch.State == Running && rate > 0:
+		if batch.RowsPerSecond = rounded(rate); m.Whole {
 			batch.SecondsLeft = new(rounded(float64(m.Rows-batch.Answered) / rate))
 		}
 	}
-	return batch, nil
+	return batch, err
 }

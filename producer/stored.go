@@ -3,11 +3,15 @@ package producer
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/internal/queue"
 )
+
+// ErrNotStored means that the server does not have all of a batch's rows.
+var ErrNotStored = errors.New("the server does not hold the batch")
 
 // Results writes the answers of a submitted batch to sink, waiting for those
 // still to come and sending again any work that the server lost. It can be
@@ -19,7 +23,7 @@ func (p *Producer) Results(ctx context.Context, batch string, sink Sink) error {
 	}
 	if err == nil {
 		err = r.run(ctx, sink, func(ctx context.Context) error {
-			return r.eachPage(ctx, func(pg *page) error { return r.load(ctx, pg) })
+			return r.eachPage(ctx, pagePosition{}, r.manifest.Rows, func(pg *page) error { return r.load(ctx, pg) })
 		})
 	}
 	return about(batch, err)
@@ -32,16 +36,22 @@ func (p *Producer) openStored(ctx context.Context, batch string) (*run, error) {
 	case err != nil:
 		return nil, err
 	case !m.Stored:
-		return nil, errors.New("it was not submitted: its results go to the producer that runs it")
+		return nil, fmt.Errorf("%w: it was not submitted, so its results go to the producer that runs it", ErrNotStored)
 	case !m.Whole:
-		return nil, errors.New("it is still being submitted, or its submission was cut off")
+		return nil, fmt.Errorf("%w: it is still being submitted, or its submission was cut off", ErrNotStored)
 	}
 	return p.newRun(batch, m, 0), nil
 }
 
-// eachPage reads the stored pages in order.
-func (r *run) eachPage(ctx context.Context, visit func(*page) error) error {
-	for first, from := int64(0), uint64(0); first < r.manifest.Rows; {
+// A pagePosition is a stored page's first index, and a sequence from which it is found. The zero value is the first page's.
+type pagePosition struct {
+	first    int64
+	sequence uint64
+}
+
+// eachPage reads the stored pages in order, until it has had the rows before end.
+func (r *run) eachPage(ctx context.Context, start pagePosition, end int64, visit func(*page) error) error {
+	for first, from := start.first, start.sequence; first < end; {
 		var pg *page
 		err := r.queue.Retry(ctx, func() error {
 			data, next, err := r.queue.Page(ctx, r.template.Batch, first, from)

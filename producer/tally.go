@@ -3,6 +3,7 @@ package producer
 import (
 	"context"
 	"maps"
+	"math"
 	"sync"
 	"time"
 
@@ -70,11 +71,27 @@ func (m *meter) rate(now time.Time) float64 {
 
 // A tally counts the rows in a submitted batch's replies, as far as it has read them.
 type tally struct {
-	retried  queue.Mark       // the count begins again with each retry
-	next     uint64           // the sequence to read from
-	seen     map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
+	reading chan struct{}    // holds a value while a caller is using the tally
+	retried queue.Mark       // the count begins again with each retry
+	next    uint64           // the sequence to read from
+	seen    map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
+	meter   meter
+	tallied
+}
+
+// tallied is what a tally has found.
+type tallied struct {
 	statuses statusCounts
-	meter    meter
+	lengths  map[int]int64 // of the solved rows
+	rate     float64       // rows a second
+	last     time.Time     // when the last reply was stored
+	replies  []replySpan
+}
+
+// A replySpan says which rows a stored reply is about.
+type replySpan struct {
+	sequence  uint64
+	low, high int64
 }
 
 // tallies keeps a tally for each batch.
@@ -83,39 +100,59 @@ type tallies struct {
 	batches map[string]*tally
 }
 
-// count reads a batch's new replies, and returns its answers by status and their rate.
-func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m queue.Manifest) (statusCounts, float64, error) {
+func (ts *tallies) of(batch string, m queue.Manifest) *tally {
 	ts.mu.Lock()
 	defer ts.mu.Unlock()
 	t := ts.batches[batch]
 	if t == nil || t.retried != m.Retried {
-		t = &tally{retried: m.Retried, seen: map[int64]uint64{}}
+		t = &tally{reading: make(chan struct{}, 1), retried: m.Retried, seen: map[int64]uint64{}, tallied: tallied{lengths: map[int]int64{}}}
 		t.meter.add(m.Created, 0)
 		if ts.batches == nil {
 			ts.batches = map[string]*tally{}
 		}
 		ts.batches[batch] = t
 	}
-	var err error
+	return t
+}
+
+// count reads a batch's new replies, and returns what all of them come to.
+func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m queue.Manifest) (found tallied, err error) {
+	t := ts.of(batch, m)
+	select {
+	case t.reading <- struct{}{}:
+		defer func() { <-t.reading }()
+	case <-ctx.Done():
+		return found, ctx.Err()
+	}
 	if t.statuses.total()+m.Settled < m.Rows {
-		err = q.EachReply(ctx, batch, t.next, func(reply queue.Reply) error { t.add(reply, m); return nil })
+		err = q.EachReply(ctx, batch, t.next, func(reply queue.Reply) error {
+			t.add(reply, m)
+			return nil
+		})
 	}
 	if t.statuses.total()+m.Settled >= m.Rows {
 		t.seen, t.meter = nil, meter{}
 	}
-	return t.statuses, t.meter.rate(q.Now()), err
+	found = t.tallied
+	found.lengths, found.rate = maps.Clone(t.lengths), t.meter.rate(q.Now())
+	return found, err
 }
 
 // add counts a reply as far as it can be read. The rest is missing, as it is for Results.
 func (t *tally) add(reply queue.Reply, m queue.Manifest) {
-	t.next = reply.Sequence + 1
+	span := replySpan{reply.Sequence, math.MaxInt64, -1}
 	_ = queue.EachResult(reply.Body, func(index int64, result solver.Result) {
-		answers := result.Status.Answered() || !reply.Before(m.Retried)
-		if bit := uint64(1) << (index % 64); answers && index < m.Rows && t.seen[index/64]&bit == 0 {
-			t.seen[index/64] |= bit
-			t.statuses.add(result.Status)
+		span.low, span.high = min(span.low, index), max(span.high, index)
+		answers, bit := result.Status.Answered() || !reply.Before(m.Retried), uint64(1)<<(index%64)
+		if !answers || index >= m.Rows || t.seen[index/64]&bit != 0 {
+			return
+		}
+		t.seen[index/64] |= bit
+		if t.statuses.add(result.Status); result.Status == solver.Solved {
+			t.lengths[result.Length()]++
 		}
 	})
+	t.next, t.last, t.replies = reply.Sequence+1, reply.Stored, append(t.replies, span)
 	t.meter.add(reply.Stored, t.statuses.total())
 }
 

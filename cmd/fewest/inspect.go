@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,31 +10,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/solver"
 )
-
-// An inspection is how one file will be read.
-type inspection struct {
-	File    string        `json:"file"`
-	Format  string        `json:"format"`
-	Why     []string      `json:"why"`
-	Goal    string        `json:"goal"`
-	Flags   []string      `json:"flags"`
-	Records []firstRecord `json:"records"`
-
-	plan read.Plan
-}
-
-// A firstRecord is one as it is understood.
-type firstRecord struct {
-	Line     int64           `json:"line"`
-	ID       json.RawMessage `json:"id,omitempty"`
-	Kind     string          `json:"kind,omitempty"`
-	Board    json.RawMessage `json:"board,omitempty"`
-	Goal     json.RawMessage `json:"goal,omitempty"`
-	MaxMoves *int            `json:"max_moves,omitempty"`
-	Error    string          `json:"error,omitempty"`
-}
 
 func (a *app) inspectCommand() *cobra.Command {
 	var given *options.Description
@@ -59,11 +34,11 @@ func (a *app) inspectCommand() *cobra.Command {
 						return err
 					}
 				}
-				found, err := inspect(cmd.Context(), reader, records)
+				found, err := interruptibly(cmd.Context(), func() (read.Inspection, error) { return reader.Inspect(records, 1) })
 				if err == nil && asJSON {
 					err = json.NewEncoder(cmd.OutOrStdout()).Encode(found)
 				} else if err == nil {
-					_, err = io.WriteString(cmd.OutOrStdout(), found.String())
+					_, err = io.WriteString(cmd.OutOrStdout(), describeInspection(found))
 				}
 				if err != nil {
 					return err
@@ -79,42 +54,8 @@ func (a *app) inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func inspect(ctx context.Context, reader *read.Reader, records uint) (inspection, error) {
-	found := inspection{File: reader.Files()[0], Goal: reader.Goal(), Records: []firstRecord{}}
-	err := scanRecords(ctx, reader, func(record *read.Record) error {
-		if records > 0 {
-			found.Records = append(found.Records, understood(record))
-		}
-		if uint(len(found.Records)) == records {
-			return io.EOF
-		}
-		return nil
-	})
-	if err != nil {
-		return inspection{}, err
-	}
-	found.plan, found.Why = reader.Plan()
-	found.Format, found.Flags = found.plan.Format, found.plan.Flags()
-	return found, nil
-}
-
-func understood(record *read.Record) firstRecord {
-	in := record.Instance
-	first := firstRecord{Line: record.Line, ID: append(json.RawMessage(nil), record.ID...), Kind: in.Kind.String(), Error: record.Invalid}
-	if record.Invalid == "" {
-		first.Board = in.AppendRows(nil)
-	}
-	if in.Goal != nil {
-		first.Goal = solver.Board{Kind: in.Kind, Rows: in.Rows, Cols: in.Cols, Cells: in.Goal}.AppendRows(nil)
-	}
-	if moves, limited := in.Limit.Moves(); limited {
-		first.MaxMoves = &moves
-	}
-	return first
-}
-
-func (i inspection) String() string {
-	lines := []string{i.File, "  format  " + i.Format + ": " + strings.Join(i.Why, "; "), "  goal    " + i.Goal, "  flags   " + i.plan.String()}
+func describeInspection(i read.Inspection) string {
+	lines := []string{i.File, "  format  " + i.Format + ": " + strings.Join(i.Why, "; "), "  goal    " + i.Goal, "  flags   " + i.Plan.String()}
 	for _, r := range i.Records {
 		line := fmt.Sprintf("  line %-2d ", r.Line)
 		if len(r.ID) > 0 {

@@ -27,8 +27,9 @@ func (a *app) serveCommand() *cobra.Command {
 	f := serveFlags{Config: serve.Config{MaxBody: 16 << 20}}
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Solve and grade over HTTP",
-		Long: "Serve answers POST /solve and POST /grade with what the commands would print. The body\n" +
+		Short: "Show the fleet on a web page, and solve and grade over HTTP",
+		Long: "Serve has a page at / that shows the fleet, solves files and plays boards.\n\n" +
+			"It also answers POST /solve and POST /grade with what the commands would print. The body\n" +
 			"is one JSON row or JSON Lines, and the query string takes the flags that shape answers.",
 		Example: `  fewest serve
   curl -d '{"board":"103425786","reply":"DRD"}' 'localhost:8080/grade?moves-field=reply&score=true'
@@ -81,6 +82,7 @@ func (a *app) runServe(ctx context.Context, f serveFlags) error {
 	}
 	defer listener.Close()
 	f.Log, f.Version, f.Monitor, f.Memory = a.log, version(), metrics.NewMonitor(), host.Memory()
+	f.InMemory = !f.fleet.server.named()
 	err = a.withWorkers(ctx, f.fleet, func(conn *nats.Conn) error {
 		namespace := f.fleet.server.streams.Namespace
 		q, err := queue.Open(ctx, conn, queue.Config{Namespace: namespace, Log: a.log})

@@ -61,3 +61,34 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 		}
 	}
 }
+
+// FindPage returns the first index of the page that has a row, and a sequence from
+// which Page finds it. Pages are stored in order, so it halves the range of sequences.
+func (q *Queue) FindPage(ctx context.Context, batch string, index int64) (first int64, from uint64, err error) {
+	last, err := q.last(ctx, q.batches, q.names.pagesOf(batch))
+	if errors.Is(err, jetstream.ErrMsgNotFound) {
+		return 0, 0, q.missing(batch)
+	} else if err != nil {
+		return 0, 0, err
+	}
+	// search returns the sequence after the last message of a page that starts at or before an index, and that page's start.
+	search := func(index int64) (after uint64, first int64, err error) {
+		for high := last.Sequence + 1; after < high; {
+			middle := (after + high) / 2
+			msg, err := q.next(ctx, q.batches, q.names.pagesOf(batch), middle)
+			if err != nil {
+				return 0, 0, err
+			}
+			if start, _ := strconv.ParseInt(msg.Header.Get(firstHeader), 10, 64); start <= index {
+				after, first = msg.Sequence+1, start
+			} else {
+				high = middle
+			}
+		}
+		return after, first, nil
+	}
+	if _, first, err = search(index); err == nil {
+		from, _, err = search(first - 1)
+	}
+	return first, from, err
+}

@@ -110,7 +110,7 @@ func (d *Description) Set(command Traits, name, value string) error {
 		if value == "" {
 			value = flag.NoOptDefVal
 		}
-		if flag.Value.Set(value) != nil {
+		if flag.Changed = true; flag.Value.Set(value) != nil {
 			return OptionError{fmt.Errorf("%s cannot be %.40q", name, value)}
 		}
 		return nil

@@ -9,12 +9,16 @@ import (
 	"strings"
 )
 
-// admit checks who is calling, and takes a slot, which the caller must free, if it returns nil.
-func (s *server) admit(r *http.Request) error {
+// authorize checks who is calling.
+func (s *server) authorize(r *http.Request) error {
 	// A page can make its own name point at this machine, and is then of the same origin.
-	mayBeRebound := s.Token == "" && (!s.Open || r.Header.Get("Origin") != "")
+	// A browser names the origin of a POST, but nothing tells its GET from a program's.
+	mayBeRebound := s.Token == "" && (!s.Open || r.Header.Get("Origin") != "" || r.Method == http.MethodGet)
+	// The check lets every GET pass, but here even that may set the fleet to work.
+	asChange := *r
+	asChange.Method = http.MethodPost
 	switch {
-	case new(http.CrossOriginProtection).Check(r) != nil:
+	case new(http.CrossOriginProtection).Check(&asChange) != nil:
 		return refuse(http.StatusForbidden, "a web page on another origin may not call this server")
 	case mayBeRebound && !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
 		return refuse(http.StatusForbidden, "without --auth-token this server answers only to localhost or a loopback address")
@@ -22,6 +26,14 @@ func (s *server) admit(r *http.Request) error {
 		return refuse(http.StatusUnauthorized, "the header Authorization: Bearer must give the server's --auth-token")
 	case r.ContentLength > s.MaxBody:
 		return s.tooLarge()
+	}
+	return nil
+}
+
+// admit authorizes a request and takes a slot, which the caller must free, if it returns nil.
+func (s *server) admit(r *http.Request) error {
+	if err := s.authorize(r); err != nil {
+		return err
 	}
 	select {
 	case s.slots <- struct{}{}:

@@ -76,7 +76,7 @@ func (s *server) tooLarge() error {
 // open sets memory aside for the longest row that a body can have, and returns its reader.
 // It takes a body that starts with an object for JSON Lines, so that a bad line is a bad row.
 func (s *server) open(ctx context.Context, b *body, input read.Options, command options.Traits) (*read.Reader, error) {
-	if input.Format == "" && bytes.HasPrefix(bytes.TrimSpace(b.text), []byte("{")) {
+	if command != options.Submit && input.Format == "" && bytes.HasPrefix(bytes.TrimSpace(b.text), []byte("{")) {
 		input.Format = write.JSONLines
 		if json.Valid(b.text) { // one row, perhaps on several lines
 			for i, c := range b.text {
@@ -100,7 +100,8 @@ func (s *server) open(ctx context.Context, b *body, input read.Options, command 
 	if err := b.take(ctx, s.rows, factor*longest); err != nil {
 		return nil, err
 	}
-	input.Stdin, input.Independent = bytes.NewReader(b.text), true
+	// An upload is a file, and is read as one. Any other body is rows that have nothing to do with each other.
+	input.Stdin, input.Independent = bytes.NewReader(b.text), command != options.Submit
 	return read.Open(nil, input)
 }
 

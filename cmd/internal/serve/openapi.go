@@ -18,7 +18,9 @@ var openAPI string
 // describe fills the version and the options into the description, so that they cannot fall behind.
 func (s *server) describe(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	filler := strings.NewReplacer(`"VERSION"`, strconv.Quote(s.Version), `"SOLVE_OPTIONS"`, parameters(options.Solve), `"GRADE_OPTIONS"`, parameters(options.Grade))
+	filler := strings.NewReplacer(`"VERSION"`, strconv.Quote(s.Version),
+		`"SOLVE_OPTIONS"`, parameters(options.Solve), `"GRADE_OPTIONS"`, parameters(options.Grade),
+		`"SUBMIT_OPTIONS"`, parameters(options.Submit), `"RESULTS_OPTIONS"`, parameters(options.Results))
 	_, _ = filler.WriteString(w, openAPI) // a caller who has left needs no more
 }
 

@@ -49,9 +49,7 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	if err := out.open(d); err != nil {
 		return err
 	}
-	config := d.Producer()
-	config.Window = min(config.Window, s.window())
-	p, err := s.NewProducer(r.Context(), config)
+	p, err := s.producerFor(r.Context(), d)
 	if err != nil {
 		return err
 	}
@@ -60,6 +58,16 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	}
 	return out.writer.Close()
 }
+
+// producerFor returns a request's producer, whose window is the request's part of the memory.
+func (s *server) producerFor(ctx context.Context, d *options.Description) (*producer.Producer, error) {
+	config := d.Producer()
+	config.Window = min(config.Window, s.window())
+	return s.NewProducer(ctx, config)
+}
+
+// streams reports whether a format can be sent row by row.
+func streams(format string) bool { return format != write.Parquet && format != write.NPZ }
 
 // describeRun reads the query string as the command would its flags.
 func (s *server) describeRun(rawQuery string, command options.Traits) (*options.Description, error) {
@@ -81,7 +89,7 @@ func (s *server) describeRun(rawQuery string, command options.Traits) (*options.
 	switch {
 	case d.Timeout == 0 || d.Timeout > s.MaxTimeout:
 		return nil, refuse(http.StatusBadRequest, "timeout must be above 0 and at most %v, which is the server's --max-timeout", s.MaxTimeout)
-	case d.Output.Format == write.Parquet || d.Output.Format == write.NPZ:
+	case !streams(d.Output.Format):
 		return nil, refuse(http.StatusBadRequest, "output-format is jsonl, json, csv or tsv here, since Parquet and npz cannot be streamed")
 	}
 	return d, d.Validate()

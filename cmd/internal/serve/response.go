@@ -10,8 +10,10 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 )
 
 // callerLeft is the status that proxies log for a request whose caller has gone.
@@ -109,6 +111,10 @@ func statusOf(err error, callerGone bool) (code int, cause error) {
 		return refused.code, err
 	case isInput:
 		return http.StatusBadRequest, input.Err // without the name of a file
+	case errors.Is(err, producer.ErrUnknownBatch), errors.Is(err, producer.ErrExpired):
+		return http.StatusNotFound, err
+	case errors.Is(err, producer.ErrCancelled), errors.Is(err, producer.ErrNotStored):
+		return http.StatusConflict, err
 	case isOption:
 		return http.StatusBadRequest, err
 	case callerGone:
@@ -124,12 +130,12 @@ func (r *response) end(code int, cause error) {
 		r.resetOnClose(false)
 	case !r.begun:
 		r.sendStatus(code)
-		writeError(r.ResponseWriter, cause.Error())
+		writeError(r.ResponseWriter, cause)
 	case code != callerLeft:
 		if r.midLine {
 			_, _ = io.WriteString(sender{r}, "\n")
 		}
-		writeError(sender{r}, "the reply is cut off: "+cause.Error())
+		writeError(sender{r}, errors.New("the reply is cut off: "+cause.Error()))
 	}
 }
 
@@ -145,6 +151,29 @@ func (r *response) sendStatus(code int) {
 	r.WriteHeader(code)
 }
 
-func writeError(w io.Writer, message string) {
-	_ = json.NewEncoder(w).Encode(map[string]string{"error": message}) // there is nobody else to tell
+// A choice is one way to settle a file that the reader is in doubt of.
+type choice struct {
+	Flags []string `json:"flags"`
+	Makes string   `json:"makes"`
+}
+
+func writeError(w io.Writer, cause error) {
+	refusal := struct {
+		Error   string   `json:"error"`
+		Cause   string   `json:"cause,omitempty"`
+		Choices []choice `json:"choices,omitempty"`
+	}{Error: cause.Error()}
+	if doubt, ok := errors.AsType[*detect.DoubtError](cause); ok {
+		refusal.Cause = doubt.Cause
+		for _, c := range doubt.Choices {
+			refusal.Choices = append(refusal.Choices, choice{c.Flags.Flags(), c.Makes})
+		}
+	}
+	_ = json.NewEncoder(w).Encode(refusal) // there is nobody else to tell
+}
+
+// sendJSON sends a value as the whole response.
+func sendJSON[T any](r *response, value T) error {
+	r.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(sender{r}).Encode(value)
 }

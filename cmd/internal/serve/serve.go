@@ -1,5 +1,6 @@
 // Package serve answers boards and replies over HTTP. Each request is one batch
-// on the queue, read and written by the same code as a file.
+// on the queue, read and written by the same code as a file. It also serves the
+// web page, and the routes from which that takes its data.
 package serve
 
 import (
@@ -10,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -47,9 +49,11 @@ type Config struct {
 
 	// NewProducer returns a producer on the fleet.
 	NewProducer func(context.Context, producer.Config) (*producer.Producer, error)
-	Monitor     *metrics.Monitor
-	Version     string
-	Log         zerolog.Logger
+	// InMemory says that the fleet is this process's own, so that stored batches take its memory.
+	InMemory bool
+	Monitor  *metrics.Monitor
+	Version  string
+	Log      zerolog.Logger
 }
 
 type server struct {
@@ -58,6 +62,8 @@ type server struct {
 	slots        chan struct{}
 	bodies, rows *pool
 	requests     *prometheus.CounterVec
+	watcher      *watcher
+	uploads      uploads
 }
 
 // Run serves until ctx ends. It then takes no new request, and cuts off those that outlast drainTime.
@@ -99,9 +105,10 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 
 func newServer(config Config) *server {
 	s := &server{Config: config, slots: make(chan struct{}, config.MaxRequests)}
+	s.watcher, s.uploads.stored = &watcher{newProducer: config.NewProducer}, map[string]int64{}
 	s.bodies, s.rows = newPool(s.Memory/bodiesPart, s.MaxRequests), newPool(s.Memory/rowsPart, s.MaxRequests)
 	s.requests = prometheus.NewCounterVec(
-		prometheus.CounterOpts{Namespace: "fewest", Name: "http_requests_total", Help: "Requests to solve or grade."}, []string{"route", "code"})
+		prometheus.CounterOpts{Namespace: "fewest", Name: "http_requests_total", Help: "Requests that set the fleet to work."}, []string{"route", "code"})
 	config.Monitor.Register(s.requests, prometheus.NewGaugeFunc(
 		prometheus.GaugeOpts{Namespace: "fewest", Name: "http_requests_running", Help: "Requests in progress."},
 		func() float64 { return float64(len(s.slots)) }))
@@ -110,12 +117,30 @@ func newServer(config Config) *server {
 
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("POST /solve", s.batchHandler(options.Solve))
-	mux.Handle("POST /grade", s.batchHandler(options.Grade))
+	for pattern, do := range map[string]work{
+		"POST /solve":               func(out *response, r *http.Request) error { return s.answer(out, r, options.Solve) },
+		"POST /grade":               func(out *response, r *http.Request) error { return s.answer(out, r, options.Grade) },
+		"POST /inspect":             s.inspect,
+		"POST /batches":             s.submit,
+		"GET /batches/{id}/rows":    s.browse,
+		"GET /batches/{id}/results": s.download,
+		"POST /batches/{id}/cancel": s.change((*producer.Producer).Cancel),
+		"POST /batches/{id}/retry":  s.change(retry),
+		"DELETE /batches/{id}":      s.change((*producer.Producer).Delete),
+		"POST /position":            s.position,
+		"POST /deal":                s.deal,
+	} {
+		mux.Handle(pattern, s.working(do))
+	}
+	mux.Handle("GET /fleet", s.looking(s.fleet))
+	mux.Handle("GET /batches/{id}", s.looking(s.batch))
+	routePage(mux)
 	mux.HandleFunc("GET /openapi.json", s.describe)
 	s.Monitor.Route(mux)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Cache-Control", "no-store")
 		// This bounds the body of any request, even of one that is refused unread.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(callerTimeout)) // it fails only on a closed connection
 		mux.ServeHTTP(w, r)
@@ -134,27 +159,44 @@ func refuse(code int, format string, args ...any) error {
 	return refusal{code, fmt.Sprintf(format, args...)}
 }
 
-func (s *server) batchHandler(command options.Traits) http.HandlerFunc {
+// work answers a request. Its error is the response, unless that has begun.
+type work func(*response, *http.Request) error
+
+// looking is the handler of work that only reads what the watcher has seen. It takes
+// no slot, so that the page shows a server that is full too.
+func (s *server) looking(do work) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		out, err := newResponse(w, r), s.authorize(r)
+		if err == nil {
+			err = do(out, r)
+		}
+		out.end(statusOf(err, r.Context().Err() != nil))
+	}
+}
+
+// working is the handler of all other work.
+func (s *server) working(do work) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start, out := time.Now(), newResponse(w, r)
+		_, route, _ := strings.Cut(r.Pattern, " ")
 		err := s.admit(r)
 		if err == nil {
 			defer func() { <-s.slots }()
-			err = s.answer(out, r, command)
+			err = do(out, r)
 		}
 		if err != nil && errors.Is(context.Cause(r.Context()), errShutdown) {
 			err = errShutdown
 		}
 		code, cause := statusOf(err, r.Context().Err() != nil)
 		out.end(code, cause)
-		s.requests.WithLabelValues(r.URL.Path, strconv.Itoa(code)).Inc()
+		s.requests.WithLabelValues(route, strconv.Itoa(code)).Inc()
 		level := zerolog.DebugLevel
 		if code >= http.StatusInternalServerError {
 			level = zerolog.WarnLevel
 		} else if code == http.StatusBadRequest {
 			cause = nil // it may quote the query, where a caller may have put a token
 		}
-		s.Log.WithLevel(level).Err(cause).Str("route", r.URL.Path).Int("code", code).Int64("rows", out.rows).Dur("ms", time.Since(start)).Msg("request")
+		s.Log.WithLevel(level).Err(cause).Str("route", route).Int("code", code).Int64("rows", out.rows).Dur("ms", time.Since(start)).Msg("request")
 		if err != nil && out.begun {
 			panic(http.ErrAbortHandler) // so that the caller cannot take a part for the whole
 		}

@@ -1,0 +1,113 @@
+import {call, poll} from './api.js';
+import {plot} from './charts.js';
+import {badge, bar, count, duration, el, figure, name, plural, rate, table, update} from './dom.js';
+
+const sum = (list, field) => list.reduce((total, item) => total + item[field], 0);
+const linkTo = batch => el('a', {href: '#/batch/' + batch.id}, name(batch.name || batch.id));
+
+// timeLeft goes by the rate of the rows so far, which says nothing of a search that has proved long.
+export function timeLeft(batch) {
+  if (batch.state !== 'running' || batch.seconds_left === null) return '';
+  return batch.searches && batch.seconds_left < 60 ? 'unknown' : duration(batch.seconds_left);
+}
+
+const batchColumns = [
+  ['Batch', 'name', batch => [linkTo(batch), el('div', {class: 'faint'}, name(batch.owner), batch.priority !== 'normal' && ` · ${batch.priority} priority`)]],
+  ['State', '', batch => badge(batch.state)],
+  ['Progress', 'progress', batch => [
+    bar(batch.rows ? batch.answered / batch.rows : 0, 'Rows answered'), el('div', {class: 'faint'}, `${count(batch.answered)} of ${count(batch.rows)}`),
+  ]],
+  ['Threads', 'number wide', batch => batch.threads || ''],
+  ['Time left', 'number', timeLeft],
+];
+
+const workerColumns = [
+  ['Worker', 'name', worker => name(worker.name)],
+  ['Games', 'wide faint', worker => worker.kinds.join(', ')],
+  ['Threads busy', 'progress', worker => [
+    bar(Math.min(worker.busy / worker.threads, 1), 'Threads busy'), el('div', {class: 'faint'}, `${Math.min(worker.busy, worker.threads)} of ${worker.threads}`),
+  ]],
+];
+
+export const searchColumns = [
+  ['Row', 'number', search => count(search.index)],
+  ['At least', 'number', search => plural(search.lower_bound, 'move')],
+  ['That length ruled out', 'progress', search => [bar(search.share, 'Ruled out'), el('div', {class: 'faint'}, Math.round(100 * search.share) + '%')]],
+  ['Threads', 'number wide', search => search.threads],
+  ['Searched', 'number wide', search => duration(search.seconds)],
+];
+
+// A listing is a table that shows its first rows, and more or fewer on demand.
+function listing(title, columns, textOf) {
+  const step = 25;
+  let most = step;
+  let draw = () => {};
+  const heading = el('h2');
+  const filter = el('input', {type: 'search', placeholder: 'Filter', 'aria-label': 'Filter ' + title.toLowerCase(), oninput: () => draw()});
+  const body = el('div');
+  const more = el('button', {hidden: true, onclick: () => {
+    most *= 4;
+    draw();
+  }});
+  const node = el('section', {class: 'card', 'aria-label': title, hidden: true}, el('div', {class: 'spread'}, heading, filter), body, more);
+  const show = (items, ifEmpty) => {
+    draw = () => {
+      const fitting = items.filter(item => textOf(item).toLowerCase().includes(filter.value.toLowerCase()));
+      node.hidden = items.length === 0 && !ifEmpty;
+      filter.hidden = items.length <= step && !filter.value;
+      more.hidden = fitting.length <= most;
+      update(heading, title, items.length > 0 && el('span', {class: 'faint'}, ' ' + count(items.length)));
+      update(more, `Show more (${count(fitting.length - most)} left)`);
+      update(body, fitting.length ? table(columns, fitting.slice(0, most)) : el('p', {class: 'empty'}, items.length ? 'None fits the filter.' : ifEmpty));
+    };
+    draw();
+  };
+  return {node, show};
+}
+
+function refusalsOf(fleet) {
+  const workers = new Map((fleet.refusals || []).map(text => [text, []]));
+  for (const worker of fleet.workers) {
+    for (const text of worker.refusals || []) workers.set(text, [...workers.get(text) || [], worker.name]);
+  }
+  return [...workers].slice(0, 10).map(([text, [first, ...others]]) => el('p', {class: 'notice bad'},
+    el('strong', {}, 'NATS refuses ', first ? name(first) : 'this server', others.length > 0 && ` and ${plural(others.length, 'other worker')}`, ': '), name(text)));
+}
+
+function overview(fleet) {
+  const running = fleet.batches.filter(batch => batch.state === 'running');
+  const threads = sum(fleet.workers, 'threads');
+  const recent = fleet.history.slice(-3);
+  return [
+    refusalsOf(fleet),
+    running.length > 0 && threads === 0 && el('p', {class: 'notice'}, 'Batches are waiting, and there is no worker.'),
+    el('div', {class: 'figures'},
+      figure('Workers', count(fleet.workers.length), `${count(Math.min(sum(fleet.workers, 'busy'), threads))} of ${plural(threads, 'thread')} busy`),
+      figure('Running', plural(running.length, 'batch', 'batches'), plural(sum(running, 'rows') - sum(running, 'answered'), 'row') + ' to go'),
+      figure('Throughput', rate(sum(recent, 'rows_per_second') / recent.length), 'rows a second'),
+      figure('Backlog', duration(fleet.backlog_seconds), 'of search, by forecast')),
+    el('div', {class: 'pair'},
+      plot('Throughput', fleet.history, 'rows_per_second', value => rate(value) + ' rows/s'),
+      plot('Backlog', fleet.history, 'backlog_seconds', duration)),
+  ];
+}
+
+export function fleetView(main, signal) {
+  document.title = 'Fleet · fewest';
+  const top = el('div', {class: 'stack'});
+  const batches = listing('Batches', batchColumns, batch => [batch.name, batch.id, batch.owner, batch.state].join(' '));
+  const searches = listing('Long searches', [['Batch', 'name', search => linkTo(search.of)], ...searchColumns], search => search.of.name + search.of.id);
+  const workers = listing('Workers', workerColumns, worker => worker.name);
+  const note = el('p', {class: 'faint'});
+  main.append(el('h1', {class: 'unseen'}, 'Fleet'), top, batches.node, searches.node, workers.node, note);
+  poll(signal, async () => {
+    const fleet = await call('GET /fleet', {signal});
+    const isRunning = batch => Number(batch.state === 'running');
+    update(top, overview(fleet));
+    batches.show(fleet.batches.sort((a, b) => isRunning(b) - isRunning(a) || Date.parse(b.created) - Date.parse(a.created)),
+      ['No batch yet. ', el('a', {href: '#/file'}, 'Solve a file'), ', or leave one with ', el('code', {}, 'fewest submit'), '.']);
+    searches.show(fleet.batches.flatMap(batch => (batch.searches || []).map(search => ({...search, of: batch}))));
+    workers.show(fleet.workers, ['No worker answers. Start one with ', el('code', {}, 'fewest worker'), '.']);
+    update(note, fleet.in_memory && 'This server runs a fleet of its own, and keeps its batches only until it stops.');
+  });
+}

@@ -1,0 +1,123 @@
+package serve
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/fewest/fewest/internal/fleettest"
+	"github.com/fewest/fewest/local"
+	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/worker"
+)
+
+// A site is a server on a fleet of its own, which is called without a socket so that it can run in virtual time.
+type site struct {
+	*server
+	http.Handler
+	fleet *local.Fleet
+}
+
+func newSite(t *testing.T, config Config) site {
+	t.Helper()
+	fleet, err := local.Start(t.Context(), worker.Config{Threads: 1})
+	check(t, err)
+	t.Cleanup(fleet.Close)
+	config = withLimits(config)
+	config.MaxRequests, config.InMemory = 64, true
+	config.NewProducer = func(ctx context.Context, c producer.Config) (*producer.Producer, error) {
+		return producer.New(ctx, fleet.Conn(), c)
+	}
+	s := newServer(config)
+	return site{s, s.routes(), fleet}
+}
+
+// A recorder takes the deadlines that a connection would.
+type recorder struct{ *httptest.ResponseRecorder }
+
+func (recorder) SetReadDeadline(time.Time) error  { return nil }
+func (recorder) SetWriteDeadline(time.Time) error { return nil }
+
+func (s site) call(route, body string) (int, string) {
+	method, path, _ := strings.Cut(route, " ")
+	if strings.HasPrefix(path, "/") {
+		path = "http://localhost" + path
+	}
+	out := recorder{httptest.NewRecorder()}
+	s.ServeHTTP(out, httptest.NewRequest(method, path, strings.NewReader(body)))
+	return out.Code, out.Body.String()
+}
+
+func (s site) upload(t *testing.T, file string) string {
+	t.Helper()
+	code, body := s.call("POST /batches", file)
+	var batch struct{ ID string }
+	if err := json.Unmarshal([]byte(body), &batch); err != nil || code != http.StatusOK {
+		t.Fatalf("the upload gave %d, %s", code, body)
+	}
+	return batch.ID
+}
+
+func TestTenPagesPutNoMoreLoadOnNATSThanOne(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
+		s := newSite(t, Config{})
+		id := s.upload(t, row)
+		time.Sleep(time.Second) // the batch ends
+		load := func(pages int) uint64 {
+			before := s.fleet.Conn().Stats().OutMsgs
+			var open sync.WaitGroup
+			for page := range pages {
+				open.Go(func() {
+					time.Sleep(time.Duration(page) * 97 * time.Millisecond)
+					for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(time.Second) {
+						for _, path := range []string{"/fleet", "/batches/" + id, "/batches/" + id + "/rows"} {
+							if code, body := s.call("GET "+path, ""); code != http.StatusOK {
+								t.Errorf("%s gave %d, %s", path, code, body)
+							}
+						}
+					}
+				})
+			}
+			open.Wait()
+			return s.fleet.Conn().Stats().OutMsgs - before
+		}
+		// The ten are open a second longer in all, which is time for one more look.
+		if none, one, ten := load(0), load(1), load(10); none > 0 || one == 0 || ten > one*11/10 {
+			t.Errorf("no page sent %d messages, one %d, and ten %d", none, one, ten)
+		}
+	})
+}
+
+func TestUploadsToAFleetInMemoryAreBounded(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
+		s := newSite(t, Config{})
+		s.Memory = storedPart * storedFactor * int64(len(row)) * 2
+		first := s.upload(t, row)
+		s.upload(t, row)
+		if code, body := s.call("POST /batches", row); code != http.StatusInsufficientStorage {
+			t.Errorf("a third file gave %d, %s", code, body)
+		}
+		s.call("DELETE /batches/"+first, "")
+		s.upload(t, row)
+	})
+}
+
+// A page that has pointed its own name at this machine sends no Origin with a GET.
+func TestAnOpenServerShowsBatchesOnlyUnderItsOwnName(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
+		s := newSite(t, Config{Open: true})
+		for route, want := range map[string]int{
+			"GET http://rebound.example/fleet": http.StatusForbidden, "GET /fleet": http.StatusOK, "GET /batches/none": http.StatusNotFound,
+			"GET /": http.StatusOK, "GET /page/app.js": http.StatusOK, "GET /page/.eslintrc.json": http.StatusNotFound,
+		} {
+			if code, _ := s.call(route, ""); code != want {
+				t.Errorf("%s gave %d", route, code)
+			}
+		}
+	})
+}
