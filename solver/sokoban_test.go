@@ -2,6 +2,7 @@ package solver_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,15 +20,18 @@ func level(t *testing.T, rows string) solver.Instance {
 	return solver.Instance{Board: board}
 }
 
-// plainAnalysis solves and analyzes a level with nothing but Instance.Move, and prunes nothing.
-func plainAnalysis(in solver.Instance) solver.Result {
-	type node struct {
-		cells string
-		depth int
-		next  [4]*node // those that are one move deeper
-		ways  int64
-	}
-	limit, limited := in.Limit.Moves()
+// A node is a position that plainSearch has met.
+type node struct {
+	cells string
+	depth int
+	next  [4]*node // those that are one move deeper
+	ways  int64
+}
+
+// plainSearch lists positions breadth-first, up to the depth of the first solved one or else the move limit,
+// and returns that depth if there is one. It uses nothing but Instance.Move, and prunes nothing.
+func plainSearch(in solver.Instance) (queue []*node, limit int, limited bool) {
+	limit, limited = in.Limit.Moves()
 	in = in.Copy()
 	start := &node{cells: string(in.Cells)}
 	met, queue := map[string]*node{start.cells: start}, []*node{start}
@@ -50,12 +54,19 @@ func plainAnalysis(in solver.Instance) solver.Result {
 			}
 		}
 	}
-	for i := len(queue) - 1; i >= 0; i-- {
-		for d, next := range queue[i].next {
+	return queue, limit, limited
+}
+
+// plainAnalysis solves a level, and counts its solutions from the deepest positions up.
+func plainAnalysis(in solver.Instance) solver.Result {
+	queue, limit, limited := plainSearch(in)
+	start := queue[0]
+	for _, at := range slices.Backward(queue) {
+		for d, next := range at.next {
 			if next != nil && next.depth <= limit && next.ways > 0 {
-				queue[i].ways += next.ways
+				at.ways += next.ways
 			} else {
-				queue[i].next[d] = nil
+				at.next[d] = nil
 			}
 		}
 	}
@@ -168,7 +179,7 @@ func TestSokobanRules(t *testing.T) {
 
 func TestInvalidLevelsNameTheRule(t *testing.T) {
 	for rows, want := range map[string]string{
-		"#$.#": "no player", "@$+": "2 players", "@$$.": "boxes (2) and goals (1)", "@ ": "no box", "@$.x": `column 4 holds "x"`,
+		"#$.#": "no player", "@$+": "2 players", "@$$.": "boxes (2) and goals (1)", "@-": "no box", "@$.x": `column 4 holds "x"`,
 		"@" + strings.Repeat("*", 33): "at most 32 boxes", "@*" + strings.Repeat(" ", 63): "at most 64x64",
 	} {
 		if _, err := solver.NewSokoban(rows); err == nil || !strings.Contains(err.Error(), want) {

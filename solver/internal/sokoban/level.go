@@ -146,7 +146,8 @@ func (l *level) frozen(box cell) bool {
 	if l.movable(box) {
 		return false
 	}
-	group := append(l.group[:0], box)
+	group := l.group[:0]
+	group = append(group, box)
 	for i := 0; i < len(group); i++ {
 		for _, next := range l.squares[group[i]].next {
 			if l.squares[next].stuck && !slices.Contains(group, next) {

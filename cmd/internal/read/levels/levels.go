@@ -62,15 +62,15 @@ var errPuzzle = errors.New("this is a puzzle, and a text file of Sokoban levels 
 
 func (l *levels) Next(row *source.Row) error {
 	for {
-		level, done, err := l.step()
-		if errors.Is(err, errPuzzle) {
+		switch level, done, err := l.step(); {
+		case errors.Is(err, errPuzzle):
 			row.Reset(level.Line, true)
 			row.Fail(err, level.Text)
 			return nil
-		} else if !done && err != nil {
+		case !done && err != nil:
 			row.Reset(l.in.Number(), true)
 			return row.Overlong(err)
-		} else if done {
+		case done:
 			row.Reset(level.Line, true)
 			if level.Title != "" {
 				row.Add(source.IDName, []byte(level.Title))
