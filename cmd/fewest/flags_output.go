@@ -24,7 +24,7 @@ type runFlags struct {
 	command    options.Traits
 	file       outfile.Config
 	logResults bool
-	details      report.Details // for the summary; may be nil
+	details    report.Details // for the summary; may be nil
 }
 
 // register adds the flags of a command that writes rows.
