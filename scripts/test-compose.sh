@@ -166,7 +166,7 @@ finish_batch() {
 # call fail itself.
 midway() {
 	local count since
-	for count in 400 800 1600 3200 6400; do
+	for count in 400 800 1600 3200 6400 12800 25600; do
 		since=$(now)
 		feed "$count"
 		await "a worker to take boards" solving_or_done "$1" "$since"
