@@ -43,10 +43,11 @@ type file struct {
 	goal    string
 	id      []byte // for a file that is one board without an id
 
-	sample detect.Sample
-	judged bool  // set once the sample has borne the plan out
-	given  int64 // records
-	passed int   // lines
+	sample   detect.Sample
+	judged   bool     // set once the sample has borne the plan out
+	given    int64    // records
+	passed   int      // lines
+	warnings []func() // of those, to be logged
 
 	// What stands beside the records and may be their goal.
 	goalLabel string
@@ -97,10 +98,10 @@ func (f *file) explainWait() *time.Timer {
 	})
 }
 
+// warn waits while the file may yet be refused, which then takes just one message.
 func (f *file) warn(line int64, message string) {
-	f.passed++
-	if f.passed <= maxWarnings {
-		f.log.Warn().Int64("line", line).Msg(message)
+	if f.passed++; f.passed <= maxWarnings {
+		f.warnings = append(f.warnings, func() { f.log.Warn().Int64("line", line).Msg(message) })
 	}
 }
 
@@ -195,6 +196,9 @@ func (f *file) read(rec *Record) error {
 			return doubt
 		}
 	}
+	for ; len(f.warnings) > 0 && !f.isOnTrial(); f.warnings = f.warnings[1:] {
+		f.warnings[0]()
+	}
 	if err != nil && f.passed > maxWarnings {
 		f.log.Warn().Int("lines", f.passed-maxWarnings).Msg("more lines were passed over")
 		f.passed = 0
@@ -232,9 +236,12 @@ func (f *file) judge(rec *Record, ended bool) error {
 		return nil
 	}
 	f.judged = true
+	if f.id != nil && len(f.sample.Tasks) > 0 { // files of one puzzle are judged together
+		return nil
+	}
 	doubt := f.sample.Doubt()
-	if doubt == nil && !f.Independent && f.sample.IsPairs() {
-		f.log.Warn().Msg("every second board could be the goal of the one before; if it is, give --format grids --goal-field 2")
+	if warning := f.sample.Warning(); doubt == nil && warning != "" {
+		f.log.Warn().Msg(warning)
 	}
 	return doubt
 }

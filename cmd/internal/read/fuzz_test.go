@@ -55,6 +55,8 @@ func FuzzJSON(f *testing.F)  { fuzzForms(f, "json", "json") }
 func FuzzTable(f *testing.F) { fuzzForms(f, "table", "csv") }
 func FuzzText(f *testing.F)  { fuzzForms(f, "text", "text") }
 
+func FuzzLevels(f *testing.F) { fuzzForms(f, "doubts.levels", "levels") }
+
 func FuzzAnyFile(f *testing.F) {
 	for _, disguise := range disguises {
 		f.Add(disguise("id,board\né,103425786\n"))

@@ -149,7 +149,7 @@ func (r *Reader) next(rec *Record) error {
 		case !last && len(r.held) > 0 && r.inputs[r.opened].pipe:
 			return errPipeIsNext
 		case len(r.singles) < detect.SampleSize && !f.Independent:
-			if f.given == 1 {
+			if f.id != nil {
 				r.singles = append(r.singles, f.sample.Tasks...)
 			}
 			if last || len(r.singles) == detect.SampleSize {

@@ -12,8 +12,8 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// This file finds the signs that puzzles were not made for the default goal. Each needs
-// several boards, or two that are plainly a pair, since any one board may be what it seems.
+// This file finds the signs that puzzles were not made for the default goal. Most need
+// several boards, since any one board may be what it seems.
 
 // A Task is a puzzle that is about to be solved towards the default goal.
 type Task struct {
@@ -79,8 +79,8 @@ func (t *Task) allows(goal []byte) bool {
 
 // An evidence sums up what some puzzles say of one layout, against the default one.
 type evidence struct {
-	boards, solvable, solvableToLast int
-	labelled, fit, fitLast           int // boards with a length, and those of them that allow it
+	boards, bare, solvable, solvableToLast int
+	labelled, fit, fitLast                 int // boards with a length, and those of them that allow it
 	// Sums over all tiles: of their steps from their places, of what those would be in a
 	// shuffled board, and of how much nearer they are than to the default goal, also squared.
 	distance, shuffled, gain, gainSquared float64
@@ -97,6 +97,7 @@ func (e *evidence) add(t *Task, l solver.Layout) {
 	e.shuffled += float64(len(t.Cells)-1) * (meanGap(t.Rows) + meanGap(t.Cols))
 	one := map[bool]int{true: 1}
 	e.boards, e.solvable, e.solvableToLast = e.boards+1, e.solvable+one[t.reaches(goal)], e.solvableToLast+one[t.reaches(last)]
+	e.bare += one[t.Bare && len(t.Cells) >= 9]
 	if t.Length != NoLength && e.labelled < enoughLabels {
 		e.labelled, e.fit, e.fitLast = e.labelled+1, e.fit+one[t.allows(goal)], e.fitLast+one[t.allows(last)]
 	}
@@ -111,6 +112,8 @@ func (e *evidence) sign(l solver.Layout, sorted bool) string {
 	case sorted || 10*e.solvable < 9*e.boards:
 	case e.boards >= 5 && 10*e.solvableToLast <= e.boards: // five shuffled boards do that once in 32 times
 		return fmt.Sprintf("%d of %d puzzles cannot reach the goal last, but can reach %s", e.boards-e.solvableToLast, e.boards, l)
+	case e.bare == e.boards && e.solvableToLast == 0 && e.distance <= e.shuffled/2 && e.gain >= 3*float64(e.boards):
+		return fmt.Sprintf("no puzzle can reach the goal last, and all are near %s", l)
 	case e.boards >= 3 && e.distance <= 0.8*e.shuffled && e.gain > 3*math.Sqrt(e.gainSquared): // three standard deviations
 		return fmt.Sprintf("the tiles of %d puzzles are much nearer to the goal %s than to last", e.boards, l)
 	}
@@ -119,7 +122,7 @@ func (e *evidence) sign(l solver.Layout, sorted bool) string {
 
 // AnotherGoal doubts the default goal if the puzzles were probably made for another layout.
 func (tasks Tasks) AnotherGoal() error {
-	if len(tasks) < 3 {
+	if len(tasks) == 0 {
 		return nil
 	}
 	// A sorted list of boards starts with the blank first, whatever its goal.
@@ -143,9 +146,22 @@ func (tasks Tasks) AnotherGoal() error {
 	return doubt
 }
 
-// IsPairs reports whether the records could be starts that are each followed by the same goal.
-func (s *Sample) IsPairs() bool {
-	if len(s.Tasks) != s.records || s.records%2 != 0 {
+// Warning names a sign of another goal that is too weak to stop a run, or returns "".
+func (s *Sample) Warning() string {
+	isForFirst := func(t Task) bool { return !t.reaches(nil) && t.reaches(solver.First.Tiles(t.Rows, t.Cols)) }
+	switch {
+	case s.Independent || len(s.Tasks) == 0:
+	case s.isPairs():
+		return "every second board could be the goal of the one before; if it is, give --format grids --goal-field 2"
+	case count(s.Tasks, isForFirst) == len(s.Tasks):
+		return "no puzzle here can reach the goal last; if they were made for the blank first, give --goal first"
+	}
+	return ""
+}
+
+// isPairs reports whether the puzzles could be starts that are each followed by the same goal.
+func (s *Sample) isPairs() bool {
+	if len(s.Tasks)%2 != 0 {
 		return false
 	}
 	for pair := range slices.Chunk(s.Tasks, 2) {
@@ -155,12 +171,12 @@ func (s *Sample) IsPairs() bool {
 			return false
 		}
 	}
-	return s.records > 0
+	return len(s.Tasks) > 0
 }
 
 // doubtPairs needs more than two boards that can reach each other, as any two solvable ones can.
 func (s *Sample) doubtPairs() error {
-	if !s.IsPairs() {
+	if len(s.Tasks) != s.records || !s.isPairs() {
 		return nil
 	}
 	start, goal := &s.Tasks[0], &s.Tasks[1]

@@ -1,10 +1,12 @@
-// Package levels reads files of Sokoban levels: .xsb, .sok and Boxoban's text.
+// Package levels reads files of Sokoban levels: .xsb, .sok, .slc and Boxoban's text.
 package levels
 
 import (
 	"bytes"
 	"errors"
+	"html"
 	"io"
+	"regexp"
 
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
@@ -26,7 +28,7 @@ func starts(ahead *stream.Text, c source.Config) bool {
 	var rows []byte
 	for range solver.MaxSokobanSide {
 		line, _ := ahead.Line() // an error stays, and the reader meets it
-		row, isRow := symbols.Row(line)
+		row, isRow := symbols.Row(untagged(line))
 		if !isRow {
 			break
 		}
@@ -41,6 +43,24 @@ func starts(ahead *stream.Text, c source.Config) bool {
 	}
 	_, err := symbols.Board(rows)
 	return err == nil
+}
+
+// tagged matches a row of an .slc file, the start of one of its levels, and any other line of XML.
+var tagged = regexp.MustCompile(`^\s*<(?:L>(.*)</L>|Level\s.*?\bId="([^"]*)"|[?!/\pL])`)
+
+// untagged turns a line of an .slc file into that of a plain one.
+func untagged(line []byte) []byte {
+	if bytes.IndexByte(line, '<') < 0 {
+		return line
+	}
+	switch match := tagged.FindSubmatch(line); {
+	case match == nil:
+		return line
+	case match[2] != nil:
+		return []byte("Title: " + html.UnescapeString(string(match[2])))
+	default:
+		return match[1]
+	}
 }
 
 func open(in *stream.Text, c source.Config) source.Source {
@@ -109,6 +129,7 @@ func (l *levels) step() (level xsb.Level, done bool, err error) {
 	if err != nil && !errors.Is(err, io.EOF) {
 		return level, false, err
 	}
+	line = untagged(line)
 	row, isRow := l.splitter.Symbols.Row(line)
 	if l.puzzle = l.note(line, isRow); l.puzzle || err != nil {
 		level, done = l.splitter.End()
