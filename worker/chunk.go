@@ -77,10 +77,14 @@ func (c *chunk) solveAll(ctx context.Context) error {
 // storeReply keeps the results for as long as the server refuses them, or until
 // ctx ends. The worker says so in roll calls.
 func (c *chunk) storeReply(ctx context.Context) error {
-	if ctx.Err() != nil || c.queue.RetryForever(ctx, func() error { return c.flush(ctx) }) == nil {
-		return nil
+	err := ctx.Err()
+	if err == nil {
+		err = c.queue.RetryForever(ctx, func() error { return c.flush(ctx) })
 	}
-	return c.queue.Err()
+	if err != nil {
+		return c.queue.Err() // which is nil if only ctx has ended
+	}
+	return nil
 }
 
 // supervise runs solveSome, and shares the job out while that is slow.

@@ -18,7 +18,7 @@ type heldTurn struct {
 }
 
 // dispatch runs a dispatcher that leads these searches, and returns a function that waits for the next turn that it starts.
-func (r *rig) dispatch(threads int, led ...*search) (next func() heldTurn, d *dispatcher) {
+func (r *rig) dispatch(threads int, led ...*search) (next func() heldTurn) {
 	started := make(chan heldTurn, 64)
 	hold := func(ctx context.Context, turn heldTurn) {
 		ctx, turn.finish = context.WithCancel(ctx)
@@ -29,20 +29,20 @@ func (r *rig) dispatch(threads int, led ...*search) (next func() heldTurn, d *di
 	for _, s := range led {
 		run.searches.add(s)
 	}
-	d = newDispatcher(newFetcher(r.queue, queue.Routes(solver.Kinds()), time.Hour, func(d *queue.Delivery) { run.decline(r.t.Context(), d) }), run)
+	d := newDispatcher(newFetcher(r.queue, queue.Routes(solver.Kinds()), time.Hour, func(d *queue.Delivery) { run.decline(r.t.Context(), d) }), run)
 	d.join = func(ctx context.Context, _ *thread, j joinable) { hold(ctx, heldTurn{part: j}) }
 	d.serve = func(ctx context.Context, t *thread, job *queue.Delivery) {
 		hold(ctx, heldTurn{Delivery: job, spare: t.spare})
 		_ = job.Ack() // fails only once the test is over
 	}
 	r.background(func(ctx context.Context) { _ = d.run(ctx) })
-	return func() heldTurn { return receive(r.t, started) }, d
+	return func() heldTurn { return receive(r.t, started) }
 }
 
 func TestABatchThatIsAloneGetsEveryThreadAndNoJobWaitsInside(t *testing.T) {
 	r := newRig(t)
 	r.publish("a", queue.Slow, 5)
-	next, _ := r.dispatch(3)
+	next := r.dispatch(3)
 	for range 3 {
 		if job := next(); job.spare || job.Lane != queue.Slow {
 			t.Errorf("a job of lane %s ran, on the spare thread: %v", job.Lane, job.spare)
@@ -56,7 +56,7 @@ func TestABatchThatIsAloneGetsEveryThreadAndNoJobWaitsInside(t *testing.T) {
 func TestTheSpareThreadServesCheapJobsBesideLongOnes(t *testing.T) {
 	r := newRig(t)
 	r.publish("long", queue.Slow, 3)
-	next, _ := r.dispatch(1)
+	next := r.dispatch(1)
 	next()
 	for _, lane := range []queue.Lane{queue.Quick, queue.Brief} {
 		r.publish("cheap", lane, 1)
@@ -80,9 +80,10 @@ func TestTheLowestRowOfABatchGoesFirstWhateverItsLane(t *testing.T) {
 			r.publishRows("a", route, row)
 		}
 	}
-	next, _ := r.dispatch(1, searches[6], searches[3])
+	next := r.dispatch(1, searches[6], searches[3])
 	for want := range int64(9) {
-		turn, got := next(), int64(-1)
+		turn := next()
+		var got int64
 		if turn.Delivery != nil {
 			got = turn.FirstRow()
 		} else {
@@ -99,7 +100,7 @@ func TestTheLowestRowOfABatchGoesFirstWhateverItsLane(t *testing.T) {
 func TestWholeBoardsGoBeforeMoreThreadsForASearch(t *testing.T) {
 	r := newRig(t)
 	r.publishRows("a", puzzles(queue.Slow), 1)
-	next, _ := r.dispatch(2, &search{batch: "a", ended: make(chan struct{})})
+	next := r.dispatch(2, &search{batch: "a", ended: make(chan struct{})})
 	job, other := next(), next()
 	if job.Delivery == nil {
 		job, other = other, job
@@ -116,7 +117,7 @@ func TestWholeBoardsGoBeforeMoreThreadsForASearch(t *testing.T) {
 func TestSuspectsRunOneAtATime(t *testing.T) {
 	r := newRig(t)
 	r.publish("a", queue.Suspect, 2)
-	next, _ := r.dispatch(3)
+	next := r.dispatch(3)
 	first := next()
 	// A second suspect would have taken a thread before this job is there.
 	r.publish("a", queue.Slow, 1)

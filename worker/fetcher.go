@@ -31,12 +31,14 @@ const (
 )
 
 func classOf(lane queue.Lane) class {
-	if lane == queue.Quick || lane == queue.Brief {
+	switch lane {
+	case queue.Quick, queue.Brief:
 		return cheap
-	} else if lane == queue.Suspect {
+	case queue.Suspect:
 		return suspect
+	default:
+		return costly
 	}
-	return costly
 }
 
 // A fetcher gets jobs from the routes' consumers, and makes no choice among

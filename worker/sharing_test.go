@@ -22,7 +22,7 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-// A sleepyFleet has an account of six consumers, the most that one game can need.
+// A sleepyFleet may have six consumers, the most that one game can need.
 type sleepyFleet struct {
 	*rig
 	broker *broker.Broker
@@ -40,6 +40,7 @@ type sleepyBatch struct {
 func inVirtualTime(t *testing.T, test func(*sleepyFleet)) {
 	t.Helper()
 	fleettest.Bubble(t, func(t *testing.T) {
+		t.Helper()
 		f := &sleepyFleet{rig: &rig{t: t}, broker: brokertest.Start(t), searched: map[string]time.Duration{}}
 		f.open(f.connect())
 		f.reconfigure("FEWEST_JOBS", func(config *jetstream.StreamConfig) { config.MaxConsumers = 6 })
@@ -54,9 +55,10 @@ func (f *sleepyFleet) connect() *nats.Conn {
 	return conn
 }
 
-func (f *sleepyFleet) startWorkers(workers, threads int) {
+// startWorkers starts workers of two threads.
+func (f *sleepyFleet) startWorkers(workers int) {
 	for range workers {
-		w, err := New(f.t.Context(), f.connect(), Config{Threads: threads, NewSolver: func() Solver { return f }})
+		w, err := New(f.t.Context(), f.connect(), Config{Threads: 2, NewSolver: func() Solver { return f }})
 		check(f.t, err)
 		f.background(func(ctx context.Context) { _ = w.Run(ctx) })
 	}
@@ -99,7 +101,7 @@ func TestHeavyBatchesShareTheSearchTimeByPriority(t *testing.T) {
 		inVirtualTime(t, func(f *sleepyFleet) {
 			f.submit("first", queue.Normal, 200, 500*time.Millisecond)
 			f.submit("second", priority, 100, 2*time.Second)
-			f.startWorkers(2, 2)
+			f.startWorkers(2)
 			time.Sleep(40 * time.Second)
 			first, second := f.seconds("first"), f.seconds("second")
 			if math.Abs(second/first/want.ratio-1) > want.within || first+second < 150 {
@@ -114,7 +116,7 @@ func TestASmallBatchPassesLargeOnes(t *testing.T) {
 		for i := range 16 {
 			f.submit(fmt.Sprint("large", i), queue.Normal, 20, time.Second)
 		}
-		f.startWorkers(2, 2)
+		f.startWorkers(2)
 		time.Sleep(10 * time.Second)
 		f.submit("small", queue.Normal, 5, 100*time.Millisecond)
 		time.Sleep(10 * time.Second) // a round of turns takes 8 s, and the large batches need 70
@@ -131,7 +133,7 @@ func TestAThousandBatchesAllGetAnEarlyTurn(t *testing.T) {
 		for i := range batches {
 			f.submit(fmt.Sprint(i), queue.Normal, 1, work)
 		}
-		f.startWorkers(2, threads/2)
+		f.startWorkers(threads / 2)
 		time.Sleep(2 * batches * work / threads)
 		for i := range batches {
 			if f.seconds(fmt.Sprint(i)) == 0 {
@@ -143,13 +145,13 @@ func TestAThousandBatchesAllGetAnEarlyTurn(t *testing.T) {
 
 func TestAnIdleWorkerSendsAboutARequestASecond(t *testing.T) {
 	inVirtualTime(t, func(f *sleepyFleet) {
-		f.startWorkers(1, 2)
+		f.startWorkers(1)
 		for _, lane := range []queue.Lane{queue.Quick, queue.Brief, queue.Slow} {
 			f.publishRows("a", puzzles(lane))
 		}
 		time.Sleep(time.Second)
-		if holders, err := f.queue.Flows(f.t.Context()); err != nil || len(holders) > 0 {
-			f.t.Errorf("the first jobs of their routes are still queued: %v (%v)", holders, err)
+		if flows, err := f.queue.Flows(f.t.Context()); err != nil || len(flows) > 0 {
+			f.t.Errorf("the first jobs of their routes are still queued: %v (%v)", flows, err)
 		}
 		requests := f.watch("$JS.API.>")
 		time.Sleep(100 * time.Second)

@@ -21,7 +21,7 @@ const (
 func (q *Queue) request(ctx context.Context, timeout time.Duration, s *stream, verb string, do func(context.Context) error) error {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	before := q.conn.LastError()
+	start, before := time.Now(), q.conn.LastError()
 	err := do(limited)
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 		// The server does not answer a request that it denies, but tells the connection.
@@ -33,7 +33,7 @@ func (q *Queue) request(ctx context.Context, timeout time.Duration, s *stream, v
 	if ctx.Err() != nil {
 		return err
 	}
-	return q.noteSilence(s, err)
+	return q.noteSilence(s, start, err)
 }
 
 // call makes one request about a stream. If the stream is gone, it makes it

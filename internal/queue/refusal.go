@@ -192,9 +192,9 @@ func (r *refusals) lift(action string) {
 // silencePatience is how long a stream may go without an answer, as it does while a cluster elects a leader.
 const silencePatience = 6 * time.Second
 
-// noteSilence returns a call's error, as ErrUnavailable once the stream has been
+// noteSilence returns the error of a call made at start, as ErrUnavailable once the stream has been
 // silent for long. That stands as a refusal does, so every report names it.
-func (q *Queue) noteSilence(s *stream, err error) error {
+func (q *Queue) noteSilence(s *stream, start time.Time, err error) error {
 	const noLeader, offline = 10008, 10118
 	silent := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) ||
 		errors.Is(err, jetstream.ErrNoStreamResponse) || codeOf(err) == noLeader || codeOf(err) == offline
@@ -204,7 +204,7 @@ func (q *Queue) noteSilence(s *stream, err error) error {
 		}
 		return err
 	}
-	s.silentSince.CompareAndSwap(nil, new(time.Now()))
+	s.silentSince.CompareAndSwap(nil, &start)
 	if since := s.silentSince.Load(); since == nil || time.Since(*since) < silencePatience {
 		return err
 	}

@@ -50,10 +50,9 @@ func (q *Queue) retry(ctx context.Context, try func() error, final func(error) b
 // hopeless returns the test by which Retry gives up. A queue that only looks
 // gives up on a stream that does not answer too, since the reason is what its user wants to see.
 func (q *Queue) hopeless() func(error) bool {
-	staysLimited, staysAway := lasting(ErrLimit, limitPatience), lasting(ErrUnavailable, silencePatience)
+	staysLimited := lasting(ErrLimit, limitPatience)
 	return func(err error) bool {
-		limited, away := staysLimited(err), staysAway(err)
-		return Permanent(err) || limited || away && q.config.ReadOnly
+		return staysLimited(err) || Permanent(err) || q.config.ReadOnly && errors.Is(err, ErrUnavailable)
 	}
 }
 
