@@ -30,8 +30,8 @@ var Short = sync.OnceValue(func() Automaton { return build(6, false) })
 // Long knows sequences of up to 12 moves and is built in milliseconds.
 var Long = sync.OnceValue(func() Automaton { return build(12, false) })
 
-// Longest knows sequences of up to 14 moves. It takes a tenth of a second to
-// build, and leaves a 5x5 search about 8% fewer nodes than Long.
+// Longest knows sequences of up to 14 moves. It takes up to a second to
+// build, and leaves a 5x5 search about 7% fewer nodes than Long.
 var Longest = sync.OnceValue(func() Automaton { return build(14, false) })
 
 // Strict is like Long, but prunes only the sequences that a shorter one

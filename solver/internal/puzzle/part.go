@@ -171,7 +171,7 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 
 // pruner returns the longest automaton that the search is likely to repay building.
 func (s *Searcher) pruner(part proof.Part, estimate int) automaton.Automaton {
-	const worthLongest = 1e8 // nodes, some three seconds
+	const worthLongest = 1e9 // nodes, some half a minute
 	switch {
 	case part.Mode == proof.Count:
 		return automaton.Strict()
