@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"os"
@@ -100,11 +101,15 @@ func (f *fleet) worker(args ...string) *process {
 
 // midBatch starts a producer, and returns once a worker holds the tableBoard and
 // no other chunk is left for a fault to hit.
-func (f *fleet) midBatch(args ...string) *process {
+func (f *fleet) midBatch() *process {
 	f.t.Helper()
-	p := f.start("solve", args...)
-	p.feed(head)
+	p := f.start("solve")
+	// On a busy machine, a 3x3 board that waits for its table becomes a long search. One
+	// that came after the tableBoard would never get the thread, so the table is built first.
+	before, _, _ := bytes.Cut(head, []byte(tableBoard))
+	p.feed(before)
 	p.await(&p.stdout, 500, `\n`)
+	p.feed(head[len(before):])
 	eventually(f.t, "only the table board is left", func() bool {
 		status := f.status()
 		var chunks uint64

@@ -67,7 +67,7 @@ func TestAFleetGivesLengthsOnly(t *testing.T) {
 	check(t, err)
 	job, err := jobs.GetMsg(t.Context(), 1)
 	check(t, err)
-	if job.Header.Get("Fewest-Length-Only") != "true" {
+	if job.Header.Get("Fewest-Options") != `{"length_only":true}` {
 		t.Errorf("the job has the headers %v", job.Header)
 	}
 

@@ -114,12 +114,13 @@ func TestTheDocumentedLimitsAndPermissionsAreEnough(t *testing.T) {
 	f.address = "fewest:secret@" + f.address
 	input := string(head) + string(tail)
 	ids := []string{f.submit(input), f.submit(input, "--priority", "high")}
+	f.start("cancel", ids[0]).exits(0, "cancelled")
+	f.start("retry", ids[0]).exits(0, "queued again")
 	w := f.worker("--metrics", "127.0.0.1:0", "--log-results=false")
 	matchesUndisturbed(t, f.run(input, "solve").stdout)
 	for _, id := range ids {
 		matchesUndisturbed(t, f.run("", "results", id).stdout)
-		f.start("retry", id).exits(0, "queued again")
-		f.start("cancel", id).exits(0, "cancelled")
+		f.start("delete", id).exits(0, "deleted")
 	}
 	if status, body := w.get("/healthz"); status != http.StatusOK || strings.Contains(f.broker.stderr.String(), "Violation") {
 		t.Errorf("the worker's health is %d: %s", status, body)

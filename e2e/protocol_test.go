@@ -52,10 +52,10 @@ type wireResult struct {
 	text                      string
 }
 
-// results reads replies until it has n rows.
-func (f *fleet) results(subject string, n int) []wireResult {
+// results reads the replies of the batch "mine" until it has n rows.
+func (f *fleet) results(n int) []wireResult {
 	f.t.Helper()
-	results, reply := make([]wireResult, n), f.replies(subject)
+	results, reply := make([]wireResult, n), f.replies("fewest.results.mine")
 	for slices.ContainsFunc(results, func(r wireResult) bool { return r.status == 0 }) {
 		body := bytes.NewBuffer(reply().Data())
 		next := func() uint64 {
@@ -81,7 +81,7 @@ func TestBareProducer(t *testing.T) {
 		task(3, 1, 2, 2, "\x01\x01\x02\x03", "", 0)))
 	f.publishJob("fewest.jobs.marble.slow.mine.1", "fewest.results.mine", "1", task(4, 2, 1, 4, "BR.O", "", 0))
 	want := []wireResult{{0, 1, 0, "DRD"}, {1, 3, 0, ""}, {2, 1, 0, "L"}, {3, 5, 0, "tile 1 appears twice, 0 is missing"}, {4, 2, 0, ""}}
-	if got := f.results("fewest.results.mine", len(want)); !slices.Equal(got, want) {
+	if got := f.results(len(want)); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

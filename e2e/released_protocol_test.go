@@ -42,7 +42,7 @@ func TestAJobOfTheReleasedProtocolStaysUntilItIsAnswered(t *testing.T) {
 	const cells = "\x00\x08\x0b\x02\x0c\x0a\x06\x03\x07\x05\x0f\x0e\x09\x01\x04\x0d" // of tableBoard
 	f.publishJob("fewest.jobs.puzzle.slow.mine.tag", "fewest.results.mine", "1",
 		slices.Concat(task(0, 1, 3, 3, threeMoves, "", 0), task(1, 1, 4, 4, cells, "", 0), task(2, 1, 3, 3, threeMoves, "", 0)))
-	f.results("fewest.results.mine", 1)
+	f.results(1)
 	jobs, err := f.jetStream().Stream(t.Context(), "FEWEST_JOBS")
 	check(t, err)
 	info, err := jobs.Info(t.Context(), jetstream.WithSubjectFilter("fewest.jobs.*.*.mine.tag"))
@@ -51,7 +51,7 @@ func TestAJobOfTheReleasedProtocolStaysUntilItIsAnswered(t *testing.T) {
 		t.Error("a row is unanswered, and no job with its tag is left")
 	}
 	f.open()
-	if got := f.results("fewest.results.mine", 3); got[1].status != 1 || got[2].text != "DRD" {
+	if got := f.results(3); got[1].status != 1 || got[2].text != "DRD" {
 		t.Errorf("got %v", got)
 	}
 }
@@ -76,7 +76,7 @@ func TestAClientOfTheReleasedProtocolGetsEveryStatus(t *testing.T) {
 		_, err := f.jetStream().PublishMsg(t.Context(), &nats.Msg{Subject: "fewest.jobs." + subject, Header: job.header, Data: job.chunk})
 		check(t, err)
 	}
-	got := f.results("fewest.results.mine", 6)
+	got := f.results(6)
 	if got[2].text == "" || got[3].lowerBound < 100 || !strings.HasPrefix(got[3].text, "timed out") {
 		t.Errorf("the invalid row is %v, and the one that gave up %v", got[2], got[3])
 	}

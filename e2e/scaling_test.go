@@ -54,7 +54,9 @@ func TestHardBoardsSpreadOverIdleWorkers(t *testing.T) {
 	f := newFleet(t).startBroker()
 	f.worker("--name", "a")
 	p := f.start("solve")
-	p.feed([]byte(strings.Repeat(tableBoard, 3)))
+	for _, limit := range []string{"90", "91", "92"} { // equal rows would share one search
+		p.feed([]byte(strings.Replace(tableBoard, "}", `,"max_moves":`+limit+"}", 1)))
+	}
 	f.worker("--name", "b")
 	f.worker("--name", "c")
 	eventually(t, "each worker holds a board", func() bool {
