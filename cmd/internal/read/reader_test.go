@@ -112,6 +112,7 @@ func TestEncodings(t *testing.T) {
 	} {
 		expect(t, readAll(read.Options{Plan: read.Plan{Encoding: test.label}}, save(t, "id;board\n"+test.id+";103425786\n")), test.want)
 	}
+	expect(t, readText("# Caf\xe9\n103425786\n"), "error: line 1: …--encoding…")
 	unmarked := save(t, wide("103425786\n", 0)[2:])
 	expect(t, readAll(read.Options{}, unmarked), "error: line 1: …--encoding…")
 	expect(t, readAll(read.Options{Plan: read.Plan{Encoding: "utf-16le"}}, unmarked), a)

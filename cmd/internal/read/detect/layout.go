@@ -102,13 +102,13 @@ func (at *cursor) advance(lines *stream.Text) bool {
 			line = at.here.Unread()
 		}
 		at.line, at.last = bytes.TrimSpace(line), at.line
-		if len(at.line) == 0 && err != nil {
-			return false
-		}
 		counts := len(at.line) > 0 && !grid.IsRule(at.line) && (!source.IsComment(at.line) || hashID.Match(at.line))
-		if !counts && at.seen == 0 {
+		switch {
+		case !counts && err != nil:
+			return false
+		case !counts && at.seen == 0:
 			continue
-		} else if at.seen == 0 {
+		case at.seen == 0:
 			at.base = at.here.Number()
 		}
 		if at.head = append(append(at.head, line...), '\n'); counts {
