@@ -30,6 +30,10 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    thelper:
+      test:
+        # The body of a test in virtual time looks like a helper, and marking it as one would hide the failing line.
+        begin: false
     nolintlint:
       require-explanation: true
       require-specific: true

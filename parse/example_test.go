@@ -22,7 +22,7 @@ func ExampleBoard() {
 
 func ExampleGoal() {
 	goal, err := parse.Goal("snail", 3, 3)
-	fmt.Println(goal, err)
+	fmt.Printf("%d %v\n", goal, err)
 	// Output: [1 2 3 8 0 4 7 6 5] <nil>
 }
 

@@ -7,12 +7,12 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/nats-io/nats.go"
 
 	"github.com/fewest/fewest/internal/broker/brokertest"
+	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -60,7 +60,7 @@ func TestCancelKeepsAnswersAndOnlyDeleteRemovesThem(t *testing.T) {
 		}
 		stored.expect(t, solvedInThree, solvedInThree)
 
-		time.Sleep(2 * time.Minute) // the worker notices
+		time.Sleep(2 * time.Second) // the worker notices
 		stuck.Store(false)
 		if rows, err := p.Retry(ctx, id); err != nil || rows != 1 {
 			t.Errorf("retried %d rows: %v", rows, err)
@@ -104,7 +104,7 @@ func TestRetentionCountsFromABatchsEnd(t *testing.T) {
 	const retention = time.Minute
 	var stuck atomic.Bool
 	solve := stuckOnRow(1, &stuck)
-	synctest.Test(t, func(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		conn, stored := brokertest.Connect(t), numbered(3)
 		q, err := queue.Open(ctx, conn, queue.Config{Settings: queue.Settings{Retention: retention, InMemory: true}})
@@ -124,8 +124,10 @@ func TestRetentionCountsFromABatchsEnd(t *testing.T) {
 		if batch := awaitAnswered(t, p, id, 2); batch.State != producer.Running || !batch.Expires.IsZero() {
 			t.Errorf("long after its start it is %+v", batch)
 		}
+		check(t, q.Notify(queue.Abandoned, id, "")) // the worker drops the last job, as a server can lose it
+		time.Sleep(3 * retention)
 		stuck.Store(false)
-		awaitAnswered(t, p, id, 3)
+		check(t, p.Results(ctx, id, new(answers)))
 		time.Sleep(retention - 5*time.Second)
 		check(t, p.Results(ctx, id, stored))
 		stored.expect(t, solvedInThree, solvedInThree, solvedInThree)

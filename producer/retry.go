@@ -71,7 +71,7 @@ func (r *run) retry(ctx context.Context) (rows int64, err error) {
 		if err := r.queue.PutManifest(ctx, batch, m); err != nil {
 			return err
 		}
-		return r.queue.Reopen(ctx, batch, m.Priority)
+		return r.queue.Reopen(ctx, batch)
 	})
 	if err != nil {
 		return 0, err

@@ -60,6 +60,9 @@ func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
 		r.config.Log.Warn().Str("batch", d.Batch).Int("losses", d.Losses).Msg("taking up a chunk that was lost")
 	}
 	lease := keepLease(d.Lease, d.Renew)
+	if r.active.isWithdrawn(d.Batch) && r.queue.IsOpen(running, d.Batch) {
+		r.active.readmit(d.Batch)
+	}
 	c := &chunk{runner: r, thread: t, delivery: d, job: d.Job, lease: lease}
 	var err error
 	switch {

@@ -114,10 +114,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	d := newDispatcher(newFetcher(q, queue.Routes(r.config.Kinds), r.config.Lease, func(d *queue.Delivery) { r.decline(ctx, d) }), r)
 	r.handedBack = func() { d.outdated.Store(true) }
 	unsubscribe, err := q.Attend(w.presence, map[queue.Notice]func(string, queue.Priority){
-		queue.Queued: func(batch string, priority queue.Priority) {
-			r.active.readmit(batch)
-			d.hearQueued(batch, priority)
-		},
+		queue.Queued:    d.hearQueued,
 		queue.Wanted:    r.searches.hear,
 		queue.Withdrawn: func(batch string, _ queue.Priority) { r.active.withdraw(batch) },
 		queue.Finished: func(batch string, _ queue.Priority) {

@@ -147,7 +147,7 @@ const perNode = time.Millisecond
 // nodes as fit in a virtual slice. It looks at its context and the clock after a node for
 // every ten nanoseconds of its slice, and the context then makes the slice be over.
 func shrink(ctx context.Context, slice time.Duration) (context.Context, time.Duration) {
-	tiny := max(slice/perNode, 1) * 10 * time.Nanosecond
+	tiny := time.Duration(10 * max(int64(slice/perNode), 1))
 	return slowContext{ctx, func() { time.Sleep(2 * tiny) }}, tiny
 }
 

@@ -74,9 +74,21 @@ func (q *Queue) PutManifest(ctx context.Context, batch string, m Manifest) error
 	})
 }
 
-// Manifest returns a batch's manifest, or ErrUnknownBatch or ErrExpired. It reads
-// the last, since a crash of the server can bring back those that it replaced.
-func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err error) {
+// Manifest returns a batch's manifest, or ErrUnknownBatch or ErrExpired.
+func (q *Queue) Manifest(ctx context.Context, batch string) (Manifest, error) {
+	m, err := q.lastManifest(ctx, batch)
+	if err != nil {
+		return m, err
+	}
+	expired, err := q.expired(ctx, batch)
+	if expired {
+		return m, q.errExpired()
+	}
+	return m, err
+}
+
+// lastManifest reads the last, since a crash of the server can bring back those that it replaced.
+func (q *Queue) lastManifest(ctx context.Context, batch string) (m Manifest, err error) {
 	msg, err := q.last(ctx, q.batches, q.names.manifestOf(batch))
 	if errors.Is(err, jetstream.ErrMsgNotFound) {
 		return m, q.missing(batch)
@@ -91,11 +103,7 @@ func (q *Queue) Manifest(ctx context.Context, batch string) (m Manifest, err err
 		return m, fmt.Errorf("manifest: %w: %w", ErrMalformed, err)
 	}
 	m.Updated = msg.Time
-	expired, err := q.expired(ctx, batch)
-	if expired {
-		return m, q.errExpired()
-	}
-	return m, err
+	return m, nil
 }
 
 // Batches lists the batches that have a manifest, oldest first.
@@ -110,24 +118,30 @@ func (q *Queue) Batches(ctx context.Context) ([]string, error) {
 
 // Cancel marks a batch as cancelled, and withdraws its jobs. Its rows and replies stay.
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
-	// The mark is stored last, so that a full store has room for it.
-	if err := q.withdrawJobs(ctx, batch); err != nil {
+	// The mark goes first, for IsOpen. A full store has room for it only afterwards.
+	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
+	unmarked := mark()
+	if err := q.withdrawJobs(ctx, batch); err != nil || unmarked == nil {
 		return err
 	}
-	return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch)))
+	return mark()
 }
 
-// Reopen undoes Cancel, so that workers take the batch's jobs again.
-func (q *Queue) Reopen(ctx context.Context, batch string, priority Priority) error {
-	if err := q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.cancelledOf(batch))); err != nil {
-		return err
-	}
-	return q.Notify(Queued, batch, priority.String())
+// Reopen undoes Cancel.
+func (q *Queue) Reopen(ctx context.Context, batch string) error {
+	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.cancelledOf(batch)))
+}
+
+// IsOpen reports whether a batch was submitted and is not cancelled. A worker that has
+// heard of its withdrawal asks this, since a retry's jobs could overtake any notice.
+func (q *Queue) IsOpen(ctx context.Context, batch string) bool {
+	m, err := q.lastManifest(ctx, batch)
+	return err == nil && m.Stored && m.Whole && q.CheckCancelled(ctx, batch) == nil
 }
 
 // Delete removes a batch. Only the mark of Cancel is left, to stop a producer that is running it.
 func (q *Queue) Delete(ctx context.Context, batch string) error {
-	if err := errors.Join(q.Withdraw(ctx, batch), q.Forget(ctx, batch)); err != nil {
+	if err := errors.Join(q.Forget(ctx, batch), q.Withdraw(ctx, batch)); err != nil {
 		return err
 	}
 	return q.Cancel(ctx, batch)

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/solver"
 )
 
 // A batch is kept for the retention after its end. A stream's own max_age counts
@@ -65,7 +67,38 @@ func (q *Queue) expired(ctx context.Context, batch string) (bool, error) {
 	}
 	now := q.Now()
 	expires, err := q.Expires(ctx, batch)
-	return !expires.IsZero() && now.After(expires), err
+	if err != nil || expires.IsZero() || !now.After(expires) {
+		return false, err
+	}
+	unfinished, err := q.lacksAnswers(ctx, batch)
+	return err == nil && !unfinished, err
+}
+
+// lacksAnswers reports whether a submitted batch that was not cancelled has rows without
+// an answer. If it has no job either, the server has lost those, and it has not ended.
+func (q *Queue) lacksAnswers(ctx context.Context, batch string) (bool, error) {
+	m, err := q.lastManifest(ctx, batch)
+	if err == nil {
+		err = q.CheckCancelled(ctx, batch)
+	}
+	switch {
+	case errors.Is(err, ErrUnknownBatch), errors.Is(err, ErrExpired), errors.Is(err, ErrCancelled), errors.Is(err, ErrMalformed):
+		return false, nil
+	case err != nil || !m.Stored || !m.Whole:
+		return false, err
+	}
+	answered, count := map[int64]uint64{}, m.Settled // a bit for each row: row 70 is bit 6 of word 1
+	err = q.EachReply(ctx, batch, 0, func(reply Reply) error {
+		_ = EachResult(reply.Body, func(index int64, result solver.Result) { // a malformed rest answers nothing
+			bit := uint64(1) << (index % 64)
+			if index < m.Rows && answered[index/64]&bit == 0 && (result.Status.Answered() || !reply.Before(m.Retried)) {
+				answered[index/64] |= bit
+				count++
+			}
+		})
+		return nil
+	})
+	return count < m.Rows, err
 }
 
 func (q *Queue) outlived(created time.Time) bool {

@@ -53,9 +53,9 @@ func (s site) call(route, body string) (int, string) {
 	return out.Code, out.Body.String()
 }
 
-func (s site) upload(t *testing.T, file string) string {
+func (s site) upload(t *testing.T) string {
 	t.Helper()
-	code, body := s.call("POST /batches", file)
+	code, body := s.call("POST /batches", row)
 	var batch struct{ ID string }
 	if err := json.Unmarshal([]byte(body), &batch); err != nil || code != http.StatusOK {
 		t.Fatalf("the upload gave %d, %s", code, body)
@@ -66,7 +66,7 @@ func (s site) upload(t *testing.T, file string) string {
 func TestTenPagesPutNoMoreLoadOnNATSThanOne(t *testing.T) {
 	fleettest.Bubble(t, func(t *testing.T) {
 		s := newSite(t, Config{})
-		id := s.upload(t, row)
+		id := s.upload(t)
 		time.Sleep(time.Second) // the batch ends
 		load := func(pages int) uint64 {
 			before := s.fleet.Conn().Stats().OutMsgs
@@ -97,13 +97,13 @@ func TestUploadsToAFleetInMemoryAreBounded(t *testing.T) {
 	fleettest.Bubble(t, func(t *testing.T) {
 		s := newSite(t, Config{})
 		s.Memory = storedPart * storedFactor * int64(len(row)) * 2
-		first := s.upload(t, row)
-		s.upload(t, row)
+		first := s.upload(t)
+		s.upload(t)
 		if code, body := s.call("POST /batches", row); code != http.StatusInsufficientStorage {
 			t.Errorf("a third file gave %d, %s", code, body)
 		}
 		s.call("DELETE /batches/"+first, "")
-		s.upload(t, row)
+		s.upload(t)
 	})
 }
 
