@@ -35,7 +35,8 @@ func laneFor(expected time.Duration, bounded bool) uint8 {
 type chunkKey struct {
 	kind    solver.Kind
 	lane    uint8
-	options solver.Options
+	options uint16 // the first of the page's groups that has them; a key is compared for every row
+	bound   int32  // that of an earlier search
 }
 
 // An openChunk is the last job of a chunkKey, which may have room for more rows.
@@ -49,15 +50,22 @@ type openChunk struct {
 // The template has what all of the batch's jobs have in common.
 func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (jobs []queue.Job) {
 	template.Tag, template.Patience = queue.PageTag(pg.first), size.patience
+	alike, firstWith := make([]uint16, len(pg.groups)), map[solver.Options]uint16{}
+	for i, g := range pg.groups {
+		if _, met := firstWith[g.Options]; !met {
+			firstWith[g.Options] = uint16(i)
+		}
+		alike[i] = firstWith[g.Options]
+	}
 	var open []openChunk // a page has only a few keys
 	for i := range pg.rows {
-		if pg.answers[i].status != 0 || skip[i] {
+		if pg.answers[i].status != 0 || len(skip) > 0 && skip[i] {
 			continue
 		}
 		info := &pg.rows[i]
-		key := chunkKey{info.kind, info.lane, pg.groups[info.group].Options}
+		key := chunkKey{kind: info.kind, lane: info.lane, options: alike[info.group]}
 		if len(pg.earlier) > 0 {
-			key.options.KnownBound = max(key.options.KnownBound, pg.earlier[i].LowerBound)
+			key.bound = int32(pg.earlier[i].LowerBound)
 		}
 		at := slices.IndexFunc(open, func(c openChunk) bool { return c.key == key })
 		first := at < 0
@@ -67,7 +75,8 @@ func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (job
 		c, work := &open[at], time.Duration(info.work)
 		if first || c.work+work > size.work || len(jobs[c.job].Chunk)+int(info.taskEnd-info.start) > size.bytes {
 			job := template
-			job.Route, job.Options = queue.Route{Kind: key.kind, Lane: lanes[key.lane]}, key.options
+			job.Route = queue.Route{Kind: key.kind, Lane: lanes[key.lane]}
+			job.Options = pg.groups[key.options].Options.With(solver.Options{KnownBound: int(key.bound)})
 			if key.lane == quick {
 				job.Chunk = newChunkBuffer(min(len(pg.data)+2*len(pg.rows), size.bytes+maxTravellingID))
 			}

@@ -16,7 +16,7 @@ func pack(t *testing.T, size chunkSize, boards ...solver.Instance) (jobs []strin
 	t.Helper()
 	pg := newPage(0)
 	for _, board := range boards {
-		pg.add(&Row{Instance: board}, solver.Options{})
+		pg.add(&Row{Instance: board})
 	}
 	for _, job := range pg.jobs(queue.Job{}, size, nil) {
 		var rows []int64

@@ -46,7 +46,7 @@ func newRig(t *testing.T) *rig {
 	for _, first := range []int64{0, 2} {
 		pg := newPage(first)
 		for range 2 {
-			pg.add(&Row{Instance: solver.Instance{Board: board}}, solver.Options{})
+			pg.add(&Row{Instance: solver.Instance{Board: board}})
 		}
 		check(t, r.window.reserve(t.Context(), pg))
 		r.window.add(pg)

@@ -70,11 +70,18 @@ func newAnswer(result *solver.Result, worker *string) answer {
 	return a
 }
 
-func (a *answer) result() solver.Result {
+func (a *answer) copyTo(result *solver.Result) {
 	if a.full != nil {
-		return *a.full
+		*result = *a.full
+	} else {
+		*result = solver.Result{}
+		result.Status, result.Moves = a.status, a.moves
 	}
-	return solver.Result{Status: a.status, Moves: a.moves}
+}
+
+func (a *answer) result() (result solver.Result) {
+	a.copyTo(&result)
+	return result
 }
 
 var pagePool = sync.Pool{New: func() any { return new(page) }}
@@ -109,15 +116,14 @@ func (pg *page) size() int64 {
 	return int64(cap(pg.data) + cap(pg.rows)*perRow + pg.otherBytes)
 }
 
-// add appends a row, which is searched with its own options and with those of the batch.
-func (pg *page) add(row *Row, batch solver.Options) {
+func (pg *page) add(row *Row) {
 	invalid, in, i := row.Invalid, &row.Instance, len(pg.rows)
 	if invalid == "" && !row.Checked {
 		if err := in.Validate(); err != nil {
 			invalid = err.Error()
 		}
 	}
-	info := rowInfo{start: uint32(len(pg.data)), group: pg.groupOf(in.Options().With(batch), row.File)}
+	info := rowInfo{start: uint32(len(pg.data)), group: pg.groupOf(in.Options(), row.File)}
 	var known answer
 	switch {
 	case invalid != "":
@@ -172,14 +178,19 @@ func (pg *page) take(i int, result *solver.Result, worker *string, retried bool)
 		pg.searchAgain(i, *result)
 		return false, nil
 	}
-	pg.answers[i] = newAnswer(result, worker)
+	if result.Status.Answered() && pg.groups[pg.rows[i].group].Options == (solver.Options{}) { // only an option adds a field to a proof
+		pg.answers[i] = answer{moves: result.Moves, worker: worker, status: result.Status}
+	} else {
+		pg.answers[i] = newAnswer(result, worker)
+	}
 	pg.missing--
 	return true, nil
 }
 
 // instance sets in to that of row i, with its options. Its cells are the page's.
 func (pg *page) instance(i int, in *solver.Instance) {
-	in.SetOptions(pg.groups[pg.rows[i].group].Options)
+	options := &pg.groups[pg.rows[i].group].Options
+	in.SetOptions(*options)
 	d := queue.NewDecoder(pg.data[pg.rows[i].start:])
 	d.Text()
 	d.Instance(in)
@@ -220,12 +231,13 @@ func (pg *page) appendTask(chunk []byte, i int) []byte {
 func (pg *page) write(sink Sink, answer *Answer, from, to int) error {
 	d, row := queue.NewDecoder(pg.data[pg.rows[from].start:]), &answer.Row
 	for i := from; i < to; i++ {
+		pg.answers[i].copyTo(&answer.Result)
 		readRow(&d, row, pg.groups)
 		row.Value = nil
 		if i < len(pg.values) {
 			row.Value = pg.values[i]
 		}
-		answer.Index, answer.Result, answer.Worker = pg.first+int64(i), pg.answers[i].result(), *pg.answers[i].worker
+		answer.Index, answer.Worker = pg.first+int64(i), *pg.answers[i].worker
 		if err := sink.Write(answer); err != nil {
 			return err
 		}

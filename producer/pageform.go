@@ -44,7 +44,9 @@ func (pg *page) appendRow(info *rowInfo, row *Row, in *solver.Instance, invalid 
 // readRow reads what appendRow wrote, and reports whether that was possible.
 func readRow(d *queue.Decoder, row *Row, groups []group) bool {
 	row.ID = d.Text()
-	row.Instance.SetOptions(solver.Options{})
+	if len(groups) == 0 {
+		row.Instance.SetOptions(solver.Options{})
+	}
 	d.Instance(&row.Instance)
 	row.Note, row.Invalid = d.Text(), string(d.Text())
 	if len(groups) == 0 {
@@ -75,7 +77,7 @@ func decodePage(first int64, data []byte) (*page, error) {
 	whole := json.Unmarshal(d.Text(), &groups) == nil && d.More()
 	for row := new(Row); whole && d.More(); {
 		if whole = readRow(&d, row, groups) && len(pg.rows) < pageRows; whole {
-			pg.add(row, solver.Options{})
+			pg.add(row)
 		}
 	}
 	if !whole {

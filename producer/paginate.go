@@ -107,7 +107,7 @@ func (p *pager) add(row *Row) bool {
 		p.open.grow(p.lastRows, p.lastBytes)
 		p.lingered.Reset(linger)
 	}
-	p.open.add(row, p.options)
+	p.open.add(row)
 	return row.Pause || p.open.full()
 }
 
@@ -119,6 +119,9 @@ func (p *pager) seal() *page {
 	if pg != nil {
 		p.open, p.next = nil, pg.end
 		p.lastRows, p.lastBytes = len(pg.rows), min(len(pg.data), 2*pageBytes)
+		for i := range pg.groups {
+			pg.groups[i].Options = pg.groups[i].Options.With(p.options)
+		}
 	}
 	return pg
 }

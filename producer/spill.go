@@ -55,7 +55,7 @@ func (w *window) restore(pg *page) error {
 	if w.spilled--; w.spilled == 0 {
 		w.spool.close()
 	}
-	return queue.EachResult(results, func(i int64, result solver.Result) {
-		pg.answers[i] = newAnswer(&result, new(string(workers.Text())))
+	return queue.EachResult(results, func(i int64, result *solver.Result) {
+		pg.answers[i] = newAnswer(result, new(string(workers.Text())))
 	})
 }

@@ -141,7 +141,7 @@ func (ts *tallies) count(ctx context.Context, q *queue.Queue, batch string, m qu
 // add counts a reply as far as it can be read. The rest is missing, as it is for Results.
 func (t *tally) add(reply queue.Reply, m queue.Manifest) {
 	span := replySpan{reply.Sequence, math.MaxInt64, -1}
-	_ = queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+	_ = queue.EachResult(reply.Body, func(index int64, result *solver.Result) {
 		span.low, span.high = min(span.low, index), max(span.high, index)
 		answers, bit := result.Status.Answered() || !reply.Before(m.Retried), uint64(1)<<(index%64)
 		if !answers || index >= m.Rows || t.seen[index/64]&bit != 0 {

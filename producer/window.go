@@ -157,13 +157,13 @@ func (w *window) takeResults(reply queue.Reply) (fault error) {
 	defer signal(w.freed)
 	var pg, last *page
 	worker, retried := new(reply.Worker), reply.Before(w.retried)
-	malformed := queue.EachResult(reply.Body, func(index int64, result solver.Result) {
+	malformed := queue.EachResult(reply.Body, func(index int64, result *solver.Result) {
 		if pg == nil || index < pg.first || index >= pg.end {
 			if pg = w.find(index); pg == nil {
 				return
 			}
 		}
-		answered, err := pg.take(int(index-pg.first), &result, worker, retried)
+		answered, err := pg.take(int(index-pg.first), result, worker, retried)
 		if answered {
 			w.count(pg, result.Status)
 			last = pg

@@ -101,10 +101,14 @@ func (in Instance) Effort() (expected time.Duration, bounded bool) {
 	return effort.Expected, effort.Bounded
 }
 
-func (in *Instance) task() game.Task {
-	maxMoves, limited := in.Limit.Moves()
-	if !limited {
-		maxMoves = game.Unlimited
+// task returns the instance for its game's rules, to which only one of its options matters.
+func (in *Instance) task() (task game.Task) {
+	task.Rows, task.Cols, task.Cells, task.Goal, task.MaxMoves = in.Rows, in.Cols, in.Cells, in.Goal, game.Unlimited
+	if moves, limited := in.Limit.Moves(); limited {
+		task.MaxMoves = moves
 	}
-	return game.Task{Rows: in.Rows, Cols: in.Cols, Cells: in.Cells, Goal: in.Goal, MaxMoves: maxMoves, Options: in.Options()}
+	if in.Played {
+		task.Played = true
+	}
+	return task
 }

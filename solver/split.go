@@ -38,6 +38,7 @@ func (s *Splitter) Begin(ctx context.Context, in Instance, timeout, slice time.D
 
 func (s *Splitter) begin(ctx context.Context, in *Instance, timeout, slice time.Duration) (Result, *Proof) {
 	task := in.task()
+	task.Options = in.Options()
 	if err := in.check(&task); err != nil {
 		return Result{Status: Invalid, Error: err.Error()}, nil
 	}
@@ -75,7 +76,9 @@ func (s *Splitter) Search(ctx context.Context, in Instance, part Part) (Finding,
 	}
 	(*Solver)(s).startBudget(ctx, 0)
 	defer s.share.release()
-	return searcher.SearchPart(in.task(), part, &s.budget)
+	task := in.task()
+	task.Options = in.Options()
+	return searcher.SearchPart(task, part, &s.budget)
 }
 
 // A Proof is a puzzle search that is under way. It deals out parts and takes in

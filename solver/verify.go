@@ -19,40 +19,48 @@ func (in *Instance) Verify(r *Result) error {
 	if !in.Stats && (r.Nodes != 0 || r.SearchSeconds != 0) {
 		return errors.New("it has statistics that were not asked for")
 	}
-	task, rules := in.task(), games[in.Kind].rules
 	switch r.Status {
 	case Solved:
-		return in.verifySolution(&task, r)
+		return in.verifySolution(r)
 	case Failed:
 		return nil
-	case Unsolvable, OverLimit, GaveUp:
-	default:
-		return fmt.Errorf("a search does not end as %q", r.Status)
+	case GaveUp:
+		return in.verifyBounds(r)
+	case Unsolvable, OverLimit:
+		return in.verifyDenial(r.Status)
 	}
-	switch solvable, known := rules.Solvable(task); {
-	case r.Status == GaveUp:
-		return in.verifyBounds(&task, r)
-	case r.Status == Unsolvable && known && solvable:
-		return errors.New("the board can be solved")
-	case r.Status == OverLimit && task.MaxMoves == game.Unlimited:
+	return fmt.Errorf("a search does not end as %q", r.Status)
+}
+
+func (in *Instance) verifyDenial(status Status) error {
+	if _, limited := in.Limit.Moves(); status == OverLimit && !limited {
 		return errors.New("the board has no move limit to be over")
-	case r.Status == OverLimit && known && !solvable && in.Kind.HasGoal():
-		return errors.New("the board is unsolvable whatever the limit")
-	case r.Status == Unsolvable && known:
-		return nil
-	case rules.Solved(task):
+	}
+	rules := games[in.Kind].rules
+	if in.Kind.HasGoal() { // parity tells a puzzle that is unsolvable from one that is over its limit
+		switch solvable, _ := rules.Solvable(in.task()); {
+		case solvable && status == Unsolvable:
+			return errors.New("the board can be solved")
+		case !solvable && status == OverLimit:
+			return errors.New("the board is unsolvable whatever the limit")
+		case !solvable:
+			return nil
+		}
+	}
+	if rules.Solved(in.task()) {
 		return errors.New("the board is solved already")
 	}
 	return nil
 }
 
-func (in *Instance) verifySolution(task *game.Task, r *Result) error {
+func (in *Instance) verifySolution(r *Result) error {
+	most, limited := in.Limit.Moves()
 	switch length := len(r.Moves); {
-	case length > task.MaxMoves:
-		return fmt.Errorf("%d moves break the limit of %d", length, task.MaxMoves)
-	case !in.solves(task, r.Moves):
+	case limited && length > most:
+		return fmt.Errorf("%d moves break the limit of %d", length, most)
+	case !in.solves(r.Moves):
 		return fmt.Errorf("the moves %.40q do not solve the board", r.Moves)
-	case !task.Analyze:
+	case !in.Analyze:
 		return nil
 	case r.Solutions < 1 || r.Solutions > game.MostSolutions || len(r.Best) != length:
 		return errors.New("the analysis is missing or of another length")
@@ -71,7 +79,7 @@ func (in *Instance) verifySolution(task *game.Task, r *Result) error {
 	return nil
 }
 
-func (in *Instance) verifyBounds(task *game.Task, r *Result) error {
+func (in *Instance) verifyBounds(r *Result) error {
 	switch {
 	case r.LowerBound < 0 || r.LowerBound > MaxLowerBound:
 		return fmt.Errorf("no search proves a lower bound of %d", r.LowerBound)
@@ -79,7 +87,7 @@ func (in *Instance) verifyBounds(task *game.Task, r *Result) error {
 		return errors.New("the board is solved already")
 	case r.FoundMoves == "":
 		return nil
-	case !in.solves(task, r.FoundMoves):
+	case !in.solves(r.FoundMoves):
 		return fmt.Errorf("the moves %.40q do not solve the board", r.FoundMoves)
 	case len(r.FoundMoves) < r.LowerBound:
 		return fmt.Errorf("a solution of %d moves is under the lower bound of %d", len(r.FoundMoves), r.LowerBound)
@@ -88,12 +96,12 @@ func (in *Instance) verifyBounds(task *game.Task, r *Result) error {
 }
 
 // solves is game.Replayer's Solves for every game.
-func (in *Instance) solves(task *game.Task, moves string) bool {
+func (in *Instance) solves(moves string) bool {
 	rules := games[in.Kind].rules
 	if quick, ok := rules.(game.Replayer); ok {
-		return quick.Solves(*task, moves)
+		return quick.Solves(in.task(), moves)
 	}
-	played := *task
+	played := in.task()
 	played.Cells = in.Clone().Cells
 	for _, letter := range []byte(moves) {
 		direction := strings.IndexByte(game.Letters, letter)

@@ -30,7 +30,7 @@ func (r *rig) runner(search searchFunc) *runner {
 func (r *rig) answered(batch string) (rows int) {
 	r.t.Helper()
 	check(r.t, r.queue.EachReply(r.t.Context(), batch, 0, func(reply queue.Reply) error {
-		return queue.EachResult(reply.Body, func(int64, solver.Result) { rows++ })
+		return queue.EachResult(reply.Body, func(int64, *solver.Result) { rows++ })
 	}))
 	return rows
 }

@@ -49,7 +49,7 @@ func solveSingly(ctx context.Context, path string) error {
 		slots[i].result = make(chan solver.Result, 1)
 	}
 	listening, err := replies.Consume(func(msg jetstream.Msg) {
-		must(queue.EachResult(msg.Data(), func(index int64, result solver.Result) { slots[index%int64(len(slots))].result <- result }))
+		must(queue.EachResult(msg.Data(), func(index int64, result *solver.Result) { slots[index%int64(len(slots))].result <- *result }))
 		_ = msg.Ack() // as below
 	})
 	must(err)

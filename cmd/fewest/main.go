@@ -101,7 +101,7 @@ func tuneCollector() {
 	const briefRun = 30 * time.Millisecond
 	percent := debug.SetGCPercent(-1)
 	time.AfterFunc(briefRun, func() {
-		ballast = make([]byte, min(24<<20, memory/64))
+		ballast = make([]byte, min(18<<20, memory/64))
 		debug.SetGCPercent(percent)
 	})
 	if os.Getenv("GOMEMLIMIT") == "" {

@@ -47,7 +47,7 @@ func TestResultsRoundTripAndEveryCutIsNoticed(t *testing.T) {
 		body := AppendResult(nil, 1000, &want)
 		for cut := 1; cut <= len(body); cut++ {
 			var got solver.Result
-			err := EachResult(body[:cut], func(_ int64, result solver.Result) { got = result })
+			err := EachResult(body[:cut], func(_ int64, result *solver.Result) { got = *result })
 			if whole := cut == len(body); whole != (err == nil) || whole != (got == want) {
 				t.Errorf("%d of %d bytes of %+v: %+v, %v", cut, len(body), want, got, err)
 			}
@@ -83,7 +83,7 @@ func TestAFieldOutOfItsRangeIsMalformed(t *testing.T) {
 		}
 	}
 	for _, result := range [][]int64{{0, 0, 0, 0}, {0, 8, 0, 0}, {0, huge, 0, 0}, {0, 4, huge, 0}} {
-		if err := EachResult(encode(result...), func(int64, solver.Result) {}); !errors.Is(err, ErrMalformed) {
+		if err := EachResult(encode(result...), func(int64, *solver.Result) {}); !errors.Is(err, ErrMalformed) {
 			t.Errorf("the result %v gave %v", result, err)
 		}
 	}
@@ -104,7 +104,7 @@ func FuzzChunk(f *testing.F) {
 		for d := NewDecoder(chunk); d.More(); {
 			d.Task(&task)
 			result := s.Solve(t.Context(), task.Instance, 1)
-			if err := EachResult(AppendResult(nil, task.Index, &result), func(int64, solver.Result) {}); err != nil {
+			if err := EachResult(AppendResult(nil, task.Index, &result), func(int64, *solver.Result) {}); err != nil {
 				t.Fatalf("%+v cannot be read back: %v", result, err)
 			}
 		}

@@ -89,7 +89,7 @@ func (q *Queue) lacksAnswers(ctx context.Context, batch string) (bool, error) {
 	}
 	answered, count := map[int64]uint64{}, m.Settled // a bit for each row: row 70 is bit 6 of word 1
 	err = q.EachReply(ctx, batch, 0, func(reply Reply) error {
-		_ = EachResult(reply.Body, func(index int64, result solver.Result) { // a malformed rest answers nothing
+		_ = EachResult(reply.Body, func(index int64, result *solver.Result) { // a malformed rest answers nothing
 			bit := uint64(1) << (index % 64)
 			if index < m.Rows && answered[index/64]&bit == 0 && (result.Status.Answered() || !reply.Before(m.Retried)) {
 				answered[index/64] |= bit

@@ -66,7 +66,8 @@ func AppendResult(b []byte, index int64, r *solver.Result) []byte {
 }
 
 // EachResult calls yield with each item of a reply's body, up to the first that is malformed.
-func EachResult(body []byte, yield func(index int64, result solver.Result)) error {
+// Each call overwrites the result of the one before.
+func EachResult(body []byte, yield func(index int64, result *solver.Result)) error {
 	d, r := resultDecoder{NewDecoder(body), string(body)}, new(solver.Result)
 	for d.More() {
 		index, status, lowerBound, text := d.Number(), d.Number(), d.Number(), d.text()
@@ -81,7 +82,7 @@ func EachResult(body []byte, yield func(index int64, result solver.Result)) erro
 		if d.bad || r.Status == 0 || lowerBound > math.MaxInt32 || extras>>len(extraFields) != 0 {
 			return ErrMalformed
 		}
-		yield(index, *r)
+		yield(index, r)
 	}
 	return nil
 }

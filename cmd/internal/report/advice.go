@@ -18,6 +18,7 @@ type advice struct {
 
 func (a *advice) add(result *solver.Result) {
 	switch {
+	case result.Status != solver.GaveUp:
 	case result.TimedOut():
 		a.time = true
 		if need, _ := result.Need(); need.Seconds > a.longest.Seconds {

@@ -7,14 +7,17 @@ import (
 )
 
 // A rolling marble is one that a replay follows.
-type rolling struct{ row, col int }
+type rolling struct{ row, col uint8 }
 
 // Solves implements game.Replayer. Unlike Move it follows only the marbles, and
 // does not look at every cell for each tilt. It shares no code with the searches either.
 func (Rules) Solves(t game.Task, moves string) bool {
-	var cellRoom [16 * 16]byte
+	if c := count(t.Cells); c.of(oneRed) == 1 && c.of(oneBlue) == 1 {
+		return pairSolves(t.Cells, t.Rows, t.Cols, moves)
+	}
+	var cellRoom [128]byte
 	var marbleRoom [MaxMarbles]rolling
-	cells := append(cellRoom[:0], t.Cells...)
+	cells, rows, cols := append(cellRoom[:0], t.Cells...), t.Rows, t.Cols
 	marbles := appendMarbles(marbleRoom[:0], &t, Red)
 	reds := len(marbles)
 	marbles = appendMarbles(marbles, &t, Blue)
@@ -24,21 +27,17 @@ func (Rules) Solves(t game.Task, moves string) bool {
 			return false
 		}
 		sortFrontFirst(marbles, down, right)
-		left := marbles[:0]
+		step, left := down*cols+right, marbles[:0]
+		edge := max(down, 0)*(rows-1) + max(right, 0)*(cols-1) // the lead of a marble that can roll no further
 		for _, m := range marbles {
-			colour := cells[m.row*t.Cols+m.col]
-			cells[m.row*t.Cols+m.col] = Floor
-			ahead := byte(Floor)
-			for ahead == Floor {
-				m, ahead = rolling{m.row + down, m.col + right}, Wall
-				if uint(m.row) < uint(t.Rows) && uint(m.col) < uint(t.Cols) {
-					ahead = cells[m.row*t.Cols+m.col]
-				}
+			at, room, rolled := int(m.row)*cols+int(m.col), edge-m.lead(down, right), 0
+			colour := cells[at]
+			for cells[at] = Floor; rolled < room && cells[at+step] == Floor; rolled++ {
+				at += step
 			}
 			switch {
-			case ahead != Hole:
-				m = rolling{m.row - down, m.col - right}
-				cells[m.row*t.Cols+m.col], left = colour, append(left, m)
+			case rolled == room || cells[at+step] != Hole:
+				cells[at], left = colour, append(left, rolling{m.row + uint8(rolled*down), m.col + uint8(rolled*right)})
 			case colour == Blue:
 				return false
 			default:
@@ -49,6 +48,48 @@ func (Rules) Solves(t game.Task, moves string) bool {
 	}
 	return reds == 0
 }
+
+// pairSolves is Solves for one red and one blue. Their searches take so little time that
+// the replay would add a quarter to it, so this copies nothing and rolls each marble as if it were alone.
+func pairSolves(cells []byte, rows, cols int, moves string) bool {
+	red, blue := bytes.IndexByte(cells, Red), bytes.IndexByte(cells, Blue)
+	for i, letter := range []byte(moves) {
+		step := int(rowSteps[letter])*cols + int(colSteps[letter])
+		if step == 0 {
+			return false
+		}
+		redRest, blueRest := rollAlone(cells, red, letter, step, rows, cols), rollAlone(cells, blue, letter, step, rows, cols)
+		switch {
+		case cells[blueRest] == Hole:
+			return false
+		case cells[redRest] == Hole:
+			return i == len(moves)-1
+		case redRest != blueRest:
+		case (red-blue)*step > 0: // the one that was behind rests against the other
+			blueRest -= step
+		default:
+			redRest -= step
+		}
+		red, blue = redRest, blueRest
+	}
+	return false
+}
+
+// rollAlone returns the cell or the hole in which a marble ends if no other is in its way.
+func rollAlone(cells []byte, at int, letter byte, step, rows, cols int) int {
+	low, size := 0, rows*cols // the range of cells that it stays in
+	if rowSteps[letter] == 0 {
+		low, size = at-int(uint32(at)%uint32(cols)), cols
+	}
+	line := cells[low : low+size]
+	for at -= low; uint(at+step) < uint(len(line)) && line[at+step] != Wall && line[at] != Hole; {
+		at += step
+	}
+	return low + at
+}
+
+// lead grows by one with each cell that the marble rolls in a direction.
+func (m rolling) lead(down, right int) int { return int(m.row)*down + int(m.col)*right }
 
 // The way in which each letter rolls a marble. Both are 0 for a byte that is no move.
 var (
@@ -63,16 +104,15 @@ func appendMarbles(marbles []rolling, t *game.Task, colour byte) []rolling {
 			return marbles
 		}
 		at += skipped
-		marbles = append(marbles, rolling{at / t.Cols, at % t.Cols})
+		marbles = append(marbles, rolling{uint8(at / t.Cols), uint8(at % t.Cols)})
 	}
 }
 
 // sortFrontFirst puts first the marbles that are nearest the low side of the board.
-// There are usually two, for which a call of slices.SortFunc would cost more than the tilt.
+// They are few, so a call of slices.SortFunc would cost more than the tilt.
 func sortFrontFirst(marbles []rolling, down, right int) {
-	lead := func(i int) int { return marbles[i].row*down + marbles[i].col*right }
 	for i := 1; i < len(marbles); i++ {
-		for j := i; j > 0 && lead(j) > lead(j-1); j-- {
+		for j := i; j > 0 && marbles[j].lead(down, right) > marbles[j-1].lead(down, right); j-- {
 			marbles[j], marbles[j-1] = marbles[j-1], marbles[j]
 		}
 	}

@@ -133,8 +133,12 @@ func Solvable(t game.Task) bool {
 	}
 	// A move is one swap and takes the blank one step, so the swaps between the
 	// board and the goal and the blank's way home must have the same parity.
-	parity := inversionParity(t.Cells) + inversionParity(goal) + manhattan(blankCell(t.Cells), blankCell(goal), t.Cols)
-	return parity%2 == 0
+	home := len(goal) - 1
+	goalParity := home // in the default goal, every tile comes before the blank and no other is out of order
+	if t.Goal != nil {
+		home, goalParity = blankCell(goal), inversionParity(goal)
+	}
+	return (inversionParity(t.Cells)+goalParity+manhattan(blankCell(t.Cells), home, t.Cols))%2 == 0
 }
 
 // inversionParity returns the parity of the swaps that sort the tiles: that of
@@ -142,6 +146,14 @@ func Solvable(t game.Task) bool {
 // toggles a bit for each such smaller tile and counts once. In 2 0 1, tile 2
 // toggles 0 and 1, which makes two: even.
 func inversionParity(tiles []byte) int {
+	if len(tiles) <= 64 { // one word is twice as quick
+		var seen, pairs uint64
+		for _, tile := range slices.Backward(tiles) {
+			bit := uint64(1) << (tile & 63)
+			seen, pairs = seen|bit, pairs^seen&(bit-1)
+		}
+		return bits.OnesCount64(pairs) % 2
+	}
 	var seen, pairs cellSet
 	for _, tile := range slices.Backward(tiles) {
 		smaller := below(tile)
