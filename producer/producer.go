@@ -35,6 +35,8 @@ var (
 	ErrStoreFull = queue.ErrStoreFull
 	// ErrVersion means that a stream or a batch is of another release.
 	ErrVersion = queue.ErrVersion
+	// ErrRefused means that no worker can read the batch's jobs.
+	ErrRefused = queue.ErrRefused
 )
 
 // A Producer runs batches on one server. It is safe for concurrent use.

@@ -2,6 +2,7 @@ package producer
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -87,6 +88,9 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 		case queued[queue.PageTag(pg.first)]:
 			w.jobless = 0
 		case faults > w.faults && w.missing == pg.missing && w.futile >= mostFutile && hopeless():
+			if errors.Is(lastFault, ErrRefused) { // that is no fault of these rows, and all others would meet it too
+				return nil, lastFault
+			}
 			r.window.fail(pg.first, lastFault.Error())
 		case faults > w.faults: // no reply is on its way: it has come, and was refused
 			if w.missing != pg.missing {

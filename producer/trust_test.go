@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/fleettest"
@@ -172,6 +173,32 @@ func TestRetrySearchesOnlyUnprovedRowsAndMakesNoneWorse(t *testing.T) {
 		}
 		if bounds[1].Load() != 1 || bounds[3].Load() != 3 {
 			t.Errorf("the last searches began at %d and %d", bounds[1].Load(), bounds[3].Load())
+		}
+	})
+}
+
+func TestARunEndsIfEveryWorkerRefusesItsJobs(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
+		// The fleet's own worker serves another game.
+		fleet, err := local.Start(t.Context(), worker.Config{Kinds: []solver.Kind{solver.Marble}})
+		check(t, err)
+		defer fleet.Close()
+		q, err := queue.Open(t.Context(), fleet.Conn(), queue.Config{})
+		check(t, err)
+		js, err := jetstream.New(fleet.Conn())
+		check(t, err)
+		jobs, err := js.CreateConsumer(t.Context(), "FEWEST_JOBS", jetstream.ConsumerConfig{FilterSubject: "fewest.jobs.puzzle.>"})
+		check(t, err)
+		refusing, err := jobs.Consume(func(job jetstream.Msg) {
+			batch := strings.TrimPrefix(job.Headers().Get("Fewest-Reply"), "fewest.results.")
+			_ = errors.Join(q.PublishRefusal(t.Context(), batch, "picky", errors.New("cannot read it")), job.Ack())
+		})
+		check(t, err)
+		defer refusing.Stop()
+		p, err := producer.New(t.Context(), fleet.Conn(), producer.Config{})
+		check(t, err)
+		if _, err := p.Solve(t.Context(), solver.Instance{Board: threeMoves}); !errors.Is(err, producer.ErrRefused) || !strings.Contains(err.Error(), "picky") {
+			t.Errorf("got %v", err)
 		}
 	})
 }
