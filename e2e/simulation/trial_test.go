@@ -72,6 +72,8 @@ type trial struct {
 	outages int
 	// events lists what is still to happen, in order of time.
 	events []event
+	// answeredAt is when a producer last wrote every row.
+	answeredAt time.Time
 }
 
 type event struct {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/fewest/fewest/internal/fleettest"
 	"github.com/fewest/fewest/producer"
@@ -90,8 +91,10 @@ func (tr *trial) settle(err error) {
 	switch {
 	case err == nil:
 		tr.equals(rows, tr.want)
-		tr.finished, tr.needsRetry = !gaveUp, gaveUp
+		tr.finished, tr.needsRetry, tr.answeredAt = !gaveUp, gaveUp, time.Now()
 	case tr.ended[tr.producer]:
+	case errors.Is(err, producer.ErrExpired) && tr.cameTooLate():
+		tr.batch.Store(nil)
 	case !tr.isExcused(err):
 		tr.t.Fatalf("%s failed: %v", tr.producer.Name, err)
 	case errors.Is(err, producer.ErrCancelled):
@@ -101,6 +104,12 @@ func (tr *trial) settle(err error) {
 	default: // the batch is gone
 		tr.batch.Store(nil)
 	}
+}
+
+// cameTooLate reports whether the user may have come back to retry only after the retention.
+// Even a brief fault can cost that long, if it swallows a call that must then time out.
+func (tr *trial) cameTooLate() bool {
+	return tr.retention > 0 && !tr.answeredAt.IsZero() && time.Since(tr.answeredAt) > tr.retention/2
 }
 
 // rightlyGaveUp reports whether a result says, with a true bound, that a slow row ran out of time.
