@@ -73,7 +73,8 @@ type echo struct{}
 var echoed = strings.Repeat("D", solver.MaxMarbleSide*solver.MaxMarbleSide)
 
 func (echo) Solve(_ context.Context, in solver.Instance, _ time.Duration) solver.Result {
-	return solver.Result{Status: solver.Solved, Moves: echoed[:len(in.Cells)]}
+	// The producer would refuse moves that are made up, so the text goes as the cause of giving up.
+	return solver.Result{Status: solver.GaveUp, Error: echoed[:len(in.Cells)]}
 }
 
 // solveByEcho is the ceiling: the same files, chunks and queue, and no search.
