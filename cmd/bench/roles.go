@@ -67,7 +67,7 @@ func solveEmbedded(ctx context.Context, path string, config worker.Config, besid
 	return errors.Join(run.Solve(ctx, p, reader, out), out.Close())
 }
 
-// echo answers at once, with a move for each cell.
+// echo answers at once, with a letter for each cell.
 type echo struct{}
 
 var echoed = strings.Repeat("D", solver.MaxMarbleSide*solver.MaxMarbleSide)
