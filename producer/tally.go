@@ -71,10 +71,10 @@ func (m *meter) rate(now time.Time) float64 {
 
 // A tally counts the rows in a submitted batch's replies, as far as it has read them.
 type tally struct {
-	reading chan struct{}    // holds a value while a caller is using the tally
-	retried queue.Mark       // the count begins again with each retry
-	next    uint64           // the sequence to read from
-	seen    map[int64]uint64 // a bit for each row: row 70 is bit 6 of word 1
+	reading chan struct{} // holds a value while a caller is using the tally
+	retried queue.Mark    // the count begins again with each retry
+	next    uint64        // the sequence to read from
+	seen    queue.AnsweredRows
 	meter   meter
 	tallied
 }
@@ -105,7 +105,7 @@ func (ts *tallies) of(batch string, m queue.Manifest) *tally {
 	defer ts.mu.Unlock()
 	t := ts.batches[batch]
 	if t == nil || t.retried != m.Retried {
-		t = &tally{reading: make(chan struct{}, 1), retried: m.Retried, seen: map[int64]uint64{}, tallied: tallied{lengths: map[int]int64{}}}
+		t = &tally{reading: make(chan struct{}, 1), retried: m.Retried, seen: queue.AnsweredRows{}, tallied: tallied{lengths: map[int]int64{}}}
 		t.meter.add(m.Created, 0)
 		if ts.batches == nil {
 			ts.batches = map[string]*tally{}
@@ -143,11 +143,9 @@ func (t *tally) add(reply queue.Reply, m queue.Manifest) {
 	span := replySpan{reply.Sequence, math.MaxInt64, -1}
 	_ = queue.EachResult(reply.Body, func(index int64, result *solver.Result) {
 		span.low, span.high = min(span.low, index), max(span.high, index)
-		answers, bit := result.Status.Answered() || !reply.Before(m.Retried), uint64(1)<<(index%64)
-		if !answers || index >= m.Rows || t.seen[index/64]&bit != 0 {
+		if !t.seen.Add(&m, &reply, index, result.Status) {
 			return
 		}
-		t.seen[index/64] |= bit
 		if t.statuses.add(result.Status); result.Status == solver.Solved {
 			t.lengths[result.Length()]++
 		}

@@ -118,7 +118,8 @@ func (q *Queue) Batches(ctx context.Context) ([]string, error) {
 
 // Cancel marks a batch as cancelled, and withdraws its jobs. Its rows and replies stay.
 func (q *Queue) Cancel(ctx context.Context, batch string) error {
-	// The mark goes first, for IsOpen. A full store has room for it only afterwards.
+	// The mark is stored before the workers hear, so that IsOpen is false when they ask.
+	// If a full store refuses it, it is stored again once the jobs have made room.
 	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
 	unmarked := mark()
 	if err := q.withdrawJobs(ctx, batch); err != nil || unmarked == nil {
@@ -164,7 +165,7 @@ func (q *Queue) Withdraw(ctx context.Context, batch string) error {
 	if err := q.withdrawJobs(ctx, batch); err != nil {
 		return err
 	}
-	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
+	return q.purgeReplies(ctx, batch)
 }
 
 func (q *Queue) withdrawJobs(ctx context.Context, batch string) error {
@@ -172,13 +173,14 @@ func (q *Queue) withdrawJobs(ctx context.Context, batch string) error {
 	if err := q.Notify(Withdrawn, batch, ""); err != nil {
 		return err
 	}
+	return q.purgeJobs(ctx, batch)
+}
+
+func (q *Queue) purgeJobs(ctx context.Context, batch string) error {
 	return q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.jobsOf(batch)))
 }
 
-func (q *Queue) purgeWork(ctx context.Context, batch string) error {
-	if err := q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.jobsOf(batch))); err != nil {
-		return err
-	}
+func (q *Queue) purgeReplies(ctx context.Context, batch string) error {
 	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
 }
 

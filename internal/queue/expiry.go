@@ -75,7 +75,7 @@ func (q *Queue) expired(ctx context.Context, batch string) (bool, error) {
 }
 
 // lacksAnswers reports whether a submitted batch that was not cancelled has rows without
-// an answer. If it has no job either, the server has lost those, and it has not ended.
+// an answer. Such a batch has not ended even if it has no job, since the server can lose jobs.
 func (q *Queue) lacksAnswers(ctx context.Context, batch string) (bool, error) {
 	m, err := q.lastManifest(ctx, batch)
 	if err == nil {
@@ -87,12 +87,10 @@ func (q *Queue) lacksAnswers(ctx context.Context, batch string) (bool, error) {
 	case err != nil || !m.Stored || !m.Whole:
 		return false, err
 	}
-	answered, count := map[int64]uint64{}, m.Settled // a bit for each row: row 70 is bit 6 of word 1
+	answered, count := AnsweredRows{}, m.Settled
 	err = q.EachReply(ctx, batch, 0, func(reply Reply) error {
-		_ = EachResult(reply.Body, func(index int64, result *solver.Result) { // a malformed rest answers nothing
-			bit := uint64(1) << (index % 64)
-			if index < m.Rows && answered[index/64]&bit == 0 && (result.Status.Answered() || !reply.Before(m.Retried)) {
-				answered[index/64] |= bit
+		_ = EachResult(reply.Body, func(index int64, result *solver.Result) { // rows after a malformed one stay unanswered
+			if answered.Add(&m, &reply, index, result.Status) {
 				count++
 			}
 		})
@@ -117,7 +115,8 @@ func (q *Queue) errExpired() error {
 	return fmt.Errorf("%w, or was deleted: the server keeps a batch for %v after its end", ErrExpired, q.Retention())
 }
 
-// Expire removes the batches that have expired, the replies of other clients' that have, and old checkpoints.
+// Expire removes old checkpoints and the batches that have expired. Those include the
+// batches of other clients of the protocol, which have replies but no manifest.
 func (q *Queue) Expire(ctx context.Context) error {
 	batches, err := q.BatchesInUse(ctx)
 	if err != nil {
@@ -136,7 +135,7 @@ func (q *Queue) Expire(ctx context.Context) error {
 		expired, err := q.expired(ctx, batch)
 		if expired {
 			// The rows go first. A batch that had lost only its replies would be solved again.
-			err = errors.Join(q.Forget(ctx, batch), q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch))))
+			err = errors.Join(q.Forget(ctx, batch), q.purgeReplies(ctx, batch))
 		}
 		if err != nil {
 			return err

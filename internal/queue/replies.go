@@ -9,6 +9,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fewest/fewest/solver"
 )
 
 // ErrRefused means that a worker could not read one of the batch's jobs.
@@ -77,4 +79,19 @@ func (q *Queue) NextReply(ctx context.Context, batch string, from uint64) (Reply
 // DropReplies removes a batch's replies up to and including a sequence.
 func (q *Queue) DropReplies(ctx context.Context, batch string, through uint64) error {
 	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)), jetstream.WithPurgeSequence(through+1))
+}
+
+// AnsweredRows is the set of a stored batch's rows that its replies have answered.
+// It has a bit for each row: row 70 is bit 6 of word 1.
+type AnsweredRows map[int64]uint64
+
+// Add notes one result of a reply, and reports whether it is the first to answer its row.
+// Of the results from before the batch's latest retry, only a proof answers a row.
+func (a AnsweredRows) Add(m *Manifest, reply *Reply, index int64, status solver.Status) bool {
+	bit := uint64(1) << (index % 64)
+	if index >= m.Rows || a[index/64]&bit != 0 || !status.Answered() && reply.Before(m.Retried) {
+		return false
+	}
+	a[index/64] |= bit
+	return true
 }

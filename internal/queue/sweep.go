@@ -68,7 +68,11 @@ func (q *Queue) HearProducers(ctx context.Context, wait time.Duration) (map[stri
 // jobs and replies. If the producer comes back, it misses them and sends them again.
 // Its long searches then go on from their checkpoints.
 func (q *Queue) Abandon(ctx context.Context, batch string) error {
-	return errors.Join(q.Notify(Abandoned, batch, ""), q.purgeWork(ctx, batch))
+	unheard := q.Notify(Abandoned, batch, "")
+	if err := q.purgeJobs(ctx, batch); err != nil {
+		return errors.Join(unheard, err)
+	}
+	return errors.Join(unheard, q.purgeReplies(ctx, batch))
 }
 
 // Connected reports whether the link is up, as far as is known.

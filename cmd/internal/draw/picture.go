@@ -1,6 +1,10 @@
 package draw
 
-import "github.com/fewest/fewest/solver"
+import (
+	"fmt"
+
+	"github.com/fewest/fewest/solver"
+)
 
 // A Picture is the look of one game's boards.
 type Picture interface {
@@ -42,4 +46,21 @@ type Glyph struct {
 	// Style has the parameters of an SGR sequence, or none. It should set both
 	// colours from the 256 that do not depend on a terminal's theme.
 	Style string
+}
+
+// SymbolGlyphs returns a glyph for each cell of a game whose cells are symbols. Without
+// colour it spells them as a file does, and with colour it asks coloured for each.
+func (f *Frame) SymbolGlyphs(colour bool, coloured func(cell byte) Glyph) []Glyph {
+	cells := make([]Glyph, len(f.Cells))
+	for at, cell := range f.Cells {
+		switch {
+		case colour:
+			cells[at] = coloured(cell)
+		case at%f.Cols == 0:
+			cells[at].Text = fmt.Sprintf(" %c ", cell)
+		default:
+			cells[at].Text = fmt.Sprintf("%c ", cell)
+		}
+	}
+	return cells
 }

@@ -2,8 +2,6 @@
 package marble
 
 import (
-	"fmt"
-
 	"github.com/fewest/fewest/cmd/internal/draw"
 	"github.com/fewest/fewest/solver"
 )
@@ -64,17 +62,7 @@ func paintGround(c draw.Canvas, f *draw.Frame) {
 
 // Glyphs implements draw.Picture. It spells the cells as a file does or, in colour, adds the marbles' trails.
 func (Picture) Glyphs(f *draw.Frame, colour bool) []draw.Glyph {
-	cells := make([]draw.Glyph, len(f.Cells))
-	for at, cell := range f.Cells {
-		switch {
-		case colour:
-			cells[at] = glyphs[cell]
-		case at%f.Cols == 0:
-			cells[at].Text = fmt.Sprintf(" %c ", cell)
-		default:
-			cells[at].Text = fmt.Sprintf("%c ", cell)
-		}
-	}
+	cells := f.SymbolGlyphs(colour, func(cell byte) draw.Glyph { return glyphs[cell] })
 	step := offsets[f.Last]
 	for _, r := range rolls(f) {
 		for at := r.from; at != r.to; at += step.row*f.Cols + step.col {

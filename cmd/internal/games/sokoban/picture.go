@@ -2,8 +2,6 @@
 package sokoban
 
 import (
-	"fmt"
-
 	"github.com/fewest/fewest/cmd/internal/draw"
 	"github.com/fewest/fewest/solver"
 )
@@ -64,16 +62,5 @@ func (Picture) Paint(c draw.Canvas, f *draw.Frame) {
 
 // Glyphs implements draw.Picture. Without colour it spells the cells as a file does.
 func (Picture) Glyphs(f *draw.Frame, colour bool) []draw.Glyph {
-	cells := make([]draw.Glyph, len(f.Cells))
-	for at, cell := range f.Cells {
-		switch {
-		case colour:
-			cells[at] = glyphs[cell]
-		case at%f.Cols == 0:
-			cells[at].Text = fmt.Sprintf(" %c ", cell)
-		default:
-			cells[at].Text = fmt.Sprintf("%c ", cell)
-		}
-	}
-	return cells
+	return f.SymbolGlyphs(colour, func(cell byte) draw.Glyph { return glyphs[cell] })
 }
