@@ -119,8 +119,8 @@ test:
 
 // func admitAVX2(e *expander, l *layer, count int) int
 //
-// It makes three passes. R8 is the layer, Y9 has the keys and Y10 their bytes of
-// narrowLayer.tiles. The lanes past the last child hold rubbish, and load nothing.
+// Its passes are those of admitAVX512. R8 is the layer, Y9 has the keys and Y10 their
+// bytes of narrowLayer.tiles. The lanes past the last child hold rubbish, and load nothing.
 TEXT ·admitAVX2(SB), NOSPLIT, $0-32
 	MOVQ e+0(FP), DI
 	MOVQ l+8(FP), R8
@@ -133,7 +133,7 @@ TEXT ·admitAVX2(SB), NOSPLIT, $0-32
 	SPLAT(0x80, X11, Y11)
 	XORL CX, CX
 
-place:
+fetch:
 	// A shuffle gives 0 for an index from 0x80 on. Adding 0x70 makes that so for
 	// the second 16 tiles, and flipping that bit then for the first.
 	VMOVDQU        KEY(DI)(CX*4), Y9
@@ -147,7 +147,7 @@ place:
 	VPOR           Y2, Y3, Y10
 	VMOVDQU        Y10, PATTERNS(DI)(CX*4)
 
-	// Y6 is the parent's placement, from 32×parent+slot.
+	// The parent's placement is at 32×parent+slot. It waits in the orders' column.
 	LANES(X2, Y2)
 	VPERMD     NARROW(narrowLayer_slot), Y10, Y0
 	VPSRLD     $2, Y9, Y3
@@ -155,8 +155,19 @@ place:
 	VPADDD     Y0, Y1, Y1
 	VPXOR      Y6, Y6, Y6
 	VPGATHERDD Y2, (SI)(Y1*4), Y6
+	VMOVDQU    Y6, ORDERS(DI)(CX*4)
 
+	ADDQ $8, CX
+	CMPQ CX, DX
+	JLT  fetch
+	XORL CX, CX
+
+place:
 	// The blank goes where the tile was, and the tile takes a step. Y3 becomes 8×move.
+	VMOVDQU ORDERS(DI)(CX*4), Y6
+	VMOVDQU PATTERNS(DI)(CX*4), Y10
+	VMOVDQU KEY(DI)(CX*4), Y3
+	VPSRLD  $2, Y3, Y3
 	VPSRLD  $3, Y10, Y1
 	VPSRLVD Y1, Y6, Y0
 	VMOVDQU Y0, BLANKS(DI)(CX*4)
@@ -233,10 +244,11 @@ locate:
 	IMULL      STRIDES(DI)(CX*4), AX
 	ADDL       FIRSTS(DI)(CX*4), AX
 	MOVL       AX, WORDS(DI)(CX*4)
-	PREFETCHT0 (R10)(AX*4)
 	INCQ       CX
 	CMPQ       CX, DX
 	JLT        locate
+
+	PREFETCH_WORDS
 
 	MOVQ ·packings(SB), R12
 	SPLAT(0x40000000, X13, Y13)

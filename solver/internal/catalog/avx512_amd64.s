@@ -110,17 +110,6 @@ test:
 	COLUMN(128*i, R9, cell, Z8) \
 	VPADDD Z8, Z0, Z0
 
-// PREFETCH starts to load the words of four children.
-#define PREFETCH(i) \
-	MOVL       (WORDS+4*i)(DI)(CX*4), AX \
-	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (WORDS+4*i+4)(DI)(CX*4), AX \
-	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (WORDS+4*i+8)(DI)(CX*4), AX \
-	PREFETCHT0 (R10)(AX*4) \
-	MOVL       (WORDS+4*i+12)(DI)(CX*4), AX \
-	PREFETCHT0 (R10)(AX*4)
-
 // KEEP appends the lanes of K2 to a column of the children.
 #define KEEP(values, column) \
 	VPCOMPRESSD values, K2, values \
@@ -128,8 +117,10 @@ test:
 
 // func admitAVX512(e *expander, l *layer, count int) int
 //
-// It makes three passes, 16 children at a time. R8 is the layer, and Z9 has
-// the keys. The lanes past the last child hold rubbish, and load nothing.
+// It makes several passes, 16 children at a time. Loads, arithmetic and prefetches
+// have passes of their own, since they slow each other down when they are mixed.
+// R8 is the layer, and Z9 has the keys. The lanes past the last child hold rubbish,
+// and load nothing.
 TEXT ·admitAVX512(SB), NOSPLIT, $0-32
 	MOVQ e+0(FP), DI
 	MOVQ l+8(FP), R8
@@ -146,8 +137,8 @@ TEXT ·admitAVX512(SB), NOSPLIT, $0-32
 	SPLAT(120, Z23)
 	XORL CX, CX
 
-place:
-	// Z6 is the parent's placement, from 32×parent+slot.
+fetch:
+	// The parent's placement is at 32×parent+slot. It waits in the orders' column.
 	LANES
 	VMOVDQU32  KEY(DI)(CX*4), Z9
 	COLUMN(WIDE(wideLayer_slot), R8, Z9, Z10)
@@ -156,8 +147,17 @@ place:
 	VPADDD     Z10, Z11, Z11
 	VPXORD     Z6, Z6, Z6
 	VPGATHERDD (SI)(Z11*4), K7, Z6
+	VMOVDQU32  Z6, ORDERS(DI)(CX*4)
 
+	ADDQ $16, CX
+	CMPQ CX, DX
+	JLT  fetch
+	XORL CX, CX
+
+place:
 	// The blank goes where the tile was, and the tile takes a step.
+	VMOVDQU32 KEY(DI)(CX*4), Z9
+	VMOVDQU32 ORDERS(DI)(CX*4), Z6
 	COLUMN(WIDE(wideLayer_shift), R8, Z9, Z10)
 	VPSRLVD   Z10, Z6, Z11
 	VPANDD    Z16, Z11, Z11
@@ -232,11 +232,12 @@ locate:
 	VPADDD    Z2, Z1, Z1
 	VPADDD    Z1, Z0, Z0
 	VMOVDQU32 Z0, WORDS(DI)(CX*4)
-	PREFETCH(0); PREFETCH(4); PREFETCH(8); PREFETCH(12)
 
 	ADDQ $16, CX
 	CMPQ CX, DX
 	JLT  locate
+
+	PREFETCH_WORDS
 
 	SPLAT(0x40000000, Z17)
 	SPLAT(0x80808080, Z18)

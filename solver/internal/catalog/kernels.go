@@ -58,20 +58,14 @@ type probe struct {
 // admit makes a pass for each step, since the processor has the most cache
 // misses under way at once in a short loop.
 func admit(e *expander, l *layer, count int) int {
-	probes := e.probes[:count]
-	place(e, l, probes)
-	rooms, data := e.rooms, e.data
-	for i := range probes {
-		p := &probes[i]
-		p.value = p.first + rooms[p.value].room(uint32(p.blank))*p.stride
-	}
-	for i := range probes {
-		probes[i].value = uint32(data[probes[i].value])
-	}
+	children, probes := e.children[:count], e.probes[:count]
+	place(e, l, children)
+	locate(e.rooms, probes)
+	load(e.data, probes)
 	kept := uint32(0)
-	for i := range probes {
-		c, p := e.children[i%maxChildren], &probes[i]
-		rises := p.value>>(p.bit%8)&1 ^ uint32(p.rises)
+	for i, c := range children {
+		p := &probes[i]
+		rises := (p.value>>(p.bit%8) ^ uint32(p.rises)) & 1
 		c.slack -= slack(rises) * l.lookup(c.key).lanes
 		c.risen += c.risen + rises
 		e.children[kept%maxChildren] = c
@@ -81,12 +75,15 @@ func admit(e *expander, l *layer, count int) int {
 }
 
 // place makes each child's move in its pattern, and starts its probe.
-func place(e *expander, l *layer, probes []probe) {
-	nodes, x := e.nodes, e.indexer
-	for i := range probes {
-		key, p := e.children[i%maxChildren].key, &probes[i]
-		look := l.lookup(key)
-		at := nodes[key.parent()].placements[look.slot%slots]
+func place(e *expander, l *layer, children []child) {
+	nodes, x, probes := e.nodes, e.indexer, e.probes[:len(children)]
+	for i := range children {
+		key := children[i].key
+		probes[i].value = uint32(nodes[key.parent()].placements[l.lookup(key).slot%slots])
+	}
+	for i := range children {
+		look, p := l.lookup(children[i].key), &probes[i]
+		at := placement(p.value)
 		p.blank, p.rises, p.stride = uint8(at>>(look.shift%32)), uint8(at.rises(0)), 4*look.stride
 		sum := x.sum(at + look.step)
 		order := sum.order()
@@ -95,11 +92,25 @@ func place(e *expander, l *layer, probes []probe) {
 	}
 }
 
+// locate turns each probe's rank into the position of its entry's byte.
+func locate(rooms roomIndex, probes []probe) {
+	for i := range probes {
+		p := &probes[i]
+		p.value = p.first + rooms[p.value].room(uint32(p.blank))*p.stride
+	}
+}
+
+// load replaces each probe's position by the byte there.
+func load(data []byte, probes []probe) {
+	for i := range probes {
+		probes[i].value = uint32(data[probes[i].value])
+	}
+}
+
 func fill(e *expander, positions []uint32) {
 	nodes, layers := e.nodes, e.layers
-	for i, id := range positions {
-		c := e.children[i%maxChildren]
-		n, parent, move := &nodes[id], &nodes[c.key.parent()], c.key.move()
+	for i, c := range e.children[:len(positions)] {
+		n, parent, move := &nodes[positions[i]], &nodes[c.key.parent()], c.key.move()
 		*n = *parent
 		for j := len(layers) - 1; j >= 0; j-- {
 			// The layer's bit of risen, 1 or 0, becomes a cost of +1 or -1.

@@ -14,6 +14,20 @@
 #define ORDERS  (expander_vector+vectorScratch_orders)
 #define BLANKS  (expander_vector+vectorScratch_blanks)
 
+// PREFETCH starts to load the word of child CX+i from the tables at R10.
+#define PREFETCH(i) \
+	MOVL       (WORDS+4*i)(DI)(CX*4), AX \
+	PREFETCHT0 (R10)(AX*4)
+
+// PREFETCH_WORDS does that for all DX children. A prefetch never faults, so it may go past the last.
+#define PREFETCH_WORDS \
+	XORL CX, CX \
+prefetch: \
+	PREFETCH(0); PREFETCH(1); PREFETCH(2); PREFETCH(3) \
+	ADDQ $4, CX \
+	CMPQ CX, DX \
+	JLT  prefetch
+
 // CHILD starts on child CX, whose position is in the list R8. It puts the parent
 // in R10, the new node in R11, the tile in R12 and the move in R13.
 #define CHILD \

@@ -18,7 +18,7 @@ import (
 func (s *Search) Tune(bound int, likely float64) (picks []int, nodes float64, err error) {
 	// Choosing makes a search about three times shorter, and a wider sample adds
 	// little to that. This width keeps its cost to a tenth, and less as bounds grow.
-	const narrowest, widest = 16, 1000
+	const narrowest, widest = 16, 4000
 	width := int(min(widest, max(narrowest, math.Sqrt(likely)/50)))
 	m := newSampler(s)
 	level, err := m.root(bound)
@@ -61,12 +61,6 @@ type sample struct {
 	slacks     slacks
 	weight     float64
 	promise    float64
-}
-
-// A vote says which partitions fail to cut some nodes.
-type vote struct {
-	allowing partitionSet
-	nodes    float64
 }
 
 type sampler struct {
@@ -217,43 +211,4 @@ func (m *sampler) promise(s *slacks) (size float64) {
 		size += factor * share * share * share
 	}
 	return size
-}
-
-// choose adds, layer by layer, the partition that leaves the fewest nodes uncut.
-func choose(g *goal, votes []vote) (chosen selection, nodes float64) {
-	for {
-		best, cutting := chosen, partitionSet{}
-		for layer := range g.partitions {
-			next, fits := chosen.with(g, layer)
-			if !fits {
-				continue
-			}
-			var set partitionSet
-			for _, i := range next.partitions {
-				set[i/64] |= 1 << (i % 64)
-			}
-			if left := uncut(votes, set); len(best.layers) == len(chosen.layers) || left < nodes {
-				best, cutting, nodes = next, set, left
-			}
-		}
-		if len(best.layers) == len(chosen.layers) {
-			return chosen, nodes
-		}
-		chosen, votes = best, slices.DeleteFunc(votes, func(v vote) bool { return v.cutBy(cutting) != 0 })
-	}
-}
-
-// cutBy is zero if every partition of the set allows the vote's nodes.
-func (v *vote) cutBy(set partitionSet) (cutting uint64) {
-	for i, word := range set {
-		cutting |= word &^ v.allowing[i]
-	}
-	return cutting
-}
-
-func uncut(votes []vote, set partitionSet) (nodes float64) {
-	for i := range votes {
-		nodes += votes[i].nodes * float64(bit(votes[i].cutBy(set) == 0))
-	}
-	return nodes
 }
