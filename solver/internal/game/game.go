@@ -23,6 +23,12 @@ const (
 // Letters spells each Direction.
 const Letters = "DLRU"
 
+// Steps returns the rows down and the columns to the right that a letter's direction
+// leads. Both are 0 for a byte that is no move.
+func Steps(letter byte) (down, right int) { return int(steps[letter].down), int(steps[letter].right) }
+
+var steps = [256]struct{ down, right int8 }{'D': {1, 0}, 'L': {0, -1}, 'R': {0, 1}, 'U': {-1, 0}}
+
 // Opposite returns the direction that points the other way.
 func (d Direction) Opposite() Direction { return Up - d }
 

@@ -1,9 +1,6 @@
 package marble
 
 import (
-	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"slices"
 
 	"github.com/fewest/fewest/solver/internal/game"
@@ -13,7 +10,7 @@ import (
 // walls, on at most 8x8 cells. They come by the million and have about twenty
 // positions each, so this search hashes nothing, and sets up a word at a time.
 type contest struct {
-	rests restTable
+	restTable
 	// seen has a bit for each lineup that has been tilted. Its position at
 	// the low end names it: blue's spot picks the word, and red's the bit.
 	seen [128]uint64
@@ -26,85 +23,21 @@ type contest struct {
 // maxForks is above the number of lineups: each axis has at most 32 runways, and so 32×32+32.
 const maxForks = 1 << 12
 
-// A spot is where a marble is, as the next tilt sees it. From the lowest bit it
-// has three for the cell in a lane, three for the lane, onColumn and inHole.
-// Rows count from the bottom, so the low end of each axis is its alphabetically first move.
-type spot = uint8
-
-const (
-	nextLane = 1 << 3
-	onColumn = 1 << 6
-	inHole   = 1 << 7
-)
-
-// A position has red's spot in its lowest byte, and blue's in its third.
-type position uint32
-
-func (p position) red() spot  { return spot(p) }
-func (p position) blue() spot { return spot(p >> 16) }
-func (p position) wins() bool { return p&(inHole<<16|inHole) == inHole }
-func (p position) lost() bool { return p.blue() >= inHole }
-
-// ends is two positions: that after a tilt to the low end, and in the bytes between, that after one to the high end.
-type ends uint32
-
-func (e ends) at(end uint) position { return position(e>>(8*end)) & 0x00FF00FF }
-
 // A fork is the two tilts from the position with the number parent.
 type fork struct {
 	ends          ends
 	parent, depth uint16
 }
 
-// load prepares for a task, or reports false if it is not a contest's.
-func (c *contest) load(t *game.Task) bool {
-	rows, cols := uint(t.Rows-2), uint(t.Cols-2)
-	if rows < 1 || rows > 8 || cols < 3 || cols > 8 { // with fewer columns, a word could reach past the last cell
-		return false
-	}
-	// Bit 8×column+row of a square is a cell within the ring.
-	var stops, letters uint64
-	for y := 1; y <= int(rows); y++ {
-		cells := binary.LittleEndian.Uint64(t.Cells[y*t.Cols+1:])
-		stops, letters = stops<<1|cells>>stopBit&lowBits, letters<<1|cells>>letterBit&lowBits
-	}
-	inside := (1<<rows - 1) * uint64(lowBits) >> (64 - 8*cols)
-	holes, marbles := letters&stops&inside, letters&^stops&inside
-	stops |= ^inside
-	ringed := bytes.Count(t.Cells, []byte{Wall})+bits.OnesCount64(^stops|holes) == len(t.Cells)
-	if !ringed || bits.OnesCount64(marbles) != 2 {
-		return false
-	}
-	colour := func(at int) byte { return t.Cells[(int(rows)-at%8)*t.Cols+at/8+1] }
-	first, second := bits.TrailingZeros64(marbles), bits.Len64(marbles)-1
-	if colour(first) == colour(second) {
-		return false
-	}
-	c.rests.fill(onColumn, stops, holes)
-	c.rests.fill(0, transpose(stops), transpose(holes))
-	c.begin(position(bits.RotateLeft32(uint32(second<<16|first), 16*int(bit(colour(first) == Blue)))))
-	return true
-}
-
-// begin queues the four tilts from a position whose spots are bits of a square.
+// begin queues the four tilts from the position that load has returned.
 func (c *contest) begin(start position) {
-	const cells = 0x00070007
-	upright, sideways := c.tilt(start|onColumn<<16|onColumn), c.tilt(start&cells<<3|start>>3&cells)
+	upright, sideways := c.tilt(start), c.tilt(start.turned())
 	clear(c.seen[:])
 	c.see(upright, true)
 	c.see(sideways, true)
 	// Down and Left, and then Right and Up.
 	c.queue[0] = fork{ends: ends(upright.at(low) | sideways.at(low)<<8), depth: 1}
 	c.queue[1] = fork{ends: ends(sideways.at(high) | upright.at(high)<<8), depth: 1}
-}
-
-// shortfalls is what a tilt adds to ends where the marbles share a runway, since
-// the one behind rests a cell short. It is by that, times two, plus whether blue is the higher.
-var shortfalls = [4]ends{2: 1<<32 + nextLane - nextLane<<24, 3: nextLane<<16 - nextLane<<8}
-
-func (c *contest) tilt(p position) ends {
-	red, blue := c.rests.of(p.red()), c.rests.of(p.blue())
-	return blue<<16 + red + shortfalls[2*bit(red == blue)+bit(p.blue() > p.red())]
 }
 
 // see marks the lineup that leads to these ends, if it is wanted, and returns 1
@@ -116,8 +49,9 @@ func (c *contest) see(e ends, wanted bool) uint {
 	return uint(fresh)
 }
 
-// solve searches the task that is loaded.
-func (c *contest) solve(t *game.Task, answer *game.Answer) error {
+// solve searches the task that is loaded, from the position that load has returned.
+func (c *contest) solve(t *game.Task, start position, answer *game.Answer) error {
+	c.begin(start)
 	maxDepth := uint16(min(t.MaxMoves, maxForks))
 	for head, tail := uint(0), uint(2); head < tail; head++ {
 		from := c.queue[head%maxForks]

@@ -9,20 +9,43 @@ import (
 // A rolling marble is one that a replay follows.
 type rolling struct{ row, col uint8 }
 
-// Solves implements game.Replayer. Unlike Move it follows only the marbles, and
-// does not look at every cell for each tilt. It shares no code with the searches either.
+// Solves implements game.Replayer.
 func (Rules) Solves(t game.Task, moves string) bool {
-	if c := count(t.Cells); c.of(oneRed) == 1 && c.of(oneBlue) == 1 {
-		return pairSolves(t.Cells, t.Rows, t.Cols, moves)
+	var rests restTable
+	if start, fits := rests.load(&t); fits {
+		return rests.solves(start, moves)
 	}
+	return rollsToWin(&t, moves)
+}
+
+// solves replays a contest's board. Its search is so quick that rolling the
+// marbles cell by cell would take half as long again.
+func (r *restTable) solves(p position, moves string) bool {
+	for i, letter := range []byte(moves) {
+		down, right := game.Steps(letter)
+		if down == right {
+			return false
+		}
+		if (down != 0) != (p&onColumn != 0) {
+			p = p.turned()
+		}
+		if p = r.tilt(p).at(uint(bit(right > down))); p.wins() || p.lost() {
+			return p.wins() && i == len(moves)-1
+		}
+	}
+	return false
+}
+
+// rollsToWin replays any board. Unlike Move it follows only the marbles, and does not look at every cell for each tilt.
+func rollsToWin(t *game.Task, moves string) bool {
 	var cellRoom [128]byte
 	var marbleRoom [MaxMarbles]rolling
 	cells, rows, cols := append(cellRoom[:0], t.Cells...), t.Rows, t.Cols
-	marbles := appendMarbles(marbleRoom[:0], &t, Red)
+	marbles := appendMarbles(marbleRoom[:0], t, Red)
 	reds := len(marbles)
-	marbles = appendMarbles(marbles, &t, Blue)
+	marbles = appendMarbles(marbles, t, Blue)
 	for _, letter := range []byte(moves) {
-		down, right := int(rowSteps[letter]), int(colSteps[letter])
+		down, right := game.Steps(letter)
 		if down == right || reds == 0 {
 			return false
 		}
@@ -49,53 +72,8 @@ func (Rules) Solves(t game.Task, moves string) bool {
 	return reds == 0
 }
 
-// pairSolves is Solves for one red and one blue. Their searches take so little time that
-// the replay would add a quarter to it, so this copies nothing and rolls each marble as if it were alone.
-func pairSolves(cells []byte, rows, cols int, moves string) bool {
-	red, blue := bytes.IndexByte(cells, Red), bytes.IndexByte(cells, Blue)
-	for i, letter := range []byte(moves) {
-		step := int(rowSteps[letter])*cols + int(colSteps[letter])
-		if step == 0 {
-			return false
-		}
-		redRest, blueRest := rollAlone(cells, red, letter, step, rows, cols), rollAlone(cells, blue, letter, step, rows, cols)
-		switch {
-		case cells[blueRest] == Hole:
-			return false
-		case cells[redRest] == Hole:
-			return i == len(moves)-1
-		case redRest != blueRest:
-		case (red-blue)*step > 0: // the one that was behind rests against the other
-			blueRest -= step
-		default:
-			redRest -= step
-		}
-		red, blue = redRest, blueRest
-	}
-	return false
-}
-
-// rollAlone returns the cell or the hole in which a marble ends if no other is in its way.
-func rollAlone(cells []byte, at int, letter byte, step, rows, cols int) int {
-	low, size := 0, rows*cols // the range of cells that it stays in
-	if rowSteps[letter] == 0 {
-		low, size = at-int(uint32(at)%uint32(cols)), cols
-	}
-	line := cells[low : low+size]
-	for at -= low; uint(at+step) < uint(len(line)) && line[at+step] != Wall && line[at] != Hole; {
-		at += step
-	}
-	return low + at
-}
-
 // lead grows by one with each cell that the marble rolls in a direction.
 func (m rolling) lead(down, right int) int { return int(m.row)*down + int(m.col)*right }
-
-// The way in which each letter rolls a marble. Both are 0 for a byte that is no move.
-var (
-	rowSteps = [256]int8{'D': 1, 'U': -1}
-	colSteps = [256]int8{'R': 1, 'L': -1}
-)
 
 func appendMarbles(marbles []rolling, t *game.Task, colour byte) []rolling {
 	for at := 0; ; at++ {

@@ -26,8 +26,8 @@ func (s *Searcher) Search(t game.Task, budget *game.Budget, answer *game.Answer)
 }
 
 func (s *Searcher) search(t *game.Task, budget *game.Budget, answer *game.Answer) error {
-	if fits := s.contest.load(t); fits {
-		return s.contest.solve(t, answer)
+	if start, fits := s.contest.load(t); fits {
+		return s.contest.solve(t, start, answer)
 	}
 	switch c := count(t.Cells); {
 	case c.of(oneRed) == 0:

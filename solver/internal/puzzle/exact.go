@@ -25,16 +25,22 @@ type exact struct {
 	slides  [maxPackedCells][4]exactSlide // by blank and direction
 	passing [16][16]int32                 // how the order changes when t moves down past u
 	weights [16]int32
-	// chains remembers, for each frame's symmetry, the solutions that have been walked.
-	chains [symmetries]func() []atomic.Uint32
+	// solutions remembers, for each frame's symmetry, the shortSolution of each board that has been passed.
+	solutions [symmetries]func() []atomic.Uint64
 }
 
 // longestExact is the longest solution on any such grid, that of 2x5.
 const longestExact = 55
 
-// A chain's entry is the next board's index above three bits: the move, and a 1
-// that tells it from the zero of a board that no solution has passed yet.
-const chainShift = 3
+// A shortSolution is up to 31 moves of two bits each, the first lowest, under a bit
+// that marks their end. So 0b1_11_00 is DU, and zero stands for none.
+type shortSolution uint64
+
+const (
+	noMoves shortSolution = 1
+	// A solution from longestShort on has no room for another move.
+	longestShort shortSolution = 1 << 62
+)
 
 type exactSlide struct {
 	legal bool
@@ -80,8 +86,8 @@ func buildExact(g pdb.Grid, budget *game.Budget) (*exact, error) {
 
 func newExact(g pdb.Grid) *exact {
 	e := &exact{grid: g, orders: states(g) / g.Cells(), best: make([]uint8, states(g))}
-	for i := range e.chains {
-		e.chains[i] = sync.OnceValue(func() []atomic.Uint32 { return make([]atomic.Uint32, len(e.best)) })
+	for i := range e.solutions {
+		e.solutions[i] = sync.OnceValue(func() []atomic.Uint64 { return make([]atomic.Uint64, len(e.best)) })
 	}
 	for tile, weight := 1, int32(1); tile < g.Cells(); tile, weight = tile+1, weight*int32(tile) {
 		e.weights[tile] = weight
@@ -126,26 +132,26 @@ func (e *exact) reorder(order int32, board pdb.Board, s *exactSlide) int32 {
 // solve appends the alphabetically first shortest solution of a solvable board.
 //
 // Solutions merge on their way to the goal. So it works moves out only until it
-// meets an earlier one's chain, and from there each move is a single load.
+// reaches a board that an earlier solution has passed, and the rest is a single load.
 func (e *exact) solve(board pdb.Board, f *frame, moves []byte) []byte {
-	chain, blank, order := e.chains[f.symmetry](), board.Blank(), e.order(board)
-	var walked [longestExact + 1]uint32 // entries, but each with its own board's index
-	at, steps := uint32(e.index(blank, order)), 0
-	for ; chain[at].Load() == 0 && e.best[at]&15 != 0; steps++ {
+	known, blank, order := e.solutions[f.symmetry](), board.Blank(), e.order(board)
+	var passed [longestExact]uint32 // each board's index, above two bits of the move from there
+	at, steps := e.index(blank, order), 0
+	for ; known[at].Load() == 0 && e.best[at]&15 != 0; steps++ {
 		move := f.first[e.best[at]&15] & 3
 		s := &e.slides[blank&15][f.directions[move]&3]
 		order, board, blank = e.reorder(order, board, s), board.Slide(int(s.from), blank), int(s.from)
-		walked[steps], moves = at<<chainShift|uint32(move)<<1|1, append(moves, game.Letters[move])
-		at = uint32(e.index(blank, order))
+		passed[steps], moves = uint32(at)<<2|uint32(move), append(moves, game.Letters[move])
+		at = e.index(blank, order)
 	}
-	// From the far end, so that no other thread meets a chain that stops short.
-	for next := at; steps > 0; steps-- {
-		step := walked[steps-1]
-		chain[step>>chainShift].Store(next<<chainShift | step&(1<<chainShift-1))
-		next = step >> chainShift
+	rest := max(shortSolution(known[at].Load()), noMoves)
+	for longer := rest; steps > 0 && longer < longestShort; steps-- {
+		step := passed[steps-1]
+		longer = longer<<2 | shortSolution(step&3)
+		known[step>>2].Store(uint64(longer))
 	}
-	for entry := chain[at].Load(); entry != 0; entry = chain[entry>>chainShift].Load() {
-		moves = append(moves, game.Letters[entry>>1&3])
+	for ; rest != noMoves; rest >>= 2 {
+		moves = append(moves, game.Letters[rest&3])
 	}
 	return moves
 }
