@@ -17,6 +17,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -69,15 +70,15 @@ func (b *bench) boards(family string, n int) string {
 // respelled returns a file of the same boards in another form.
 func (b *bench) respelled(path, ending string, spell func(solver.Board) string) string {
 	return b.file(filepath.Base(path)+ending, func(w io.Writer) {
-		eachRecord(path, func(record *read.Record) { fmt.Fprintln(w, spell(record.Instance.Board)) })
+		eachRecord(path, func(record *producer.Row) { fmt.Fprintln(w, spell(record.Instance.Board)) })
 	})
 }
 
-func eachRecord(path string, visit func(*read.Record)) {
+func eachRecord(path string, visit func(*producer.Row)) {
 	reader, err := read.Open([]string{path}, read.Options{})
 	must(err)
 	defer reader.Close()
-	for record := new(read.Record); ; visit(record) {
+	for record := new(producer.Row); ; visit(record) {
 		err := reader.Read(record)
 		if errors.Is(err, io.EOF) {
 			return

@@ -19,7 +19,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
@@ -36,21 +35,11 @@ var roles = map[string]func(ctx context.Context, argument string) error{
 	"split64": simulation{workers: 64, split: true}.run, "split256": simulation{workers: 256, split: true}.run,
 }
 
-// An output writes rows as fewest does, but keeps no summary.
-type output struct {
-	*write.Writer
-	next int64
-}
-
-func newOutput() *output {
+// newOutput writes rows as fewest does, but keeps no summary.
+func newOutput() *write.Writer {
 	writer, err := write.NewWriter(os.Stdout, write.Options{Format: "jsonl"})
 	must(err)
-	return &output{Writer: writer}
-}
-
-func (o *output) Write(outcome *run.Outcome) error {
-	o.next++
-	return o.Writer.Write(o.next-1, &outcome.Record, outcome.Result, nil)
+	return writer
 }
 
 // solveEmbedded is fewest solve with other workers. It calls beside before it starts.
@@ -64,7 +53,7 @@ func solveEmbedded(ctx context.Context, path string, config worker.Config, besid
 	must(err)
 	beside(fleet.Conn())
 	out := newOutput()
-	return errors.Join(run.Solve(ctx, p, reader, out), out.Close())
+	return errors.Join(p.Run(ctx, reader, out), out.Close())
 }
 
 // echo answers at once, with a letter for each cell.

@@ -8,10 +8,9 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/internal/broker"
 	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -57,7 +56,7 @@ func solveSingly(ctx context.Context, path string) error {
 	go func() {
 		defer close(sent)
 		index := 0
-		eachRecord(path, func(record *read.Record) {
+		eachRecord(path, func(record *producer.Row) {
 			s := &slots[index%len(slots)]
 			s.id, s.kind = append(s.id[:0], record.ID...), record.Instance.Kind
 			_, err := js.PublishAsync("jobs", queue.AppendInstance(queue.AppendText(queue.AppendNumber(nil, index), record.ID), &record.Instance))
@@ -67,10 +66,11 @@ func solveSingly(ctx context.Context, path string) error {
 		})
 	}()
 	out := newOutput()
-	var outcome run.Outcome
+	var answer producer.Answer
 	for s := range sent {
-		outcome.Record.ID, outcome.Record.Instance.Kind, outcome.Result = s.id, s.kind, <-s.result
-		must(out.Write(&outcome))
+		answer.Row.ID, answer.Row.Instance.Kind, answer.Result = s.id, s.kind, <-s.result
+		must(out.Write(&answer))
+		answer.Index++
 	}
 	return out.Close()
 }

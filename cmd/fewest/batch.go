@@ -10,9 +10,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fewest/fewest/cmd/internal/options"
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/output"
 	"github.com/fewest/fewest/cmd/internal/report"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -21,7 +20,7 @@ type batchFlags struct {
 	runFlags
 	fleet fleetFlags
 	// join, if set, adds to the records what other files have for them.
-	join func(read.Records) read.Records
+	join func(producer.Source) producer.Source
 }
 
 func (f *batchFlags) register(cmd *cobra.Command, command options.Traits) {
@@ -33,8 +32,11 @@ func (f *batchFlags) register(cmd *cobra.Command, command options.Traits) {
 	f.fleet.register(cmd)
 }
 
-// runBatch passes every record of the inputs through the engine that is made for the output.
-func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine func(*run.Output) run.Engine) error {
+// An engine is what a command does between reading and writing.
+type engine func(context.Context, *producer.Producer, producer.Source, *output.Sink) error
+
+// runBatch passes every record of the inputs through an engine.
+func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, run engine) error {
 	if err := f.complete(); err != nil {
 		return err
 	}
@@ -44,11 +46,11 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 	}
 	// The reader is left to the end of the process: a Read may still be blocked on it.
 	f.file.Inputs, f.file.Options = append(f.file.Inputs, reader.Files()...), f.ResumeOptions(reader)
-	var joined read.Records = reader
+	var joined producer.Source = reader
 	if f.join != nil {
 		joined = f.join(reader)
 	}
-	records := &countedRecords{Records: joined, progress: reader.Progress}
+	records := &countedRecords{Source: joined, progress: reader.Progress}
 	out, err := a.openOutput(ctx, f.runFlags, joined)
 	if err != nil {
 		return err
@@ -65,21 +67,21 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, engine
 		if !slices.Contains(reader.Files(), "-") || !report.IsTerminal(os.Stdin) {
 			defer a.progress.Watch(records.gauge(out.Summary))()
 		}
-		return engine(out)(ctx, p, records, out)
+		return run(ctx, p, records, out)
 	})
 	return a.finish(out, err)
 }
 
 // countedRecords lets the progress bar estimate the rows still to come.
 type countedRecords struct {
-	read.Records
+	producer.Source
 	progress func() (fraction float64, known bool)
 	read     atomic.Int64
 	ended    atomic.Bool
 }
 
-func (c *countedRecords) Read(record *read.Record) error {
-	if err := c.Records.Read(record); err != nil {
+func (c *countedRecords) Read(record *producer.Row) error {
+	if err := c.Source.Read(record); err != nil {
 		c.ended.Store(true)
 		return err
 	}

@@ -12,10 +12,10 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/outfile"
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/output"
 	"github.com/fewest/fewest/cmd/internal/report"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 )
 
 // runFlags fill in a run's description, and say where its rows go.
@@ -68,7 +68,7 @@ func (f *runFlags) chooseFormat() (err error) {
 
 // openOutput opens the output of completed flags. To resume, it reads from
 // records those that the output already answers.
-func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) (*run.Output, error) {
+func (a *app) openOutput(ctx context.Context, f runFlags, records producer.Source) (*output.Sink, error) {
 	f.file.Stdin, f.file.Stdout = os.Stdin, interruptibleWriter{ctx, a.console.Share(os.Stdout)}
 	file, err := interruptibly(ctx, func() (*outfile.File, error) { return outfile.Open(f.file, records) })
 	if err != nil {
@@ -77,7 +77,7 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records read.Records) 
 	if named := write.NamedFormat(f.file.Path); named != "" && named != f.Output.Format {
 		a.log.Warn().Msgf("going on in %s, as the file was begun; rename it once it is finished", f.Output.Format)
 	}
-	out := &run.Output{File: file, Summary: report.NewSummary(file.Held)}
+	out := &output.Sink{File: file, Summary: report.NewSummary(file.Held)}
 	out.Next, out.Summary.Notation, f.Output.Header = out.Summary.Resumed(), f.Output.Notation, file.Header
 	out.Summary.Details, out.Summary.Remedies = f.details, f.remedies(file)
 	if f.logResults {
@@ -103,7 +103,7 @@ func (f *runFlags) remedies(file *outfile.File) report.Remedies {
 }
 
 // finish completes the output of a run that ended with err, and sums the run up.
-func (a *app) finish(out *run.Output, err error) error {
+func (a *app) finish(out *output.Sink, err error) error {
 	err = out.Finish(err)
 	switch {
 	case err != nil && out.Summary.Rows() == 0:

@@ -113,8 +113,8 @@ func (a *app) earlierRows(ctx context.Context, f genFlags) (rows []gen.Row, err 
 	if err != nil {
 		return nil, err
 	}
-	err = scanRecords(ctx, reader, func(record *read.Record) error {
-		length, err := strconv.Atoi(cmp.Or(strings.Trim(string(record.Field), `"`), "-1"))
+	err = scanRecords(ctx, reader, func(record *producer.Row) error {
+		length, err := strconv.Atoi(cmp.Or(strings.Trim(string(read.FieldsOf(record).Field), `"`), "-1"))
 		if err != nil || record.Invalid != "" {
 			return usagef("%s, line %d: %w", record.File, record.Line, gen.ErrOtherRows)
 		}
@@ -138,7 +138,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []st
 	if err != nil {
 		return nil, err
 	}
-	err = scanRecords(ctx, reader, func(record *read.Record) error {
+	err = scanRecords(ctx, reader, func(record *producer.Row) error {
 		if record.Invalid != "" {
 			return usagef("--exclude: %s, line %d: %s", record.File, record.Line, record.Invalid)
 		}
@@ -149,10 +149,10 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []st
 }
 
 // scanRecords visits each record until visit fails. It ends the scan early by returning io.EOF.
-func scanRecords(ctx context.Context, reader *read.Reader, visit func(*read.Record) error) error {
-	_, err := interruptibly(ctx, func() (record *read.Record, err error) {
+func scanRecords(ctx context.Context, reader *read.Reader, visit func(*producer.Row) error) error {
+	_, err := interruptibly(ctx, func() (record *producer.Row, err error) {
 		defer reader.Close()
-		for record = new(read.Record); err == nil; {
+		for record = new(producer.Row); err == nil; {
 			err = reader.Read(record)
 			if err == nil {
 				err = visit(record)

@@ -13,9 +13,10 @@ import (
 	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/fewest/fewest/cmd/internal/output"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 )
 
 type gradeFlags struct {
@@ -72,7 +73,9 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	err = a.runBatch(ctx, paths, f.batchFlags, func(*run.Output) run.Engine { return grader.Run })
+	err = a.runBatch(ctx, paths, f.batchFlags, func(ctx context.Context, p *producer.Producer, in producer.Source, out *output.Sink) error {
+		return grader.Run(ctx, p, in, out)
+	})
 	finished := err == nil || errors.Is(err, errUnanswered)
 	if missing := grader.Tally.CheckGroups(); finished && missing != nil {
 		err, finished = usagef("%w", missing), false

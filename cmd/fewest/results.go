@@ -55,10 +55,10 @@ func (a *app) runResults(ctx context.Context, p *producer.Producer, id string, f
 	out.Summary.Goal = info.Labels["goal"]
 	stop := a.progress.Watch(func() (done, total int64) { return out.Summary.Rows(), info.Rows - out.Summary.Resumed() })
 	var missing int64
-	if sink := out.StoredSink(); partial {
-		missing, err = p.PartialResults(ctx, id, sink)
+	if partial {
+		missing, err = p.PartialResults(ctx, id, out)
 	} else {
-		err = p.Results(ctx, id, sink)
+		err = p.Results(ctx, id, out)
 	}
 	stop()
 	if errors.Is(err, producer.ErrCancelled) {

@@ -17,9 +17,9 @@ import (
 	"github.com/fewest/fewest/cmd/internal/games"
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/outfile"
-	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/report"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -151,7 +151,7 @@ func (d *drawing) drawAll(ctx context.Context, args []string) error {
 	}
 	d.inputs = reader.Files()
 	index := -1
-	return scanRecords(ctx, reader, func(record *read.Record) error {
+	return scanRecords(ctx, reader, func(record *producer.Row) error {
 		index++
 		if record.Invalid != "" {
 			d.log.Warn().Int("index", index).Str("error", record.Invalid).Msg("no picture of an invalid record")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -49,9 +50,9 @@ func (c choice) parse(text string) (solver.Instance, error) {
 }
 
 func (c choice) find(ctx context.Context, reader *read.Reader) (solver.Instance, error) {
-	var found *read.Record
+	var found *producer.Row
 	var passed uint
-	err := scanRecords(ctx, reader, func(record *read.Record) error {
+	err := scanRecords(ctx, reader, func(record *producer.Row) error {
 		if c.id == "" && passed == c.index || c.id != "" && spellsID(record.ID, c.id) {
 			found = record // nothing is read after it
 			return io.EOF

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/cmd/internal/options"
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/output"
+	"github.com/fewest/fewest/producer"
 )
 
 func (a *app) solveCommand() *cobra.Command {
@@ -24,11 +27,8 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve 7x7.jsonl --best-effort --timeout 10s
   fewest solve --judge 13460 < board.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			return a.runBatch(cmd.Context(), paths, flags, func(out *run.Output) run.Engine {
-				if out.File.Earlier != nil {
-					return run.Retry(out.File.Earlier, flags.Output.Notation)
-				}
-				return run.Solve
+			return a.runBatch(cmd.Context(), paths, flags, func(ctx context.Context, p *producer.Producer, in producer.Source, out *output.Sink) error {
+				return p.Run(ctx, out.Retry(in, flags.Output.Notation), out)
 			})
 		},
 	}

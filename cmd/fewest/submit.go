@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fewest/fewest/cmd/internal/options"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 )
 
@@ -42,7 +41,7 @@ func (a *app) runSubmit(cmd *cobra.Command, paths []string, f submitFlags) error
 		return err
 	}
 	return a.withProducer(ctx, f.server, f.Producer(), func(p *producer.Producer) error {
-		id, err := p.Submit(ctx, run.Source(reader), f.Labels(reader))
+		id, err := p.Submit(ctx, reader, f.Labels(reader))
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), id)
 		}

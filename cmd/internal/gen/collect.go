@@ -9,7 +9,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -63,7 +62,7 @@ type collector struct {
 	sinceKept                 int // candidates since the last that was kept
 	slots, proposed, observed int // of this round
 	// held has the boards of this round that need more searches before they are written.
-	held []run.Outcome
+	held []producer.Answer
 
 	began   time.Time
 	earlier []quota // as they were then
@@ -191,16 +190,15 @@ func (c *collector) keep(answer *producer.Answer) (kept bool, err error) {
 		return false, nil
 	}
 	c.count(q, 1)
-	board := run.Outcome{Result: *result, Batch: answer.Batch, Worker: answer.Worker}
-	board.Record.Instance = answer.Row.Instance
-	board.Record.Instance.Limit = solver.Limit{} // it only cut the search short
+	answer.Row.Instance.Limit = solver.Limit{} // it only cut the search short
 	if !c.Minimal {
 		c.sinceKept = 0
 	}
 	if !c.Minimal && !c.EachState {
-		return true, c.rows.write(&board)
+		return true, c.rows.write(answer)
 	}
-	board.Record.Instance = board.Record.Instance.Copy()
+	board := *answer
+	board.Row.Instance = board.Row.Instance.Copy()
 	c.held = append(c.held, board)
 	return true, nil
 }

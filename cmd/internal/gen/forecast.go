@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/producer"
 )
 
 // A clock has what a run has learnt of its own speed. Nothing that is written depends on it.
@@ -144,7 +144,7 @@ type stopwatch struct {
 	boards       int
 }
 
-func (s *stopwatch) Write(*run.Outcome) error {
+func (s *stopwatch) Write(*producer.Answer) error {
 	if s.boards++; s.boards == 1 {
 		s.first = time.Now()
 	}

@@ -16,7 +16,6 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -98,7 +97,7 @@ func (s Shortfall) String() string {
 }
 
 // Make writes the boards of a valid Order, and returns what it could not make. An Unlabelled one needs no producer.
-func Make(ctx context.Context, p *producer.Producer, order Order, out run.Outcomes) ([]Shortfall, error) {
+func Make(ctx context.Context, p *producer.Producer, order Order, out producer.Sink) ([]Shortfall, error) {
 	unsolvable := int(math.Round(order.Unsolvable * float64(order.Count)))
 	order.Count -= unsolvable
 	r := newRun(p, order, out)
@@ -126,7 +125,7 @@ type Run struct {
 	stopped error
 }
 
-func newRun(p *producer.Producer, order Order, out run.Outcomes) *Run {
+func newRun(p *producer.Producer, order Order, out producer.Sink) *Run {
 	return &Run{
 		Order: order, producer: p, rows: newRows(&order, out), quotas: newQuotas(order.Count, order.Lengths),
 		clock: clock{start: time.Now()}, salt: order.Excluded.digest,

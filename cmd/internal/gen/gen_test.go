@@ -12,7 +12,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/games/marble"
 	"github.com/fewest/fewest/cmd/internal/games/puzzle"
 	"github.com/fewest/fewest/cmd/internal/gen"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -28,9 +27,9 @@ type made struct {
 	shortfalls string
 }
 
-func (c *made) Write(o *run.Outcome) error {
-	c.boards = append(c.boards, string(o.Record.Instance.Cells))
-	c.instances, c.results = append(c.instances, o.Record.Instance.Copy()), append(c.results, o.Result)
+func (c *made) Write(o *producer.Answer) error {
+	c.boards = append(c.boards, string(o.Row.Instance.Cells))
+	c.instances, c.results = append(c.instances, o.Row.Instance.Copy()), append(c.results, o.Result)
 	c.byLength[o.Result.Length()]++
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -13,10 +13,10 @@ const droppedBoards = 200
 
 // minimal takes the needless walls out of some boards that have been counted. It returns those that
 // are then new and have no sealed floor, and takes the others off the count.
-func (c *collector) minimal(ctx context.Context, boards []run.Outcome) (tidy []run.Outcome, err error) {
+func (c *collector) minimal(ctx context.Context, boards []producer.Answer) (tidy []producer.Answer, err error) {
 	err = c.removeWalls(ctx, boards)
 	for _, board := range boards {
-		if in := board.Record.Instance; err == nil && Connected(in.Board) && c.Excluded.Add(in.Board) {
+		if in := board.Row.Instance; err == nil && Connected(in.Board) && c.Excluded.Add(in.Board) {
 			tidy, c.sinceKept = append(tidy, board), 0
 		} else {
 			c.count(c.quotaOf(board.Result.Length()), -1)
@@ -28,7 +28,7 @@ func (c *collector) minimal(ctx context.Context, boards []run.Outcome) (tidy []r
 
 // A thinning is a board whose walls are being tried.
 type thinning struct {
-	*run.Outcome
+	*producer.Answer
 	// walls has those that are left, the next to try first. The last needed of them
 	// have each been tried since the board last changed.
 	walls  []int
@@ -37,12 +37,12 @@ type thinning struct {
 
 // removeWalls tries each board's walls in turn, and takes out any without which the solution is the same.
 // That can make an earlier one needless, so it goes round until none is. One search serves one wall of every board.
-func (r *Run) removeWalls(ctx context.Context, boards []run.Outcome) error {
+func (r *Run) removeWalls(ctx context.Context, boards []producer.Answer) error {
 	floor, loose := r.Game.(Walled).Floor(), r.Game.Loose()
 	open := make([]thinning, len(boards))
 	for i := range boards {
-		cells := boards[i].Record.Instance.Cells
-		open[i].Outcome = &boards[i]
+		cells := boards[i].Row.Instance.Cells
+		open[i].Answer = &boards[i]
 		open[i].walls = slices.DeleteFunc(slices.Clone(loose), func(cell int) bool { return cells[cell] != solver.Wall })
 	}
 	for {
@@ -51,7 +51,7 @@ func (r *Run) removeWalls(ctx context.Context, boards []run.Outcome) error {
 		}
 		trials := make([]solver.Instance, len(open))
 		for i, t := range open {
-			trials[i] = t.Record.Instance.Copy()
+			trials[i] = t.Row.Instance.Copy()
 			trials[i].Cells[t.walls[0]], trials[i].Analyze = floor, r.Unique
 			if length := t.Result.Length(); length >= 0 {
 				trials[i].Limit = solver.AtMost(length)
@@ -64,7 +64,7 @@ func (r *Run) removeWalls(ctx context.Context, boards []run.Outcome) error {
 		for i, result := range results {
 			t := &open[i]
 			if result.Status == t.Result.Status && result.Moves == t.Result.Moves && (!r.Unique || result.Solutions <= 1) {
-				t.Record.Instance.Cells, t.Result = trials[i].Cells, result
+				t.Row.Instance.Cells, t.Result = trials[i].Cells, result
 				t.walls, t.needed = t.walls[1:], 0
 			} else {
 				t.walls, t.needed = append(t.walls[1:], t.walls[0]), t.needed+1

@@ -4,31 +4,36 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
 // rows writes a run's boards.
 type rows struct {
-	out   run.Outcomes
+	out   producer.Sink
 	extra func(solver.Instance) []string
 	// earlier has the rows of the run being resumed that this one has yet to come to.
 	earlier []Row
 	// states has the boards that are written or excluded, if each state is.
-	states  *Set
-	outcome run.Outcome
+	states *Set
+
+	next  int64 // the index of the next row
+	id    []byte
+	added write.Additions
 }
 
-func newRows(order *Order, out run.Outcomes) rows {
-	r := rows{out: out, extra: order.Extra, earlier: order.Earlier}
+func newRows(order *Order, out producer.Sink) rows {
+	r := rows{out: out, extra: order.Extra, earlier: order.Earlier, next: int64(len(order.Earlier))}
 	if order.EachState {
 		r.states = order.Excluded.clone()
 	}
 	return r
 }
 
-func (r *rows) write(board *run.Outcome) error {
-	in := &board.Record.Instance
+// write gives a board its index, id and further fields, and passes it on.
+func (r *rows) write(board *producer.Answer) error {
+	in := &board.Row.Instance
 	if len(r.earlier) > 0 {
 		if r.earlier[0] != RowOf(in.Board, board.Result.Length()) {
 			return ErrOtherRows
@@ -36,32 +41,32 @@ func (r *rows) write(board *run.Outcome) error {
 		r.earlier = r.earlier[1:]
 		return nil
 	}
-	id := fmt.Appendf(r.outcome.Record.ID[:0], `"%s-%016x"`, in.Kind, fingerprint(in.Board))
-	r.outcome = *board
-	r.outcome.Record.ID = id
+	r.id = fmt.Appendf(r.id[:0], `"%s-%016x"`, in.Kind, fingerprint(in.Board))
 	if r.extra != nil {
-		r.outcome.Extra = r.extra(*in)
+		r.added.Extra = r.extra(*in)
 	}
-	return r.out.Write(&r.outcome)
+	board.Index, board.Row.ID, board.Row.Value = r.next, r.id, &r.added
+	r.next++
+	return r.out.Write(board)
 }
 
 // states returns the boards and the states along their solutions, but for those met before and the solved ones.
 //
 // What is left of a solution is a shortest one from there, and the alphabetically first, or the
 // whole would not be. So only the number of solutions needs a search.
-func (r *Run) states(ctx context.Context, boards []run.Outcome) (states []run.Outcome, err error) {
+func (r *Run) states(ctx context.Context, boards []producer.Answer) (states []producer.Answer, err error) {
 	var instances []solver.Instance
 	for _, state := range boards {
 		for {
-			in, moves := state.Record.Instance, state.Result.Moves
+			in, moves := state.Row.Instance, state.Result.Moves
 			if r.rows.states.Add(in.Board) {
 				states, instances = append(states, state), append(instances, in)
 			}
 			if len(moves) <= 1 {
 				break
 			}
-			state.Record.Instance, state.Result.Moves = in.Copy(), moves[1:]
-			if err := state.Record.Instance.Move(moves[0]); err != nil {
+			state.Row.Instance, state.Result.Moves = in.Copy(), moves[1:]
+			if err := state.Row.Instance.Move(moves[0]); err != nil {
 				return nil, err
 			}
 		}

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/grading"
 	"github.com/fewest/fewest/producer"
@@ -144,18 +143,18 @@ func compilePattern(text string) (pattern *regexp.Regexp, err error) {
 	return pattern, nil
 }
 
-// Join returns the records with their notations, and with their answers if those are in a file of their own.
-func (g *Grader) Join(in read.Records) read.Records {
+// Join returns the records checked for grading, and with their answers if those are in a file of their own.
+func (g *Grader) Join(in producer.Source) producer.Source {
 	if g.answers != nil {
 		in = &joined{in: in, answers: g.answers}
 	}
 	return checked{in, len(g.options.GroupBy)}
 }
 
-// Run is a run.Engine, for records that have passed Join.
-func (g *Grader) Run(ctx context.Context, p *producer.Producer, in read.Records, out run.Outcomes) error {
+// Run grades records that have passed Join. Each answer to out has write.Additions.
+func (g *Grader) Run(ctx context.Context, p *producer.Producer, in producer.Source, out producer.Sink) error {
 	ctx, stopReplay := context.WithCancel(ctx)
 	defer stopReplay()
 	rows := &source{Grader: g, ctx: ctx, in: in}
-	return p.Run(ctx, &sharingSource{Source: rows}, sharingSink{&sink{Grader: g, Outcomes: out}})
+	return p.Run(ctx, &sharingSource{Source: rows}, sharingSink{&sink{Grader: g, Sink: out}})
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/local"
 	"github.com/fewest/fewest/producer"
@@ -31,8 +30,8 @@ const (
 // A sheet holds the grader's fields of each row, without those that are empty.
 type sheet []string
 
-func (s *sheet) Write(o *run.Outcome) error {
-	*s = append(*s, strings.Join(strings.Fields(strings.Join(o.Extra, " ")), " "))
+func (s *sheet) Write(o *producer.Answer) error {
+	*s = append(*s, strings.Join(strings.Fields(strings.Join(write.AdditionsOf(&o.Row).Extra, " ")), " "))
 	return nil
 }
 

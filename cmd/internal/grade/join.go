@@ -1,12 +1,12 @@
 package grade
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 )
 
 // joined yields each board with its answers: once, or once for each group that has answered it.
@@ -14,33 +14,34 @@ import (
 // Boards and answers are joined by id if both have ids, and otherwise by order. If only
 // some boards have one, the others get no answer, since each answer names its board.
 type joined struct {
-	in      read.Records
+	in      producer.Source
 	answers *answers
 
-	ahead    []read.Record // read to see whether boards have ids
-	aheadErr error         // that ended the looking ahead
+	ahead    []producer.Row // read to see whether boards have ids
+	aheadErr error          // that ended the looking ahead
 	byOrder  bool
 	boards   int // so far
 
-	board  read.Record
+	board  producer.Row
 	groups [][]read.Answer // of that board, still to be yielded
+	fields read.Fields     // of the record that was last yielded
 }
 
-func (j *joined) Read(record *read.Record) error {
+func (j *joined) Read(record *producer.Row) error {
 	if len(j.groups) == 0 {
 		if err := j.nextBoard(); err != nil {
 			return err
 		}
 	}
 	*record = j.board
-	record.Field, record.Groups = nil, slices.Clone(record.Groups)
+	j.fields, record.Value = read.Fields{Groups: slices.Clone(read.FieldsOf(&j.board).Groups)}, &j.fields
 	if len(j.groups) == 0 {
 		return nil
 	}
 	samples := j.groups[0]
-	record.Field, j.groups = fieldOf(samples), j.groups[1:]
+	j.fields.Field, j.groups = fieldOf(samples), j.groups[1:]
 	for i, value := range samples[0].Groups {
-		record.Groups[i] = cmp.Or(value, record.Groups[i])
+		j.fields.Groups[i] = cmp.Or(value, j.fields.Groups[i])
 	}
 	return nil
 }
@@ -77,12 +78,11 @@ func (j *joined) nextBoard() error {
 func (j *joined) lookForID() bool {
 	const further = 1000
 	for len(j.ahead) < len(j.answers.inOrder)+further {
-		var r read.Record
+		var r producer.Row
 		if j.aheadErr = j.in.Read(&r); j.aheadErr != nil {
 			break
 		}
-		r.Instance, r.ID, r.Kept = r.Instance.Copy(), bytes.Clone(r.ID), bytes.Clone(r.Kept)
-		if j.ahead = append(j.ahead, r); len(r.ID) > 0 {
+		if j.ahead = append(j.ahead, read.Clone(&r)); len(r.ID) > 0 {
 			return true
 		}
 	}

@@ -3,7 +3,7 @@ package grade
 import (
 	"fmt"
 
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/grading"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -28,39 +28,42 @@ func (g *graded) length() int {
 // unfollowed reports whether the follow-up's search gave up.
 func (g *graded) unfollowed() bool { return g.followed && !g.followUp.Status.Answered() }
 
-// A sink makes one graded outcome of the rows that a source made of a record.
+// A sink makes one graded answer of the rows that a source made of a record.
 type sink struct {
 	*Grader
-	run.Outcomes
+	producer.Sink
 
-	followUp solver.Result // of the record to come
-	graded   graded
-	outcome  run.Outcome
+	followUp  solver.Result // of the record to come
+	followUps int64         // so far; they take no index in the output
+	graded    graded
+	added     write.Additions
 }
 
 func (s *sink) Write(answer *producer.Answer) error {
-	e, isRecord := answer.Row.Value.(*entry)
+	row := &answer.Row
+	e, isRecord := row.Value.(*entry)
 	if !isRecord {
 		s.followUp = answer.Result
+		s.followUps++
 		return nil
 	}
 	defer spareEntries.Put(e)
-	out, g, note := &s.outcome, &s.graded, answer.Row.Note
-	*g = graded{entry: e, instance: &answer.Row.Instance, own: answer.Result, followUp: s.followUp, marks: g.marks[:0]}
+	g, added := &s.graded, &s.added
+	*g = graded{entry: e, instance: &row.Instance, own: answer.Result, followUp: s.followUp, marks: g.marks[:0]}
 	s.followUp = solver.Result{}
-	out.Fill(answer)
-	out.Record.Field, out.Record.Kept, out.Record.Notation = note[:e.fieldSize], note[e.fieldSize:], e.notation
-	out.Extra, out.Incomplete = out.Extra[:0], g.unfollowed()
+	*added = write.Additions{Extra: added.Extra[:0], Incomplete: g.unfollowed(), Notation: e.notation, Field: row.Note[:e.fieldSize]}
+	row.Note, row.Value = row.Note[e.fieldSize:], added
+	answer.Index -= s.followUps
 	if answer.Result.Status != solver.Invalid {
 		if err := g.mark(); err != nil {
 			return fmt.Errorf("board %v: %w", g.instance.Cells, err)
 		}
 		for _, c := range s.columns {
-			out.Extra = append(out.Extra, c.value(g))
+			added.Extra = append(added.Extra, c.value(g))
 		}
 	}
 	s.Tally.add(g)
-	return s.Outcomes.Write(out)
+	return s.Sink.Write(answer)
 }
 
 func (g *graded) mark() error {

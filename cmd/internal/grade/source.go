@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/grading"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -27,69 +26,71 @@ const (
 	leastReplayTime = time.Second
 )
 
-// A source makes a row of each record, whose Value is its entry. If the
+// A source gives each record its entry as its Value. If the
 // record needs a follow-up, that is a row without a Value just before it.
 type source struct {
 	*Grader
 	ctx context.Context // of the run, since Read has none
-	in  read.Records
+	in  producer.Source
 
 	replayer grading.Replayer
 	replies  []string
-	record   read.Record
-	held     *entry // of the record whose own row is still to come
+	held     producer.Row // the record whose follow-up has just gone ahead, if it has a Value
 	note     []byte
 }
 
-func (s *source) Read(row *producer.Row) (err error) {
-	e := s.held
-	if e == nil {
-		if e, err = s.readEntry(); err != nil {
-			return err
-		}
-		if end, wanted := s.followUp(e); wanted {
-			*row, s.held, e.followed = producer.Row{Instance: end, ID: s.record.ID}, e, true
-			return nil
-		}
+func (s *source) Read(row *producer.Row) error {
+	if s.held.Value != nil {
+		*row, s.held.Value = s.held, nil
+		return nil
 	}
-	run.FillRow(row, &s.record)
+	if err := s.in.Read(row); err != nil {
+		return err
+	}
+	fields := read.FieldsOf(row)
+	e, err := s.newEntry(row, fields)
+	if err != nil {
+		return err
+	}
 	// The Field comes along, since a resumed run must notice if it has changed.
-	s.note = append(append(s.note[:0], s.record.Field...), s.record.Kept...)
-	row.Note, row.Value, row.Checked, row.Known, s.held = s.note, e, true, solver.Result{}, nil
+	s.note = append(append(s.note[:0], fields.Field...), row.Note...)
+	row.Note, row.Value, row.Known = s.note, e, solver.Result{}
 	if e.timedOut {
 		row.Known = solver.Result{Status: solver.GaveUp, Error: "timed out while replaying the answer"}
-	} else if !s.searchesOwn(e) {
+	} else if !s.searchesOwn(e, &row.Instance) {
 		row.Known.Status = solver.Unsearched
+	}
+	if end, wanted := s.followUp(e); wanted {
+		s.held, e.followed = *row, true
+		*row = producer.Row{Instance: end, ID: s.held.ID}
 	}
 	return nil
 }
 
-// readEntry reads the next record and replays its replies.
-func (s *source) readEntry() (*entry, error) {
-	record := &s.record
-	if err := s.in.Read(record); err != nil {
-		return nil, err
-	}
+// newEntry replays a record's replies.
+func (s *source) newEntry(record *producer.Row, fields read.Fields) (*entry, error) {
 	e, groups := spareEntries.Get().(*entry), len(s.options.GroupBy)
-	*e = entry{samples: e.only[:0], absent: record.Field == nil, fieldSize: len(record.Field), groups: record.Groups[:groups], notation: record.Notation}
+	*e = entry{
+		samples: e.only[:0], absent: fields.Field == nil, fieldSize: len(fields.Field),
+		groups: fields.Groups[:groups], notation: textOf(fields.Groups[groups]),
+	}
 	if record.Invalid != "" {
 		return e, nil
 	}
-	if err := s.sample(e); err != nil {
+	if err := s.sample(e, &record.Instance, fields.Field); err != nil {
 		return nil, err
 	}
 	if s.options.ShortestField != "" && !e.timedOut {
-		e.trust(&record.Instance, textOf(record.Groups[groups+1]))
+		e.trust(&record.Instance, textOf(fields.Groups[groups+1]))
 	}
 	return e, nil
 }
 
 // sample gives the entry an attempt for each reply of the record, unless that takes too long.
-func (s *source) sample(e *entry) error {
-	record := &s.record
-	field := cmp.Or(string(record.Field), "null") // which is unreadable
+func (s *source) sample(e *entry, in *solver.Instance, replies []byte) error {
+	field := cmp.Or(string(replies), "null") // which is unreadable
 	if s.labels {
-		e.samples = append(e.samples, s.label(grading.ReplyText(field)))
+		e.samples = append(e.samples, s.label(in, grading.ReplyText(field)))
 		return nil
 	}
 	s.replies, e.isList = grading.AppendSamples(s.replies[:0], field)
@@ -107,7 +108,7 @@ func (s *source) sample(e *entry) error {
 		if s.problem.WithMoves {
 			text = countedMoves(text)
 		}
-		a, err := r.Replay(ctx, record.Instance, text)
+		a, err := r.Replay(ctx, *in, text)
 		if err != nil || ctx.Err() != nil {
 			e.samples, e.timedOut = nil, true
 			return s.ctx.Err()
@@ -121,14 +122,14 @@ func (s *source) sample(e *entry) error {
 }
 
 // label reads a claim of a length or, for a contest that asks only whether there is a solution, 1 or 0.
-func (s *source) label(text string) grading.Attempt {
+func (s *source) label(in *solver.Instance, text string) grading.Attempt {
 	if !s.problem.YesOrNo {
-		return s.reading.Label(s.record.Instance, text)
+		return s.reading.Label(*in, text)
 	}
 	if text = strings.TrimSpace(text); text != "0" && text != "1" {
 		return grading.Attempt{}
 	}
-	return grading.LabelSolvable(s.record.Instance, text == "1")
+	return grading.LabelSolvable(*in, text == "1")
 }
 
 // countedMoves returns the reply in a contest's output, which is -1, or a count and then
@@ -166,7 +167,7 @@ func (s *source) followUp(e *entry) (end solver.Instance, wanted bool) {
 }
 
 // searchesOwn reports whether the record's own board is searched.
-func (s *source) searchesOwn(e *entry) bool {
+func (s *source) searchesOwn(e *entry, in *solver.Instance) bool {
 	if len(e.samples) == 0 || e.trusted {
 		return false
 	}
@@ -174,7 +175,7 @@ func (s *source) searchesOwn(e *entry) bool {
 	for i := range e.samples {
 		needed = needed || e.samples[i].NeedsSearch()
 	}
-	return s.searches(&s.record.Instance, needed)
+	return s.searches(in, needed)
 }
 
 // searches reports whether an instance goes to the workers. Needed says that a field which was asked for depends on it.

@@ -112,7 +112,7 @@ func (s *Service) answer(ctx context.Context, row []byte) ([]byte, error) {
 	var line bytes.Buffer
 	writer, err := d.NewWriter(&line)
 	if err == nil {
-		err = writer.Write(0, &record, result, nil)
+		err = writer.Write(&producer.Answer{Row: record, Result: result})
 	}
 	if err == nil {
 		err = writer.Close()

@@ -8,7 +8,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -34,7 +34,7 @@ func keyOf(in *solver.Instance) string {
 	options := in.Options()
 	options.KnownBound = 0           // which changes no answer
 	text, _ := json.Marshal(options) // they are flags and numbers
-	return fmt.Sprintf("%x", xxh3.Hash128(appendRecord(text, &read.Record{Instance: *in})).Bytes())
+	return fmt.Sprintf("%x", xxh3.Hash128(appendRecord(text, &producer.Row{Instance: *in}, nil)).Bytes())
 }
 
 func openBackup(path string) *Backup {

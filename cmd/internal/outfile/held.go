@@ -7,7 +7,7 @@ import (
 	"math"
 	"os"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -125,12 +125,12 @@ type Recollection struct {
 //
 // A bound from another board would make a longer solution pass for the shortest, and a
 // file may have outlived its input. So only a bound that is vouched for is passed on.
-func (e *Earlier) Recall(record *read.Record) Recollection {
+func (e *Earlier) Recall(record *producer.Row) Recollection {
 	h := e.rows
 	if !h.next() || h.isHeader() && !h.next() || !h.whole {
 		return Recollection{}
 	}
-	vouched := h.vouched && e.hasher.answers(h.entry, *record)
+	vouched := h.vouched && e.hasher.answers(h.entry, record)
 	if vouched && h.stays(e.retry) {
 		return Recollection{Stays: true}
 	}

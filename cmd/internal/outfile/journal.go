@@ -9,7 +9,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -68,8 +68,8 @@ type recordHasher struct {
 }
 
 // entryOf returns an entry that is valid until the next call.
-func (h *recordHasher) entryOf(r *read.Record, m mark) entry {
-	h.text = appendRecord(h.text[:0], r)
+func (h *recordHasher) entryOf(r *producer.Row, field []byte, m mark) entry {
+	h.text = appendRecord(h.text[:0], r, field)
 	hash := xxh3.Hash(h.text)
 	h.entry = [entrySize]byte{byte(m), 0, 0, byte(hash), byte(hash >> 8), byte(hash >> 16)}
 	return h.entry[:]
@@ -107,8 +107,8 @@ func (r *rowFile) expectHeader() {
 	}
 }
 
-func (r *rowFile) note(record *read.Record, m mark) {
-	r.pending = append(r.pending, r.hasher.entryOf(record, m)[:r.entrySize]...)
+func (r *rowFile) note(record *producer.Row, field []byte, m mark) {
+	r.pending = append(r.pending, r.hasher.entryOf(record, field, m)[:r.entrySize]...)
 }
 
 // pendingEntry returns the entry of a row that is yet to come, counted from 0.

@@ -8,19 +8,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
 // ids is records that differ only in their id, a letter each.
 type ids struct{ left string }
 
-func (r *ids) Read(record *read.Record) error {
+func (r *ids) Read(record *producer.Row) error {
 	if r.left == "" {
 		return io.EOF
 	}
 	board := solver.Board{Kind: solver.Puzzle, Rows: 1, Cols: 2, Cells: []byte{0, 1}}
-	*record, r.left = read.Record{ID: []byte(`"` + r.left[:1] + `"`), Instance: solver.Instance{Board: board}}, r.left[1:]
+	*record, r.left = producer.Row{ID: []byte(`"` + r.left[:1] + `"`), Instance: solver.Instance{Board: board}}, r.left[1:]
 	return nil
 }
 
@@ -33,9 +33,9 @@ func interrupted(t *testing.T, input string) Config {
 	f, err := Open(config, nil)
 	check(t, err)
 	defer f.Abandon()
-	var record read.Record
+	var record producer.Row
 	for records := (&ids{"ab"}); records.Read(&record) == nil; {
-		f.Note(&record, solver.Solved, false)
+		f.Note(&record, nil, solver.Solved, false)
 		_, err := f.Write([]byte(`{"id":` + string(record.ID) + "}\n"))
 		check(t, err)
 	}

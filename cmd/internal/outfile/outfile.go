@@ -17,7 +17,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -75,7 +75,7 @@ type File struct {
 
 // Open opens the output. To resume, it reads from records those that the file
 // already answers. Records is nil if there are no Inputs.
-func Open(config Config, records read.Records) (*File, error) {
+func Open(config Config, records producer.Source) (*File, error) {
 	switch {
 	case config.Resume && config.Force:
 		return nil, refuse("--resume goes on with a run and --force starts it again: give one")
@@ -113,7 +113,7 @@ func Open(config Config, records read.Records) (*File, error) {
 	return f, nil
 }
 
-func (f *File) open(config Config, paths paths, records read.Records) (err error) {
+func (f *File) open(config Config, paths paths, records producer.Source) (err error) {
 	switch {
 	case config.Resume && hasBytes(paths.output):
 		return f.resume(config, paths, records)
@@ -152,14 +152,14 @@ func (c Config) stat(input string) (fs.FileInfo, error) {
 	return os.Stat(input)
 }
 
-// Note records that the next row answers this record. Call it before writing the row.
+// Note records that the next row answers this record and its graded field, if any. Call it before writing the row.
 // Incomplete says that the row lacks a field because a further search gave up.
-func (f *File) Note(record *read.Record, status solver.Status, incomplete bool) {
+func (f *File) Note(record *producer.Row, field []byte, status solver.Status, incomplete bool) {
 	if incomplete {
 		f.incomplete++
 	}
 	if f.rows != nil {
-		f.rows.note(record, markOf(status, incomplete))
+		f.rows.note(record, field, markOf(status, incomplete))
 	}
 }
 

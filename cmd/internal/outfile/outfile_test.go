@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -44,7 +44,7 @@ func write(path string, rows []string, finish bool) error {
 	}
 	rows = rows[f.Held[solver.Solved]+f.Held[solver.GaveUp]:]
 	for _, row := range rows {
-		f.Note(new(read.Record), map[bool]solver.Status{false: solver.Solved, true: solver.GaveUp}[strings.Contains(row, "gave_up")], false)
+		f.Note(new(producer.Row), nil, map[bool]solver.Status{false: solver.Solved, true: solver.GaveUp}[strings.Contains(row, "gave_up")], false)
 	}
 	if _, err = f.Write([]byte(text + strings.Join(rows, ""))); err != nil || !finish {
 		f.Abandon()

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -53,7 +54,7 @@ func (f *File) start(config Config, p paths) error {
 
 // resume opens a file that has rows. If its journal vouches for them all, the run goes
 // on after the last. Otherwise, and to retry, the run revises them from the first.
-func (f *File) resume(config Config, p paths, records read.Records) error {
+func (f *File) resume(config Config, p paths, records producer.Source) error {
 	if err := recoverRevision(config, p); err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func vouchesForAll(config Config, journal foundJournal) (bool, error) {
 
 // skipHeld reads the records that the file answers, and checks that they are its own.
 // Only then does it cut the file and the journal to the rows that both hold whole.
-func (f *File) skipHeld(config Config, journal foundJournal, records read.Records) error {
+func (f *File) skipHeld(config Config, journal foundJournal, records producer.Source) error {
 	rows, err := openHeld(config.Path, format(config.Format), journal)
 	if err != nil {
 		return err
@@ -110,7 +111,7 @@ func (f *File) skipHeld(config Config, journal foundJournal, records read.Record
 	defer rows.close()
 	f.Held, f.rows.entrySize = map[solver.Status]int64{}, journal.entrySize()
 	size, journalSize := int64(0), journal.entriesAt
-	var record read.Record
+	var record producer.Row
 	for rows.next() && rows.whole {
 		size, journalSize = size+int64(len(rows.text)), journalSize+int64(len(rows.entry))
 		if rows.isHeader() {
@@ -123,7 +124,7 @@ func (f *File) skipHeld(config Config, journal foundJournal, records read.Record
 			continue
 		}
 		switch err := records.Read(&record); {
-		case errors.Is(err, io.EOF), err == nil && !f.rows.hasher.answers(rows.entry, record):
+		case errors.Is(err, io.EOF), err == nil && !f.rows.hasher.answers(rows.entry, &record):
 			return otherInput(config.Path, rows.number)
 		case err != nil:
 			return err
@@ -143,12 +144,13 @@ func otherInput(path string, row int64) error {
 }
 
 // answers reports whether an entry is that of a record as it is read.
-func (h *recordHasher) answers(e entry, record read.Record) bool {
-	if e.mark().status() == solver.Invalid && record.Field != nil {
+func (h *recordHasher) answers(e entry, record *producer.Row) bool {
+	field := read.FieldsOf(record).Field
+	if e.mark().status() == solver.Invalid && field != nil {
 		// Grading refuses some replies, and such a row comes back as any invalid one does.
-		record.Instance, record.Invalid = solver.Instance{}, "refused"
+		record = &producer.Row{ID: record.ID, Note: record.Note, Invalid: "refused"}
 	}
-	return e.sameRecord(h.entryOf(&record, 0))
+	return e.sameRecord(h.entryOf(record, field, 0))
 }
 
 func (t *inPlace) ensureBegun() error {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -55,7 +55,7 @@ func rowOf(index int, result string) string {
 
 func (s *session) give(results ...string) error {
 	for _, result := range results {
-		var record read.Record
+		var record producer.Row
 		check(s.T, s.records.Read(&record))
 		if s.Earlier != nil {
 			if s.recalled = append(s.recalled, s.Earlier.Recall(&record)); s.recalled[len(s.recalled)-1].Stays {
@@ -63,7 +63,7 @@ func (s *session) give(results ...string) error {
 			}
 		}
 		row := rowOf(s.written, result)
-		s.Note(&record, (&rowParser{format: jsonLines}).parse([]byte(row)).status, strings.HasSuffix(result, "incomplete"))
+		s.Note(&record, nil, (&rowParser{format: jsonLines}).parse([]byte(row)).status, strings.HasSuffix(result, "incomplete"))
 		s.written++
 		if _, err := s.Write([]byte(row)); err != nil {
 			s.Abandon()
@@ -226,7 +226,7 @@ func TestTheChecksumOfAReleasedRowVouchesForItsBound(t *testing.T) {
 		config := configIn(t)
 		check(t, os.WriteFile(config.Path, []byte(c.row), 0o600))
 		s := begin(t, config, true, "")
-		if got := s.Earlier.Recall(&read.Record{Instance: solver.Instance{Board: c.board}}); got.LowerBound != c.want {
+		if got := s.Earlier.Recall(&producer.Row{Instance: solver.Instance{Board: c.board}}); got.LowerBound != c.want {
 			t.Errorf("%s gave %+v for %v", c.row, got, c.board.Cells)
 		}
 		s.Abandon()

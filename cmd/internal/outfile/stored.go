@@ -8,15 +8,15 @@ import (
 	"math"
 	"strings"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
 // This file holds the forms in which users have files on disk. None of them may change.
 
 // appendRecord appends the bytes that a journal hashes: all of a record that its
-// row depends on, but for its place in the input and the options of the run.
-func appendRecord(b []byte, r *read.Record) []byte {
+// row depends on, but for its place in the input and the options of the run. Field is the one that is graded.
+func appendRecord(b []byte, r *producer.Row, field []byte) []byte {
 	in, limit := &r.Instance, 0
 	if moves, limited := in.Limit.Moves(); limited {
 		limit = moves + 1
@@ -25,7 +25,7 @@ func appendRecord(b []byte, r *read.Record) []byte {
 	b = appendNumber(appendNumber(appendNumber(b, int(in.Kind)), in.Rows), in.Cols)
 	b = appendNumber(appendText(appendText(b, in.Cells), in.Goal), limit)
 	b = appendNumber(b, min(len(r.Invalid), 1)) // not its words, which a later release may change
-	return append(appendText(b, r.Field), r.Kept...)
+	return append(appendText(b, field), r.Note...)
 }
 
 func appendNumber(b []byte, n int) []byte { return binary.AppendUvarint(b, uint64(n)) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -83,7 +84,7 @@ func (e *endless) Read(p []byte) (int, error) {
 }
 
 // open returns a function that reads one record, for ever.
-func (w workload) open(tb testing.TB, keep bool) (r *read.Reader, next func() *read.Record) {
+func (w workload) open(tb testing.TB, keep bool) (r *read.Reader, next func() *producer.Row) {
 	tb.Helper()
 	rng := rand.New(rand.NewPCG(1, 2))
 	var rows strings.Builder
@@ -98,8 +99,8 @@ func (w workload) open(tb testing.TB, keep bool) (r *read.Reader, next func() *r
 	if err != nil {
 		tb.Fatal(err)
 	}
-	rec := new(read.Record)
-	return r, func() *read.Record {
+	rec := new(producer.Row)
+	return r, func() *producer.Row {
 		if err := r.Read(rec); err != nil || rec.Invalid != "" {
 			tb.Fatal(err, rec.Invalid)
 		}
@@ -134,10 +135,10 @@ func writing(tb testing.TB, format string, keep bool) (w *write.Writer, writeRow
 	if err != nil {
 		tb.Fatal(err)
 	}
-	rec, index := next(), int64(100_000)
+	answer := &producer.Answer{Index: 100_000, Row: *next(), Result: solver.Result{Status: solver.Solved, Moves: "DRDLUURDLLDRRULURDDLUR"}}
 	return w, func() {
-		index++
-		if err := w.Write(index, rec, solver.Result{Status: solver.Solved, Moves: "DRDLUURDLLDRRULURDDLUR"}, nil); err != nil {
+		answer.Index++
+		if err := w.Write(answer); err != nil {
 			tb.Fatal(err)
 		}
 	}

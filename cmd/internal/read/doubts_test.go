@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -102,7 +103,7 @@ func TestMatchesAcrossBatches(t *testing.T) {
 	padding := strings.Repeat("-", 800)
 	text := strings.Repeat("<1 0 3\n4 2 5\n"+padding+"\n7 8 6>\n", count)
 	o, records := read.Options{Stdin: strings.NewReader(text), Plan: read.Plan{BoardPattern: `<([^>]*)>`, Goal: "last"}}, 0
-	err := each(nil, o, func(_ *read.Reader, rec *read.Record) {
+	err := each(nil, o, func(_ *read.Reader, rec *producer.Row) {
 		if describe(rec) != a || rec.Line != int64(1+4*records) {
 			t.Fatalf("record %d is %s in line %d", records, describe(rec), rec.Line)
 		}
@@ -124,7 +125,7 @@ func TestEveryRecordKnowsItsLine(t *testing.T) {
 		"; 0\n#####\n#@$.#\n#####\n\n; 1\n#####\n#.$@#\n#####\n":                     "[2 7]",
 	} {
 		path, lines := save(t, content), []int64{}
-		err := each([]string{path}, read.Options{}, func(_ *read.Reader, rec *read.Record) {
+		err := each([]string{path}, read.Options{}, func(_ *read.Reader, rec *producer.Row) {
 			if rec.File == path {
 				lines = append(lines, rec.Line)
 			}

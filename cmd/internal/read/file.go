@@ -15,6 +15,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/producer"
 )
 
 const (
@@ -177,11 +178,11 @@ func (f *file) isEmpty() bool {
 // refused. Whoever writes to a pipe may be waiting for answers, so there it takes a reason.
 func (f *file) isOnTrial() bool { return !f.judged && (!f.pipe || f.sample.IsSuspect()) }
 
-func (f *file) read(rec *Record) error {
+func (f *file) read(rec *producer.Row) error {
 	err := f.decodeNext(rec)
 	if err == nil {
 		f.given++
-		rec.File, rec.Pause = f.path, f.pipe && f.rows.Drained()
+		rec.File, rec.Checked, rec.Pause = f.path, true, f.pipe && f.rows.Drained()
 		if rec.ID == nil {
 			rec.ID = f.id
 		}
@@ -206,7 +207,7 @@ func (f *file) read(rec *Record) error {
 	return err
 }
 
-func (f *file) decodeNext(rec *Record) error {
+func (f *file) decodeNext(rec *producer.Row) error {
 	for {
 		if !f.settled && !f.startsBroken() {
 			if err := f.settle(); err != nil {
@@ -226,7 +227,7 @@ func (f *file) decodeNext(rec *Record) error {
 }
 
 // judge adds a record to the sample, unless the file has ended, and returns any doubt that there then is.
-func (f *file) judge(rec *Record, ended bool) error {
+func (f *file) judge(rec *producer.Row, ended bool) error {
 	if !ended && !f.judged {
 		f.decoder.addTo(&f.sample, rec, &f.row)
 	}

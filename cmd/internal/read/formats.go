@@ -14,6 +14,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/cmd/internal/workbook"
+	"github.com/fewest/fewest/producer"
 )
 
 // forms lists the layouts of plain text that belong to one game.
@@ -76,7 +77,7 @@ func holdsBoards(text io.Reader, p Plan) bool {
 	if err == nil {
 		defer r.Close()
 	}
-	for rec := new(Record); err == nil; {
+	for rec := new(producer.Row); err == nil; {
 		if err = r.Read(rec); err == nil && rec.Invalid == "" {
 			return true
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 )
 
 // checkAnyInput reads whatever it is given. Each record must be a valid instance
@@ -24,7 +25,7 @@ func checkAnyInput(t *testing.T, content, format string) {
 		t.Errorf("in one piece it gives %q, and byte by byte %q", whole, cut)
 	}
 	records := 0
-	_ = each(nil, read.Options{Stdin: strings.NewReader(content), Plan: read.Plan{Format: format}}, func(_ *read.Reader, rec *read.Record) {
+	_ = each(nil, read.Options{Stdin: strings.NewReader(content), Plan: read.Plan{Format: format}}, func(_ *read.Reader, rec *producer.Row) {
 		records++
 		if (rec.Instance.Validate() == nil) == (rec.Invalid != "") {
 			t.Errorf("record %d is %+v", records, rec)

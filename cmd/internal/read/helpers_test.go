@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -36,7 +37,7 @@ func spell(board solver.Board) string {
 }
 
 // describe spells a record as "ID=BOARD>GOAL<=LIMIT", or "ID=!LINE ERROR".
-func describe(rec *read.Record) string {
+func describe(rec *producer.Row) string {
 	text, goal := spell(rec.Instance.Board), rec.Instance.Board
 	goal.Cells = rec.Instance.Goal
 	if goal.Cells != nil {
@@ -55,13 +56,13 @@ func describe(rec *read.Record) string {
 }
 
 // each calls visit for every record, and returns the error that ended them.
-func each(paths []string, o read.Options, visit func(*read.Reader, *read.Record)) error {
+func each(paths []string, o read.Options, visit func(*read.Reader, *producer.Row)) error {
 	r, err := read.Open(paths, o)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	for rec := new(read.Record); ; visit(r, rec) {
+	for rec := new(producer.Row); ; visit(r, rec) {
 		if err := r.Read(rec); errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
@@ -72,7 +73,7 @@ func each(paths []string, o read.Options, visit func(*read.Reader, *read.Record)
 
 // readAll describes every record, and then any error as "error: MESSAGE".
 func readAll(o read.Options, paths ...string) (got []string) {
-	err := each(paths, o, func(_ *read.Reader, rec *read.Record) { got = append(got, describe(rec)) })
+	err := each(paths, o, func(_ *read.Reader, rec *producer.Row) { got = append(got, describe(rec)) })
 	if input, ok := errors.AsType[*read.InputError](err); ok {
 		return append(got, "error: "+input.Err.Error())
 	} else if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -36,7 +37,7 @@ type FirstRecord struct {
 // Inspect reads up to scan records, and describes the file with the first few of them.
 func (r *Reader) Inspect(shown, scan uint) (Inspection, error) {
 	found := Inspection{File: r.Files()[0], Goal: r.Goal(), Records: []FirstRecord{}}
-	var record Record
+	var record producer.Row
 	for range max(shown, scan) {
 		if err := r.Read(&record); errors.Is(err, io.EOF) {
 			break
@@ -52,7 +53,7 @@ func (r *Reader) Inspect(shown, scan uint) (Inspection, error) {
 	return found, nil
 }
 
-func understood(record *Record) FirstRecord {
+func understood(record *producer.Row) FirstRecord {
 	in := record.Instance
 	first := FirstRecord{Line: record.Line, ID: append(json.RawMessage(nil), record.ID...), Kind: in.Kind.String(), Error: record.Invalid}
 	if record.Invalid == "" {

@@ -1,12 +1,12 @@
 // Package read reads boards from users' files as they are. docs/formats.md
 // describes every form, and package write writes the results.
 //
-//	bytes ─ stream ─▶ text ─ detect ─▶ Plan ─▶ source ─▶ fields ─▶ Record
+//	bytes ─ stream ─▶ text ─ detect ─▶ Plan ─▶ source ─▶ fields ─▶ producer.Row
 //	                         flags ───▶ ┘
 //
 // Stream makes UTF-8 text of a file. Detect completes the Plan that the flags began.
 // Source splits the text as the Plan says (columnar does that for Parquet), and this
-// package makes a Record of each row's fields. References run only that way.
+// package makes a record, which is a producer.Row, of each row's fields. References run only that way.
 package read
 
 import (
@@ -43,13 +43,13 @@ type Options struct {
 	// Independent says that the records have nothing to do with each other, as a program's requests have
 	// not. Then none is held against another, and one that is in doubt is invalid and stops nothing.
 	Independent bool
-	// Keep asks for Record.Kept.
+	// Keep asks for the whole input record as each row's Note, in a form that only package write understands.
 	Keep bool
 	// Columns asks for a whole Schema even from a pipe, which may mean a wait for a hundred records.
 	Columns bool
-	// Field names the field for Record.Field. It is never taken for a board or goal.
+	// Field names the field for Fields.Field. It is never taken for a board or goal.
 	Field string
-	// Groups names the fields for Record.Groups.
+	// Groups names the fields for Fields.Groups.
 	Groups []string
 	// Stdin is read if there are no paths, and for the path "-".
 	Stdin io.Reader

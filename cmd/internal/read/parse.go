@@ -15,20 +15,21 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
 // ParseRow reads one JSON row as Open would read a file of just that row. The
-// Record shares no memory with it. Any goroutine may call ParseRow.
-func ParseRow(jsonRow []byte, o Options) Record {
-	rec := Record{Line: 1}
+// record shares no memory with it. Any goroutine may call ParseRow.
+func ParseRow(jsonRow []byte, o Options) producer.Row {
+	rec := producer.Row{Line: 1}
 	if err := parseRow(&rec, jsonRow, o); err != nil {
 		rec.Instance, rec.Invalid = solver.Instance{}, err.Error()
 	}
 	return rec
 }
 
-func parseRow(rec *Record, jsonRow []byte, o Options) error {
+func parseRow(rec *producer.Row, jsonRow []byte, o Options) error {
 	s, err := o.validate()
 	if err != nil {
 		return err
@@ -72,7 +73,7 @@ func onlyInstance(paths []string, o Options) (solver.Instance, error) {
 		return solver.Instance{}, err
 	}
 	defer r.Close()
-	var rec Record
+	var rec producer.Row
 	switch err := r.Read(&rec); {
 	case errors.Is(err, io.EOF):
 		return solver.Instance{}, errors.New("it holds no board")

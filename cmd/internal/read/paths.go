@@ -12,6 +12,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
+	"github.com/fewest/fewest/producer"
 )
 
 const stdinPath = "-"
@@ -57,11 +58,11 @@ func (s *settings) expand(paths []string) ([]input, error) {
 }
 
 // doubtGoalFiles stops a run that would solve a goal's file along with the starts, of which first has some.
-func (s *settings) doubtGoalFiles(inputs []input, first []Record) error {
+func (s *settings) doubtGoalFiles(inputs []input, first []producer.Row) error {
 	isGoal := func(path string) bool {
 		return plan.HintsAtGoal(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
 	}
-	start := slices.IndexFunc(first, func(rec Record) bool {
+	start := slices.IndexFunc(first, func(rec producer.Row) bool {
 		return !isGoal(rec.File) && rec.Instance.Kind.HasGoal() && rec.Instance.Goal == nil
 	})
 	for _, in := range inputs {

@@ -1,7 +1,6 @@
 package read
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,14 +9,10 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/producer"
 )
 
-// Records yields an input's records, as a *Reader does.
-type Records interface {
-	Read(*Record) error
-}
-
-// A Reader yields the records of several files, one file after another.
+// A Reader yields the records of several files, one file after another. It is a producer.Source.
 type Reader struct {
 	settings *settings
 	inputs   []input
@@ -31,7 +26,7 @@ type Reader struct {
 	file   *file
 	// singles has the puzzles of the first files of one board, which are judged together.
 	singles detect.Tasks
-	held    []Record
+	held    []producer.Row
 	err     error // follows them
 }
 
@@ -59,7 +54,7 @@ func Open(paths []string, o Options) (*Reader, error) {
 		}
 	}
 	r.schema, r.goal = r.file.schema(), r.file.goal
-	first := new(Record)
+	first := new(producer.Row)
 	if r.err = r.next(first); r.err == nil {
 		r.hold(first)
 	}
@@ -93,9 +88,13 @@ func (r *Reader) openNext() error {
 	return nil
 }
 
-// Read overwrites rec with the next record, whose slices are valid until the next call and
+// Read sets rec to the next record, whose slices are valid until the next call and
 // must not be changed. On a pipe it waits for no more than that record, unless it is in doubt.
-func (r *Reader) Read(rec *Record) error {
+//
+// The Instance is valid, or zero if Invalid says why not. Its Goal is nil for solver.Last and for
+// marble boards. Line is the record's first line, or its number in a JSON array or Parquet.
+// A caller that uses Known or Earlier must set them after every call.
+func (r *Reader) Read(rec *producer.Row) error {
 	if len(r.held) == 0 && r.err == nil {
 		if r.err = r.next(rec); r.err != nil || !r.file.isOnTrial() {
 			return r.err
@@ -105,7 +104,7 @@ func (r *Reader) Read(rec *Record) error {
 	if len(r.held) == 0 {
 		return r.err
 	}
-	*rec, r.held[0], r.held = r.held[0], Record{}, r.held[1:]
+	*rec, r.held[0], r.held = r.held[0], producer.Row{}, r.held[1:]
 	return nil
 }
 
@@ -114,12 +113,10 @@ var errPipeIsNext = errors.New("a pipe is next")
 
 // hold keeps rec and those after it until their file is judged, so that a file which is
 // refused has no answers. Small files are held together, up to a bound.
-func (r *Reader) hold(rec *Record) {
+func (r *Reader) hold(rec *producer.Row) {
 	defer r.file.explainWait().Stop()
 	for size := 0; r.err == nil; r.err = r.next(rec) {
-		held := *rec
-		held.Instance, held.ID, held.Kept, held.Field = rec.Instance.Copy(), bytes.Clone(rec.ID), bytes.Clone(rec.Kept), bytes.Clone(rec.Field)
-		r.held, size = append(r.held, held), size+len(rec.ID)+len(rec.Kept)+len(rec.Field)+len(rec.Instance.Cells)
+		r.held, size = append(r.held, Clone(rec)), size+len(rec.ID)+len(rec.Note)+len(FieldsOf(rec).Field)+len(rec.Instance.Cells)
 		if !r.file.isOnTrial() || len(r.held) == 10*detect.SampleSize || size > stream.MaxRecord {
 			return
 		}
@@ -137,7 +134,7 @@ func isRefusal(err error) bool {
 }
 
 // next reads a record from the open file or a later one.
-func (r *Reader) next(rec *Record) error {
+func (r *Reader) next(rec *producer.Row) error {
 	for {
 		f := r.file
 		err := f.read(rec)

@@ -10,6 +10,7 @@ import (
 	"testing/synctest"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 )
 
 func TestFolder(t *testing.T) {
@@ -77,7 +78,7 @@ func typeIn(t *testing.T, o read.Options, pieces []string) {
 	go io.WriteString(keyboard, pieces[0]) //nolint:errcheck // a failed write shows as a wrong record
 	o.Stdin = in
 	r, err := read.Open(nil, o)
-	for rec := new(read.Record); err == nil && len(pieces) > 0; {
+	for rec := new(producer.Row); err == nil && len(pieces) > 0; {
 		err = r.Read(rec)
 		expect(t, []string{describe(rec)}, pieces[1])
 		pieces = pieces[2:]
@@ -193,7 +194,7 @@ func TestParseOne(t *testing.T) {
 	t.Parallel()
 	for _, text := range []string{"103425786", "3\n1 0 3\n4 2 5\n7 8 6", `{"board":"1 0 3/4 2 5/7 8 6"}`} {
 		in, err := read.ParseBoard(text, read.Options{Plan: read.Plan{Goal: "first"}})
-		if got := describe(&read.Record{Instance: in}); err != nil || got != a+">"+first {
+		if got := describe(&producer.Row{Instance: in}); err != nil || got != a+">"+first {
 			t.Errorf("%q gave %q, %v", text, got, err)
 		}
 	}

@@ -17,34 +17,47 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// A Record is one input record.
-type Record struct {
-	// Instance is valid, or zero if Invalid says why not. Its Goal is nil for
-	// solver.Last and for marble boards.
-	Instance solver.Instance
-	// ID is the JSON text of the id, or empty.
-	ID []byte
-	// Invalid names the rule that the record breaks.
-	Invalid string
-	File    string
-	// Line is the record's first line, or its number in a JSON array or Parquet.
-	Line int64
-	// Kept is the whole input record, in a form that only package write understands.
-	Kept []byte
+// Fields are those of a record that Options.Field and Options.Groups ask for. If they ask for any,
+// these are the Value of its row. The Reader uses them again, so they must not reach a producer.
+type Fields struct {
 	// Field is the JSON text of the value of Options.Field, or nil.
 	Field []byte
 	// Groups has the JSON text of each field of Options.Groups, or "". It is the caller's to keep.
 	Groups []string
-	// Notation, if a caller sets it, spells the moves of this record's row in place of the run's.
-	Notation string
-	// Pause is set if the next record has not arrived yet, as on a pipe whose writer awaits this one's result.
-	Pause bool
 }
 
-// A decoder makes a Record of the fields that a plan names. It owns their memory.
+// Size implements producer.Value.
+func (f *Fields) Size() int {
+	size := len(f.Field)
+	for _, value := range f.Groups {
+		size += len(value)
+	}
+	return size
+}
+
+// FieldsOf returns a record's Fields, which are zero if none were asked for.
+func FieldsOf(rec *producer.Row) Fields {
+	if fields, has := rec.Value.(*Fields); has {
+		return *fields
+	}
+	return Fields{}
+}
+
+// Clone returns a copy of a record that outlasts the next Read.
+func Clone(rec *producer.Row) producer.Row {
+	clone := *rec
+	clone.Instance, clone.ID, clone.Note = rec.Instance.Copy(), bytes.Clone(rec.ID), bytes.Clone(rec.Note)
+	if fields, has := rec.Value.(*Fields); has {
+		clone.Value = &Fields{bytes.Clone(fields.Field), fields.Groups}
+	}
+	return clone
+}
+
+// A decoder makes a record of the fields that a plan names. It owns their memory.
 type decoder struct {
 	*detect.Found
 	options                                     *settings
@@ -61,6 +74,7 @@ type decoder struct {
 	lastGoal                cachedGoal
 	text, idText, fieldText []byte
 	kept                    []byte
+	fields                  Fields
 }
 
 // A cachedGoal spares each row the making of a layout's tiles.
@@ -97,12 +111,12 @@ func newDecoder(s *settings, found *detect.Found) *decoder {
 	return d
 }
 
-// decode overwrites all of rec but its File. An error is a doubt, and ends the file.
-func (d *decoder) decode(rec *Record, row *source.Row) error {
-	rec.Line, rec.Invalid, rec.ID, rec.Field, rec.Kept = row.Line, "", nil, nil, nil
+// decode sets what the row says of rec. An error is a doubt, and ends the file.
+func (d *decoder) decode(rec *producer.Row, row *source.Row) error {
+	rec.Line, rec.Invalid, rec.ID, rec.Value, rec.Note = row.Line, "", nil, nil, nil
 	if d.options.Keep {
 		d.kept = appendKept(d.kept[:0], row)
-		rec.Kept = d.kept
+		rec.Note = d.kept
 	}
 	for _, name := range d.rests {
 		unfold(row, name)
@@ -114,10 +128,12 @@ func (d *decoder) decode(rec *Record, row *source.Row) error {
 		}
 		rec.ID = id.JSON(&d.idText)
 	}
-	if d.other.Path != "" {
-		rec.Field = narrowNumber(d.other.Pick(row).JSON(&d.fieldText))
+	if d.other.Path != "" || len(d.options.Groups) > 0 {
+		d.fields, rec.Value = Fields{Groups: d.groups.pick(row)}, &d.fields
 	}
-	rec.Groups = d.groups.pick(row)
+	if d.other.Path != "" {
+		d.fields.Field = narrowNumber(d.other.Pick(row).JSON(&d.fieldText))
+	}
 	err := d.readInstance(&rec.Instance, row)
 	if err == nil {
 		err = d.guard.Check(row, &rec.Instance.Board, d.hasOwnGoal)
@@ -175,7 +191,7 @@ func isLikeBoard(board solver.Board, err error) bool {
 }
 
 // addTo adds the record that was last decoded to a sample.
-func (d *decoder) addTo(sample *detect.Sample, rec *Record, row *source.Row) {
+func (d *decoder) addTo(sample *detect.Sample, rec *producer.Row, row *source.Row) {
 	sample.Add(row, rec.Invalid, d.isLikeBoard)
 	if !rec.Instance.Kind.HasGoal() || d.hasOwnGoal || d.HasGoal() {
 		return

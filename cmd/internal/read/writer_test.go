@@ -8,11 +8,12 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
 // pretend answers a record without a search: $a takes DRD, and no other board has a solution.
-func pretend(rec *read.Record) solver.Result {
+func pretend(rec *producer.Row) solver.Result {
 	switch {
 	case rec.Invalid != "":
 		return solver.Result{Status: solver.Invalid, Error: rec.Invalid}
@@ -28,7 +29,7 @@ func pass(in read.Options, out write.Options, paths ...string) (string, error) {
 	var w *write.Writer
 	var index int64
 	var writeErr error
-	err := each(paths, in, func(r *read.Reader, rec *read.Record) {
+	err := each(paths, in, func(r *read.Reader, rec *producer.Row) {
 		if w == nil && writeErr == nil {
 			if in.Keep {
 				out.Keep = r.Schema()
@@ -36,7 +37,9 @@ func pass(in read.Options, out write.Options, paths ...string) (string, error) {
 			w, writeErr = write.NewWriter(&output, out)
 		}
 		if writeErr == nil {
-			writeErr = w.Write(index, rec, pretend(rec), []string{"", "7", "=1"})
+			answer := producer.Answer{Index: index, Row: *rec, Result: pretend(rec)}
+			answer.Row.Value = &write.Additions{Extra: []string{"", "7", "=1"}}
+			writeErr = w.Write(&answer)
 		}
 		index++
 	})

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/fewest/fewest/cmd/internal/options"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
@@ -91,26 +90,15 @@ func (s *server) download(out *response, r *http.Request) error {
 	if err := cmp.Or(d.Validate(), out.open(d)); err != nil {
 		return err
 	}
-	if sink := (indexed{run.Sink(out), out}); batch.State == producer.Finished {
-		err = p.Results(ctx, id, sink)
+	if batch.State == producer.Finished {
+		err = p.Results(ctx, id, out)
 	} else {
-		_, err = p.PartialResults(ctx, id, sink)
+		_, err = p.PartialResults(ctx, id, out)
 	}
 	if err != nil {
 		return err
 	}
 	return out.writer.Close()
-}
-
-// indexed writes each answer under its own index, though some before it may be missing.
-type indexed struct {
-	producer.Sink
-	out *response
-}
-
-func (s indexed) Write(answer *producer.Answer) error {
-	s.out.rows = answer.Index
-	return s.Sink.Write(answer)
 }
 
 // change returns the work that calls a method of a producer on the request's batch.

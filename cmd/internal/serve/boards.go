@@ -11,7 +11,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/gen"
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -132,8 +132,8 @@ type dealtBoard struct {
 	Board json.RawMessage `json:"board"`
 }
 
-func (d *dealtBoard) Write(outcome *run.Outcome) error {
-	d.Board = outcome.Record.Instance.AppendRows(nil)
+func (d *dealtBoard) Write(answer *producer.Answer) error {
+	d.Board = answer.Row.Instance.AppendRows(nil)
 	return nil
 }
 

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/options"
-	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
@@ -24,14 +23,10 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	if err != nil {
 		return err
 	}
-	engine := run.Solve
+	var grader *grade.Grader
 	if command == options.Grade {
-		grader, err := d.Grader()
-		if err != nil {
+		if grader, err = d.Grader(); err != nil {
 			return err
-		}
-		engine = func(ctx context.Context, p *producer.Producer, in read.Records, out run.Outcomes) error {
-			return grader.Run(ctx, p, grader.Join(in), out)
 		}
 	}
 	var input body
@@ -53,7 +48,12 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	if err != nil {
 		return err
 	}
-	if err := engine(r.Context(), p, reader, out); err != nil {
+	if grader != nil {
+		err = grader.Run(r.Context(), p, grader.Join(reader), out)
+	} else {
+		err = p.Run(r.Context(), reader, out)
+	}
+	if err != nil {
 		return err
 	}
 	return out.writer.Close()

@@ -11,7 +11,6 @@ import (
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/read/detect"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
@@ -73,9 +72,9 @@ func (r *response) open(d *options.Description) (err error) {
 	return err
 }
 
-func (r *response) Write(o *run.Outcome) error {
-	r.rows++
-	return r.writer.Write(r.rows-1, &o.Record, o.Result, o.Extra)
+func (r *response) Write(answer *producer.Answer) error {
+	r.rows = answer.Index + 1
+	return r.writer.Write(answer)
 }
 
 func (r *response) Flush() error { return r.writer.Flush() }

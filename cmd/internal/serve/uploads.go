@@ -11,7 +11,6 @@ import (
 
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/run"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -67,7 +66,7 @@ func (s *server) submit(out *response, r *http.Request) error {
 		defer func() { held(id) }()
 		p, err := s.producerFor(ctx, d)
 		if err == nil {
-			id, err = p.Submit(ctx, run.Source(reader), d.Labels(reader))
+			id, err = p.Submit(ctx, reader, d.Labels(reader))
 		}
 		if s.watcher.outdate(); err != nil {
 			return err

@@ -68,10 +68,10 @@ func (t *table) appendRow(dst []byte) []byte {
 func (t *table) fitKept() {
 	clear(t.cells)
 	t.rest = t.rest[:0]
-	if t.Keep == nil || len(t.record.Kept) == 0 {
+	if t.Keep == nil || len(t.record.Note) == 0 {
 		return
 	}
-	t.err = t.members.Parse(t.record.Kept, nil)
+	t.err = t.members.Parse(t.record.Note, nil)
 	for i, member := range t.members {
 		column, found := i, i < len(t.cells) && t.kept.Names[i] == string(member.Name)
 		if !found {

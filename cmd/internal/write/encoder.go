@@ -9,9 +9,9 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
-	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -23,9 +23,9 @@ type encoder struct {
 
 	// The row in hand.
 	index  int64
-	record *read.Record
-	result solver.Result
-	extra  []string
+	record *producer.Row
+	result *solver.Result
+	added  *Additions
 	err    error
 	state  solver.Instance // on which moves are replayed
 }
@@ -43,7 +43,7 @@ func (f *resultField) isIn(status solver.Status) bool { return f.statuses&(1<<st
 // A table has the column pushes only if its first row is of a game with pushes.
 func newEncoder(o Options, first solver.Kind) *encoder {
 	e := &encoder{Options: o}
-	r, results, boards := &e.result, !o.Instances, o.Instances || o.Format == NPZ
+	results, boards := !o.Instances, o.Instances || o.Format == NPZ
 	const ( // sets of statuses
 		solved, gaveUp, invalid = 1 << solver.Solved, 1 << solver.GaveUp, 1 << solver.Invalid
 		all, valid, unanswered  = ^0, ^invalid, gaveUp | invalid | 1<<solver.Failed
@@ -55,30 +55,30 @@ func newEncoder(o Options, first solver.Kind) *encoder {
 	e.add(boards, valid, "goal", Value, e.goal)
 	e.add(boards, valid, "max_moves", Integer, e.limit)
 	e.add(results, valid, "kind", Text, func(b []byte) []byte { return appendWord(b, e.record.Instance.Kind.String()) })
-	e.add(results || o.Format == NPZ && !o.Unlabelled, all, "status", Text, func(b []byte) []byte { return appendWord(b, r.Status.String()) })
+	e.add(results || o.Format == NPZ && !o.Unlabelled, all, "status", Text, func(b []byte) []byte { return appendWord(b, e.result.Status.String()) })
 	measured := solved
 	if o.Instances { // which have no status, so -1 says that there is no solution
 		measured |= 1 << solver.Unsolvable
 	}
-	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, r.Length()) })
-	e.add(!o.Unlabelled && !o.Search.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, r.Moves) })
+	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, e.result.Length()) })
+	e.add(!o.Unlabelled && !o.Search.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, e.result.Moves) })
 	e.add(!o.Search.LengthOnly && (first.HasPushes() || o.Header != nil || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
-	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, r.LowerBound) })
+	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, e.result.LowerBound) })
 	located := invalid
 	if o.WithSource {
 		located = all
 	}
 	e.add(results, located, "file", Text, func(b []byte) []byte { return appendText(b, e.record.File) })
 	e.add(results, located, "line", Integer, func(b []byte) []byte { return appendPositive(b, e.record.Line) })
-	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, r.Error) })
+	e.add(results, unanswered, "error", Text, func(b []byte) []byte { return appendString(b, e.result.Error) })
 	e.add(o.Search.Analyze, solved, "best_moves", Value, func(b []byte) []byte { return e.bestMoves(b, &e.record.Instance, 0) })
-	e.add(o.Search.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, r.Solutions) })
+	e.add(o.Search.Analyze, solved, "solutions", Integer, func(b []byte) []byte { return appendInt(b, e.result.Solutions) })
 	e.add(o.Search.Analyze && o.States, solved, "state_best_moves", Value, e.eachState(func(b []byte, i int) []byte { return e.bestMoves(b, &e.state, i) }))
 	e.add(o.Search.BestEffort, gaveUp, "found_moves", Value, e.foundMoves)
-	e.add(o.Search.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(r.FoundMoves))) })
-	e.add(o.Search.Stats, searched, "nodes", Integer, func(b []byte) []byte { return appendInt(b, r.Nodes) })
-	e.add(o.Search.Stats, searched, "search_seconds", Fraction, func(b []byte) []byte { return strconv.AppendFloat(b, r.SearchSeconds, 'f', -1, 64) })
+	e.add(o.Search.BestEffort, gaveUp, "upper_bound", Integer, func(b []byte) []byte { return appendPositive(b, int64(len(e.result.FoundMoves))) })
+	e.add(o.Search.Stats, searched, "nodes", Integer, func(b []byte) []byte { return appendInt(b, e.result.Nodes) })
+	e.add(o.Search.Stats, searched, "search_seconds", Fraction, func(b []byte) []byte { return strconv.AppendFloat(b, e.result.SearchSeconds, 'f', -1, 64) })
 	for i, c := range o.Extra {
 		e.add(true, all, c.Name, c.Type, func(b []byte) []byte { return e.extraValue(b, i) })
 	}
@@ -103,7 +103,7 @@ func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func
 // appendRow appends the object of the row in hand, or sets e.err.
 func (e *encoder) appendRow(b []byte) []byte {
 	b = append(b, '{')
-	if kept := e.record.Kept; e.Keep != nil && len(kept) > len("{}") {
+	if kept := e.record.Note; e.Keep != nil && len(kept) > len("{}") {
 		b = append(e.appendStrict(b, kept[1:len(kept)-1]), ',')
 	}
 	for i := range e.fields {
@@ -148,7 +148,7 @@ func (e *encoder) pushes(b []byte) []byte {
 
 // moves appends a solution in the notation.
 func (e *encoder) moves(b []byte, moves string) []byte {
-	notation := e.record.Instance.Kind.Notation(cmp.Or(e.record.Notation, e.Notation))
+	notation := e.record.Instance.Kind.Notation(cmp.Or(e.added.Notation, e.Notation))
 	if notation.Numbered {
 		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
 	}
@@ -180,7 +180,7 @@ func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
 		e.err = errors.New("the solver gave no analysis")
 	}
 	moves, start := e.result.Best.At(i), len(b)
-	switch notation := state.Kind.Notation(cmp.Or(e.record.Notation, e.Notation)); {
+	switch notation := state.Kind.Notation(cmp.Or(e.added.Notation, e.Notation)); {
 	case notation.Cased: // each is a first move, so they are spelled one by one
 		b = append(b, '"')
 		for _, move := range moves {
@@ -224,12 +224,12 @@ func (e *encoder) replay(b []byte, moves string, count int, element func(b []byt
 
 func (e *encoder) extraValue(b []byte, i int) []byte {
 	switch {
-	case i >= len(e.extra):
+	case i >= len(e.added.Extra):
 		return b
 	case e.Extra[i].Type == Text:
-		return appendText(b, e.extra[i])
+		return appendText(b, e.added.Extra[i])
 	}
-	return append(b, e.extra[i]...)
+	return append(b, e.added.Extra[i]...)
 }
 
 func piece(state *solver.Instance, move byte) int {

@@ -16,6 +16,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/internal/sample"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -75,10 +76,10 @@ func randomInput(random sample.Source, oneShape bool) string {
 }
 
 // each visits the records of a file, and describes them. Formats of text tell no number from its digits, so neither does that.
-func each(t *testing.T, r *read.Reader, visit func(*read.Record)) (described []string) {
+func each(t *testing.T, r *read.Reader, visit func(*producer.Row)) (described []string) {
 	t.Helper()
 	defer r.Close()
-	for rec := new(read.Record); ; visit(rec) {
+	for rec := new(producer.Row); ; visit(rec) {
 		err := r.Read(rec)
 		if errors.Is(err, io.EOF) {
 			return described
@@ -114,14 +115,16 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		check(t, err)
 		w, err := write.NewWriter(file, o)
 		check(t, err)
-		want := each(t, r, func(rec *read.Record) { check(t, w.Write(0, rec, solver.Result{Status: solver.GaveUp}, nil)) })
+		want := each(t, r, func(rec *producer.Row) {
+			check(t, w.Write(&producer.Answer{Row: *rec, Result: solver.Result{Status: solver.GaveUp}}))
+		})
 		check(t, errors.Join(w.Close(), file.Commit()))
 
 		// Random boards may happen to suggest another goal. A stated one leaves each row its own.
 		if r, err = read.Open([]string{path}, read.Options{Plan: read.Plan{Goal: "last"}}); err != nil {
 			t.Fatalf("seed %d, %s of\n%.600s\n%v", seed, path, input, err)
 		}
-		if got := each(t, r, func(*read.Record) {}); !slices.Equal(got, want) {
+		if got := each(t, r, func(*producer.Row) {}); !slices.Equal(got, want) {
 			text, _ := os.ReadFile(path)
 			t.Fatalf("seed %d, %s:\n got %.300q\nwant %.300q\nfrom %.600q", seed, path, got, want, text)
 		}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -26,8 +27,8 @@ func TestKeptRecordsAreStrictJSON(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	record := read.Record{ID: []byte(`[NaN]`), Kept: []byte(`{"NaN":NaN,"a":[Infinity,-Infinity,-1],"b":"\"NaN\\","c":NaN}`)}
-	if err := w.Write(0, &record, solver.Result{Status: solver.Invalid}, nil); err != nil || w.Close() != nil {
+	record := producer.Row{ID: []byte(`[NaN]`), Note: []byte(`{"NaN":NaN,"a":[Infinity,-Infinity,-1],"b":"\"NaN\\","c":NaN}`)}
+	if err := w.Write(&producer.Answer{Row: record, Result: solver.Result{Status: solver.Invalid}}); err != nil || w.Close() != nil {
 		t.Fatal(err)
 	}
 	const want = `{"NaN":null,"a":["Infinity","-Infinity",-1],"b":"\"NaN\\","c":null,"fewest_index":0,"fewest_id":[null],`

@@ -12,6 +12,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/numpy"
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -20,7 +21,7 @@ const flushSize = 256 << 10
 
 const arrayStart = "[\n"
 
-// A Writer writes one row for each result.
+// A Writer writes one row for each answer. It is a producer.Sink.
 type Writer struct {
 	out     io.Writer
 	binary  io.WriteCloser // if out is that: it makes a binary format of JSON Lines
@@ -69,9 +70,9 @@ func (w *Writer) begin(first solver.Kind) (err error) {
 	return nil
 }
 
-// Write adds the row of a record and its result. Extra has a value for each
-// column of Options.Extra, where "" is none.
-func (w *Writer) Write(index int64, rec *read.Record, result solver.Result, extra []string) error {
+// Write adds the row of an answer, with its Additions.
+func (w *Writer) Write(answer *producer.Answer) error {
+	index, rec := answer.Index, &answer.Row
 	if err := w.begin(rec.Instance.Kind); err != nil {
 		return err
 	}
@@ -81,12 +82,12 @@ func (w *Writer) Write(index int64, rec *read.Record, result solver.Result, extr
 			return err
 		}
 	}
-	e.index, e.record, e.result, e.extra, e.err = index, rec, result, extra, nil
+	e.index, e.record, e.result, e.added, e.err = index, rec, &answer.Result, AdditionsOf(rec), nil
 	switch {
 	case w.problem.Kind != 0 && e.Instances:
 		w.pending = appendInput(w.pending, rec.Instance.Board)
 	case w.problem.Kind != 0:
-		w.pending = appendAnswer(w.pending, w.problem, result)
+		w.pending = appendAnswer(w.pending, w.problem, e.result)
 	case w.csv != nil:
 		w.pending = w.csv.appendRow(w.pending)
 	case e.Format == JSON:
@@ -134,7 +135,7 @@ func (w *Writer) Close() error {
 }
 
 // appendAnswer appends the lines that the problem asks for.
-func appendAnswer(dst []byte, p read.Problem, result solver.Result) []byte {
+func appendAnswer(dst []byte, p read.Problem, result *solver.Result) []byte {
 	solved := result.Status == solver.Solved
 	switch {
 	case !result.Status.Answered():

@@ -1,54 +1,46 @@
-package run
+package output
 
 import (
-	"context"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/fewest/fewest/cmd/internal/outfile"
-	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// Retry is Solve beside the rows that an earlier run wrote in a notation. It searches
-// no record whose row stays in the file, and the others go on from their lower
+// Retry returns the rows to solve, given those that an earlier run wrote to the file in a notation.
+// No record is searched whose row stays in the file, and the others go on from their lower
 // bound. A solution that a row has found is kept unless a shorter one turns up.
-func Retry(earlier *outfile.Earlier, notation string) Engine {
-	return func(ctx context.Context, p *producer.Producer, in read.Records, out Outcomes) error {
-		return p.Run(ctx, &retrySource{source: source{in: in}, earlier: earlier, notation: notation}, Sink(sparing{out}))
+func (s *Sink) Retry(records producer.Source, notation string) producer.Source {
+	if s.File.Earlier == nil {
+		return records
 	}
+	s.retrying = true
+	return &retrySource{records, s.File.Earlier, notation}
 }
 
 type retrySource struct {
-	source
+	records  producer.Source
 	earlier  *outfile.Earlier
 	notation string
 }
 
 func (s *retrySource) Read(row *producer.Row) error {
-	if err := s.source.Read(row); err != nil {
+	if err := s.records.Read(row); err != nil {
 		return err
 	}
-	recalled, in := s.earlier.Recall(&s.record), row.Instance
+	recalled, in := s.earlier.Recall(row), &row.Instance
 	row.Known, row.Earlier = solver.Result{}, nil
 	switch {
 	case recalled.Stays:
 		row.Known.Status = solver.Unsearched // the file never shows this result
 	case row.Invalid == "" && (recalled.LowerBound > 0 || recalled.FoundMoves != ""):
-		found := play(in, recalled.FoundMoves, in.Kind.Notation(s.notation))
+		found := play(*in, recalled.FoundMoves, in.Kind.Notation(s.notation))
 		row.Earlier = &solver.Result{Status: solver.GaveUp, LowerBound: recalled.LowerBound, FoundMoves: found}
 	}
 	return nil
-}
-
-// sparing marks the outcomes of the records that a retrySource has kept from being searched.
-type sparing struct{ Outcomes }
-
-func (s sparing) Write(outcome *Outcome) error {
-	outcome.Spared = outcome.Result.Status == solver.Unsearched
-	return s.Outcomes.Write(outcome)
 }
 
 // play returns the moves that a notation spells if they solve the instance, and else "".
