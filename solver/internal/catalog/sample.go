@@ -18,7 +18,8 @@ import (
 func (s *Search) Tune(bound int, likely float64) (picks []int, nodes float64, err error) {
 	// Choosing makes a search about three times shorter, and a wider sample adds
 	// little to that. This width keeps its cost to a tenth, and less as bounds grow.
-	const narrowest, widest = 16, 4000
+	// The widest still leaves a whole plan within the second or so that a proof allows for it.
+	const narrowest, widest = 16, 2000
 	width := int(min(widest, max(narrowest, math.Sqrt(likely)/50)))
 	m := newSampler(s)
 	level, err := m.root(bound)
