@@ -124,7 +124,7 @@ func (p *Parser) board(flat Shape) (solver.Board, error) {
 		return solver.Board{}, errNesting
 	case len(s.Cells) == 0:
 		return solver.Board{}, errEmpty
-	case s.Kind == solver.Puzzle && (p.Blank != "" || !slices.Contains(s.Cells, 0)):
+	case s.Kind == solver.Puzzle && (p.Blank != "" || bytes.IndexByte(s.Cells, 0) < 0):
 		p.zeroBlank(flat)
 	}
 	n, shape := len(s.Cells), flat.of(len(s.Cells))

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"unicode"
 
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -17,23 +18,23 @@ const leastTiles = 5
 // A rewrite replaces a pattern, in a text that has one of the hints.
 type rewrite struct {
 	hints   string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	with    string
 }
 
 // rewrites strip what programs and people put round a board.
 var rewrites = []rewrite{
 	// A spreadsheet's ="013425786", '013425786 and 103,425,786.
-	{`="'`, regexp.MustCompile(`^[="' ]+(\d+)[" ]*$`), "$1"},
-	{",. ", regexp.MustCompile(`^\s*(\d{2,3})[,. ](\d{3})[,. ](\d{3})\s*$`), "$1$2$3"},
+	{`="'`, lazy.Regexp(`^[="' ]+(\d+)[" ]*$`), "$1"},
+	{",. ", lazy.Regexp(`^\s*(\d{2,3})[,. ](\d{3})[,. ](\d{3})\s*$`), "$1$2$3"},
 	// A label: "board =" or "Start:".
-	{"=:", regexp.MustCompile(`(?i)^\s*([a-z_]\w* *=|((initial|start|goal|target)([ _](state|board))?|board|state|puzzle|grid) *:)\s*`), ""},
+	{"=:", lazy.Regexp(`(?i)^\s*([a-z_]\w* *=|((initial|start|goal|target)([ _](state|board))?|board|state|puzzle|grid) *:)\s*`), ""},
 	// NumPy's np.int64(7), and array([…], dtype=int8).
-	{"(", regexp.MustCompile(`np\.(?:u?int|float|str_)\d*\(([^()]*)\)`), "$1"},
-	{"(", regexp.MustCompile(`(np\.)?(array|tensor|matrix|list)\(`), ""},
-	{")", regexp.MustCompile(`\](,?\s*(shape=\([\d, ]*\)|dtype=[\w.]+))*\)`), "]"},
+	{"(", lazy.Regexp(`np\.(?:u?int|float|str_)\d*\(([^()]*)\)`), "$1"},
+	{"(", lazy.Regexp(`(np\.)?(array|tensor|matrix|list)\(`), ""},
+	{")", lazy.Regexp(`\](,?\s*(shape=\([\d, ]*\)|dtype=[\w.]+))*\)`), "]"},
 	// A line break that is spelled out.
-	{`\`, regexp.MustCompile(`\\n`), "\n"},
+	{`\`, lazy.Regexp(`\\n`), "\n"},
 }
 
 // Narrow makes ASCII of the characters that come with pasted, drawn or East Asian text.
@@ -61,19 +62,19 @@ func tidy(text []byte) []byte {
 	text = Narrow(text)
 	for _, r := range rewrites {
 		if bytes.ContainsAny(text, r.hints) {
-			text = r.pattern.ReplaceAll(text, []byte(r.with))
+			text = r.pattern().ReplaceAll(text, []byte(r.with))
 		}
 	}
 	return text
 }
 
 // sizePrefix matches "(4x4)", and a contest's size line.
-var sizePrefix = regexp.MustCompile(`^\s*(?:\(?(\d{1,3}) ?x ?(\d{1,3})[):]|(\d{1,3})(?:[ x]+(\d{1,3}))? *[\r\n#])`)
+var sizePrefix = lazy.Regexp(`^\s*(?:\(?(\d{1,3}) ?x ?(\d{1,3})[):]|(\d{1,3})(?:[ x]+(\d{1,3}))? *[\r\n#])`)
 
 // parseMended reads a board that is decorated, follows its size, or is drawn.
 func (p *Parser) parseMended(text []byte, flat Shape) (solver.Board, error) {
 	text = tidy(text)
-	if parts := sizePrefix.FindSubmatch(text); parts != nil {
+	if parts := sizePrefix().FindSubmatch(text); parts != nil {
 		rows, _ := strconv.Atoi(string(parts[1]) + string(parts[3]))
 		cols, _ := strconv.Atoi(string(parts[2]) + string(parts[4]))
 		size := Shape{rows, cmp.Or(cols, rows)}
@@ -109,12 +110,12 @@ func IsRule(line []byte) bool {
 	return len(line) > 1 && len(bytes.TrimLeft(line, "-=~,;+|: ─━═┌┬┐├┼┤└┴┘╔╦╗╠╬╣╚╩╝")) == 0
 }
 
-var blankWord = regexp.MustCompile(`(?i)^([^\d]|blank|empty|space|gap)$`)
+var blankWord = lazy.Regexp(`(?i)^([^\d]|blank|empty|space|gap)$`)
 
 // hasLetterBlank reports whether the one odd word is the blank. The puzzle must
 // then be whole, so a slip never becomes a blank.
 func (s *Scan) hasLetterBlank() bool {
-	return s.Kind == solver.Puzzle && len(s.odd) == 1 && len(s.Cells) > leastTiles && Distinct(s.Cells) == len(s.Cells) && blankWord.Match(s.odd[0])
+	return s.Kind == solver.Puzzle && len(s.odd) == 1 && len(s.Cells) > leastTiles && Distinct(s.Cells) == len(s.Cells) && blankWord().Match(s.odd[0])
 }
 
 // findGap returns the place of the cell that one row of a puzzle lacks, or a row of -1.
@@ -122,8 +123,14 @@ func (s *Scan) hasLetterBlank() bool {
 // where a shorter number makes it only one wider. A row that just ends early may have
 // lost any cell, unless gaps are known to be blanks.
 func findGap(lines []*Scan, known bool) (row, col int) {
-	width := len(slices.MaxFunc(lines, func(a, b *Scan) int { return len(a.Cells) - len(b.Cells) }).Cells)
-	row = slices.IndexFunc(lines, func(line *Scan) bool { return len(line.Cells) < width })
+	row, width := -1, len(lines[0].Cells)
+	for i, line := range lines {
+		if n := len(line.Cells); n > width {
+			row, width = 0, n
+		} else if n < width && row < 0 {
+			row = i
+		}
+	}
 	if row < 0 || lines[row].Kind != solver.Puzzle || len(lines[row].Cells) != width-1 {
 		return -1, 0
 	}

@@ -143,9 +143,8 @@ func (p *Parser) MarbleRows(text []byte, size Shape, between string) (solver.Boa
 	if size.Cols < 2 || size.Cols > len(text) {
 		return solver.Board{}, 0
 	}
-	cells, rest, rows := p.scan.Cells[:0], text[size.Cols:], 1
-	cells = append(cells, text[:size.Cols]...)
-	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && rest[0] == between[0] && (len(between) == 1 || string(rest[:len(between)]) == between); rows++ {
+	cells, rest, rows := append(p.scan.Cells[:0], text[:size.Cols]...), text[size.Cols:], 1
+	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && startsWith(rest, between); rows++ {
 		cells, rest = append(cells, rest[len(between):][:size.Cols]...), rest[len(between)+size.Cols:]
 	}
 	p.scan.Cells = cells
@@ -154,4 +153,14 @@ func (p *Parser) MarbleRows(text []byte, size Shape, between string) (solver.Boa
 		return solver.Board{}, 0
 	}
 	return board, len(text) - len(rest)
+}
+
+// startsWith spares a call for a prefix of a few bytes. The text must be as long.
+func startsWith(text []byte, prefix string) bool {
+	for i := range len(prefix) {
+		if text[i] != prefix[i] {
+			return false
+		}
+	}
+	return true
 }

@@ -1,17 +1,17 @@
 package xsb
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
 const digits = "0123456789"
 
 // run matches a count and what it repeats: one cell, or cells in brackets that have no count left among them.
-var run = regexp.MustCompile(`([1-9][0-9]{0,2})([^0-9()]|\([^0-9()]+\))`)
+var run = lazy.Regexp(`([1-9][0-9]{0,2})([^0-9()]|\([^0-9()]+\))`)
 
 // expand writes out a row that counts its runs, as 3#2(-$) does for ###-$-$.
 // It reports false if a digit is no such count. A row that is far too long for
@@ -19,7 +19,7 @@ var run = regexp.MustCompile(`([1-9][0-9]{0,2})([^0-9()]|\([^0-9()]+\))`)
 func expand(row string) (string, bool) {
 	const longest = 4 * solver.MaxSokobanSide
 	for len(row) <= longest {
-		at := run.FindStringSubmatchIndex(row)
+		at := run().FindStringSubmatchIndex(row)
 		if at == nil {
 			return row, !strings.ContainsAny(row, digits)
 		}

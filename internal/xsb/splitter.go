@@ -2,10 +2,10 @@ package xsb
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -96,7 +96,7 @@ func isRule(text []byte) bool {
 }
 
 // word matches what no row of cells has, however it is damaged.
-var word = regexp.MustCompile(`\p{Ll}{3}|\pL{5}`)
+var word = lazy.Regexp(`\p{Ll}{3}|\pL{5}`)
 
 // Row reports whether a line is a row of a level, and returns it without a comment at its end.
 // A line between two walls is one even if it has a wrong character, so that its level is refused
@@ -126,16 +126,18 @@ func (s Symbols) Row(line []byte) (row []byte, ok bool) {
 	switch {
 	case others == 0:
 		return line, walls+pieces > 0
+	case s.own == nil && bytes.ContainsAny(trimmed, "#.") && len(bytes.Trim(trimmed, "#.*ORBG /")) == 0:
+		return line, true // of a marble board, which must not be lost as a note
 	case walls == 0:
 		return nil, false
 	case first == solver.Wall && last == solver.Wall:
-		return line, !word.Match(trimmed)
+		return line, !word().Match(trimmed)
 	}
-	return line, s.own == nil && counted.Match(trimmed)
+	return line, s.own == nil && counted().Match(trimmed)
 }
 
 // counted matches rows in which runs are counted.
-var counted = regexp.MustCompile(`^([0-9]*[-_# .$*@+bBpP()|])+$`)
+var counted = lazy.Regexp(`^([0-9]*[-_# .$*@+bBpP()|])+$`)
 
 // notes has what a paragraph of notes says of a title.
 type notes struct {
@@ -144,7 +146,7 @@ type notes struct {
 	plainLines     int
 }
 
-var field = regexp.MustCompile(`^([A-Za-z][A-Za-z -]*):\s*(.*)$`)
+var field = lazy.Regexp(`^([A-Za-z][A-Za-z -]*):\s*(.*)$`)
 
 func (n *notes) add(line string) {
 	line = strings.TrimSpace(line)
@@ -154,7 +156,7 @@ func (n *notes) add(line string) {
 	line = strings.Trim(line, ";#%/= \t")
 	if IsNumber(line) {
 		n.number = line
-	} else if match := field.FindStringSubmatch(line); match != nil {
+	} else if match := field().FindStringSubmatch(line); match != nil {
 		switch strings.ToLower(match[1]) {
 		case "title", "name", "level", "maze", "id":
 			n.stated = match[2]

@@ -54,15 +54,15 @@ func (r *rows) Next(row *source.Row) (err error) {
 	}
 	r.left--
 	r.count++
-	*row = source.Row{Fields: row.Fields[:0], Line: r.count}
+	*row = source.Row{Fields: row.Fields[:0], Line: r.count, Layout: 1}
 	r.json, r.tooLong = r.json[:0], false
 	for _, field := range r.root.children {
 		start := len(r.json)
 		r.value(field)
-		row.Fields = append(row.Fields, rawjson.Member{Name: field.name, Value: r.json[min(start, len(r.json)):]})
+		row.Add(field.name, r.json[min(start, len(r.json)):])
 	}
 	if r.tooLong || len(r.json) > stream.MaxRecord {
-		row.Fields, row.Broken = row.Fields[:0], stream.ErrTooLong
+		row.Fail(stream.ErrTooLong, nil)
 	}
 	for column := range r.cursors { // each must be at the start of a row, or at its end after the last
 		if next := r.ahead(column); len(next) > 0 && (r.left == 0 || next[0].RepetitionLevel() != 0) {

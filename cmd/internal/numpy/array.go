@@ -10,12 +10,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // These start every .npy and every .npz file.
@@ -136,10 +137,10 @@ type dtype struct {
 	order binary.ByteOrder
 }
 
-var plainDtype = regexp.MustCompile(`^['"]([<>|=]?)(b1|[iu][1248]|f[248]|[SU]\d{1,7})['"]$`)
+var plainDtype = lazy.Regexp(`^['"]([<>|=]?)(b1|[iu][1248]|f[248]|[SU]\d{1,7})['"]$`)
 
 func parseDtype(descr string) (dtype, error) {
-	match := plainDtype.FindStringSubmatch(descr)
+	match := plainDtype().FindStringSubmatch(descr)
 	switch {
 	case strings.HasPrefix(descr, "["):
 		return dtype{}, errors.New("it is a structured array; save its fields with numpy.savez(file, **{name: a[name] for name in a.dtype.names})")

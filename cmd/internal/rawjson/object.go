@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"iter"
+	"slices"
 )
 
 // maxMembers bounds the memory of an Object: the densest record of 16 MiB
@@ -37,7 +38,7 @@ func (o *Object) Parse(text []byte, shortcut Shortcut) error {
 	if s.at(start) != '{' {
 		return errNotObject
 	}
-	err := s.finish(s.object(start, 1, o))
+	err := s.finish(s.container(start, 1, o))
 	if err != nil && len(*o) == maxMembers {
 		return errTooWide
 	}
@@ -66,20 +67,12 @@ func (s *scanner) collect(found *Object, quotedName []byte, start int) int {
 // Index returns the position of the member with this name, or -1. The last of
 // equal names counts, as in most parsers; another letter case is second best.
 func (o Object) Index(name string) int {
-	exact, folded := -1, -1
-	for i := range o {
-		switch have := o[i].Name; {
-		case len(have) != len(name):
-		case string(have) == name:
-			exact = i
-		case folded < 0 && bytes.EqualFold(have, []byte(name)):
-			folded = i
+	for i, member := range slices.Backward(o) {
+		if string(member.Name) == name {
+			return i
 		}
 	}
-	if exact < 0 {
-		return folded
-	}
-	return exact
+	return slices.IndexFunc(o, func(member Member) bool { return bytes.EqualFold(member.Name, []byte(name)) })
 }
 
 // Elements yields the elements of a valid array.

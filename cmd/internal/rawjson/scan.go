@@ -36,24 +36,19 @@ func Check(text []byte) error {
 
 // finish checks that only space follows a scan that ended at end.
 func (s *scanner) finish(end int) error {
-	if end < 0 {
-		return s.failure(^end)
+	at := ^end
+	if end >= 0 {
+		at = s.space(end)
 	}
-	end = s.space(end)
-	if end < len(s.text) {
-		return s.failure(end)
-	}
-	return nil
-}
-
-func (s *scanner) failure(at int) error {
 	switch {
 	case s.tooDeep:
 		return ErrDeep
-	case at >= len(s.text):
+	case at < len(s.text):
+		return fmt.Errorf("broken JSON: unexpected %q at byte %d", s.text[at:at+1], at+1)
+	case end < 0:
 		return ErrCut
 	}
-	return fmt.Errorf("broken JSON: unexpected %q at byte %d", s.text[at:at+1], at+1)
+	return nil
 }
 
 // at returns the byte at offset i, or 0 past the end.
@@ -88,48 +83,30 @@ func (s *scanner) value(i, depth int) int {
 	case depth == MaxDepth:
 		s.tooDeep = true
 		return ^i
-	case c == '[':
-		return s.array(i, depth+1)
 	}
-	return s.object(i, depth+1, nil)
+	return s.container(i, depth+1, nil)
 }
 
-func (s *scanner) array(i, depth int) int {
-	i = s.space(i + 1)
-	if s.at(i) == ']' {
+// container scans an array or an object. It adds the members to found, unless that is nil.
+func (s *scanner) container(i, depth int, found *Object) int {
+	closer := byte(']')
+	if s.text[i] == '{' {
+		closer = '}'
+	}
+	if i = s.space(i + 1); s.at(i) == closer {
 		return i + 1
 	}
 	for {
-		i = s.value(i, depth)
+		if closer == ']' {
+			i = s.value(i, depth)
+		} else {
+			i = s.member(i, depth, found)
+		}
 		if i < 0 {
 			return i
 		}
-		i = s.space(i)
-		switch s.at(i) {
-		case ']':
-			return i + 1
-		case ',':
-			i = s.space(i + 1)
-		default:
-			return ^i
-		}
-	}
-}
-
-// object adds the members to found, unless that is nil.
-func (s *scanner) object(i, depth int, found *Object) int {
-	i = s.space(i + 1)
-	if s.at(i) == '}' {
-		return i + 1
-	}
-	for {
-		i = s.member(i, depth, found)
-		if i < 0 {
-			return i
-		}
-		i = s.space(i)
-		switch s.at(i) {
-		case '}':
+		switch i = s.space(i); s.at(i) {
+		case closer:
 			return i + 1
 		case ',':
 			i = s.space(i + 1)

@@ -26,14 +26,14 @@ func AppendString(dst, text []byte) []byte {
 		if short := strings.IndexByte(shortEscaped, text[n]); short >= 0 {
 			dst = append(dst, '\\', shortLetters[short])
 		} else {
-			dst = AppendEscape(dst, text[n])
+			dst = appendEscape(dst, text[n])
 		}
 		text = text[n+1:]
 	}
 }
 
-// AppendEscape appends the \u escape of a character below 256.
-func AppendEscape(dst []byte, char byte) []byte {
+// appendEscape appends the \u escape of a character below 256.
+func appendEscape(dst []byte, char byte) []byte {
 	return hex.AppendEncode(append(dst, `\u00`...), []byte{char})
 }
 
@@ -97,7 +97,7 @@ func EscapeControls(text []byte, except string) []byte {
 		} else if c >= ' ' && c != 0x7f || strings.IndexByte(except, c) >= 0 {
 			continue
 		}
-		escaped, start = AppendEscape(append(escaped, text[start:i+1-size]...), c), i+1
+		escaped, start = appendEscape(append(escaped, text[start:i+1-size]...), c), i+1
 	}
 	if escaped == nil {
 		return text

@@ -2,6 +2,7 @@ package read_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -10,63 +11,60 @@ import (
 	"unicode/utf8"
 
 	"github.com/fewest/fewest/cmd/internal/read"
-	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 )
 
 // checkAnyInput reads whatever it is given. Each record must be a valid instance
-// or say why not, be the same at any timing, and be written back as one line of JSON.
-func checkAnyInput(t *testing.T, content, format string) {
+// or say why not, be kept as one JSON object, and be the same at any timing.
+func checkAnyInput(t *testing.T, content string, p read.Plan) {
 	t.Helper()
-	through := func(pipe io.Reader) []string {
-		return readAll(read.Options{Stdin: pipe, Plan: read.Plan{Format: format}})
+	through := func(pipe io.Reader) (got []string) {
+		err := each(nil, read.Options{Stdin: pipe, Plan: p, Keep: true}, func(_ *read.Reader, rec *producer.Row) {
+			if (rec.Instance.Validate() == nil) == (rec.Invalid != "") || !utf8.Valid(rec.Note) || !json.Valid([]byte(finite.Replace(string(rec.Note)))) {
+				t.Errorf("record %d is %+v", len(got), rec)
+			}
+			got = append(got, fmt.Sprint(rec.Line, rec.Invalid, rec.Instance.Cols), string(rec.Instance.Cells), string(rec.Instance.Goal), string(rec.ID), string(rec.Note))
+		})
+		return append(got, fmt.Sprint(err))
 	}
 	if whole, cut := through(io.MultiReader(strings.NewReader(content))), through(iotest.OneByteReader(strings.NewReader(content))); !slices.Equal(whole, cut) {
 		t.Errorf("in one piece it gives %q, and byte by byte %q", whole, cut)
 	}
-	records := 0
-	_ = each(nil, read.Options{Stdin: strings.NewReader(content), Plan: read.Plan{Format: format}}, func(_ *read.Reader, rec *producer.Row) {
-		records++
-		if (rec.Instance.Validate() == nil) == (rec.Invalid != "") {
-			t.Errorf("record %d is %+v", records, rec)
-		}
-	})
-	output, _ := pass(read.Options{Stdin: strings.NewReader(content), Plan: read.Plan{Format: format}, Keep: true}, write.Options{})
-	if strings.Count(output, "\n") != records {
-		t.Errorf("%d records became %q", records, output)
-	}
-	for line := range strings.Lines(strings.NewReplacer("NaN", "0", "Infinity", "0").Replace(output)) {
-		if !json.Valid([]byte(line)) || !utf8.ValidString(line) {
-			t.Errorf("wrote %q", line)
-		}
-	}
 }
 
-func fuzzForms(f *testing.F, family, format string) {
+// finite makes JSON of the numbers that only Python has.
+var finite = strings.NewReplacer("NaN", "0", "Infinity", "0")
+
+// fuzzForms starts from the forms whose names have a prefix.
+func fuzzForms(f *testing.F, prefix string, p read.Plan) {
 	f.Helper()
 	for _, form := range loadForms(f) {
-		if strings.HasPrefix(form.name, family) {
+		if strings.HasPrefix(form.name, prefix) {
 			f.Add(form.content)
 		}
 	}
-	f.Fuzz(func(t *testing.T, content string) { checkAnyInput(t, content, format) })
+	f.Fuzz(func(t *testing.T, content string) { checkAnyInput(t, content, p) })
 }
 
-func FuzzJSON(f *testing.F)  { fuzzForms(f, "json", "json") }
-func FuzzTable(f *testing.F) { fuzzForms(f, "table", "csv") }
-func FuzzText(f *testing.F)  { fuzzForms(f, "text", "text") }
-
-func FuzzLevels(f *testing.F) { fuzzForms(f, "doubts.levels", "levels") }
+func FuzzJSON(f *testing.F)      { fuzzForms(f, "json", read.Plan{Format: "json"}) }
+func FuzzTable(f *testing.F)     { fuzzForms(f, "table", read.Plan{Format: "csv"}) }
+func FuzzText(f *testing.F)      { fuzzForms(f, "text", read.Plan{Format: "grids"}) }
+func FuzzLevels(f *testing.F)    { fuzzForms(f, "doubts.levels", read.Plan{Format: "levels"}) }
+func FuzzPositions(f *testing.F) { fuzzForms(f, "text.the position", read.Plan{Format: "positions"}) }
+func FuzzPDDL(f *testing.F)      { fuzzForms(f, "text.PDDL", read.Plan{Format: "pddl"}) }
+func FuzzMatches(f *testing.F) {
+	fuzzForms(f, "doubts.questions", read.Plan{BoardPattern: `Q: ([^QA]*)`})
+}
 
 func FuzzAnyFile(f *testing.F) {
 	for _, disguise := range disguises {
 		f.Add(disguise("id,board\né,103425786\n"))
 	}
-	fuzzForms(f, "", "")
+	fuzzForms(f, "", read.Plan{})
 }
 
 func FuzzParquet(f *testing.F) {
 	f.Add(parquetOf(f, typedRows()))
 	f.Add(convert(f, `{"board":[[1,0],[3,2]],"x":[1,"a"]}`, true, toParquet))
-	f.Fuzz(func(t *testing.T, content string) { checkAnyInput(t, content, "parquet") })
+	fuzzForms(f, "parquet", read.Plan{Format: "parquet"})
 }

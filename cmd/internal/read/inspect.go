@@ -23,15 +23,35 @@ type Inspection struct {
 
 // A FirstRecord is one as it is understood.
 type FirstRecord struct {
-	Line     int64           `json:"line"`
-	ID       json.RawMessage `json:"id,omitempty"`
+	Line int64           `json:"line"`
+	ID   json.RawMessage `json:"id,omitempty"`
+	Task
+	Error string `json:"error,omitempty"`
+
+	Instance solver.Instance `json:"-"`
+}
+
+// A Task is an instance as JSON shows it.
+type Task struct {
 	Kind     string          `json:"kind,omitempty"`
 	Board    json.RawMessage `json:"board,omitempty"`
 	Goal     json.RawMessage `json:"goal,omitempty"`
 	MaxMoves *int            `json:"max_moves,omitempty"`
-	Error    string          `json:"error,omitempty"`
+}
 
-	Instance solver.Instance `json:"-"`
+// TaskOf describes an instance that is valid or zero.
+func TaskOf(in solver.Instance) (t Task) {
+	if in.Kind != 0 {
+		t.Kind, t.Board = in.Kind.String(), in.AppendRows(nil)
+	}
+	if in.Goal != nil {
+		in.Cells = in.Goal
+		t.Goal = in.AppendRows(nil)
+	}
+	if moves, limited := in.Limit.Moves(); limited {
+		t.MaxMoves = &moves
+	}
+	return t
 }
 
 // Inspect reads up to scan records, and describes the file with the first few of them.
@@ -45,25 +65,11 @@ func (r *Reader) Inspect(shown, scan uint) (Inspection, error) {
 			return Inspection{}, err
 		}
 		if uint(len(found.Records)) < shown {
-			found.Records = append(found.Records, understood(&record))
+			rec := Clone(&record)
+			found.Records = append(found.Records, FirstRecord{rec.Line, rec.ID, TaskOf(rec.Instance), rec.Invalid, rec.Instance})
 		}
 	}
 	found.Plan, found.Why = r.Plan()
 	found.Format, found.Flags = found.Plan.Format, found.Plan.Flags()
 	return found, nil
-}
-
-func understood(record *producer.Row) FirstRecord {
-	in := record.Instance
-	first := FirstRecord{Line: record.Line, ID: append(json.RawMessage(nil), record.ID...), Kind: in.Kind.String(), Error: record.Invalid}
-	if record.Invalid == "" {
-		first.Board, first.Instance = in.AppendRows(nil), in.Copy()
-	}
-	if in.Goal != nil {
-		first.Goal = solver.Board{Kind: in.Kind, Rows: in.Rows, Cols: in.Cols, Cells: in.Goal}.AppendRows(nil)
-	}
-	if moves, limited := in.Limit.Moves(); limited {
-		first.MaxMoves = &moves
-	}
-	return first
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/fewest/fewest/cmd/internal/columnar"
 	"github.com/fewest/fewest/cmd/internal/rawjson"
@@ -25,9 +24,7 @@ type Schema struct {
 func (f *file) schema() *Schema {
 	names, titles := f.header.Names, f.header.Titles
 	if names == nil && (f.Columns || !f.pipe) {
-		defer time.AfterFunc(patience, func() {
-			f.log.Info().Msgf("waiting for the first %d records, whose fields --keep makes the columns", detect.SampleSize)
-		}).Stop()
+		defer f.explainWait().Stop()
 		names = detect.NamesOf(f.rows.Peek(detect.SampleSize), f.decoder.Plan)
 	}
 	if titles == nil {

@@ -22,7 +22,7 @@ type opened struct {
 }
 
 // open adds the bytes that are read to consumed. Even after an error, o must be closed.
-func (o *opened) open(in input, s *settings, consumed *atomic.Int64) error {
+func (o *opened) open(in input, s *settings, consumed *atomic.Int64) (err error) {
 	reader, whole := s.Stdin, (*io.SectionReader)(nil)
 	if in.path != stdinPath {
 		handle, err := os.Open(in.path)
@@ -31,10 +31,7 @@ func (o *opened) open(in input, s *settings, consumed *atomic.Int64) error {
 		}
 		reader, whole, o.closers = handle, io.NewSectionReader(handle, 0, in.size), append(o.closers, handle.Close)
 	}
-	content, err := stream.Open(reader, consumed)
-	if err != nil {
-		return err
-	}
+	content := stream.Open(reader, consumed)
 	formats := slices.DeleteFunc(binaries(), func(b source.Binary) bool { return b.Name != s.Format && !content.HasPrefix(b.Magic) })
 	if len(formats) == 0 {
 		o.text, err = content.Text(s.encoding)
@@ -80,6 +77,6 @@ func (o *opened) close() (err error) {
 
 // IsPacked reports whether content is compressed or binary, so that its size says little of its records'.
 func IsPacked(content []byte) bool {
-	c, err := stream.Open(bytes.NewReader(content), new(atomic.Int64))
-	return err != nil || c.Compressed || slices.ContainsFunc(binaries(), func(b source.Binary) bool { return c.HasPrefix(b.Magic) })
+	c := stream.Open(bytes.NewReader(content), new(atomic.Int64))
+	return c.Compressed || slices.ContainsFunc(binaries(), func(b source.Binary) bool { return c.HasPrefix(b.Magic) })
 }

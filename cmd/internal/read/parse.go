@@ -59,7 +59,7 @@ func ParseBoard(text string, o Options) (solver.Instance, error) {
 	if err = newDecoder(s, detect.ByName(source.Header{}, request)).readInstance(&in, &row); err == nil {
 		return in, nil
 	}
-	o.Stdin, o.Log = strings.NewReader(text), zerolog.Nop() // as a file it may have a size line or be a JSON row
+	o.Stdin, o.Log, o.Independent = strings.NewReader(text), zerolog.Nop(), true // as a file it may have a size line or be a JSON row
 	if in, fault := onlyInstance(nil, o); fault == nil {
 		return in, nil
 	}

@@ -5,14 +5,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/fewest/fewest/cmd/internal/read/detect"
 	"github.com/fewest/fewest/cmd/internal/read/field"
-	"github.com/fewest/fewest/cmd/internal/read/plan"
-	"github.com/fewest/fewest/producer"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 const stdinPath = "-"
@@ -55,26 +52,6 @@ func (s *settings) expand(paths []string) ([]input, error) {
 		inputs[0].name = "" // a lone board needs no telling apart
 	}
 	return inputs, nil
-}
-
-// doubtGoalFiles stops a run that would solve a goal's file along with the starts, of which first has some.
-func (s *settings) doubtGoalFiles(inputs []input, first []producer.Row) error {
-	isGoal := func(path string) bool {
-		return plan.HintsAtGoal(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
-	}
-	start := slices.IndexFunc(first, func(rec producer.Row) bool {
-		return !isGoal(rec.File) && rec.Instance.Kind.HasGoal() && rec.Instance.Goal == nil
-	})
-	for _, in := range inputs {
-		if start < 0 || s.request.HasGoal() || in.pipe || !isGoal(in.path) {
-			continue
-		}
-		task := detect.Task{Board: first[start].Instance.Board, Line: first[start].Line}
-		if goal, err := s.goalIn(in.path); err == nil && goal.Goal == nil && goal.Kind == task.Kind && goal.Rows == task.Rows && goal.Cols == task.Cols {
-			return fileError(first[start].File, task.DoubtFile(in.path, goal.Board))
-		}
-	}
-	return nil
 }
 
 func (s *settings) expandOne(path string) ([]input, error) {
@@ -140,7 +117,7 @@ func (s *settings) walk(folder, prefix string) (inputs []input, err error) {
 
 // sideFile matches what comes with a data set: all that Spark and Hadoop start with an underscore,
 // the descriptions that Hugging Face writes, and papers, pictures and programs.
-var sideFile = regexp.MustCompile(`(?i)^(_.*|(readme|licen[cs]e|copying|citation|changelog)(\..*)?|dataset_(infos?|dict)\.json|` +
+var sideFile = lazy.Regexp(`(?i)^(_.*|(readme|licen[cs]e|copying|citation|changelog)(\..*)?|dataset_(infos?|dict)\.json|` +
 	`.*\.(md|rst|pdf|png|jpe?g|gif|svg|py|ipynb|sh|ya?ml|toml|lock|crc))$`)
 
 func isSideFile(path string) bool {
@@ -149,7 +126,7 @@ func isSideFile(path string) bool {
 		_, err := os.Stat(folder + "dataset_info.json")
 		return err == nil
 	}
-	return sideFile.MatchString(name)
+	return sideFile().MatchString(name)
 }
 
 // isUnfinishedOutput lets a run be resumed whose output lies among its inputs.

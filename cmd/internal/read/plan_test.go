@@ -133,10 +133,8 @@ func TestWhatIsPassedOverOrHintedIsLogged(t *testing.T) {
 		`// {"board":1}` + "\n" + `{"board":1230}`: "could be a record",
 		"id,board\n1,103425786\n# 2,1034257\n":     "could be a record",
 		"id,board\n1,103425786\nid,board\n":        "repeats the header",
-		grid + other:                               "--goal-field 2",
 		grid + other + other + grid:                "",
-		grid + other + "1\n":                       "--goal-field 2",
-		"5 1 7 3 2 6 0 4 9 10 12 8 13 14 15 11\n":  "--goal first",
+		grid + other:                               "--goal-field 2",
 		"My notes\n1 2\nand 3 4 5 6\n":             "",
 		grid + apart:                               "",
 		"2\n" + grid + other:                       "",
@@ -146,6 +144,27 @@ func TestWhatIsPassedOverOrHintedIsLogged(t *testing.T) {
 		readAll(read.Options{Log: zerolog.New(&log).Level(zerolog.WarnLevel)}, save(t, content))
 		if !strings.Contains(log.String(), want) || want == "" && log.Len() > 0 {
 			t.Errorf("%q logs %q, want %q", content, log.String(), want)
+		}
+	}
+}
+
+// Whoever types in a board or two has the answers already, so a slight sign of another goal is only logged.
+func TestASlightDoubtStopsAFileAndNotAPipe(t *testing.T) {
+	t.Parallel()
+	for content, flag := range map[string]string{
+		"14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n": "--goal first",
+		"125340678\n":            "--goal first",
+		"612483705\n820163475\n": "--goal-field 2",
+		"123560784\n123586074\n": "--goal-field 2",
+		"103425786\n123405678\n": "--goal-field 2",
+	} {
+		expect(t, readAll(read.Options{}, save(t, content)), "error: …With "+flag+", line 1 is…With --goal last…")
+		var log strings.Builder
+		typed := readAll(read.Options{Stdin: io.MultiReader(strings.NewReader(content)), Log: zerolog.New(&log)})
+		expect(t, typed, readText(content)...)
+		expect(t, readAll(read.Options{Independent: true}, save(t, content)), typed...)
+		if !strings.Contains(log.String(), flag) {
+			t.Errorf("%q logs %q, want %s", content, log.String(), flag)
 		}
 	}
 }

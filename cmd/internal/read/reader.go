@@ -4,10 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
+	"github.com/rs/zerolog"
+
 	"github.com/fewest/fewest/cmd/internal/read/detect"
+	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/producer"
 )
@@ -22,12 +27,10 @@ type Reader struct {
 	total    int64 // bytes; 0 if unknown
 	consumed atomic.Int64
 
-	opened int // inputs
+	opened int   // inputs
+	before int64 // the bytes of those before the open one
 	file   *file
-	// singles has the puzzles of the first files of one board, which are judged together.
-	singles detect.Tasks
-	held    []producer.Row
-	err     error // follows them
+	err    error // that ended the records
 }
 
 // Open checks the options and the paths, which are files, folders or "-", and
@@ -48,84 +51,69 @@ func Open(paths []string, o Options) (*Reader, error) {
 			r.total += in.size
 		}
 	}
-	for r.file == nil || r.file.isEmpty() && r.opened < len(inputs) {
-		if err := r.openNext(); err != nil {
-			return nil, err
-		}
-	}
-	r.schema, r.goal = r.file.schema(), r.file.goal
-	first := new(producer.Row)
-	if r.err = r.next(first); r.err == nil {
-		r.hold(first)
-	}
-	if err = s.doubtGoalFiles(inputs, r.held); err == nil && isRefusal(r.err) {
-		err = r.err
+	for err == nil && (r.file == nil || r.opened < len(inputs) && r.file.endsWithin(0)) {
+		err = r.openNext()
 	}
 	if err != nil {
+		return nil, err
+	} else if err := r.judgeTogether(); err != nil {
 		_ = r.Close() // the refusal is the one to report
 		return nil, err
 	}
+	r.schema, r.goal = r.file.schema(), r.file.goal
 	return r, nil
 }
 
 // openNext closes the open file, if there is one, and opens the next.
 func (r *Reader) openNext() error {
-	in := r.inputs[r.opened]
-	next := &file{input: in, settings: r.settings, consumed: &r.consumed, before: r.consumed.Load()}
-	next.log = r.settings.Log.With().Str("file", in.path).Logger()
-	if r.file != nil {
-		next.lastPlan = r.file.decoder.Plan
-		if err := r.file.close(); err != nil {
-			return fileError(r.file.path, err)
+	in, last := r.inputs[r.opened], r.file
+	if last != nil {
+		if err := last.close(); err != nil {
+			return fileError(last.path, err)
 		}
+		r.before += last.size
 	}
-	if err := next.start(); err != nil {
+	next := &file{input: in, settings: r.settings, log: r.settings.Log.With().Str("file", in.path).Logger()}
+	if err := next.start(&r.consumed); err != nil {
 		_ = next.close() // the first failure is the one to report
 		return fileError(in.path, err)
 	}
-	r.file = next
-	r.opened++
+	level := zerolog.InfoLevel
+	if last != nil && last.decoder.Plan == next.decoder.Plan {
+		level = zerolog.DebugLevel
+	}
+	next.logPlan(level)
+	r.file, r.opened = next, r.opened+1
 	return nil
 }
 
-// Read sets rec to the next record, whose slices are valid until the next call and
-// must not be changed. On a pipe it waits for no more than that record, unless it is in doubt.
-//
-// The Instance is valid, or zero if Invalid says why not. Its Goal is nil for solver.Last and for
-// marble boards. Line is the record's first line, or its number in a JSON array or Parquet.
-// A caller that uses Known or Earlier must set them after every call.
-func (r *Reader) Read(rec *producer.Row) error {
-	if len(r.held) == 0 && r.err == nil {
-		if r.err = r.next(rec); r.err != nil || !r.file.isOnTrial() {
-			return r.err
+// judgeTogether reads the first small files ahead, since a file of one board says too little
+// by itself. It also reads any whose name is a goal's, which must not be solved as a task.
+func (r *Reader) judgeTogether() error {
+	const small = 4 << 10
+	var singles detect.Tasks
+	for i, in := range r.inputs {
+		isGoal := plan.HintsAtGoal(strings.TrimSuffix(filepath.Base(in.path), filepath.Ext(in.path)))
+		if in.name == "" || in.pipe || in.size > small || i >= detect.SampleSize && !isGoal {
+			continue
 		}
-		r.hold(rec)
+		f := &file{input: in, settings: r.settings}
+		err := f.start(new(atomic.Int64))
+		_ = f.close() // it was only read
+		switch {
+		case isRefusal(err):
+			return fileError(in.path, err)
+		case f.id == nil || len(f.sample.Tasks) == 0:
+		case isGoal && len(r.inputs) > 1:
+			return fileError(in.path, slices.Concat(r.file.sample.Tasks, f.sample.Tasks)[0].DoubtFile(in.path, f.sample.Tasks[0].Board))
+		default:
+			singles = append(singles, f.sample.Tasks...)
+		}
 	}
-	if len(r.held) == 0 {
-		return r.err
+	if doubt := singles.AnotherGoal(); doubt != nil && !r.settings.Independent {
+		return &InputError{Err: doubt}
 	}
-	*rec, r.held[0], r.held = r.held[0], producer.Row{}, r.held[1:]
 	return nil
-}
-
-// errPipeIsNext keeps the records that are held from waiting for another input.
-var errPipeIsNext = errors.New("a pipe is next")
-
-// hold keeps rec and those after it until their file is judged, so that a file which is
-// refused has no answers. Small files are held together, up to a bound.
-func (r *Reader) hold(rec *producer.Row) {
-	defer r.file.explainWait().Stop()
-	for size := 0; r.err == nil; r.err = r.next(rec) {
-		r.held, size = append(r.held, Clone(rec)), size+len(rec.ID)+len(rec.Note)+len(FieldsOf(rec).Field)+len(rec.Instance.Cells)
-		if !r.file.isOnTrial() || len(r.held) == 10*detect.SampleSize || size > stream.MaxRecord {
-			return
-		}
-	}
-	if errors.Is(r.err, errPipeIsNext) {
-		r.err = nil
-	} else if isRefusal(r.err) {
-		r.held = nil
-	}
 }
 
 // isRefusal reports whether an error casts doubt on the records before it too, as a truncated file does not.
@@ -133,34 +121,29 @@ func isRefusal(err error) bool {
 	return errors.As(err, new(*detect.DoubtError)) || errors.Is(err, stream.ErrEncoding)
 }
 
-// next reads a record from the open file or a later one.
-func (r *Reader) next(rec *producer.Row) error {
-	for {
-		f := r.file
-		err := f.read(rec)
-		switch last := r.opened == len(r.inputs); {
+// Read sets rec to the next record, whose slices are valid until the next call and
+// must not be changed. On a pipe it waits for no more than that record.
+//
+// The Instance is valid, or zero if Invalid says why not. Its Goal is nil for solver.Last and for
+// marble boards. Line is the record's first line, or its number in a JSON array or Parquet.
+// A caller that uses Known or Earlier must set them after every call.
+func (r *Reader) Read(rec *producer.Row) error {
+	for r.err == nil {
+		switch err := r.file.read(rec); {
 		case err == nil:
+			if count := r.file.binary.Count; count > 0 { // its bytes are not read in order
+				r.consumed.Store(r.before + int64(float64(r.file.size)*float64(rec.Line)/float64(count)))
+			}
 			return nil
 		case !errors.Is(err, io.EOF):
-			return fileError(f.path, err)
-		case !last && len(r.held) > 0 && r.inputs[r.opened].pipe:
-			return errPipeIsNext
-		case len(r.singles) < detect.SampleSize && !f.Independent:
-			if f.id != nil {
-				r.singles = append(r.singles, f.sample.Tasks...)
-			}
-			if last || len(r.singles) == detect.SampleSize {
-				if doubt := r.singles.AnotherGoal(); doubt != nil {
-					return &InputError{Err: doubt}
-				}
-			}
-		}
-		if r.opened == len(r.inputs) {
-			return io.EOF
-		} else if err := r.openNext(); err != nil {
-			return err
+			r.err = fileError(r.file.path, err)
+		case r.opened == len(r.inputs):
+			r.err = io.EOF
+		default:
+			r.err = r.openNext()
 		}
 	}
+	return r.err
 }
 
 // Files returns the paths that are read, with "-" for standard input.

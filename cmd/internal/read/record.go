@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -85,7 +85,7 @@ type cachedGoal struct {
 }
 
 // lengthName matches the usual names of a field with the length of a solution.
-var lengthName = regexp.MustCompile(`(?i)length|cost|depth|distance|steps|optimal|shortest|^(n|num|min)?.?moves$`)
+var lengthName = lazy.Regexp(`(?i)length|cost|depth|distance|steps|optimal|shortest|^(n|num|min)?.?moves$`)
 
 func newDecoder(s *settings, found *detect.Found) *decoder {
 	d := &decoder{Found: found, options: s, boards: found.Boards(), goals: found.Boards(), guard: detect.NewGuard(found)}
@@ -93,7 +93,7 @@ func newDecoder(s *settings, found *detect.Found) *decoder {
 	for _, name := range found.Names {
 		if strings.HasSuffix(name, field.Rest) && field.IsResult([]byte(name)) {
 			d.rests = append(d.rests, name)
-		} else if length == "" && lengthName.MatchString(name) {
+		} else if length == "" && lengthName().MatchString(name) {
 			length = name
 		}
 	}
@@ -159,9 +159,10 @@ func narrowNumber(text []byte) []byte {
 
 // readInstance leaves a valid one, since the parser gives only valid boards and goals.
 func (d *decoder) readInstance(in *solver.Instance, row *source.Row) (err error) {
-	in.Board, err = row.Board, row.Broken
-	if err == nil {
+	if err = row.Broken; err == nil {
 		in.Board, err = d.boards.Read(&d.board, row)
+	} else {
+		in.Board = row.Board
 	}
 	if d.isLikeBoard = err == nil || isLikeBoard(in.Board, cmp.Or(row.BoardErr, err)); err != nil {
 		return err
@@ -192,6 +193,9 @@ func isLikeBoard(board solver.Board, err error) bool {
 
 // addTo adds the record that was last decoded to a sample.
 func (d *decoder) addTo(sample *detect.Sample, rec *producer.Row, row *source.Row) {
+	if row.Remark && rec.Invalid != "" {
+		return
+	}
 	sample.Add(row, rec.Invalid, d.isLikeBoard)
 	if !rec.Instance.Kind.HasGoal() || d.hasOwnGoal || d.HasGoal() {
 		return

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -17,6 +19,17 @@ import (
 
 // Magic starts every workbook, as it does any zip archive.
 const Magic = "PK\x03\x04"
+
+// folders has the temporary folder of each call of Open that is running. The library
+// opens its files there by name, so they cannot be unlinked early as a stream.Spool is.
+var folders sync.Map
+
+// Abandon removes the temporary files of every call of Open, for a program that ends without waiting for those.
+func Abandon() {
+	for folder := range folders.Range {
+		_ = os.RemoveAll(folder.(string)) // nobody is left to tell
+	}
+}
 
 // A book is an open workbook.
 type book struct {
@@ -43,11 +56,18 @@ func Open(file *io.SectionReader, name string, holdsBoards func(csv io.Reader) b
 	if err := check(archive, file.Size()); err != nil {
 		return nil, err
 	}
+	folder, err := os.MkdirTemp("", "fewest-workbook-")
+	if err != nil {
+		return nil, err
+	}
+	folders.Store(folder, nil)
+	defer folders.Delete(folder)
+	defer os.RemoveAll(folder)
 	opened, err := excelize.OpenReader(io.NewSectionReader(file, 0, file.Size()), excelize.Options{
-		UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: largeSheet, ShortDatePattern: "yyyy-mm-dd",
+		UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: largeSheet, ShortDatePattern: "yyyy-mm-dd", TmpDir: folder,
 	})
 	if opened != nil {
-		defer opened.Close() // which removes its temporary files
+		defer opened.Close()
 	}
 	if err != nil {
 		return nil, err

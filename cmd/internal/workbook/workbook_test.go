@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -103,6 +104,25 @@ func TestSmallFilesThatExpandAreRefused(t *testing.T) {
 		if _, err := csvOf(file, ""); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAbandonLeavesNoTemporaryFile(t *testing.T) {
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	const row = `<row><c><v>103425786</v></c></row>`
+	file, judged := fileOf(shared, row, row+strings.Repeat("<!---->\n", largeSheet/8)), false
+	_, _ = Open(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), "", func(io.Reader) bool {
+		before, _ := filepath.Glob(temporary + "/*/excelize-*")
+		Abandon()
+		if after, _ := filepath.Glob(temporary + "/*"); !judged && (len(before) == 0 || len(after) > 0) {
+			t.Errorf("the files were %q, and are %q", before, after)
+		}
+		judged = true
+		return false
+	})
+	if !judged {
+		t.Error("no sheet was judged")
 	}
 }
 

@@ -12,6 +12,24 @@ import (
 type DoubtError struct {
 	Cause   string
 	Choices []Choice
+	Weight  Weight
+}
+
+// A Weight says how likely it is that the usual reading is wrong.
+type Weight uint8
+
+// The weights, in falling order.
+const (
+	// Strong stops every run.
+	Strong Weight = iota
+	// Slight stops a file, but not somebody who types in a board or two, for whom they are a fair question.
+	Slight
+	// Faint is worth only a warning.
+	Faint
+)
+
+func newDoubt(cause string, choices ...Choice) *DoubtError {
+	return &DoubtError{Cause: cause, Choices: choices}
 }
 
 // A Choice is one way to read a file: the flags to add, and what they make of a record.

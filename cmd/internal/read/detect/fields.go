@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // Found is a request whose plan is complete.
@@ -30,7 +30,7 @@ type Found struct {
 // Fields completes a request that has its layout. The first record that is not broken
 // settles it, unless that leaves a doubt. Then the next hundred do, or it is refused.
 func Fields(rows *source.Buffer, header source.Header, r Request) (*Found, error) {
-	if named := cmp.Or(r.Field, r.GoalField, r.IDField, r.BoardField); header.Shifted && named != "" && !isPosition.MatchString(named) {
+	if named := cmp.Or(r.Field, r.GoalField, r.IDField, r.BoardField); header.Shifted && named != "" && !isPosition().MatchString(named) {
 		return nil, errors.New("the header has more words than the rows have cells, so its names may stand over the wrong ones; " +
 			"give --header no and --skip, and the columns by number")
 	}
@@ -50,7 +50,7 @@ func ByName(header source.Header, r Request) *Found {
 	return &Found{Request: r, Names: header.Names, Stated: true, taken: r.roles(header.Names)}
 }
 
-var isPosition = regexp.MustCompile(`^(column_)?[\d.-]+$`)
+var isPosition = lazy.Regexp(`^(column_)?[\d.-]+$`)
 
 // A survey looks for the board among the fields of some records.
 type survey struct {

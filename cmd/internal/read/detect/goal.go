@@ -13,7 +13,7 @@ import (
 )
 
 // This file finds the signs that puzzles were not made for the default goal. Most need
-// several boards, since any one board may be what it seems.
+// several boards. Those of one or two are slight, since any one board may be what it seems.
 
 // A Task is a puzzle that is about to be solved towards the default goal.
 type Task struct {
@@ -46,12 +46,20 @@ func (t *Task) steps(tile byte, cell int, goal []byte) int {
 	return max(rows, -rows) + max(cols, -cols)
 }
 
+// distance sums the steps of all tiles.
+func (t *Task) distance(goal []byte) (sum int) {
+	for cell, tile := range t.Cells {
+		sum += t.steps(tile, cell, goal)
+	}
+	return sum
+}
+
 // allows reports whether some solution could have the stated length. A search that is cut short allows it.
 func (t *Task) allows(goal []byte) bool {
 	if reaches := t.reaches(goal); !reaches || t.Length < 0 {
 		return !reaches && t.Length < 0
 	}
-	tiles, nodes, distance := bytes.Clone(t.Cells), 5000, 0
+	tiles, nodes, distance := bytes.Clone(t.Cells), 5000, t.distance(goal)
 	var solves func(blank, last, distance, moves int) bool
 	solves = func(blank, last, distance, moves int) bool {
 		if nodes--; distance > moves || distance == 0 || nodes < 0 {
@@ -70,17 +78,21 @@ func (t *Task) allows(goal []byte) bool {
 		}
 		return false
 	}
-	for cell, tile := range tiles {
-		distance += t.steps(tile, cell, goal)
-	}
 	// Each move changes the distance by one, so the two are odd or even together.
 	return (t.Length-distance)%2 == 0 && solves(bytes.IndexByte(tiles, 0), -1, distance, t.Length)
+}
+
+// shuffled returns the mean distance of a shuffled board of this shape from any goal.
+func (t *Task) shuffled() float64 {
+	meanGap := func(side int) float64 { return float64(side*side-1) / float64(3*side) }
+	return float64(len(t.Cells)-1) * (meanGap(t.Rows) + meanGap(t.Cols))
 }
 
 // An evidence sums up what some puzzles say of one layout, against the default one.
 type evidence struct {
 	boards, bare, solvable, solvableToLast int
 	labelled, fit, fitLast                 int // boards with a length, and those of them that allow it
+	side                                   int // of the largest square board
 	// Sums over all tiles: of their steps from their places, of what those would be in a
 	// shuffled board, and of how much nearer they are than to the default goal, also squared.
 	distance, shuffled, gain, gainSquared float64
@@ -93,8 +105,10 @@ func (e *evidence) add(t *Task, l solver.Layout) {
 		here, there := float64(t.steps(tile, cell, goal)), float64(t.steps(tile, cell, last))
 		e.distance, e.gain, e.gainSquared = e.distance+here, e.gain+there-here, e.gainSquared+(there-here)*(there-here)
 	}
-	meanGap := func(side int) float64 { return float64(side*side-1) / float64(3*side) }
-	e.shuffled += float64(len(t.Cells)-1) * (meanGap(t.Rows) + meanGap(t.Cols))
+	e.shuffled += t.shuffled()
+	if t.Rows == t.Cols {
+		e.side = max(e.side, t.Rows)
+	}
 	one := map[bool]int{true: 1}
 	e.boards, e.solvable, e.solvableToLast = e.boards+1, e.solvable+one[t.reaches(goal)], e.solvableToLast+one[t.reaches(last)]
 	e.bare += one[t.Bare && len(t.Cells) >= 9]
@@ -103,40 +117,48 @@ func (e *evidence) add(t *Task, l solver.Layout) {
 	}
 }
 
-// sign says how the evidence speaks for the layout, or "" if it does not.
-func (e *evidence) sign(l solver.Layout, sorted bool) string {
+// sign says how the evidence speaks for the layout, or "" if it does not. A few boards give only slight signs.
+func (e *evidence) sign(l solver.Layout, sorted bool) (string, Weight) {
+	isNear := func(share float64) bool { return e.distance <= share*e.shuffled && e.gain >= 3*float64(e.boards) }
+	unsolvable := fmt.Sprintf("%d of %d puzzles cannot reach the goal last, but can reach %s", e.boards-e.solvableToLast, e.boards, l)
 	switch {
 	case e.labelled >= 3 && e.fitLast == e.labelled:
 	case e.labelled >= 3 && e.fit == e.labelled && e.labelled-e.fitLast >= 2:
-		return fmt.Sprintf("%d of %d stated lengths are impossible with the goal last, and none with %s", e.labelled-e.fitLast, e.labelled, l)
-	case sorted || 10*e.solvable < 9*e.boards:
+		return fmt.Sprintf("%d of %d stated lengths are impossible with the goal last, and none with %s", e.labelled-e.fitLast, e.labelled, l), Strong
+	case e.boards == 0 || sorted || 10*e.solvable < 9*e.boards:
 	case e.boards >= 5 && 10*e.solvableToLast <= e.boards: // five shuffled boards do that once in 32 times
-		return fmt.Sprintf("%d of %d puzzles cannot reach the goal last, but can reach %s", e.boards-e.solvableToLast, e.boards, l)
-	case e.bare == e.boards && e.solvableToLast == 0 && e.distance <= e.shuffled/2 && e.gain >= 3*float64(e.boards):
-		return fmt.Sprintf("no puzzle can reach the goal last, and all are near %s", l)
+		return unsolvable, Strong
+	case e.bare == e.boards && e.solvableToLast == 0 && isNear(0.5):
+		return fmt.Sprintf("no puzzle can reach the goal last, and all are near %s", l), Strong
 	case e.boards >= 3 && e.distance <= 0.8*e.shuffled && e.gain > 3*math.Sqrt(e.gainSquared): // three standard deviations
-		return fmt.Sprintf("the tiles of %d puzzles are much nearer to the goal %s than to last", e.boards, l)
+		return fmt.Sprintf("the tiles of %d puzzles are much nearer to the goal %s than to last", e.boards, l), Strong
+	case e.side < 3 || e.labelled > 0 && e.fitLast == e.labelled:
+	case e.distance > 0 && isNear(0.3):
+		return fmt.Sprintf("every puzzle is a few moves from %s", l), Slight
+	// A board that is nearly in order was made unsolvable on purpose, and one or two shuffled 3x3 boards often are by chance.
+	case e.solvableToLast == 0 && e.distance+e.gain > e.shuffled/2 && (e.side > 3 || e.boards >= 3):
+		return unsolvable, Slight
 	}
-	return ""
+	return "", Faint
 }
 
 // AnotherGoal doubts the default goal if the puzzles were probably made for another layout.
-func (tasks Tasks) AnotherGoal() error {
-	if len(tasks) == 0 {
-		return nil
-	}
+func (tasks Tasks) AnotherGoal() *DoubtError {
 	// A sorted list of boards starts with the blank first, whatever its goal.
 	byTiles := func(a, b Task) int { return bytes.Compare(a.Cells, b.Cells) }
 	distinct := slices.CompactFunc(slices.SortedFunc(slices.Values(tasks), byTiles), func(a, b Task) bool { return byTiles(a, b) == 0 })
 	sorted := len(distinct) >= 8 && slices.IsSortedFunc(tasks, byTiles)
-	doubt := new(DoubtError)
+	doubt := &DoubtError{Weight: Faint}
 	for _, l := range solver.Layouts()[1:] { // the first is the default
 		var e evidence
 		for i := range distinct {
 			e.add(&distinct[i], l)
 		}
-		if sign := e.sign(l, sorted); sign != "" {
-			doubt.Cause, doubt.Choices = "the goal is probably not last: "+sign, append(doubt.Choices, towardsLayout(l, tasks[0].Line, tasks[0].Board))
+		if sign, weight := e.sign(l, sorted); sign != "" {
+			if weight < doubt.Weight {
+				doubt.Cause, doubt.Weight = "the goal is probably not last: "+sign, weight
+			}
+			doubt.Choices = append(doubt.Choices, towardsLayout(l, tasks[0].Line, tasks[0].Board))
 		}
 	}
 	if doubt.Choices == nil {
@@ -146,65 +168,76 @@ func (tasks Tasks) AnotherGoal() error {
 	return doubt
 }
 
-// Warning names a sign of another goal that is too weak to stop a run, or returns "".
-func (s *Sample) Warning() string {
-	isForFirst := func(t Task) bool { return !t.reaches(nil) && t.reaches(solver.First.Tiles(t.Rows, t.Cols)) }
-	switch {
-	case s.Independent || len(s.Tasks) == 0:
-	case s.isPairs():
-		return "every second board could be the goal of the one before; if it is, give --format grids --goal-field 2"
-	case count(s.Tasks, isForFirst) == len(s.Tasks):
-		return "no puzzle here can reach the goal last; if they were made for the blank first, give --goal first"
-	}
-	return ""
-}
-
-// isPairs reports whether the puzzles could be starts that are each followed by the same goal.
+// isPairs reports whether the records could be starts that are each followed by the same goal, or by a layout.
 func (s *Sample) isPairs() bool {
-	if len(s.Tasks)%2 != 0 {
+	if len(s.Tasks) != s.records || s.records%2 != 0 {
 		return false
 	}
 	for pair := range slices.Chunk(s.Tasks, 2) {
 		start, goal := &pair[0], &pair[1]
-		if !start.Bare || !goal.Bare || start.Rows != goal.Rows || start.Cols != goal.Cols || !bytes.Equal(goal.Cells, s.Tasks[1].Cells) ||
-			bytes.Equal(start.Cells, goal.Cells) || !start.reaches(goal.Cells) && !isLayout(goal.Board) {
+		if !start.Bare || !goal.Bare || start.Rows != goal.Rows || start.Cols != goal.Cols ||
+			!isLayout(goal.Board) && (!bytes.Equal(goal.Cells, s.Tasks[1].Cells) || !start.reaches(goal.Cells)) {
 			return false
 		}
 	}
-	return len(s.Tasks) > 0
+	return slices.ContainsFunc(s.Tasks, func(t Task) bool { return !bytes.Equal(t.Cells, s.Tasks[1].Cells) })
 }
 
-// doubtPairs needs more than two boards that can reach each other, as any two solvable ones can.
-func (s *Sample) doubtPairs() error {
-	if len(s.Tasks) != s.records || !s.isPairs() {
+// weighAsGoal judges whether a puzzle is the goal of the only other one. It hardly is if it looks like
+// the default goal after a few moves, unless its tiles are in order or the start is much nearer to it.
+func (t *Task) weighAsGoal(start *Task) Weight {
+	last := solver.Last.Tiles(t.Rows, t.Cols)
+	distance, inOrder := t.distance(last), slices.IsSorted(bytes.ReplaceAll(t.Cells, []byte{0}, nil))
+	switch {
+	case !start.reaches(last):
+		return Strong
+	case float64(distance) > 0.6*t.shuffled(), inOrder && distance >= t.Cols, distance > 4 && start.distance(t.Cells) < start.distance(last):
+		return Slight
+	}
+	return Faint
+}
+
+// doubtPairs doubts a text in which every second board may be a goal.
+func (s *Sample) doubtPairs() *DoubtError {
+	if !s.isPairs() {
 		return nil
 	}
 	start, goal := &s.Tasks[0], &s.Tasks[1]
-	for _, l := range solver.Layouts() {
-		if s.records == 2 && len(start.Cells) >= 9 && l != solver.Last && bytes.Equal(start.Cells, l.Tiles(start.Rows, start.Cols)) && !isLayout(goal.Board) {
-			return &DoubtError{"the first board may be the goal of the second", []Choice{towardsLayout(l, goal.Line, goal.Board), towardsLayout(solver.Last, goal.Line, goal.Board)}}
-		}
-	}
-	if !isLayout(goal.Board) && (s.records == 2 && start.reaches(nil) || s.records > 2 && bytes.Equal(start.Cells, s.Tasks[2].Cells)) {
-		return nil
+	if l := layoutOf(start.Board); s.records == 2 && len(start.Cells) >= 9 && l != "" && l != solver.Last && !isLayout(goal.Board) {
+		return newDoubt("the first board may be the goal of the second", towardsLayout(l, goal.Line, goal.Board), towardsLayout(solver.Last, goal.Line, goal.Board))
 	}
 	flags := plan.Plan{GoalField: plan.SecondGrid}
 	if !s.IsText() {
 		flags.Format = plan.Grids
 	}
-	return &DoubtError{"every second board may be the goal of the one before", []Choice{
-		towards(flags, start.Line, start.Board, goal.Cells), towardsLayout(solver.Last, start.Line, start.Board),
-	}}
+	doubt := newDoubt("every second board may be the goal of the one before",
+		towards(flags, start.Line, start.Board, goal.Cells), towardsLayout(solver.Last, start.Line, start.Board))
+	switch {
+	case isLayout(goal.Board):
+	case s.records == 2:
+		doubt.Weight = goal.weighAsGoal(start)
+	case bytes.Equal(start.Cells, s.Tasks[2].Cells): // two boards, over and over
+		doubt.Weight = Faint
+	}
+	return doubt
 }
 
-func isLayout(board solver.Board) bool {
-	return slices.ContainsFunc(solver.Layouts(), func(l solver.Layout) bool { return bytes.Equal(board.Cells, l.Tiles(board.Rows, board.Cols)) })
+// layoutOf returns the layout that a puzzle is, or "".
+func layoutOf(board solver.Board) solver.Layout {
+	for _, l := range solver.Layouts() {
+		if bytes.Equal(board.Cells, l.Tiles(board.Rows, board.Cols)) {
+			return l
+		}
+	}
+	return ""
 }
 
-// DoubtLabel is for a goal that stands beside the puzzles. Its label may lack it, as a heading does.
-func (s *Sample) DoubtLabel(label string, goal grid.Goal) error {
-	t := &s.Tasks[0]
-	doubt := &DoubtError{Cause: fmt.Sprintf("%.80q stands beside the records and may be their goal; give that with --goal or --goal-file", label)}
+func isLayout(board solver.Board) bool { return layoutOf(board) != "" }
+
+// doubtLabel is for a goal that stands beside the puzzles. Its label may lack it, as a heading does.
+func (s *Sample) doubtLabel() *DoubtError {
+	t, goal := &s.Tasks[0], s.labelled
+	doubt := newDoubt(fmt.Sprintf("%.80q stands beside the records and may be their goal; give that with --goal or --goal-file", s.label))
 	if tiles, err := goal.Tiles(grid.Shape{Rows: t.Rows, Cols: t.Cols}); err == nil && tiles != nil {
 		flags := plan.Plan{Goal: cmp.Or(string(goal.Layout), fmt.Sprintf("%d", tiles))}
 		doubt.Choices = append(doubt.Choices, towards(flags, t.Line, t.Board, tiles))
@@ -218,7 +251,7 @@ func (s *Sample) DoubtLabel(label string, goal grid.Goal) error {
 
 // DoubtFile is for an input among whose files is one board with the name of a goal.
 func (t *Task) DoubtFile(path string, goal solver.Board) error {
-	return &DoubtError{fmt.Sprintf("by its name, %q is a goal and no task; if each start has its own, solve them one at a time", path), []Choice{
+	return newDoubt(fmt.Sprintf("by its name, %q is a goal and no task; if each start has its own, solve them one at a time", path),
 		towards(plan.Plan{GoalFile: path}, t.Line, t.Board, goal.Cells), towardsLayout(solver.Last, t.Line, t.Board),
-	}}
+	)
 }

@@ -112,7 +112,7 @@ func (g *Guard) look(w *watch, v field.Value, line int64, board *solver.Board) e
 	if goal.Layout != "" {
 		cause = fmt.Sprintf("%q names a layout", w.Path)
 	}
-	return &DoubtError{cause, []Choice{towards(plan.Plan{GoalField: w.Path}, line, *board, tiles), towardsLayout(solver.Last, line, *board)}}
+	return newDoubt(cause, towards(plan.Plan{GoalField: w.Path}, line, *board, tiles), towardsLayout(solver.Last, line, *board))
 }
 
 // sizeNames are those of a whole shape, of its rows and of its columns, in that order.
@@ -137,5 +137,5 @@ func (g *Guard) checkShape(row *source.Row, square solver.Board) error {
 	as := func(b solver.Board) Choice {
 		return Choice{plan.Plan{Shape: grid.Shape{Rows: b.Rows, Cols: b.Cols}.String()}, lineIs(row.Line, b)}
 	}
-	return &DoubtError{fmt.Sprintf("a flat board is square, but its record says %dx%d", oblong.Rows, oblong.Cols), []Choice{as(oblong), as(square)}}
+	return newDoubt(fmt.Sprintf("a flat board is square, but its record says %dx%d", oblong.Rows, oblong.Cols), as(oblong), as(square))
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
@@ -14,15 +13,16 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 var (
 	// dataFrame matches how pandas' to_json starts when it writes no records.
-	dataFrame    = regexp.MustCompile(`^\s*\{\s*"(columns"\s*:\s*\[|0"\s*:\s*\{|[^"]*"\s*:\s*\{\s*"0"\s*:)`)
+	dataFrame    = lazy.Regexp(`^\s*\{\s*"(columns"\s*:\s*\[|0"\s*:\s*\{|[^"]*"\s*:\s*\{\s*"0"\s*:)`)
 	errDataFrame = errors.New(`this is a table by columns or by keys, and not a list of records; in pandas, write it with to_json(orient="records")`)
-	bracedTiles  = regexp.MustCompile(`^\{[^"':]+$`)
-	twoValues    = regexp.MustCompile(`[\]}]\s*[\[{]`)
-	pythonDict   = regexp.MustCompile(`^\{\s*'.*\},?$`)
+	bracedTiles  = lazy.Regexp(`^\{[^"':]+$`)
+	twoValues    = lazy.Regexp(`[\]}]\s*[\[{]`)
+	pythonDict   = lazy.Regexp(`^\{\s*'.*\},?$`)
 )
 
 // opensObjects reports whether the text starts with an empty array or one of objects.
@@ -72,7 +72,7 @@ func (at *cursor) firstValue() string {
 	// The first value is too large to hold, cut short, or broken inside.
 	if inside := at.open(from, at.as(plan.JSONDocument)).Peek(1); len(inside) > 0 && at.IsRecord(&inside[0]) {
 		return plan.JSONDocument
-	} else if len(at.line) == 1 && len(first) == 0 || at.line[0] == '{' && !bracedTiles.Match(at.line) || at.Format == plan.JSON {
+	} else if len(at.line) == 1 && len(first) == 0 || at.line[0] == '{' && !bracedTiles().Match(at.line) || at.Format == plan.JSON {
 		return values
 	}
 	return ""
@@ -81,12 +81,12 @@ func (at *cursor) firstValue() string {
 // endsValue reports whether the first line is a whole value or a broken one, and not a part of the text's values.
 func (at *cursor) endsValue() bool {
 	switch err := rawjson.Check(append(slices.Clip(at.line), '\n')); { // at which an open string is broken, not cut
-	case err == nil, pythonDict.Match(at.line), len(at.line) > stream.MaxRecord:
+	case err == nil, pythonDict().Match(at.line), len(at.line) > stream.MaxRecord:
 		return true
 	case errors.Is(err, rawjson.ErrCut):
 		return !bytes.ContainsAny(at.line[len(at.line)-1:], "[{,") && rawjson.Check(at.nextLine()) == nil
 	}
-	return !twoValues.Match(at.line) && !bytes.HasSuffix(at.line, []byte(","))
+	return !twoValues().Match(at.line) && !bytes.HasSuffix(at.line, []byte(","))
 }
 
 // nextLine returns the next that is neither empty nor a comment, or nil.
@@ -114,7 +114,7 @@ func (at *cursor) array(first, inside []source.Row, values string) string {
 
 // object decides on a first value that is a record, or holds the records.
 func (at *cursor) object(first *source.Row, inside []source.Row, values string) string {
-	own, byColumns := at.boardPath(first), dataFrame.Match(first.Raw)
+	own, byColumns := at.boardPath(first), dataFrame().Match(first.Raw)
 	switch {
 	case own == at.BoardName() && !bytes.HasPrefix(new(field.Named(own)).Pick(first).Data, []byte("{")),
 		len(inside) == 0 && !byColumns, values == plan.JSONLines && at.nextLine() != nil:
@@ -122,10 +122,10 @@ func (at *cursor) object(first *source.Row, inside []source.Row, values string) 
 	case byColumns && (len(inside) == 0 || inside[0].Bare && !at.IsRecord(&inside[0])):
 		at.doubt = errDataFrame
 	case own != "" && at.BoardField == "":
-		at.doubt = &DoubtError{fmt.Sprintf("%q reads as a board, and so does a list beside it", own), []Choice{
-			{plan.Plan{BoardField: own}, "the record is " + quote(first.Raw)},
-			{plan.Plan{Format: plan.JSONDocument}, "the first is " + quote(inside[0].Raw)},
-		}}
+		at.doubt = newDoubt(fmt.Sprintf("%q reads as a board, and so does a list beside it", own),
+			Choice{plan.Plan{BoardField: own}, "the record is " + quote(first.Raw)},
+			Choice{plan.Plan{Format: plan.JSONDocument}, "the first is " + quote(inside[0].Raw)},
+		)
 	}
 	return plan.JSONDocument
 }

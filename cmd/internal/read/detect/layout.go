@@ -12,13 +12,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // A Request is what the user has said. Its Plan is normal, and is never overruled.
@@ -102,7 +102,7 @@ func (at *cursor) advance(lines *stream.Text) bool {
 			line = at.here.Unread()
 		}
 		at.line, at.last = bytes.TrimSpace(line), at.line
-		counts := len(at.line) > 0 && !grid.IsRule(at.line) && (!source.IsComment(at.line) || hashID.Match(at.line))
+		counts := len(at.line) > 0 && !grid.IsRule(at.line) && (!source.IsComment(at.line) || hashID().Match(at.line))
 		switch {
 		case !counts && err != nil:
 			return false
@@ -120,8 +120,8 @@ func (at *cursor) advance(lines *stream.Text) bool {
 }
 
 var (
-	hashID     = regexp.MustCompile(`^#[^ #]`)
-	startLabel = regexp.MustCompile(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*[:=]`)
+	hashID     = lazy.Regexp(`^#[^ #]`)
+	startLabel = lazy.Regexp(`(?i)^(start|initial|board|puzzle)([ _](state|board|configuration|position))?\s*[:=]`)
 )
 
 // bySyntax returns the plan that this line shows, and why, or no reason.
@@ -134,7 +134,7 @@ func (at *cursor) bySyntax() (p plan.Plan, why string) {
 			return at.as(form.Name), form.Why
 		}
 	}
-	if isText && !at.HasGoal() && startLabel.Match(at.line) {
+	if isText && !at.HasGoal() && startLabel().Match(at.line) {
 		c := at.Config
 		c.Plan, c.NoteGoal = at.as(plan.Grids), func(string, grid.Goal) { why = "a board is labelled as the start, and the next as its goal" }
 		c.Skip = ""

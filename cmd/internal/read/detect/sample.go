@@ -1,15 +1,15 @@
 package detect
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/source"
+	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -19,14 +19,30 @@ const SampleSize = 100
 // A Sample judges a plan by the first records that it gives.
 type Sample struct {
 	*Found
+	// IsPart is set if the file is one board among other files, with which its goal is judged.
+	IsPart bool
+	Tasks
+
+	judged           bool
 	records, invalid int
 	// misfits counts the invalid records that are not even like a board. The first of them is kept.
-	misfits int
-	misfit  source.Row
-	why     string
-	first   source.Row
-	Tasks
+	misfits       int
+	first, misfit source.Row
+	why           string
+
+	// What stands beside the records and may be their goal.
+	label    string
+	labelled grid.Goal
 }
+
+// NoteGoal is a source.Config's.
+func (s *Sample) NoteGoal(label string, goal grid.Goal) { s.label, s.labelled = label, goal }
+
+// IsFull reports whether the sample needs no more records.
+func (s *Sample) IsFull() bool { return s.records == SampleSize }
+
+// IsOpen reports whether Doubt may yet return one.
+func (s *Sample) IsOpen() bool { return !s.judged || s.label != "" }
 
 // Add takes the next record. If it has no valid board, invalid says why, and isLike whether it is like one.
 func (s *Sample) Add(row *source.Row, invalid string, isLike bool) {
@@ -49,14 +65,28 @@ func (s *Sample) Add(row *source.Row, invalid string, isLike bool) {
 // IsSuspect reports whether no record so far has borne out a plan that was guessed.
 func (s *Sample) IsSuspect() bool { return s.misfits == s.records && !s.Stated && !s.Independent }
 
-// Doubt returns the reason not to trust the plan, if the records give one.
-func (s *Sample) Doubt() error {
-	if s.isMisread() {
-		return s.misreading()
-	} else if s.Independent {
+// Doubt returns the reason not to trust the plan, or nil. It judges
+// the records once, when the sample is full or the file has ended.
+func (s *Sample) Doubt(ended bool) *DoubtError {
+	if s.label != "" && len(s.Tasks) > 0 {
+		return s.doubtLabel()
+	} else if s.judged || !ended && !s.IsFull() {
 		return nil
 	}
-	return cmp.Or(s.doubtPairs(), s.AnotherGoal())
+	s.judged = true
+	if s.isMisread() {
+		return s.misreading()
+	} else if s.Independent || s.IsPart {
+		return nil
+	}
+	pairs, layout := s.doubtPairs(), s.AnotherGoal()
+	if layout != nil && layout.Weight == Slight && len(s.Tasks) < s.records {
+		layout.Weight = Faint // it is about only some of the records
+	}
+	if pairs == nil || layout != nil && layout.Weight < pairs.Weight {
+		return layout
+	}
+	return pairs
 }
 
 // isMisread tells a wrong plan from a file with some bad rows. A plan that the
@@ -79,7 +109,7 @@ func (s *Sample) isMisread() bool {
 // isPlain reports whether the records have no names of their own.
 func (s *Sample) isPlain() bool { return s.IsText() || s.Header == plan.No }
 
-func (s *Sample) misreading() error {
+func (s *Sample) misreading() *DoubtError {
 	text := s.misfit.Raw
 	if v := new(field.Named(s.BoardName())).Pick(&s.misfit); v.Data != nil && (s.Header != plan.No || text == nil) {
 		text = v.Text(new([]byte))
@@ -89,9 +119,10 @@ func (s *Sample) misreading() error {
 	if !s.isPlain() && len(s.Names) > 0 {
 		doubt.Cause += ". The fields are " + quoteAll(s.Names)
 	}
-	if doubt.Choices = slices.Concat(s.patternFor(&s.first), s.patternFor(&s.misfit)); len(doubt.Choices) > 0 {
-		doubt.Choices = doubt.Choices[:1]
-	} else {
+	if doubt.Choices = s.patternFor(&s.first); doubt.Choices == nil {
+		doubt.Choices = s.patternFor(&s.misfit)
+	}
+	if doubt.Choices == nil {
 		doubt.Cause += ". --board-pattern, --board-field, --format, --delimiter, --shape or --blank may find the boards"
 	}
 	if s.invalid < s.records {
@@ -102,9 +133,13 @@ func (s *Sample) misreading() error {
 }
 
 // usualPatterns match a list of lists, a list, a string of digits, a line of numbers, and blocks of walls or numbers.
-var usualPatterns = []string{
-	`\[\s*\[[^][]*\](?:[\s,]*\[[^][]*\])*\s*\]`, `[[(][^][()]{17,}[])]`, `\b\d{9}\b`, `\d+(?:[ ,]+\d+){8,}`, `^#.*#(?:\n#.*#){2,}`,
-	`(?:^ *\d+(?: +\d+){2,} *$\n?){2,}`,
+var usualPatterns = []func() *regexp.Regexp{
+	lazy.Regexp(`\[\s*\[[^][]*\](?:[\s,]*\[[^][]*\])*\s*\]`),
+	lazy.Regexp(`[[(][^][()]{17,}[])]`),
+	lazy.Regexp(`\b\d{9}\b`),
+	lazy.Regexp(`\d+(?:[ ,]+\d+){8,}`),
+	lazy.Regexp(`(?m)^#.*#(?:\n#.*#){2,}`),
+	lazy.Regexp(`(?m)(?:^ *\d+(?: +\d+){2,} *$\n?){2,}`),
 }
 
 // patternFor offers a --board-pattern that finds a board in some field of a row.
@@ -115,9 +150,9 @@ func (s *Sample) patternFor(row *source.Row) []Choice {
 	}
 	for _, pattern := range usualPatterns {
 		boards := s.Boards()
-		boards.Pattern = regexp.MustCompile("(?m)" + pattern)
+		boards.Pattern = pattern()
 		for _, member := range values {
-			flags := plan.Plan{BoardPattern: pattern}
+			flags := plan.Plan{BoardPattern: pattern().String()}
 			if !s.isPlain() {
 				flags.BoardField = string(member.Name)
 			}

@@ -3,7 +3,6 @@ package detect
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,14 +13,15 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // maxTitles is how many rows may stand above a header.
 const maxTitles = 20
 
 var (
-	number  = regexp.MustCompile(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
-	oneWord = regexp.MustCompile(`^[\pL_]+$`)
+	number  = lazy.Regexp(`^\s*[-+]?\.?\d[\d.]*([eE][-+]?\d+)?\s*$`)
+	oneWord = lazy.Regexp(`^[\pL_]+$`)
 )
 
 // table finds the titles and the header among the rows of the head, and then the boards below them.
@@ -44,7 +44,7 @@ func (at *cursor) table(p plan.Plan, rows []source.Row) (r reading) {
 		return reading{} // one line, over and over
 	}
 	// One column is a table only under a name. Otherwise it is plain text, perhaps under a title.
-	isColumn := at.Format == plan.Table || r.Header == plan.Yes && len(s.Names) == 1 && (at.namesFields() || isUsualName(s.Names[0]) || oneWord.MatchString(s.Names[0]))
+	isColumn := at.Format == plan.Table || r.Header == plan.Yes && len(s.Names) == 1 && (at.namesFields() || isUsualName(s.Names[0]) || oneWord().MatchString(s.Names[0]))
 	if found := s.candidates(); len(found) > 0 && (r.columns > 1 || isColumn) {
 		r.candidate = found[0]
 	}
@@ -84,7 +84,7 @@ func (at *cursor) findHeader(r *reading, rows []source.Row) (titles int) {
 		return header
 	case at.Header == plan.Yes:
 		return titles
-	case first == 0 && at.ended && len(rows) == 1 && r.Delimiter != "space" && !at.Judged && width > 1 && hasCell(rows[0], isUsualName):
+	case first == 0 && at.ended && len(rows) == 1 && r.Delimiter != "space" && !at.Judged && width > 1 && (hasCell(rows[0], isUsualName) || isNames(rows[0])):
 		return 0 // a table without rows
 	case countsUp(rows[first].Fields) && first == len(rows)-1:
 		r.isSure = false
@@ -104,6 +104,11 @@ func (at *cursor) namesBoard(p plan.Plan, row source.Row) bool {
 
 func hasCell(row source.Row, is func(string) bool) bool {
 	return slices.ContainsFunc(row.Fields, func(cell rawjson.Member) bool { return is(string(bytes.TrimSpace(cell.Value))) })
+}
+
+// isNames reports whether each cell is one word or is empty, as in a header and not in prose.
+func isNames(row source.Row) bool {
+	return !hasCell(row, func(cell string) bool { return cell != "" && (strings.Contains(cell, " ") || !isWord([]byte(cell))) }) && row.Raw[len(row.Raw)-1] != '.'
 }
 
 func filled(row source.Row) int {
@@ -133,7 +138,7 @@ func isWord(cell []byte) bool {
 }
 
 func isNumber(cells rawjson.Object, i int) bool {
-	return i < len(cells) && number.Match(cells[i].Value)
+	return i < len(cells) && number().Match(cells[i].Value)
 }
 
 // countsUp reports whether a row's numbers count up from 0 or 1, as pandas names columns.
@@ -157,10 +162,10 @@ func (r *reading) namesByNumber(first, second source.Row) (isHeader bool) {
 		isHeader = isHeader || !isNumber(first.Fields, i) && isNumber(second.Fields, i)
 	}
 	if !isHeader && r.Delimiter != "space" {
-		r.doubt = &DoubtError{"the first row counts up, so it is a header of column numbers or a board", []Choice{
-			{plan.Plan{Header: plan.Yes}, "the first record is " + quote(second.Raw)},
-			{plan.Plan{Header: plan.No}, "it is " + quote(first.Raw)},
-		}}
+		r.doubt = newDoubt("the first row counts up, so it is a header of column numbers or a board",
+			Choice{plan.Plan{Header: plan.Yes}, "the first record is " + quote(second.Raw)},
+			Choice{plan.Plan{Header: plan.No}, "it is " + quote(first.Raw)},
+		)
 	}
 	return isHeader
 }

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"html"
 	"io"
-	"regexp"
 
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/internal/xsb"
 	"github.com/fewest/fewest/solver"
 )
@@ -46,14 +46,14 @@ func starts(ahead *stream.Text, c source.Config) bool {
 }
 
 // tagged matches a row of an .slc file, the start of one of its levels, and any other line of XML.
-var tagged = regexp.MustCompile(`^\s*<(?:L>(.*)</L>|Level\s.*?\bId="([^"]*)"|[?!/\pL])`)
+var tagged = lazy.Regexp(`^\s*<(?:L>(.*)</L>|Level\s.*?\bId="([^"]*)"|[?!/\pL])`)
 
 // untagged turns a line of an .slc file into that of a plain one.
 func untagged(line []byte) []byte {
 	if bytes.IndexByte(line, '<') < 0 {
 		return line
 	}
-	switch match := tagged.FindSubmatch(line); {
+	switch match := tagged().FindSubmatch(line); {
 	case match == nil:
 		return line
 	case match[2] != nil:

@@ -15,6 +15,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/source"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -23,7 +24,7 @@ import (
 var Positions = source.Form{
 	Name: "positions", Why: "a heading under the size says that it lists the tiles' positions",
 	Starts: func(ahead *stream.Text, _ source.Config) bool {
-		return nextIs(ahead, twoSides) && nextIs(ahead, heading)
+		return nextIs(ahead, twoSides()) && nextIs(ahead, heading())
 	},
 	Open: func(in *stream.Text, _ source.Config) source.Source { return positions{in} },
 }
@@ -31,16 +32,16 @@ var Positions = source.Form{
 // PDDL is the n-puzzle problems of planners, with facts such as (at t_4 p_1_2) or (at t4 x2 y1).
 var PDDL = source.Form{
 	Name: "pddl", Why: "it starts as a PDDL problem does",
-	Starts: func(ahead *stream.Text, _ source.Config) bool { return nextIs(ahead, define) },
+	Starts: func(ahead *stream.Text, _ source.Config) bool { return nextIs(ahead, define()) },
 	Open:   func(in *stream.Text, _ source.Config) source.Source { return problems{in} },
 }
 
 var (
-	number   = regexp.MustCompile(`\d+`)
-	twoSides = regexp.MustCompile(`^\s*\d\d?\s+\d\d?\s*$`)
-	heading  = regexp.MustCompile(`(?i)positions? (for|of) (each|every|the) tile|tile positions`)
-	define   = regexp.MustCompile(`(?i)^\(\s*define\b`)
-	fact     = regexp.MustCompile(`(?i)\(\s*(at|neighbou?r|adjacent|empty|blank|:goal|not)\b([^()]*)`)
+	number   = lazy.Regexp(`\d+`)
+	twoSides = lazy.Regexp(`^\s*\d\d?\s+\d\d?\s*$`)
+	heading  = lazy.Regexp(`(?i)positions? (for|of) (each|every|the) tile|tile positions`)
+	define   = lazy.Regexp(`(?i)^\(\s*define\b`)
+	fact     = lazy.Regexp(`(?i)\(\s*(at|neighbou?r|adjacent|empty|blank|:goal|not)\b([^()]*)`)
 )
 
 func nextIs(ahead *stream.Text, pattern *regexp.Regexp) bool {
@@ -49,7 +50,7 @@ func nextIs(ahead *stream.Text, pattern *regexp.Regexp) bool {
 }
 
 func numbersIn(text []byte) (numbers []int) {
-	for _, digits := range number.FindAll(text, 2*solver.MaxPuzzleCells) {
+	for _, digits := range number().FindAll(text, 2*solver.MaxPuzzleCells) {
 		n, _ := strconv.Atoi(string(digits)) // a huge one stays huge
 		numbers = append(numbers, n)
 	}
@@ -135,7 +136,7 @@ var errNoPuzzle = errors.New("the PDDL is no n-puzzle problem: that puts each ti
 func readProblem(row *source.Row, problem []byte) error {
 	var states [2][][]int // a tile, a row and a column for each fact of the start and the goal
 	state, joins, low, high := 0, 0, [2]int{1, 1}, [2]int{}
-	for _, match := range fact.FindAllSubmatch(problem, -1) {
+	for _, match := range fact().FindAllSubmatch(problem, -1) {
 		n, name := numbersIn(match[2]), string(bytes.ToLower(match[1]))
 		if name == "empty" || name == "blank" {
 			name, n = "at", slices.Insert(n, 0, 0)

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // The fields that count by name, in any record.
@@ -102,23 +103,23 @@ func (p Plan) Flags() []string {
 }
 
 // plainWord matches what a shell takes as it stands.
-var plainWord = regexp.MustCompile(`^[\pL\w.,/:=+-]+$`)
+var plainWord = lazy.Regexp(`^[\pL\w.,/:=+-]+$`)
 
 // String returns the plan's flags as they are typed in a shell.
 func (p Plan) String() string {
 	flags := p.Flags()
 	for i, flag := range flags {
-		if !plainWord.MatchString(flag) {
+		if !plainWord().MatchString(flag) {
 			flags[i] = "'" + strings.ReplaceAll(flag, "'", `'\''`) + "'"
 		}
 	}
 	return strings.Join(flags, " ")
 }
 
-var goalName = regexp.MustCompile(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
+var goalName = lazy.Regexp(`(?i)goal|target|(^|\.)(solved|final|end)[ _]?(state|board|grid)$`)
 
 // HintsAtGoal reports whether a field's name suggests that it holds a goal.
-func HintsAtGoal(name string) bool { return goalName.MatchString(name) }
+func HintsAtGoal(name string) bool { return goalName().MatchString(name) }
 
 // IsOutput reports whether this program writes a field of this name beside a board.
 func IsOutput(name string) bool {

@@ -13,6 +13,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -37,6 +38,19 @@ type Config struct {
 // IsText reports whether the format is one of plain text, whose records are boards and not fields.
 func (c *Config) IsText() bool {
 	return c.form() >= 0 || slices.Contains([]string{plan.Grids, plan.Lines, plan.Numbered, plan.Sized, plan.Matches}, c.Format)
+}
+
+// Family names the format as the log does.
+func (c *Config) Family() string {
+	switch {
+	case c.IsText(), c.Delimiter == "space":
+		return plan.Text
+	case c.Delimiter == "tab":
+		return plan.TSV
+	case c.Format == plan.JSONValues, c.Format == plan.JSONDocument:
+		return plan.JSON
+	}
+	return c.Format
 }
 
 func (c *Config) form() int {
@@ -163,25 +177,25 @@ const closingNote = "passing over a closing line"
 
 var (
 	// closing matches "END OF DATA" and "-- eof --".
-	closing = regexp.MustCompile(`(?i)^\W*(the )?(end( of [a-z ]+)?|eof|done|finish(ed)?|stop)\W*$`)
+	closing = lazy.Regexp(`(?i)^\W*(the )?(end( of [a-z ]+)?|eof|done|finish(ed)?|stop)\W*$`)
 	// goalLabel matches "Goal", "# goal: first" and "Final board =", and a heading such as "Estado final:".
-	goalLabel = regexp.MustCompile(`(?i)^[#/ ]*(?:(?:(?:goal|target)(?:[ _]?(?:state|board|grid|configuration|position))?|(?:final|end)[ _]?(?:state|board|grid)|` +
+	goalLabel = lazy.Regexp(`(?i)^[#/ ]*(?:(?:(?:goal|target)(?:[ _]?(?:state|board|grid|configuration|position))?|(?:final|end)[ _]?(?:state|board|grid)|` +
 		`目[标標]\pL*|목표[ \pL]*)\s*(?:$|[:=：](.*))|[\pL ]{0,20}\b(?:goal|target|final)\b[\pL ]{0,20}:$)`)
 )
 
 // isClosing, like labelsGoal, looks at one byte first, which spares most lines the pattern.
 func isClosing(line []byte) bool {
-	return len(line) < 40 && strings.IndexByte("EeTtDdFfSs-=*<", line[0]) >= 0 && closing.Match(line)
+	return len(line) < 40 && strings.IndexByte("EeTtDdFfSs-=*<", line[0]) >= 0 && closing().Match(line)
 }
 
 // labelsGoal reports whether a line labels a goal, and notes it unless that is the default one.
 // Above a table, a label that only words follow is a title, such as "Target: beginners".
 func (l *lines) labelsGoal(line []byte) bool {
 	rest := bytes.TrimLeft(line, "#/ ")
-	if len(rest) == 0 || rest[0] < utf8.RuneSelf && strings.IndexByte("GgTtFfEe", rest[0]) < 0 && rest[len(rest)-1] != ':' || !goalLabel.Match(line) {
+	if len(rest) == 0 || rest[0] < utf8.RuneSelf && strings.IndexByte("GgTtFfEe", rest[0]) < 0 && rest[len(rest)-1] != ':' || !goalLabel().Match(line) {
 		return false
 	}
-	stated := goalLabel.FindSubmatch(line)[1]
+	stated := goalLabel().FindSubmatch(line)[1]
 	goal, err := new(grid.Parser).Goal(stated)
 	if err != nil && l.Format == plan.Table && (len(stated) > 0 || l.Header == plan.Yes) {
 		return false

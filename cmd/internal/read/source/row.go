@@ -65,7 +65,7 @@ func (r *Row) Add(name, value []byte) {
 
 // Fail breaks the row, which was to be made of text.
 func (r *Row) Fail(err error, text []byte) {
-	r.Fields, r.Broken, r.Raw, r.Board = r.Fields[:0], err, text, solver.Board{}
+	r.Fields, r.Layout, r.Broken, r.Raw, r.Board = r.Fields[:0], 0, err, text, solver.Board{}
 }
 
 // Overlong makes a broken row of a record that was too long to hold, and

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 )
 
 // maxColumns bounds the memory of a row.
@@ -82,14 +82,14 @@ func (t *table) readHeader() (h Header, err error) {
 	return h, nil
 }
 
-var wideGap = regexp.MustCompile(`\s\s+|\t`)
+var wideGap = lazy.Regexp(`\s\s+|\t`)
 
 // fitTitles matches titles that only spaces part to the first row. A title may have
 // several words, if wider gaps part the titles.
 func (t *table) fitTitles(h *Header) {
 	var first Row
 	ahead := table{lines: lines{in: t.in.Ahead()}, delimiter: ' '}
-	switch titles := wideGap.Split(string(bytes.TrimSpace(t.heading)), -1); {
+	switch titles := wideGap().Split(string(bytes.TrimSpace(t.heading)), -1); {
 	case ahead.Next(&first) != nil || len(first.Fields) < 2:
 	case len(first.Fields) == len(h.Titles)+1: // as pandas and R print their index
 		h.Titles = slices.Insert(h.Titles, 0, "")

@@ -46,7 +46,7 @@ type text struct {
 func (t *text) Next(row *Row) error {
 	for {
 		err := t.next(row)
-		if errors.Is(err, io.EOF) && t.given < t.promised.boards {
+		if t.given < t.promised.boards && errors.Is(err, io.EOF) {
 			row.Line = t.promised.line
 			err, row.Broken = nil, fmt.Errorf("this line promises %d boards, but %d follow", t.promised.boards, t.given)
 			t.promised.boards = 0
@@ -57,7 +57,7 @@ func (t *text) Next(row *Row) error {
 			continue
 		}
 		row.Announced, row.Layout, t.headed = t.headed || t.promised.line > 0, len(row.Fields), false
-		if t.promised.line > 0 || !errors.Is(row.Broken, ErrProse) {
+		if row.Broken == nil || t.promised.line > 0 || !errors.Is(row.Broken, ErrProse) {
 			t.given++
 		}
 		return nil

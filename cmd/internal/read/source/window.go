@@ -2,12 +2,12 @@ package source
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/read/plan"
 	"github.com/fewest/fewest/internal/grid"
+	"github.com/fewest/fewest/internal/lazy"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -164,7 +164,7 @@ func (w *window) scan(l *line, text []byte) {
 }
 
 // heading matches "Start:" and "Level 2", and a line that only opens or closes a quote or an array.
-var heading = regexp.MustCompile(`:$|^\pL+ #?\d{1,7}$|^[]["(),;]+$|^(shape|dtype)=.*\)$`)
+var heading = lazy.Regexp(`:$|^\pL+ #?\d{1,7}$|^[]["(),;]+$|^(shape|dtype)=.*\)$`)
 
 // classify finds the role of a line that has more than cells.
 func (w *window) classify(l *line) {
@@ -181,7 +181,7 @@ func (w *window) classify(l *line) {
 		l.role = title
 		w.warn(closingNote)
 	case w.Format == plan.Numbered && isDigit(l.text[0]): // "7:" is an id that lacks its board
-	case l.Kind == 0 && (heading.Match(l.text) || isGoal):
+	case l.Kind == 0 && (heading().Match(l.text) || isGoal):
 		l.role = title
 	}
 }

@@ -49,28 +49,23 @@ func (c *counter) Read(p []byte) (int, error) {
 
 // Open recognises gzip and zstd by content. It waits for no more of r than it
 // takes to tell. Whatever is read of r is added to consumed.
-func Open(r io.Reader, consumed *atomic.Int64) (*Content, error) {
+func Open(r io.Reader, consumed *atomic.Int64) *Content {
 	s := &Content{packed: &counter{Reader: r, all: consumed}}
 	s.Reader = bufio.NewReaderSize(s.packed, readSize)
 	for range maxLayers {
 		var inner archive
-		var err error
 		switch {
 		case s.HasPrefix("\x1f\x8b"):
-			inner.format = "gzip"
-			inner.Reader = &members{packed: s.Reader}
+			inner = archive{format: "gzip", Reader: &members{packed: s.Reader}}
 		case s.HasPrefix("\x28\xb5\x2f\xfd"), s.HasPrefix("\x50\x2a\x4d\x18"): // pzstd starts with a skippable frame
 			inner.format = "zstd" // with a concurrency of 1 it starts nothing that must be closed
-			inner.Reader, err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+			inner.Reader, inner.err = zstd.NewReader(s.Reader, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 		default:
-			return s, nil
-		}
-		if err != nil {
-			return nil, inner.explain(err)
+			return s
 		}
 		s.Reader, s.Compressed = bufio.NewReaderSize(&inner, readSize), true
 	}
-	return s, nil
+	return s
 }
 
 // HasPrefix reports whether the unread content starts with prefix. It reads on
@@ -125,17 +120,13 @@ func (a *archive) Read(p []byte) (n int, _ error) {
 	if a.err == nil {
 		n, a.err = a.Reader.Read(p)
 	}
-	return n, a.explain(a.err)
-}
-
-func (a *archive) explain(err error) error {
 	switch {
-	case err == nil, errors.Is(err, io.EOF):
-		return err
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return fmt.Errorf("the %s data is truncated", a.format)
+	case a.err == nil, errors.Is(a.err, io.EOF):
+		return n, a.err
+	case errors.Is(a.err, io.ErrUnexpectedEOF):
+		return n, fmt.Errorf("the %s data is truncated", a.format)
 	}
-	return fmt.Errorf("cannot unpack the %s data: %w", a.format, err)
+	return n, fmt.Errorf("cannot unpack the %s data: %w", a.format, a.err)
 }
 
 // Text returns the content as text, or says how to convert what is known to be none. A

@@ -18,7 +18,7 @@ type Spool struct {
 func NewSpool() (*Spool, error) {
 	file, err := os.CreateTemp("", "fewest-spool-")
 	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary file for Parquet; set TMPDIR to a folder that can be written: %w", err)
+		return nil, fmt.Errorf("cannot make a temporary file; set TMPDIR to a folder that can be written: %w", err)
 	}
 	// Where an open file can lose its name, not even a crash leaves it behind.
 	return &Spool{file: file, unlinked: os.Remove(file.Name()) == nil}, nil

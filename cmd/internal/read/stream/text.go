@@ -14,7 +14,7 @@ import (
 const MaxRecord = 16 << 20
 
 const (
-	readSize      = 64 << 10
+	readSize      = 16 << 10
 	byteOrderMark = "\xef\xbb\xbf"
 	// These bound what may be unpacked between two records. Any file that needs
 	// more is taken for a compression bomb.
