@@ -75,6 +75,58 @@ func TestARetryCompletesAGradedRow(t *testing.T) {
 	sameLines(t, readFile(t, out), output(t, "", args[:4]...))
 }
 
+func TestAResumedGradeNoticesAllThatItsRowsDependOn(t *testing.T) {
+	t.Parallel()
+	const record = `{"board":"103425786","reply":"DRD","notation":"blank","best":3}` + "\n"
+	args := []string{"grade", "--moves-field", "reply", "--shortest-field", "best", "--resume", "-o", filepath.Join(t.TempDir(), "out.jsonl")}
+	p := start(t, args...)
+	p.feed([]byte(record))
+	awaitLines(t, args[len(args)-1], 1)
+	p.kill()
+	for was, is := range map[string]string{"DRD": "DRU", "blank": "tile", ":3": ":1"} {
+		if got := run(t, strings.Replace(record, was, is, 1), args...); got.status != 2 || !strings.Contains(got.stderr, "differs at row 1") {
+			t.Errorf("%s for %s gave %+v", is, was, got)
+		}
+	}
+	if got := run(t, record+record, args...); got.status != 0 || !strings.Contains(got.stderr, `"resumed":1,`) {
+		t.Errorf("the same record gave %+v", got)
+	}
+}
+
+const oneLevel = `{"board":["@$."]}` + "\n"
+
+func TestNoFormatLosesThePushesOfALaterLevel(t *testing.T) {
+	t.Parallel()
+	const want = ",sokoban,solved,1,R,1,"
+	if got := run(t, "", "solve", writeFile(t, `{"board":["@$$."]}`+"\n"+oneBoard+"\n"+oneLevel), "--output-format", "csv"); !strings.Contains(got.stdout, want) {
+		t.Errorf("a mixed file gave %+v", got)
+	}
+	late := writeFile(t, strings.Repeat(oneBoard+"\n", 10_000)+oneLevel)
+	if got := run(t, "", "solve", late, "--output-format", "csv"); got.status != 2 || !strings.Contains(got.stderr, "--pushes") {
+		t.Errorf("a late level gave status %d and %s", got.status, got.stderr)
+	}
+	if !strings.Contains(output(t, "", "solve", late, "--output-format", "csv", "--pushes"), want) {
+		t.Error("--pushes gave no column")
+	}
+	table := filepath.Join(t.TempDir(), "out.parquet")
+	output(t, "", "solve", late, "--keep", "-o", table)
+	if !strings.Contains(output(t, "", "solve", table, "--keep"), `"previous_fewest_pushes":1`) {
+		t.Error("Parquet has no pushes")
+	}
+}
+
+func TestASubmittedBatchKeepsItsSourceAndItsPushes(t *testing.T) {
+	f := newFleet(t).startBroker()
+	f.worker()
+	input := oneBoard + "\n" + oneLevel
+	want := output(t, input, "solve", "--output-format", "csv", "--with-source")
+	if !strings.Contains(want, ",sokoban,solved,1,R,1,,-,2,") {
+		t.Fatalf("solve gave %s", want)
+	}
+	sameLines(t, f.run("", "results", f.submit(input), "--output-format", "csv", "--with-source").stdout, want)
+	sameLines(t, f.run("", "results", f.submit(input, "--with-source"), "--output-format", "csv").stdout, want)
+}
+
 func TestNoControlCharacterReachesATerminal(t *testing.T) {
 	t.Parallel()
 	input := filepath.Join(t.TempDir(), "a\u009b.jsonl")

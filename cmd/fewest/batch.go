@@ -47,8 +47,11 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, run en
 	// The reader is left to the end of the process: a Read may still be blocked on it.
 	f.file.Inputs, f.file.Options = append(f.file.Inputs, reader.Files()...), f.ResumeOptions(reader)
 	var joined producer.Source = reader
+	if f.Output.HasColumns() {
+		joined = f.LookAhead(reader)
+	}
 	if f.join != nil {
-		joined = f.join(reader)
+		joined = f.join(joined)
 	}
 	records := &countedRecords{Source: joined, progress: reader.Progress}
 	out, err := a.openOutput(ctx, f.runFlags, joined)

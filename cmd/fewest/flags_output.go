@@ -77,7 +77,8 @@ func (a *app) openOutput(ctx context.Context, f runFlags, records producer.Sourc
 	if named := write.NamedFormat(f.file.Path); named != "" && named != f.Output.Format {
 		a.log.Warn().Msgf("going on in %s, as the file was begun; rename it once it is finished", f.Output.Format)
 	}
-	out := &output.Sink{File: file, Summary: report.NewSummary(file.Held)}
+	held, _ := file.Counts()
+	out := &output.Sink{File: file, Summary: report.NewSummary(held)}
 	out.Next, out.Summary.Notation, f.Output.Header = out.Summary.Resumed(), f.Output.Notation, file.Header
 	out.Summary.Details, out.Summary.Remedies = f.details, f.remedies(file)
 	if f.logResults {

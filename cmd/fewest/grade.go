@@ -65,7 +65,7 @@ func (a *app) grade(ctx context.Context, paths []string, f gradeFlags) error {
 	if err != nil {
 		return err
 	}
-	f.details, f.join = grader.Tally, grader.Join
+	f.details, f.join, f.file.Graded = grader.Tally, grader.Join, grader.Given
 	if f.Grade.Answers != "" {
 		f.file.Inputs = []string{f.Grade.Answers}
 	}

@@ -28,7 +28,7 @@ func (a *app) solveCommand() *cobra.Command {
   fewest solve --judge 13460 < board.txt`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return a.runBatch(cmd.Context(), paths, flags, func(ctx context.Context, p *producer.Producer, in producer.Source, out *output.Sink) error {
-				return p.Run(ctx, out.Retry(in, flags.Output.Notation), out)
+				return p.Run(ctx, out.Spare(in, flags.Output.Notation), out)
 			})
 		},
 	}

@@ -40,8 +40,9 @@ func (a *app) runSubmit(cmd *cobra.Command, paths []string, f submitFlags) error
 	if err != nil {
 		return err
 	}
+	records := f.LookAhead(reader)
 	return a.withProducer(ctx, f.server, f.Producer(), func(p *producer.Producer) error {
-		id, err := p.Submit(ctx, reader, f.Labels(reader))
+		id, err := p.Submit(ctx, records, f.Labels(reader))
 		if err == nil {
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), id)
 		}

@@ -13,6 +13,7 @@ type entry struct {
 	only     [1]grading.Attempt // their memory, for the usual record
 	groups   []string           // the values of --group-by
 	notation string             // the record's own, or ""
+	stated   string             // the value of --shortest-field as the record has it
 	// shortest is the value of --shortest-field, if that is trusted.
 	shortest  int
 	trusted   bool

@@ -143,6 +143,17 @@ func compilePattern(text string) (pattern *regexp.Regexp, err error) {
 	return pattern, nil
 }
 
+// Given returns what a record that has passed Join gives to be graded, beside its instance.
+func (g *Grader) Given(record *producer.Row) write.Additions {
+	fields := read.FieldsOf(record)
+	others := fields.Groups[len(g.options.GroupBy):]
+	given := write.Additions{Field: fields.Field, Notation: textOf(others[0])}
+	if g.options.ShortestField != "" {
+		given.Shortest = textOf(others[1])
+	}
+	return given
+}
+
 // Join returns the records checked for grading, and with their answers if those are in a file of their own.
 func (g *Grader) Join(in producer.Source) producer.Source {
 	if g.answers != nil {

@@ -51,7 +51,7 @@ func (s *sink) Write(answer *producer.Answer) error {
 	g, added := &s.graded, &s.added
 	*g = graded{entry: e, instance: &row.Instance, own: answer.Result, followUp: s.followUp, marks: g.marks[:0]}
 	s.followUp = solver.Result{}
-	*added = write.Additions{Extra: added.Extra[:0], Incomplete: g.unfollowed(), Notation: e.notation, Field: row.Note[:e.fieldSize]}
+	*added = write.Additions{Extra: added.Extra[:0], Incomplete: g.unfollowed(), Notation: e.notation, Shortest: e.stated, Field: row.Note[:e.fieldSize]}
 	row.Note, row.Value = row.Note[e.fieldSize:], added
 	answer.Index -= s.followUps
 	if answer.Result.Status != solver.Invalid {

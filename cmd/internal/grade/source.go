@@ -69,10 +69,10 @@ func (s *source) Read(row *producer.Row) error {
 
 // newEntry replays a record's replies.
 func (s *source) newEntry(record *producer.Row, fields read.Fields) (*entry, error) {
-	e, groups := spareEntries.Get().(*entry), len(s.options.GroupBy)
+	e, given := spareEntries.Get().(*entry), s.Given(record)
 	*e = entry{
 		samples: e.only[:0], absent: fields.Field == nil, fieldSize: len(fields.Field),
-		groups: fields.Groups[:groups], notation: textOf(fields.Groups[groups]),
+		groups: fields.Groups[:len(s.options.GroupBy)], notation: given.Notation, stated: given.Shortest,
 	}
 	if record.Invalid != "" {
 		return e, nil
@@ -81,7 +81,7 @@ func (s *source) newEntry(record *producer.Row, fields read.Fields) (*entry, err
 		return nil, err
 	}
 	if s.options.ShortestField != "" && !e.timedOut {
-		e.trust(&record.Instance, textOf(fields.Groups[groups+1]))
+		e.trust(&record.Instance, e.stated)
 	}
 	return e, nil
 }

@@ -100,13 +100,16 @@ func (d *Description) defineAll() {
 		f.IntVar(&out.Judge, "judge", 0, "print just what this Baekjoon `problem` asks: 1525, 13459, 13460, 15644 or 15653")
 	})
 
-	d.define(Result, Solve|Grade|recorded|notWithJudge, func(f *pflag.FlagSet) {
+	d.define(Result, Solve|Grade|Submit|Results|recorded|notWithJudge, func(f *pflag.FlagSet) {
 		f.BoolVar(&out.WithSource, "with-source", false, "add the file and line of its record to every row")
 	})
 
 	d.define(Writing, writing|remote|recorded, func(f *pflag.FlagSet) {
 		f.StringVar(&out.Format, "output-format", "", "`format` to write: jsonl, json (one array), csv, tsv, parquet or npz (default: by the ending of -o, else jsonl)")
 		f.BoolVar(&out.RawCSV, "raw-csv", false, "leave CSV cells alone that a spreadsheet would run as formulas")
+	})
+	d.define(Writing, Solve|Grade|Submit|Results|remote|recorded|notWithJudge, func(f *pflag.FlagSet) {
+		f.BoolVar(&out.Pushes, "pushes", false, "give a table the column pushes (default: if a Sokoban level is among the first records)")
 	})
 
 	d.define(Common, searching|remote, func(f *pflag.FlagSet) {

@@ -76,11 +76,7 @@ func (b *Backup) Save(in *solver.Instance, result solver.Result) {
 
 // close removes the file if the output is finished.
 func (b *Backup) close(finished bool) {
-	if b.file != nil && !finished {
-		_ = syncFile(b.file)
-	}
-	_ = b.file.Close()
-	if finished {
+	if _ = closeSynced(b.file); finished {
 		_ = removeAll(b.path)
 	}
 }

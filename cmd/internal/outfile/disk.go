@@ -102,7 +102,7 @@ func createPart(p paths) (*os.File, error) {
 	return part, nil
 }
 
-// checkWritable refuses an output that exists and is protected. A rename would not.
+// checkWritable refuses an output that exists and is protected, before any work is done for it.
 func checkWritable(p paths) error {
 	file, err := os.OpenFile(p.output, os.O_WRONLY, 0)
 	switch {
@@ -122,12 +122,20 @@ func syncFile(file *os.File) error {
 	return nil
 }
 
+// closeSynced closes a file once it is on disk. A nil file has nothing to lose.
+func closeSynced(file *os.File) error {
+	if file == nil {
+		return nil
+	}
+	return errors.Join(syncFile(file), file.Close())
+}
+
 // syncName puts on disk the creation, renaming or removal of a file. Windows
 // syncs no folder, nor does any system one that may be written but not listed.
 func syncName(path string) error {
 	folder, err := os.Open(filepath.Dir(path))
 	if err == nil {
-		err = errors.Join(syncFile(folder), folder.Close())
+		err = closeSynced(folder)
 	}
 	if errors.Is(err, fs.ErrPermission) {
 		return nil
@@ -155,17 +163,22 @@ func removeAll(paths ...string) error {
 	return nil
 }
 
-// cut shortens a file and moves to its end. It leaves one of that size alone,
-// since ext4 takes a cut to nothing as a sign to write the file out when it is closed.
-func cut(file *os.File, size int64) error {
-	if end, err := file.Seek(0, io.SeekEnd); err != nil || end == size {
-		return err
+// openAt opens or creates a file, and cuts it to write on from an offset. It leaves one of that
+// size alone, since ext4 takes a cut to nothing as a sign to write the file out when it is closed.
+func openAt(path string, offset int64) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
 	}
-	if err := file.Truncate(size); err != nil {
-		return err
+	end, err := file.Seek(0, io.SeekEnd)
+	if err == nil && end != offset {
+		_, err = file.Seek(offset, io.SeekStart)
+		err = errors.Join(err, file.Truncate(offset))
 	}
-	_, err := file.Seek(size, io.SeekStart)
-	return err
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }
 
 func exists(path string) bool {

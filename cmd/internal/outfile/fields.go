@@ -2,28 +2,27 @@ package outfile
 
 import (
 	"bytes"
-	csvfile "encoding/csv"
+	"encoding/csv"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
+	"github.com/fewest/fewest/cmd/internal/read/field"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/solver"
 )
 
-// keptPrefix marks the result's fields in rows that keep their input's.
-const keptPrefix = "fewest_"
-
-// A field is a member of a JSON row, or a cell that is not empty.
-type field struct{ name, value string }
+// A member is a field of a JSON row, or a cell that is not empty.
+type member struct{ name, value string }
 
 // A parsedRow has no status if it is damaged.
 type parsedRow struct {
 	status solver.Status
 	// record has the fields before the status, which say what the row answers.
-	record []field
-	// result has the fields after the status, named without keptPrefix.
-	result []field
+	record []member
+	// result has the fields after the status, named without field.ResultPrefix.
+	result []member
 }
 
 // A rowParser takes a file's rows apart.
@@ -35,27 +34,27 @@ type rowParser struct {
 
 // cells returns those of a table's row, or none if it is damaged.
 func (f format) cells(row []byte) []string {
-	table := csvfile.NewReader(bytes.NewReader(row))
-	if f == tsv {
+	table := csv.NewReader(bytes.NewReader(row))
+	if f == write.TSV {
 		table.Comma = '\t'
 	}
 	cells, _ := table.Read()
 	return cells
 }
 
-func (p *rowParser) fields(row []byte) (fields []field) {
+func (p *rowParser) fields(row []byte) (fields []member) {
 	if !p.format.isTable() {
 		if p.members.Parse(row, nil) != nil {
 			return nil
 		}
-		for _, member := range p.members {
-			fields = append(fields, field{string(member.Name), string(member.Value)})
+		for _, m := range p.members {
+			fields = append(fields, member{string(m.Name), string(m.Value)})
 		}
 		return fields
 	}
 	for i, cell := range p.format.cells(row) {
 		if cell != "" && i < len(p.columns) {
-			fields = append(fields, field{p.columns[i], cell})
+			fields = append(fields, member{p.columns[i], cell})
 		}
 	}
 	return fields
@@ -63,16 +62,16 @@ func (p *rowParser) fields(row []byte) (fields []field) {
 
 func (p *rowParser) parse(text []byte) parsedRow {
 	fields := p.fields(text)
-	at := slices.IndexFunc(fields, func(f field) bool { return f.name == keptPrefix+"status" })
+	at := slices.IndexFunc(fields, func(f member) bool { return f.name == field.ResultPrefix+"status" })
 	if at < 0 {
-		at = slices.IndexFunc(fields, func(f field) bool { return f.name == "status" })
+		at = slices.IndexFunc(fields, func(f member) bool { return f.name == "status" })
 	}
 	if at < 0 {
 		return parsedRow{}
 	}
 	row := parsedRow{record: fields[:at], result: fields[at+1:]}
 	for i := range row.result {
-		row.result[i].name = strings.TrimPrefix(row.result[i].name, keptPrefix)
+		row.result[i].name = strings.TrimPrefix(row.result[i].name, field.ResultPrefix)
 	}
 	for s := solver.Solved; s <= solver.Unsearched; s++ {
 		if s.String() == strings.Trim(fields[at].value, `"`) {
@@ -116,8 +115,8 @@ var (
 
 // agreesWith reports whether two rows give the same answer.
 func (r parsedRow) agreesWith(other parsedRow, anyShortest bool) bool {
-	fixed := func(fields []field) []field {
-		return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
+	fixed := func(fields []member) []member {
+		return slices.DeleteFunc(slices.Clone(fields), func(f member) bool {
 			return slices.Contains(varyingFields, f.name) || anyShortest && slices.Contains(fieldsOfMoves, f.name)
 		})
 	}

@@ -6,9 +6,6 @@ import (
 	"io"
 	"math"
 	"os"
-
-	"github.com/fewest/fewest/producer"
-	"github.com/fewest/fewest/solver"
 )
 
 // heldRows reads the rows that a file holds, each with its entry.
@@ -16,34 +13,46 @@ type heldRows struct {
 	// These describe the row in hand.
 	number  int64 // from 1, a table's header included
 	text    []byte
-	whole   bool  // only the last row can be cut short
+	whole   bool  // only the last row of a finished file can be cut short
 	entry   entry // nil if the journal has none
 	vouched bool
+	end     position
 
 	rowParser
+	journal journal
 	rows    *bufio.Scanner
 	entries *bufio.Reader // nil once the journal has ended
-	journal foundJournal
 	room    [entrySize]byte
+	hasher  recordHasher
 	ended   bool
 	files   []*os.File
+	openErr error
 }
 
-func openHeld(path string, f format, journal foundJournal) (*heldRows, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, RefusalError{err}
+// openHeld leaves a failure to err, and then has no rows.
+func openHeld(path string, f format, j journal) *heldRows {
+	h := &heldRows{rowParser: rowParser{format: f}, journal: j}
+	open := func(path string, from int64) io.Reader {
+		file, err := os.Open(path)
+		if err != nil {
+			h.openErr, h.ended = RefusalError{err}, true
+		}
+		h.files = append(h.files, file)
+		return io.NewSectionReader(file, from, math.MaxInt64)
 	}
-	h := &heldRows{rowParser: rowParser{format: f}, rows: f.scanner(file), journal: journal, files: []*os.File{file}}
-	if journal.path == "" {
-		return h, nil
+	if j.path != "" {
+		h.entries = bufio.NewReader(open(j.path, j.entriesAt))
 	}
-	if file, err = os.Open(journal.path); err != nil {
-		h.close()
-		return nil, RefusalError{err}
-	}
-	h.files, h.entries = append(h.files, file), bufio.NewReader(io.NewSectionReader(file, journal.entriesAt, math.MaxInt64))
-	return h, nil
+	h.rows = bufio.NewScanner(open(path, 0))
+	h.rows.Buffer(make([]byte, 64<<10), math.MaxInt)
+	h.rows.Split(func(text []byte, atEnd bool) (int, []byte, error) {
+		row, _ := f.cutRow(text)
+		if h.whole = row != nil; !h.whole && atEnd && len(text) > 0 {
+			row = text
+		}
+		return len(row), row, nil
+	})
+	return h
 }
 
 // next moves to the next row, and reports whether there is one.
@@ -55,7 +64,6 @@ func (h *heldRows) next() bool {
 		return false
 	}
 	h.text, h.entry = h.rows.Bytes(), h.nextEntry()
-	h.whole = h.format.whole(h.text)
 	written := h.whole && h.entry.isOfRow(h.text)
 	if !written && h.journal.unfinished && (!h.whole || bytes.IndexByte(h.text, 0) >= 0) {
 		h.ended = true
@@ -66,11 +74,15 @@ func (h *heldRows) next() bool {
 	}
 	h.number++
 	h.vouched = written && h.entry.mark()&unconfirmed == 0
+	h.end = position{h.end.rows + int64(len(h.text)), h.end.entries + int64(len(h.entry))}
 	if h.isHeader() {
 		h.columns = h.format.cells(h.text)
 	}
 	return true
 }
+
+// nextAnswer is next, but passes over a table's header.
+func (h *heldRows) nextAnswer() bool { return h.next() && (!h.isHeader() || h.next()) }
 
 func (h *heldRows) nextEntry() entry {
 	if h.entries == nil {
@@ -95,52 +107,15 @@ func (h *heldRows) isHeader() bool { return h.number == 1 && h.format.isTable() 
 // stays reports whether the row in hand stays as it is, whatever the run makes of its record.
 func (h *heldRows) stays(retry bool) bool { return h.vouched && (!retry || h.entry.mark().final()) }
 
-func (h *heldRows) err() error { return h.rows.Err() }
+func (h *heldRows) err() error {
+	if h.openErr != nil {
+		return h.openErr
+	}
+	return h.rows.Err()
+}
 
 func (h *heldRows) close() {
 	for _, file := range h.files {
 		_ = file.Close() // it was only read
 	}
-}
-
-// Earlier tells a run what it can spare itself, given the rows that it revises.
-type Earlier struct {
-	rows   *heldRows
-	retry  bool
-	hasher recordHasher
-}
-
-// A Recollection is what an earlier row is known to say of a record.
-type Recollection struct {
-	// Stays is set if the file keeps the earlier row, whichever row the run writes for the record.
-	Stays bool
-	// LowerBound is a proved bound of this very instance, or 0.
-	LowerBound int
-	// FoundMoves is in the run's notation. Nothing vouches for it, so it must be played first.
-	FoundMoves string
-}
-
-// Recall takes each record of the run in order. It leaves faults of the file
-// to the revision, which reads the same rows.
-//
-// A bound from another board would make a longer solution pass for the shortest, and a
-// file may have outlived its input. So only a bound that is vouched for is passed on.
-func (e *Earlier) Recall(record *producer.Row) Recollection {
-	h := e.rows
-	if !h.next() || h.isHeader() && !h.next() || !h.whole {
-		return Recollection{}
-	}
-	vouched := h.vouched && e.hasher.answers(h.entry, record)
-	if vouched && h.stays(e.retry) {
-		return Recollection{Stays: true}
-	}
-	row := h.parse(h.text)
-	if row.status != solver.GaveUp {
-		return Recollection{}
-	}
-	known := Recollection{FoundMoves: row.text("found_moves")}
-	if bound := row.number("lower_bound"); vouched || hasChecksum(row.text("error"), &record.Instance, bound) {
-		known.LowerBound = bound
-	}
-	return known
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -35,18 +36,41 @@ func interrupted(t *testing.T, input string) Config {
 	defer f.Abandon()
 	var record producer.Row
 	for records := (&ids{"ab"}); records.Read(&record) == nil; {
-		f.Note(&record, nil, solver.Solved, false)
+		f.Note(&record, solver.Solved)
 		_, err := f.Write([]byte(`{"id":` + string(record.ID) + "}\n"))
 		check(t, err)
 	}
 	return config
 }
 
+const digestOfABC = `,"options":{"goal":"last"},"digest":"91bae9ceb028241d94cf7712c1554944"}`
+
 // Users have such files, so a change here needs a new version.
-func TestTheBytesOfVersion2(t *testing.T) {
-	const want = `{"version":2,"options":{"goal":"last"},"digest":"91bae9ceb028241d94cf7712c1554944"}` +
-		"\n\x01?j\xfb\x95\xae\x01|2\x9b\xfc\xdd"
+func TestTheBytesOfVersion3(t *testing.T) {
+	const want = `{"version":3` + digestOfABC + "\n\x01?j\x9fa\x9f\x01|2\"M\x15"
 	if got := readFile(t, interrupted(t, "abc").Path+".resume"); got != want {
+		t.Errorf("got %+q", got)
+	}
+}
+
+// Release 7a4a16c graded a record without its notation, so that is not in the hash.
+func TestAFileOfVersion2GoesOnInThatVersion(t *testing.T) {
+	const start, first, second = `{"version":2` + digestOfABC + "\n", "\x01?j\xfb\x95\xae", "\x01|2\x9b\xfc\xdd"
+	config, added := interrupted(t, "abc"), &write.Additions{Notation: "tile"}
+	config.Graded = func(*producer.Row) write.Additions { return *added }
+	check(t, os.WriteFile(config.Path, []byte(`{"id":"a"}`+"\n"), 0o600))
+	check(t, os.WriteFile(config.Path+".resume", []byte(start+first), 0o600))
+	records := &ids{"abc"}
+	f, err := Open(config, records)
+	check(t, err)
+	var record producer.Row
+	check(t, records.Read(&record))
+	record.Value = added
+	f.Note(&record, solver.Solved)
+	_, err = f.Write([]byte(`{"id":"b"}` + "\n"))
+	check(t, err)
+	f.Abandon()
+	if got := readFile(t, config.Path+".resume"); got != start+first+second {
 		t.Errorf("got %+q", got)
 	}
 }

@@ -2,11 +2,11 @@
 // file has one writer, a file that was cut off never looks whole, and a file
 // that is reported finished is on disk.
 //
-// A file of rows (JSON Lines or CSV) is written in place, beside a journal that
+// A file of rows (JSON Lines, CSV or TSV) grows in place, beside a journal that
 // says which record each row answers. The journal marks the file as unfinished,
-// and lets a later run go on with it. Any other file is written under a hidden
-// name and renamed when it is whole. A run that must check or improve the rows of
-// an earlier one revises them: see revision.
+// and lets a later run go on with it. Any other file is written as a hidden
+// part file, and renamed when it is whole. A run that must check or improve the
+// rows of an earlier one uses both ways: see revision.
 package outfile
 
 import (
@@ -17,6 +17,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -34,7 +35,7 @@ type Config struct {
 	// Path is "" or "-" for Stdout. A file whose name ends in .gz or .zst is compressed.
 	Path   string
 	Stdout io.Writer
-	// Format is that of the content. Only jsonl, csv and tsv can be resumed.
+	// Format is that of the content.
 	Format        string
 	Resume, Force bool
 	// Retry, with Resume, makes the file's unproved rows anew.
@@ -45,6 +46,8 @@ type Config struct {
 	// Options holds each option that changes the answers or their form. If it
 	// is nil, the run cannot be resumed.
 	Options map[string]string
+	// Graded, in a run that grades, returns the Additions that a record has from the start.
+	Graded func(record *producer.Row) write.Additions
 }
 
 // A target takes the bytes of an output. Exactly one of its two endings is called.
@@ -56,26 +59,25 @@ type target interface {
 
 // A File is an open output.
 type File struct {
-	// Held counts, by status, the rows that the run need not write, since the file starts with them.
-	Held map[solver.Status]int64
 	// Header is the first row of a table that is being resumed, and otherwise nil.
 	Header []string
-	// Earlier has the rows that the run is revising, and is otherwise nil.
-	Earlier *Earlier
 	// Backup takes the answers that are ready before their turn. It is nil for a stream.
 	Backup *Backup
 
 	target
-	rows       *rowFile  // nil unless the target has a journal
-	revision   *revision // nil unless it is the target
-	release    func()    // is called last
-	finished   bool
-	incomplete int64 // the rows that were noted as incomplete
+	config   Config
+	paths    paths
+	unlock   func()
+	rows     *rowFile  // nil unless the target has a journal
+	revision *revision // nil unless it is the target
+	marks    tally     // of the rows so far, those of earlier runs included
+	finished bool
 }
 
 // Open opens the output. To resume, it reads from records those that the file
 // already answers. Records is nil if there are no Inputs.
-func Open(config Config, records producer.Source) (*File, error) {
+func Open(config Config, records producer.Source) (f *File, err error) {
+	f = &File{config: config, paths: pathsOf(config.Path)}
 	switch {
 	case config.Resume && config.Force:
 		return nil, refuse("--resume goes on with a run and --force starts it again: give one")
@@ -84,50 +86,38 @@ func Open(config Config, records producer.Source) (*File, error) {
 	case config.Resume && (config.isStream() || !config.resumable()):
 		return nil, refuse("--resume needs -o with a JSON Lines, CSV or TSV file that is not compressed; other files appear whole or not at all")
 	case config.isStream():
-		s, err := openStream(config)
-		return &File{target: s, release: func() {}}, err
+		f.target, err = openStream(config)
+		return f, err
 	}
-	paths := pathsOf(config.Path)
-	for _, path := range paths.all() {
-		if config.isInput(path) {
-			return nil, refuse("%s is an input of this run; choose another name for -o", path)
-		}
+	if at := slices.IndexFunc(f.paths.all(), config.isInput); at >= 0 {
+		return nil, refuse("%s is an input of this run; choose another name for -o", f.paths.all()[at])
 	}
-	unlock, err := lock(paths)
-	if err != nil {
+	if f.unlock, err = lock(f.paths); err != nil {
 		return nil, err
 	}
-	f := new(File)
-	if err := f.open(config, paths, records); err != nil {
-		unlock()
+	switch {
+	case config.Resume && hasBytes(f.paths.output):
+		err = f.resume(records)
+	case !config.Resume && !config.Force && f.paths.unfinished():
+		err = refuse("%s holds an unfinished run; give --resume to go on with it, or --force to start again", config.Path)
+	case config.resumable():
+		err = f.start()
+	default:
+		f.target, err = openWhole(f.paths)
+	}
+	if err != nil {
+		f.unlock()
 		return nil, err
 	}
 	if config.Force {
-		_ = os.Remove(paths.backup) // there may be none
+		_ = os.Remove(f.paths.backup) // there may be none
 	}
-	f.Backup = openBackup(paths.backup)
-	f.release = func() {
-		f.Backup.close(f.finished)
-		unlock()
-	}
+	f.Backup = openBackup(f.paths.backup)
 	return f, nil
 }
 
-func (f *File) open(config Config, paths paths, records producer.Source) (err error) {
-	switch {
-	case config.Resume && hasBytes(paths.output):
-		return f.resume(config, paths, records)
-	case !config.Resume && !config.Force && paths.unfinished():
-		return refuse("%s holds an unfinished run; give --resume to go on with it, or --force to start again", config.Path)
-	case config.resumable():
-		return f.start(config, paths)
-	}
-	f.target, err = openWhole(paths)
-	return err
-}
-
 func (c Config) resumable() bool {
-	return c.Options != nil && slices.Contains([]format{jsonLines, csv, tsv}, format(c.Format)) && CompressionOf(c.Path) == ""
+	return c.Options != nil && (c.Format == write.JSONLines || format(c.Format).isTable()) && write.CompressionOf(c.Path) == ""
 }
 
 // isStream reports whether the output is no file of its own: standard output, a device or a pipe.
@@ -152,55 +142,52 @@ func (c Config) stat(input string) (fs.FileInfo, error) {
 	return os.Stat(input)
 }
 
-// Note records that the next row answers this record and its graded field, if any. Call it before writing the row.
-// Incomplete says that the row lacks a field because a further search gave up.
-func (f *File) Note(record *producer.Row, field []byte, status solver.Status, incomplete bool) {
-	if incomplete {
-		f.incomplete++
+// Note says that the next row answers this record with this status. Call it before writing the row.
+func (f *File) Note(record *producer.Row, status solver.Status) {
+	m, added := mark(status), write.AdditionsOf(record)
+	if added.Incomplete {
+		m |= incomplete
 	}
+	f.marks[m]++
 	if f.rows != nil {
-		f.rows.note(record, field, markOf(status, incomplete))
+		f.rows.note(record, added, m)
 	}
+}
+
+// Counts counts the output's rows by status, with those of earlier runs. It also
+// counts the rows that lack a field because a further search gave up.
+func (f *File) Counts() (statuses map[solver.Status]int64, incompleteRows int64) {
+	statuses = map[solver.Status]int64{}
+	for m, rows := range f.marks.all() {
+		if statuses[m.status()] += rows; m&incomplete != 0 {
+			incompleteRows += rows
+		}
+	}
+	return statuses, incompleteRows
 }
 
 // Commit closes a finished output, and returns once it is on disk.
 func (f *File) Commit() error {
 	defer f.release()
 	err := f.commit()
+	if err == nil && f.rows != nil {
+		err = markFinished(f.paths, len(f.config.Inputs) > 0 && !f.marks.final()) // only commands with inputs have --retry
+	}
 	f.finished = err == nil
 	return err
 }
 
 // Abandon closes an unfinished output. The error that ended the run is the one to report, so it has none.
 func (f *File) Abandon() {
-	defer f.release()
 	f.abandon()
+	f.release()
 }
 
-// Overruled counts by status the rows that the file has in the end, less those
-// that were written to it. They differ where an earlier run's row has stayed.
-func (f *File) Overruled() map[solver.Status]int64 {
-	if f.revision == nil {
-		return nil
+func (f *File) release() {
+	if f.unlock != nil {
+		f.Backup.close(f.finished)
+		f.unlock()
 	}
-	return f.revision.overruled
-}
-
-// Incomplete counts the file's rows that lack a field because a further search gave up.
-func (f *File) Incomplete() int64 {
-	if f.rows == nil {
-		return f.incomplete
-	}
-	return f.rows.incomplete
-}
-
-// Unconfirmed returns an error if the file keeps an earlier run's answer that
-// no journal vouches for and that this run could not prove again.
-func (f *File) Unconfirmed() error {
-	if f.revision == nil || f.revision.unconfirmed == 0 {
-		return nil
-	}
-	return f.revision.unconfirmedError()
 }
 
 // Resumable reports whether the output is unfinished and can be gone on with.

@@ -32,8 +32,8 @@ func readFile(t *testing.T, path string) string {
 	return string(text)
 }
 
-// write resumes a file with the rows that it lacks.
-func write(path string, rows []string, finish bool) error {
+// resumeWith resumes a file with the rows that it lacks.
+func resumeWith(path string, rows []string, finish bool) error {
 	f, err := Open(Config{Path: path, Format: "csv", Resume: true, Options: map[string]string{}}, nil)
 	if err != nil {
 		return err
@@ -42,9 +42,10 @@ func write(path string, rows []string, finish bool) error {
 	if f.Header == nil {
 		text = csvHeader
 	}
-	rows = rows[f.Held[solver.Solved]+f.Held[solver.GaveUp]:]
+	held, _ := f.Counts()
+	rows = rows[held[solver.Solved]+held[solver.GaveUp]:]
 	for _, row := range rows {
-		f.Note(new(producer.Row), nil, map[bool]solver.Status{false: solver.Solved, true: solver.GaveUp}[strings.Contains(row, "gave_up")], false)
+		f.Note(new(producer.Row), map[bool]solver.Status{false: solver.Solved, true: solver.GaveUp}[strings.Contains(row, "gave_up")])
 	}
 	if _, err = f.Write([]byte(text + strings.Join(rows, ""))); err != nil || !finish {
 		f.Abandon()
@@ -57,7 +58,7 @@ func write(path string, rows []string, finish bool) error {
 func spoilt(t *testing.T, finished bool, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "out")
-	check(t, write(path, csvRows, finished))
+	check(t, resumeWith(path, csvRows, finished))
 	check(t, os.WriteFile(path, []byte(text), 0o600))
 	return path
 }
@@ -67,7 +68,7 @@ func TestResumeFromEveryCut(t *testing.T) {
 	for _, finished := range []bool{false, true} {
 		for cut := range len(whole) + 1 {
 			path := spoilt(t, finished, whole[:cut])
-			check(t, write(path, csvRows, true))
+			check(t, resumeWith(path, csvRows, true))
 			if readFile(t, path) != whole || exists(path+".resume") {
 				t.Fatalf("cut at %d, it became %q", cut, readFile(t, path))
 			}
@@ -85,7 +86,7 @@ func TestChangedRowsAreRefusedAndLeft(t *testing.T) {
 			csvRows[0],
 		} {
 			path := spoilt(t, finished, text)
-			if _, refused := errors.AsType[RefusalError](write(path, csvRows, true)); !refused || readFile(t, path) != text {
+			if _, refused := errors.AsType[RefusalError](resumeWith(path, csvRows, true)); !refused || readFile(t, path) != text {
 				t.Errorf("%q became %q", text, readFile(t, path))
 			}
 		}
@@ -96,7 +97,7 @@ func TestFinishedFileKeepsRowsThatDependOnTheRun(t *testing.T) {
 	for _, row := range []string{"1,,gave_up,14\n", "1,,solved,16\n"} {
 		text := csvHeader + csvRows[0] + row + csvRows[2]
 		path := spoilt(t, true, text)
-		check(t, write(path, csvRows, true))
+		check(t, resumeWith(path, csvRows, true))
 		if readFile(t, path) != text {
 			t.Errorf("%q became %q", text, readFile(t, path))
 		}
@@ -195,7 +196,7 @@ func TestResumeAfterAPowerCut(t *testing.T) {
 				path := spoilt(t, false, whole)
 				text := readFile(t, path+ending)
 				check(t, os.WriteFile(path+ending, append([]byte(text[:len(text)-lost]), make([]byte, zeros)...), 0o600))
-				if err := write(path, csvRows, true); err != nil || readFile(t, path) != whole {
+				if err := resumeWith(path, csvRows, true); err != nil || readFile(t, path) != whole {
 					t.Fatalf("%d bytes of out%s lost, %d zeros: %q (%v)", lost, ending, zeros, readFile(t, path), err)
 				}
 			}

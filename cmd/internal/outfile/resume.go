@@ -1,200 +1,112 @@
 package outfile
 
 import (
+	"cmp"
 	"errors"
 	"io"
-	"os"
 
-	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
 
-// An inPlace is a file of rows that grows under its own name.
-type inPlace struct {
-	*rowFile
-	paths paths
-	// fresh is the journal's header until the first row comes. Only then is an old
-	// file emptied, so that a run that fails at its start costs the user nothing.
-	fresh *header
-	// created is set if there was no output before.
-	created bool
-	// canRetry is set if the command has --retry, for which a finished file keeps its journal.
-	canRetry bool
-}
-
-func (f *File) openInPlace(config Config, p paths) (*inPlace, error) {
-	t := &inPlace{paths: p, created: !exists(p.output), canRetry: len(config.Inputs) > 0}
-	journal, err := os.OpenFile(p.journal, os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
-		return nil, RefusalError{err}
-	}
-	t.rowFile = &rowFile{journal: journal, format: format(config.Format), entrySize: entrySize}
-	if t.file, err = os.OpenFile(p.output, os.O_RDWR|os.O_CREATE, 0o666); err != nil {
-		t.leave()
-		return nil, RefusalError{err}
-	}
-	f.target, f.rows = t, t.rowFile
-	return t, nil
-}
-
 // start opens a file of rows for a new run.
-func (f *File) start(config Config, p paths) error {
-	h, err := config.header(journalVersion)
+func (f *File) start() error {
+	j, err := f.config.newJournal(f.paths.journal, journalVersion)
 	if err != nil {
 		return err
 	}
-	t, err := f.openInPlace(config, p)
-	if err == nil {
-		t.fresh = &h
-		t.expectHeader()
-	}
-	return err
+	return f.growFrom(j, position{})
 }
 
-// resume opens a file that has rows. If its journal vouches for them all, the run goes
-// on after the last. Otherwise, and to retry, the run revises them from the first.
-func (f *File) resume(config Config, p paths, records producer.Source) error {
-	if err := recoverRevision(config, p); err != nil {
+// growFrom makes the output itself the target.
+func (f *File) growFrom(j journal, from position) error {
+	f.rows = newRowFile(f.paths.output, format(f.config.Format), j, from)
+	f.rows.outdated = []string{f.paths.partJournal, f.paths.part, f.paths.finishedJournal}
+	f.target = f.rows
+	return checkWritable(f.paths)
+}
+
+// resume opens a file that has rows. If it is unfinished and its journal vouches for them all,
+// the run goes on after the last. Otherwise, and to retry, the run revises them from the first.
+func (f *File) resume(records producer.Source) error {
+	if err := f.recoverRevision(); err != nil {
 		return err
 	}
-	journal, err := config.findJournal(p)
+	j, err := f.config.findJournal(f.paths)
 	if err != nil {
 		return err
 	}
-	if config.Retry || !journal.unfinished {
-		return f.revise(config, p, journal)
+	if f.config.Retry || !j.unfinished {
+		return f.revise(j)
 	}
-	switch vouched, err := vouchesForAll(config, journal); {
+	switch vouched, err := f.vouchesForAll(j); {
 	case err != nil:
 		return err
 	case !vouched:
-		return f.revise(config, p, journal)
+		return f.revise(j)
 	}
-	t, err := f.openInPlace(config, p)
-	if err != nil {
-		return err
-	}
-	if err := f.skipHeld(config, journal, records); err != nil {
-		t.leave()
-		return err
-	}
-	return nil
+	return f.skipHeld(j, records)
 }
 
-// vouchesForAll reports whether an unfinished file's journal vouches for all its whole rows.
+func (f *File) heldRows(j journal) *heldRows {
+	return openHeld(f.paths.output, format(f.config.Format), j)
+}
+
+// vouchesForAll reports whether an unfinished file's journal vouches for all its rows.
 // After a power cut it may end before them. A row that differs from its entry is refused.
-func vouchesForAll(config Config, journal foundJournal) (bool, error) {
-	rows, err := openHeld(config.Path, format(config.Format), journal)
-	if err != nil {
-		return false, err
-	}
-	defer rows.close()
-	for rows.next() && rows.whole {
+func (f *File) vouchesForAll(j journal) (bool, error) {
+	held := f.heldRows(j)
+	defer held.close()
+	for held.next() {
 		switch {
-		case rows.entry != nil && !rows.entry.isOfRow(rows.text):
-			return false, refuse("row %d of %s is not what the run wrote; %s", rows.number, config.Path, forceAdvice)
-		case !rows.vouched:
+		case held.entry != nil && !held.entry.isOfRow(held.text):
+			return false, refuse("row %d of %s is not what the run wrote; %s", held.number, f.config.Path, forceAdvice)
+		case !held.vouched:
 			return false, nil
 		}
 	}
-	return true, rows.err()
+	return true, held.err()
 }
 
 // skipHeld reads the records that the file answers, and checks that they are its own.
-// Only then does it cut the file and the journal to the rows that both hold whole.
-func (f *File) skipHeld(config Config, journal foundJournal, records producer.Source) error {
-	rows, err := openHeld(config.Path, format(config.Format), journal)
-	if err != nil {
-		return err
-	}
-	defer rows.close()
-	f.Held, f.rows.entrySize = map[solver.Status]int64{}, journal.entrySize()
-	size, journalSize := int64(0), journal.entriesAt
+func (f *File) skipHeld(j journal, records producer.Source) error {
+	held := f.heldRows(j)
+	defer held.close()
 	var record producer.Row
-	for rows.next() && rows.whole {
-		size, journalSize = size+int64(len(rows.text)), journalSize+int64(len(rows.entry))
-		if rows.isHeader() {
-			f.Header = rows.columns
-			continue
-		}
-		f.rows.count(rows.entry.mark())
-		f.Held[rows.entry.mark().status()]++
+	for held.nextAnswer() {
+		f.marks[held.entry.mark()]++
 		if records == nil {
 			continue
 		}
 		switch err := records.Read(&record); {
-		case errors.Is(err, io.EOF), err == nil && !f.rows.hasher.answers(rows.entry, &record):
-			return otherInput(config.Path, rows.number)
+		case errors.Is(err, io.EOF), err == nil && !f.answers(held, &record):
+			return f.otherInput(held)
 		case err != nil:
 			return err
 		}
 	}
-	if err := rows.err(); err != nil {
+	f.Header = held.columns
+	if err := cmp.Or(held.err(), f.growFrom(j, held.end)); err != nil {
 		return err
 	}
-	if size == 0 {
-		f.rows.expectHeader()
+	return f.rows.open() // which cuts off a part of a row, since the caller may read the file
+}
+
+func (f *File) otherInput(held *heldRows) error {
+	return refuse("the input differs at row %d of %s from the one that it was begun with; %s", held.number, f.config.Path, forceAdvice)
+}
+
+// answers reports whether the entry of the row in hand is that of a record as it is read.
+func (f *File) answers(held *heldRows, record *producer.Row) bool {
+	var added write.Additions
+	if f.config.Graded != nil {
+		added = f.config.Graded(record)
 	}
-	return errors.Join(cut(f.rows.file, size), cut(f.rows.journal, journalSize))
-}
-
-func otherInput(path string, row int64) error {
-	return refuse("the input differs at row %d of %s from the one that it was begun with; %s", row, path, forceAdvice)
-}
-
-// answers reports whether an entry is that of a record as it is read.
-func (h *recordHasher) answers(e entry, record *producer.Row) bool {
-	field := read.FieldsOf(record).Field
-	if e.mark().status() == solver.Invalid && field != nil {
-		// Grading refuses some replies, and such a row comes back as any invalid one does.
+	if held.entry.mark().status() == solver.Invalid && added.Field != nil {
+		// Earlier releases refused some replies while grading them, and noted such a record as an invalid one.
 		record = &producer.Row{ID: record.ID, Note: record.Note, Invalid: "refused"}
 	}
-	return e.sameRecord(h.entryOf(record, field, 0))
-}
-
-func (t *inPlace) ensureBegun() error {
-	if t.fresh == nil {
-		return nil
-	}
-	if err := removeAll(t.paths.partJournal, t.paths.part, t.paths.finishedJournal); err != nil {
-		return err
-	}
-	h := *t.fresh
-	t.fresh = nil
-	return t.begin(h)
-}
-
-func (t *inPlace) Write(rows []byte) (int, error) {
-	if err := t.ensureBegun(); err != nil {
-		return 0, err
-	}
-	return t.rowFile.Write(rows)
-}
-
-// commit has the rows on disk before the journal goes.
-func (t *inPlace) commit() error {
-	if err := errors.Join(t.ensureBegun(), t.close()); err != nil {
-		return err
-	}
-	return markFinished(t.paths, t.canRetry && t.retryable > 0)
-}
-
-func (t *inPlace) abandon() {
-	if t.fresh != nil {
-		t.leave()
-		return
-	}
-	_ = t.close()
-}
-
-// leave closes files that the run has not written, and removes those that it created.
-func (t *inPlace) leave() {
-	t.discard()
-	if t.created {
-		_ = os.Remove(t.paths.output)
-	}
-	if !hasBytes(t.paths.journal) {
-		_ = os.Remove(t.paths.journal)
-	}
+	var room [entrySize]byte
+	return held.entry.sameRecord(held.hasher.appendEntry(room[:0], &held.journal, record, &added, 0))
 }

@@ -2,79 +2,58 @@ package outfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // A revision goes over the rows of an earlier run: to retry those that are unproved, or
 // to check those that no journal vouches for. The run makes a row for every record, and
 // the revision writes the better of each pair to a part file, which has its own journal.
 //
-// However the run ends, the part is then filled up with the earlier rows that it has not
-// reached, and replaces the output. If the run is killed, the next one does that first.
+// If the run ends early, the part is filled up with the earlier rows that it has not reached,
+// and replaces the output, which is then unfinished. If the run is killed, the next one does that first.
 type revision struct {
-	config Config
-	paths  paths
+	file   *File
 	held   *heldRows
-	ahead  *heldRows // the same rows, for Earlier
+	ahead  *heldRows // the same rows, for Spare
 	part   *rowFile
 	chosen []byte
 
-	changed bool // the part has a row that the output lacks
+	changed bool // the part must replace the output
 	refused bool // the output is another run's, so the part is worth nothing
-	// overruled counts by status the rows that the file has in the end, less those that the run made.
-	overruled map[solver.Status]int64
 	// unconfirmed counts the answers that stay although nothing vouches for them.
 	unconfirmed, firstUnconfirmed int64
 }
 
-func (f *File) revise(config Config, p paths, journal foundJournal) (err error) {
-	r := &revision{config: config, paths: p, overruled: map[solver.Status]int64{}}
-	if err := r.open(journal); err != nil {
+func (f *File) revise(j journal) error {
+	partJournal, err := f.config.newJournal(f.paths.partJournal, j.Version) // it may take over entries
+	if err != nil {
+		return err
+	}
+	part, err := createPart(f.paths)
+	if err != nil {
+		return err
+	}
+	f.rows = newRowFile(f.paths.part, format(f.config.Format), partJournal, position{})
+	// The rows of an unfinished output may not be on disk, and those of the part will be.
+	r := &revision{file: f, held: f.heldRows(j), ahead: f.heldRows(j), part: f.rows, changed: j.unfinished}
+	f.target, f.revision = r, r
+	if err = errors.Join(part.Close(), r.held.err()); err != nil {
 		r.drop()
-		return err
 	}
-	f.target, f.rows, f.revision, f.Earlier = r, r.part, r, &Earlier{rows: r.ahead, retry: config.Retry}
-	return nil
-}
-
-func (r *revision) open(journal foundJournal) (err error) {
-	r.part = &rowFile{format: format(r.config.Format), entrySize: journal.entrySize()}
-	r.part.expectHeader()
-	h := journal.header // the part takes over its entries, so it must have their size
-	if journal.entrySize() == entrySize {
-		if h, err = r.config.header(journalVersion); err != nil {
-			return err
-		}
-	}
-	if r.held, err = openHeld(r.paths.output, r.part.format, journal); err != nil {
-		return err
-	}
-	if r.ahead, err = openHeld(r.paths.output, r.part.format, journal); err != nil {
-		return err
-	}
-	if r.part.file, err = createPart(r.paths); err != nil {
-		return err
-	}
-	if r.part.journal, err = os.Create(r.paths.partJournal); err != nil {
-		return RefusalError{err}
-	}
-	return r.part.begin(h)
+	return err
 }
 
 // Write takes whole rows that have been noted.
-func (r *revision) Write(rows []byte) (int, error) {
+func (r *revision) Write(rows []byte) (_ int, err error) {
 	r.chosen = r.chosen[:0]
 	count := 0
-	for made := range r.part.format.rows(rows) {
-		row := made
+	for row, rest := r.part.format.cutRow(rows); row != nil; row, rest = r.part.format.cutRow(rest) {
 		if r.held.next() {
-			var err error
-			if row, err = r.choose(made, r.part.pendingEntry(count)); err != nil {
+			if row, err = r.choose(row, r.part.pendingEntry(count)); err != nil {
 				r.refused = true
 				return 0, err
 			}
@@ -95,16 +74,16 @@ func (r *revision) Write(rows []byte) (int, error) {
 // choose returns the held row in hand or the one that the run made, and gives the
 // latter's entry the mark of its choice. It refuses rows that are not of the same run.
 func (r *revision) choose(made []byte, e entry) ([]byte, error) {
-	held := r.held
+	held, retry := r.held, r.file.config.Retry
 	if held.vouched && !held.entry.sameRecord(e) {
-		// In a finished file, a retry may find another board in the place of one that gave up.
-		if held.journal.unfinished || !r.config.Retry || !isUnproved(held.entry.mark().status()) {
-			return nil, otherInput(r.config.Path, held.number)
+		// A retry may find another board in the place of one that gave up.
+		if !retry || !isUnproved(held.entry.mark().status()) {
+			return nil, r.file.otherInput(held)
 		}
 		held.vouched = false
 	}
 	switch {
-	case held.stays(r.config.Retry) && !held.isHeader():
+	case held.stays(retry) && !held.isHeader():
 		return r.keep(e, held.entry.mark()), nil
 	case bytes.HasPrefix(made, held.text):
 		return made, nil
@@ -112,56 +91,57 @@ func (r *revision) choose(made []byte, e entry) ([]byte, error) {
 		return nil, r.differs()
 	}
 	before, now := held.parse(held.text), held.parse(made)
-	heldMark := markOf(before.status, false) | unconfirmed
+	heldMark := mark(before.status) | unconfirmed
 	if held.vouched {
 		heldMark = held.entry.mark()
 	}
-	anyShortest := r.config.Options["any-shortest"] != ""
+	anyShortest := r.file.config.Options["any-shortest"] != ""
 	switch {
 	case before.status == 0 || !slices.Equal(before.record, now.record):
 		return nil, r.differs()
 	case isUnproved(before.status):
 		// Bounds that nothing vouches for may be another board's, so they never beat new ones.
-		if r.config.Retry && (!held.vouched || !isUnproved(now.status) || !before.saysMoreThan(now)) {
+		if retry && (!held.vouched || !isUnproved(now.status) || !before.saysMoreThan(now)) {
 			return made, nil
 		}
 		return r.keep(e, heldMark), nil
 	case isUnproved(now.status):
 		if !held.vouched {
-			r.noteUnconfirmed()
+			r.unconfirmed, r.firstUnconfirmed = r.unconfirmed+1, cmp.Or(r.firstUnconfirmed, held.number)
 		}
 		return r.keep(e, heldMark), nil
 	case !before.agreesWith(now, anyShortest):
 		return nil, r.differs()
-	case len(before.result) > len(now.result):
-		return r.keep(e, markOf(before.status, false)), nil
-	case r.config.Retry || anyShortest: // the held row's own moves have not been checked
+	case len(before.result) > len(now.result): // a further search gave up this time, and did not before
+		return r.keep(e, mark(before.status)), nil
+	case retry || anyShortest: // the held row's own moves have not been checked
 		return made, nil
+	case len(before.result) < len(now.result):
+		return r.keep(e, e.mark()|incomplete), nil
 	}
-	return r.keep(e, markOf(before.status, len(before.result) < len(now.result))|e.mark()), nil
+	return r.keep(e, e.mark()), nil
 }
 
-// keep chooses the held row in hand.
+// keep chooses the held row in hand, and gives it a mark.
 func (r *revision) keep(made entry, m mark) []byte {
-	r.overruled[made.mark().status()]--
-	r.overruled[m.status()]++
+	r.file.marks[made.mark()]--
+	r.file.marks[m]++
 	made[0] = byte(m)
 	return r.held.text
 }
 
 func (r *revision) differs() error {
-	return refuse("row %d of %s is not what this input and these options give; give --force to replace the file", r.held.number, r.config.Path)
+	return refuse("row %d of %s is not what this input and these options give; give --force to replace the file", r.held.number, r.file.config.Path)
 }
 
-func (r *revision) noteUnconfirmed() {
-	if r.unconfirmed++; r.unconfirmed == 1 {
-		r.firstUnconfirmed = r.held.number
+// Unconfirmed returns an error if the file keeps an earlier run's answer that
+// no journal vouches for and that this run could not prove again.
+func (f *File) Unconfirmed() error {
+	if f.revision == nil || f.revision.unconfirmed == 0 {
+		return nil
 	}
-}
-
-func (r *revision) unconfirmedError() error {
 	return fmt.Errorf("cannot confirm %d of the answers in %s, the first in row %d: no journal shows that they are of this input, "+
-		"and solving them again gave up; give more --timeout or --search-memory", r.unconfirmed, r.config.Path, r.firstUnconfirmed)
+		"and solving them again gave up; give more --timeout or --search-memory", f.revision.unconfirmed, f.config.Path, f.revision.firstUnconfirmed)
 }
 
 func (r *revision) commit() error {
@@ -170,27 +150,14 @@ func (r *revision) commit() error {
 		return r.differs()
 	}
 	r.closeHeld()
-	if err := errors.Join(r.held.err(), r.part.close()); err != nil {
-		return err
+	err := errors.Join(r.held.err(), r.part.commit())
+	if err == nil && !r.changed {
+		err = os.Remove(r.part.path)
 	}
-	if !r.changed {
-		if err := errors.Join(os.Remove(r.paths.part), syncOutput(r.paths)); err != nil {
-			return err
-		}
-	}
-	if err := replaceByPart(r.paths); err != nil {
-		return err
-	}
-	return markFinished(r.paths, len(r.config.Inputs) > 0 && r.part.retryable > 0)
-}
-
-// syncOutput is for an output that stays as it is. The run that wrote it may have been killed.
-func syncOutput(p paths) error {
-	file, err := os.OpenFile(p.output, os.O_WRONLY, 0)
 	if err != nil {
-		return nil //nolint:nilerr // then it was not fewest that wrote it last
+		return err
 	}
-	return errors.Join(syncFile(file), file.Close())
+	return replaceByPart(r.file.paths)
 }
 
 // abandon keeps what the run has gained. If that fails, as on a full disk, the part stays for the next run.
@@ -200,22 +167,82 @@ func (r *revision) abandon() {
 		return
 	}
 	r.closeHeld()
-	_ = r.part.close()
-	_ = recoverRevision(r.config, r.paths)
+	r.part.abandon()
+	_ = r.file.recoverRevision()
 }
 
 // drop ends the revision and leaves the output as it was.
 func (r *revision) drop() {
 	r.closeHeld()
-	r.part.discard()
-	_ = removeAll(r.paths.partJournal, r.paths.part)
+	r.part.abandon()
+	_ = removeAll(r.part.journal.path, r.part.path)
 }
 
 // closeHeld comes before any rename, since Windows replaces no open file.
 func (r *revision) closeHeld() {
-	for _, rows := range []*heldRows{r.held, r.ahead} {
-		if rows != nil {
-			rows.close()
+	r.held.close()
+	r.ahead.close()
+}
+
+// recoverRevision puts the rows of a revision that did not finish, if there is one, into
+// the output. It can itself be cut off at any point, and then be called again.
+func (f *File) recoverRevision() error {
+	if !hasBytes(f.paths.partJournal) {
+		return nil
+	}
+	if exists(f.paths.part) {
+		if err := f.fillPart(); err != nil {
+			return err
 		}
 	}
+	return replaceByPart(f.paths)
+}
+
+// fillPart cuts the part to the rows that its journal covers, and adds the output's from there on.
+func (f *File) fillPart() error {
+	partJournal, partErr := f.config.ownJournal(f.paths.partJournal, true)
+	j, err := f.config.findJournal(f.paths)
+	if err := cmp.Or(partErr, err); err != nil {
+		return err
+	}
+	revised, held := openHeld(f.paths.part, format(f.config.Format), partJournal), f.heldRows(j)
+	defer revised.close()
+	defer held.close()
+	var end position
+	for revised.next() && revised.entry.isOfRow(revised.text) {
+		end = revised.end
+		held.next()
+	}
+	if err := revised.err(); err != nil {
+		return err
+	}
+	const batch = 1 << 20
+	part, rows := &rowFile{path: f.paths.part, format: held.format, journal: partJournal, from: end}, []byte(nil)
+	for err == nil && !held.ended {
+		for rows = rows[:0]; len(rows) < batch && held.next(); rows = append(rows, held.text...) {
+			e := make(entry, partJournal.entrySize())
+			if e[0] = byte(unconfirmed); held.vouched {
+				copy(e, held.entry)
+			}
+			part.pending = append(part.pending, e...)
+		}
+		_, err = part.Write(rows)
+	}
+	return errors.Join(err, held.err(), part.commit())
+}
+
+// replaceByPart makes the part the output, unless that has been done, and then does the same for its
+// journal. The output counts as unfinished from before the first step, in case the second never comes.
+func replaceByPart(p paths) error {
+	if !exists(p.journal) {
+		if err := os.WriteFile(p.journal, nil, 0o666); err != nil {
+			return err
+		}
+	}
+	if exists(p.part) {
+		if err := rename(p.part, p.resolved); err != nil {
+			return err
+		}
+	}
+	return rename(p.partJournal, p.journal)
 }

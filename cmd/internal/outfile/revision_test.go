@@ -1,6 +1,7 @@
 package outfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -19,7 +21,22 @@ type session struct {
 	*File
 	records  ids
 	written  int
-	recalled []Recollection
+	recalled []recollection
+}
+
+// A recollection is what Spare has made of a record.
+type recollection struct {
+	Stays      bool
+	LowerBound int
+}
+
+func recollectionOf(record *producer.Row) recollection {
+	return recollection{record.Known.Status == solver.Unsearched, cmp.Or(record.Earlier, new(solver.Result)).LowerBound}
+}
+
+func (s *session) incomplete() int64 {
+	_, rows := s.Counts()
+	return rows
 }
 
 func configIn(t *testing.T) Config {
@@ -56,14 +73,13 @@ func rowOf(index int, result string) string {
 func (s *session) give(results ...string) error {
 	for _, result := range results {
 		var record producer.Row
-		check(s.T, s.records.Read(&record))
-		if s.Earlier != nil {
-			if s.recalled = append(s.recalled, s.Earlier.Recall(&record)); s.recalled[len(s.recalled)-1].Stays {
-				result = "unsearched"
-			}
+		check(s.T, s.Spare(&s.records, "").Read(&record))
+		if s.recalled = append(s.recalled, recollectionOf(&record)); recollectionOf(&record).Stays {
+			result = "unsearched"
 		}
 		row := rowOf(s.written, result)
-		s.Note(&record, nil, (&rowParser{format: jsonLines}).parse([]byte(row)).status, strings.HasSuffix(result, "incomplete"))
+		record.Value = &write.Additions{Incomplete: strings.HasSuffix(result, "incomplete")}
+		s.Note(&record, (&rowParser{format: write.JSONLines}).parse([]byte(row)).status)
 		s.written++
 		if _, err := s.Write([]byte(row)); err != nil {
 			s.Abandon()
@@ -83,7 +99,7 @@ func (s *session) finish(results ...string) *session {
 // kill leaves the files as a killed process does.
 func (s *session) kill() {
 	s.revision.closeHeld()
-	s.rows.discard()
+	s.rows.abandon()
 	s.release()
 }
 
@@ -107,7 +123,7 @@ func TestARetrySparesWhatItsJournalVouchesFor(t *testing.T) {
 	config := configIn(t)
 	begin(t, config, false, "abc").finish("solved 3", "gave_up 10", "gave_up 20")
 	s := begin(t, config, true, "abcd").finish("failed", "solved 12", "gave_up 18", "solved 1")
-	if want := []Recollection{{Stays: true}, {LowerBound: 10}, {LowerBound: 20}, {}}; !slices.Equal(s.recalled, want) {
+	if want := []recollection{{Stays: true}, {LowerBound: 10}, {LowerBound: 20}, {}}; !slices.Equal(s.recalled, want) {
 		t.Errorf("recalled %+v", s.recalled)
 	}
 	holds(t, config, "solved 3", "solved 12", "gave_up 20", "solved 1")
@@ -175,7 +191,7 @@ func TestARetryThatIsCutOffLosesNoRow(t *testing.T) {
 				}
 				s = begin(t, config, true, "abc").finish("failed", "solved 6", "failed")
 				holds(t, config, "solved 5", "solved 6", "solved 9")
-				if !slices.Equal(s.recalled, []Recollection{{Stays: true}, {LowerBound: 2}, {Stays: true}}) {
+				if !slices.Equal(s.recalled, []recollection{{Stays: true}, {LowerBound: 2}, {Stays: true}}) {
 					t.Errorf("recalled %+v", s.recalled)
 				}
 			})
@@ -199,14 +215,14 @@ func TestARetryThatHadRowsToAddLeavesTheFileUnfinished(t *testing.T) {
 func TestARetryCompletesAGradedRow(t *testing.T) {
 	for _, journal := range []bool{true, false} {
 		config := configIn(t)
-		if s := begin(t, config, false, "ab").finish("solved 3 incomplete", "solved 4 remaining"); s.Incomplete() != 1 {
-			t.Errorf("%d rows are incomplete", s.Incomplete())
+		if s := begin(t, config, false, "ab").finish("solved 3 incomplete", "solved 4 remaining"); s.incomplete() != 1 {
+			t.Errorf("%d rows are incomplete", s.incomplete())
 		}
 		if !journal {
 			check(t, os.Remove(pathsOf(config.Path).finishedJournal))
 		}
-		if s := begin(t, config, true, "ab").finish("solved 3 remaining", "solved 4 incomplete"); s.Incomplete() != 0 {
-			t.Errorf("%d rows are still incomplete", s.Incomplete())
+		if s := begin(t, config, true, "ab").finish("solved 3 remaining", "solved 4 incomplete"); s.incomplete() != 0 {
+			t.Errorf("%d rows are still incomplete", s.incomplete())
 		}
 		holds(t, config, "solved 3 remaining", "solved 4 remaining")
 	}
@@ -226,9 +242,37 @@ func TestTheChecksumOfAReleasedRowVouchesForItsBound(t *testing.T) {
 		config := configIn(t)
 		check(t, os.WriteFile(config.Path, []byte(c.row), 0o600))
 		s := begin(t, config, true, "")
-		if got := s.Earlier.Recall(&producer.Row{Instance: solver.Instance{Board: c.board}}); got.LowerBound != c.want {
+		var record producer.Row
+		check(t, s.Spare(sameBoard(c.board), "").Read(&record))
+		if got := recollectionOf(&record); got.LowerBound != c.want {
 			t.Errorf("%s gave %+v for %v", c.row, got, c.board.Cells)
 		}
 		s.Abandon()
+	}
+}
+
+// sameBoard is records without end.
+type sameBoard solver.Board
+
+func (b sameBoard) Read(record *producer.Row) error {
+	*record = producer.Row{Instance: solver.Instance{Board: solver.Board(b)}}
+	return nil
+}
+
+func TestARetryThatIsCutOffVouchesForNoRowThatItHasNotReached(t *testing.T) {
+	for _, journal := range []bool{true, false} {
+		config := configIn(t)
+		begin(t, config, false, "ab").finish("gave_up 1", "solved 3")
+		check(t, os.WriteFile(config.Path, []byte(rowOf(0, "gave_up 1")+rowOf(1, "solved 5")), 0o600))
+		if !journal {
+			check(t, os.Remove(pathsOf(config.Path).finishedJournal))
+		}
+		s := begin(t, config, true, "ab")
+		check(t, s.give("solved 7"))
+		s.Abandon()
+		if err := begin(t, config, false, "ab").give("failed", "solved 3"); !isRefusal(err) {
+			t.Errorf("the edited row gave %v", err)
+		}
+		holds(t, config, "solved 7", "solved 5")
 	}
 }

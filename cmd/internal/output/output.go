@@ -26,7 +26,13 @@ type Sink struct {
 	// Next is the index of the next row.
 	Next int64
 
-	retrying bool // see Retry
+	sparing bool // see Spare
+}
+
+// Spare returns the records to solve, given the rows that the file has in a notation. See outfile.File.Spare.
+func (s *Sink) Spare(records producer.Source, notation string) producer.Source {
+	s.sparing = true
+	return s.File.Spare(records, notation)
 }
 
 // Write implements producer.Sink. It drops an answer whose row a resumed file already has.
@@ -34,13 +40,13 @@ func (s *Sink) Write(answer *producer.Answer) error {
 	if answer.Index < s.Next {
 		return nil
 	}
-	row, result, added := &answer.Row, &answer.Result, write.AdditionsOf(&answer.Row)
-	s.File.Note(row, added.Field, result.Status, added.Incomplete)
+	row, result := &answer.Row, &answer.Result
+	s.File.Note(row, result.Status)
 	if err := s.Writer.Write(answer); err != nil {
 		return writeFailed(err)
 	}
 	s.Summary.Add(&row.Instance, result)
-	if stays := s.retrying && result.Status == solver.Unsearched; s.ResultLog != nil && !stays {
+	if stays := s.sparing && result.Status == solver.Unsearched; s.ResultLog != nil && !stays {
 		resultlog.Event{
 			Batch: answer.Batch, Index: answer.Index, ID: row.ID,
 			Kind: row.Instance.Kind, Result: *result, Worker: answer.Worker,
@@ -56,7 +62,7 @@ func (s *Sink) Flush() error { return writeFailed(s.Writer.Flush()) }
 // Finish completes the output after a run that ended with err, and returns the
 // first error. An unfinished file keeps the rows that it has and can be resumed.
 func (s *Sink) Finish(err error) error {
-	defer func() { s.Summary.Correct(s.File.Overruled(), s.File.Incomplete()) }()
+	defer func() { s.Summary.Correct(s.File.Counts()) }()
 	if err == nil {
 		err = writeFailed(s.Writer.Close())
 	} else if s.Summary.Rows() > 0 { // a header alone is no reason to empty the file

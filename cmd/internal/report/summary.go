@@ -46,12 +46,18 @@ type Summary struct {
 
 // NewSummary starts the clock. Held counts the rows of the run that this one resumes.
 func NewSummary(held map[solver.Status]int64) *Summary {
-	s := &Summary{start: time.Now()}
-	for status, count := range held {
-		s.statuses[min(status, solver.Unsearched)] += count
+	s := &Summary{start: time.Now(), statuses: byStatus(held)}
+	for _, count := range held {
 		s.resumed += count
 	}
 	return s
+}
+
+func byStatus(counts map[solver.Status]int64) (statuses [solver.Unsearched + 1]int64) {
+	for status, count := range counts {
+		statuses[min(status, solver.Unsearched)] += count
+	}
+	return statuses
 }
 
 // Add counts a result.
@@ -71,14 +77,11 @@ func (s *Summary) Add(in *solver.Instance, result *solver.Result) {
 	}
 }
 
-// Correct adds to the counts by status, where the output has kept an earlier run's rows.
+// Correct replaces the counts by status with the output's, which may have kept an earlier run's rows.
 // Incomplete counts the output's rows that lack a field because a further search gave up.
 func (s *Summary) Correct(counts map[solver.Status]int64, incomplete int64) {
-	s.incomplete = incomplete
-	for status, count := range counts {
-		s.statuses[min(status, solver.Unsearched)] += count
-	}
-	s.outdated = counts[solver.GaveUp]+counts[solver.Failed] > 0
+	s.outdated = counts[solver.GaveUp]+counts[solver.Failed] > s.statuses[solver.GaveUp]+s.statuses[solver.Failed]
+	s.statuses, s.incomplete = byStatus(counts), incomplete
 }
 
 // Rows returns the number of calls of Add. Any goroutine may call it.

@@ -59,7 +59,7 @@ func TestAResumedRunCountsTheWholeFile(t *testing.T) {
 	add(s, 1, puzzle(1, 2, 0, 3), solvedIn(1))
 	add(s, 1, puzzle(0, 1, 3, 2), solver.Result{Status: solver.GaveUp, LowerBound: 1, FoundMoves: "RD"})
 	add(s, 1, puzzle(0, 1, 3, 2), solver.Result{Status: solver.GaveUp, LowerBound: 2, FoundMoves: "RLRD"})
-	s.Correct(map[solver.Status]int64{solver.Solved: -1, solver.Failed: 1}, 0)
+	s.Correct(map[solver.Status]int64{solver.Solved: 4, solver.GaveUp: 2, solver.Invalid: 1, solver.Failed: 1}, 0)
 	const hint = "the file keeps its gave_up and failed rows; --resume --retry replaces them"
 	expect(t, printed(s), "\n length\n      1 "+strings.Repeat("█", 40)+` 1
 8 rows (5 were already there): 4 solved, 2 gave_up, 1 invalid, 1 failed

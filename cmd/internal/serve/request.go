@@ -41,6 +41,10 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 	if d.Input.Keep {
 		d.Output.Keep = reader.Schema()
 	}
+	var records producer.Source = reader
+	if d.Output.HasColumns() {
+		records = d.LookAhead(reader)
+	}
 	if err := out.open(d); err != nil {
 		return err
 	}
@@ -49,9 +53,9 @@ func (s *server) answer(out *response, r *http.Request, command options.Traits) 
 		return err
 	}
 	if grader != nil {
-		err = grader.Run(r.Context(), p, grader.Join(reader), out)
+		err = grader.Run(r.Context(), p, grader.Join(records), out)
 	} else {
-		err = p.Run(r.Context(), reader, out)
+		err = p.Run(r.Context(), records, out)
 	}
 	if err != nil {
 		return err

@@ -66,7 +66,8 @@ func (s *server) submit(out *response, r *http.Request) error {
 		defer func() { held(id) }()
 		p, err := s.producerFor(ctx, d)
 		if err == nil {
-			id, err = p.Submit(ctx, reader, d.Labels(reader))
+			records := d.LookAhead(reader) // which may add a label
+			id, err = p.Submit(ctx, records, d.Labels(reader))
 		}
 		if s.watcher.outdate(); err != nil {
 			return err

@@ -10,13 +10,15 @@ type Additions struct {
 	Incomplete bool
 	// Notation, if set, spells this row's moves in place of Options.Notation.
 	Notation string
-	// Field is the record's graded field, since a resumed run must notice if that has changed.
-	Field []byte
+	// Field is the record's graded field, and Shortest the value of its --shortest-field.
+	// A resumed run must notice if they or the Notation have changed.
+	Field    []byte
+	Shortest string
 }
 
 // Size implements producer.Value.
 func (a *Additions) Size() int {
-	size := len(a.Notation) + len(a.Field)
+	size := len(a.Notation) + len(a.Field) + len(a.Shortest)
 	for _, value := range a.Extra {
 		size += len(value)
 	}

@@ -2,18 +2,21 @@ package write
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/read/field"
+	"github.com/fewest/fewest/solver"
 )
 
 // A table writes an encoder's rows as RFC 4180 with LF line ends, and for TSV with tabs: the kept record's
 // cells, the result's, and one with the kept fields that have no column, as an object.
 type table struct {
 	*encoder
+	dialect
 	kept  *read.Schema
 	index map[string]int // of its Names
 
@@ -23,7 +26,7 @@ type table struct {
 }
 
 func newTable(e *encoder, kept *read.Schema) *table {
-	t := &table{encoder: e, kept: kept, index: map[string]int{}, cells: make([][]byte, len(kept.Names))}
+	t := &table{encoder: e, dialect: dialectOf(e.Options), kept: kept, index: map[string]int{}, cells: make([][]byte, len(kept.Names))}
 	for i, name := range kept.Names {
 		t.index[name] = i
 	}
@@ -41,25 +44,31 @@ func (t *table) header() []byte {
 	return AppendCSV(nil, titles, t.Options)
 }
 
+var errNoPushes = errors.New("it is a Sokoban level, and the table has no column for its pushes, since none was among the first records; " +
+	"start again with --pushes")
+
 // appendRow appends the encoder's row in hand, or sets its err.
 func (t *table) appendRow(dst []byte) []byte {
+	if !t.Pushes && t.record.Instance.Kind.HasPushes() && t.result.Status == solver.Solved && t.hasMoves() {
+		t.err = &read.InputError{Err: errNoPushes}
+	}
 	t.fitKept()
 	for _, cell := range t.cells {
-		dst = appendCell(dst, t.text(cell), &t.Options)
+		dst = t.appendValue(dst, cell)
 	}
 	for i := range t.fields {
 		switch f := &t.fields[i]; {
 		case !f.isIn(t.result.Status):
-			dst = append(dst, t.delimiter())
+			dst = append(dst, t.delimiter)
 		case f.numeric:
-			dst = append(f.value(dst), t.delimiter())
+			dst = append(f.value(dst), t.delimiter)
 		default:
 			t.value = f.value(t.value[:0])
-			dst = appendCell(dst, t.text(t.value), &t.Options)
+			dst = t.appendValue(dst, t.value)
 		}
 	}
 	if t.Keep != nil {
-		dst = appendCell(dst, t.rest, &t.Options)
+		dst = t.appendCell(dst, t.rest)
 	}
 	return append(dst[:len(dst)-1], '\n')
 }
@@ -71,7 +80,9 @@ func (t *table) fitKept() {
 	if t.Keep == nil || len(t.record.Note) == 0 {
 		return
 	}
-	t.err = t.members.Parse(t.record.Note, nil)
+	if err := t.members.Parse(t.record.Note, nil); err != nil {
+		t.err = err
+	}
 	for i, member := range t.members {
 		column, found := i, i < len(t.cells) && t.kept.Names[i] == string(member.Name)
 		if !found {
@@ -94,6 +105,31 @@ func appendLastMember(dst []byte, member rawjson.Member) []byte {
 	return append(append(append(rawjson.AppendString(dst, member.Name), ':'), member.Value...), '}')
 }
 
+// appendValue appends a cell with a value of JSON, and a delimiter.
+func (t *table) appendValue(dst, json []byte) []byte {
+	if len(json) > 1 && json[0] == '"' && isWord(json[1:len(json)-1]) {
+		return append(append(dst, json[1:len(json)-1]...), t.delimiter)
+	}
+	return t.appendCell(dst, t.text(json))
+}
+
+// isWord reports whether a text is the same in a string of JSON and in a cell, as most are.
+func isWord(text []byte) bool {
+	for _, c := range text {
+		if !wordBytes[c] {
+			return false
+		}
+	}
+	return true
+}
+
+var wordBytes = func() (is [256]bool) {
+	for c := range is {
+		is[c] = '0' <= c && c <= '9' || 'A' <= c && c <= 'Z' || 'a' <= c && c <= 'z' || c == '_'
+	}
+	return is
+}()
+
 // text returns a string without its quotes, null as nothing, and the rest as it is.
 func (t *table) text(json []byte) []byte {
 	if string(json) == "null" {
@@ -104,40 +140,53 @@ func (t *table) text(json []byte) []byte {
 
 // AppendCSV appends a row of one or more cells, which are quoted and guarded as those of results are.
 func AppendCSV(dst []byte, cells []string, o Options) []byte {
+	d := dialectOf(o)
 	for _, cell := range cells {
-		dst = appendCell(dst, []byte(cell), &o)
+		dst = d.appendCell(dst, []byte(cell))
 	}
 	return append(dst[:len(dst)-1], '\n')
 }
 
-func (o *Options) delimiter() byte {
+// A dialect says how cells are spelled.
+type dialect struct {
+	delimiter        byte
+	guarded, escaped bool // formulas, and control characters
+}
+
+func dialectOf(o Options) dialect {
+	d := dialect{delimiter: ',', guarded: !o.RawCSV, escaped: o.Terminal}
 	if o.Format == TSV {
-		return '\t'
+		d.delimiter = '\t'
 	}
-	return ','
+	return d
 }
 
 // appendCell appends a cell and a delimiter.
-func appendCell(dst, text []byte, o *Options) []byte {
-	guard := ""
-	if !o.RawCSV && (isFormula(text) || looksGuarded(text)) {
-		guard = "'"
-	}
-	if o.Terminal {
+func (d dialect) appendCell(dst, text []byte) []byte {
+	needsGuard := d.guarded && (isFormula(text) || looksGuarded(text))
+	if d.escaped {
 		text = rawjson.EscapeControls(text, "")
 	}
 	// A spreadsheet may start a cell, and so perhaps a formula, at a comma, a semicolon or a tab, whatever the format.
-	if !slices.ContainsFunc(text, func(c byte) bool { return c == ',' || c == '"' || c == ';' || c < ' ' }) {
-		return append(append(append(dst, guard...), text...), o.delimiter())
+	needsQuotes := slices.ContainsFunc(text, func(c byte) bool { return c == ',' || c == '"' || c == ';' || c < ' ' })
+	if needsQuotes {
+		dst = append(dst, '"')
 	}
-	dst = append(append(dst, '"'), guard...)
+	if needsGuard {
+		dst = append(dst, '\'')
+	}
+	if !needsQuotes {
+		return append(append(dst, text...), d.delimiter)
+	}
+	end := len(dst)
+	dst = slices.Grow(dst, 2*len(text))[:end+2*len(text)] // room to double every byte, which spares a check for each
 	for _, c := range text {
-		if c == '"' {
-			dst = append(dst, c)
+		dst[end], dst[end+1] = c, '"'
+		if end++; c == '"' {
+			end++
 		}
-		dst = append(dst, c)
 	}
-	return append(dst, '"', o.delimiter())
+	return append(dst[:end], '"', d.delimiter)
 }
 
 // isFormula reports whether a spreadsheet would run the cell. Signed numbers,

@@ -1,7 +1,6 @@
 package write
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
-	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/cmd/internal/read/stream"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -18,8 +16,10 @@ import (
 // An encoder spells the fields of a result in JSON.
 type encoder struct {
 	Options
-	fields  []resultField
-	columns rawjson.Object // the fields' names, each with an example of its type
+	fields []resultField
+	// ofStatus has, for each status, the fields that its rows can have.
+	ofStatus [solver.Unsearched + 1][]resultField
+	columns  rawjson.Object // the fields' names, each with an example of its type
 
 	// The row in hand.
 	index  int64
@@ -28,6 +28,12 @@ type encoder struct {
 	added  *Additions
 	err    error
 	state  solver.Instance // on which moves are replayed
+
+	lastNotation struct {
+		solver.Notation
+		kind  solver.Kind
+		asked string
+	}
 }
 
 type resultField struct {
@@ -40,8 +46,7 @@ type resultField struct {
 func (f *resultField) isIn(status solver.Status) bool { return f.statuses&(1<<status) != 0 }
 
 // newEncoder lists the fields in the order in which they are written.
-// A table has the column pushes only if its first row is of a game with pushes.
-func newEncoder(o Options, first solver.Kind) *encoder {
+func newEncoder(o Options) *encoder {
 	e := &encoder{Options: o}
 	results, boards := !o.Instances, o.Instances || o.Format == NPZ
 	const ( // sets of statuses
@@ -50,7 +55,7 @@ func newEncoder(o Options, first solver.Kind) *encoder {
 		searched                = solved | gaveUp | 1<<solver.Unsolvable | 1<<solver.OverLimit
 	)
 	e.add(results, all, "index", Integer, func(b []byte) []byte { return appendInt(b, e.index) })
-	e.add(true, all, "id", Value, func(b []byte) []byte { return e.appendStrict(b, e.record.ID) })
+	e.add(true, all, "id", Value, e.id)
 	e.add(boards, valid, "board", Value, func(b []byte) []byte { return e.record.Instance.AppendRows(b) })
 	e.add(boards, valid, "goal", Value, e.goal)
 	e.add(boards, valid, "max_moves", Integer, e.limit)
@@ -61,8 +66,8 @@ func newEncoder(o Options, first solver.Kind) *encoder {
 		measured |= 1 << solver.Unsolvable
 	}
 	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, e.result.Length()) })
-	e.add(!o.Unlabelled && !o.Search.LengthOnly, solved, "moves", Value, func(b []byte) []byte { return e.moves(b, e.result.Moves) })
-	e.add(!o.Search.LengthOnly && (first.HasPushes() || o.Header != nil || !o.HasColumns()), solved, "pushes", Integer, e.pushes)
+	e.add(o.hasMoves(), solved, "moves", Value, func(b []byte) []byte { return e.moves(b, e.result.Moves) })
+	e.add(o.hasMoves() && (o.Pushes || !isTable(o.Format)), solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
 	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, e.result.LowerBound) })
 	located := invalid
@@ -90,14 +95,20 @@ func newEncoder(o Options, first solver.Kind) *encoder {
 var examples = [...]string{Text: "null", Integer: "0", Fraction: "0.5", Boolean: "true", Value: "null"}
 
 func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func([]byte) []byte) {
-	if e.Keep != nil {
-		name = field.ResultPrefix + name
-	}
-	if !wanted || e.Header != nil && !slices.Contains(e.Header, name) { // an earlier release may have begun the table without it
+	column := rawjson.Member{Name: []byte(e.nameOf(name)), Value: []byte(examples[t])}
+	if !wanted || e.Header != nil && !slices.Contains(e.Header, e.nameOf(name)) { // an earlier release may have begun the table without it
 		return
 	}
-	e.columns = append(e.columns, rawjson.Member{Name: []byte(name), Value: []byte(examples[t])})
-	e.fields = append(e.fields, resultField{statuses, append(appendString(nil, name), ':'), t == Integer, value})
+	if name == "pushes" && !e.Pushes {
+		column.Value = nil // a binary format gains the column with the first row that has it
+	}
+	f := resultField{statuses, append(rawjson.AppendString(nil, column.Name), ':'), t == Integer, value}
+	e.columns, e.fields = append(e.columns, column), append(e.fields, f)
+	for status := range e.ofStatus {
+		if f.isIn(solver.Status(status)) {
+			e.ofStatus[status] = append(e.ofStatus[status], f)
+		}
+	}
 }
 
 // appendRow appends the object of the row in hand, or sets e.err.
@@ -106,18 +117,22 @@ func (e *encoder) appendRow(b []byte) []byte {
 	if kept := e.record.Note; e.Keep != nil && len(kept) > len("{}") {
 		b = append(e.appendStrict(b, kept[1:len(kept)-1]), ',')
 	}
-	for i := range e.fields {
-		f := &e.fields[i]
-		if !f.isIn(e.result.Status) {
-			continue
-		}
-		start := len(b)
+	fields := e.ofStatus[e.result.Status]
+	for i := range fields {
+		f, start := &fields[i], len(b)
 		b = append(f.value(append(b, f.key...)), ',')
 		if isEmpty := len(b) == start+len(f.key)+1; isEmpty {
 			b = b[:start]
 		}
 	}
 	return closeWith(b, '}')
+}
+
+func (e *encoder) id(b []byte) []byte {
+	if id := e.record.ID; len(id) == 0 || id[0] == '"' { // a string needs no care, and nearly every id is one
+		return append(b, id...)
+	}
+	return e.appendStrict(b, e.record.ID)
 }
 
 func (e *encoder) goal(b []byte) []byte {
@@ -146,9 +161,18 @@ func (e *encoder) pushes(b []byte) []byte {
 	return b
 }
 
+// notation returns that of the row in hand, which is nearly always that of the row before.
+func (e *encoder) notation() *solver.Notation {
+	last := &e.lastNotation
+	if kind := e.record.Instance.Kind; kind != last.kind || e.added.Notation != last.asked {
+		last.kind, last.asked, last.Notation = kind, e.added.Notation, kind.Notation(cmp.Or(e.added.Notation, e.Notation))
+	}
+	return &last.Notation
+}
+
 // moves appends a solution in the notation.
 func (e *encoder) moves(b []byte, moves string) []byte {
-	notation := e.record.Instance.Kind.Notation(cmp.Or(e.added.Notation, e.Notation))
+	notation := e.notation()
 	if notation.Numbered {
 		return e.replay(b, moves, len(moves), func(b []byte, i int) []byte { return appendInt(b, piece(&e.state, moves[i])) })
 	}
@@ -180,7 +204,7 @@ func (e *encoder) bestMoves(b []byte, state *solver.Instance, i int) []byte {
 		e.err = errors.New("the solver gave no analysis")
 	}
 	moves, start := e.result.Best.At(i), len(b)
-	switch notation := state.Kind.Notation(cmp.Or(e.added.Notation, e.Notation)); {
+	switch notation := e.notation(); {
 	case notation.Cased: // each is a first move, so they are spelled one by one
 		b = append(b, '"')
 		for _, move := range moves {
@@ -206,8 +230,7 @@ func (e *encoder) eachState(element func(b []byte, i int) []byte) func([]byte) [
 
 // replay appends an array of count elements. Element i is made when e.state has had i moves.
 func (e *encoder) replay(b []byte, moves string, count int, element func(b []byte, i int) []byte) []byte {
-	cells := e.state.Cells[:0]
-	cells = append(cells, e.record.Instance.Cells...)
+	cells := append(e.state.Cells[:0], e.record.Instance.Cells...)
 	e.state = e.record.Instance
 	e.state.Cells = cells
 	b = append(b, '[')
@@ -239,7 +262,10 @@ func piece(state *solver.Instance, move byte) int {
 
 // closeWith ends an array or object in which a comma follows each value.
 func closeWith(b []byte, bracket byte) []byte {
-	return append(bytes.TrimSuffix(b, []byte(",")), bracket)
+	if last := len(b) - 1; b[last] == ',' {
+		b = b[:last]
+	}
+	return append(b, bracket)
 }
 
 func appendInt[T int | int64](b []byte, n T) []byte { return strconv.AppendInt(b, int64(n), 10) }

@@ -3,11 +3,13 @@ package write
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/fewest/fewest/cmd/internal/outfile"
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
 )
 
 // The values of Options.Format.
@@ -38,7 +40,7 @@ const foreignEndings = "xlsx xlsm xlsb xls ods numbers psv " +
 
 // NamedFormat returns the format that a file's ending names, before any .gz or .zst, or "".
 func NamedFormat(path string) string {
-	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(path, outfile.CompressionOf(path))), "."))
+	ending := strings.ToLower(strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(path, CompressionOf(path))), "."))
 	if ending = cmp.Or(otherEndings[ending], ending); slices.Contains(Formats(), ending) || slices.Contains(strings.Fields(foreignEndings), ending) {
 		return ending
 	}
@@ -55,8 +57,32 @@ func FormatOf(flag, path, asked string, choices []string) (string, error) {
 		return "", fmt.Errorf("%s %s: fewest does not write .%s there; end the name in .%s", flag, path, named, strings.Join(choices, ", ."))
 	case named != "" && asked != "" && asked != named:
 		return "", fmt.Errorf("%s %s would hold %s and not what its ending says; change the name or leave out --output-format", flag, path, asked)
-	case isBinary(format) && outfile.CompressionOf(path) != "":
-		return "", fmt.Errorf("%s %s: %s is compressed within, so leave out %s", flag, path, format, outfile.CompressionOf(path))
+	case isBinary(format) && CompressionOf(path) != "":
+		return "", fmt.Errorf("%s %s: %s is compressed within, so leave out %s", flag, path, format, CompressionOf(path))
 	}
 	return format, nil
 }
+
+// CompressionOf returns the ending for which a file of this name is compressed, or "".
+func CompressionOf(path string) string {
+	if ending := filepath.Ext(path); strings.EqualFold(ending, ".gz") || strings.EqualFold(ending, ".zst") {
+		return ending
+	}
+	return ""
+}
+
+// Compress returns a writer to w that compresses if the name says so. Closing it leaves w open.
+func Compress(w io.Writer, path string) io.WriteCloser {
+	switch strings.ToLower(CompressionOf(path)) {
+	case ".gz":
+		return gzip.NewWriter(w)
+	case ".zst":
+		compressor, _ := zstd.NewWriter(w, zstd.WithEncoderConcurrency(1)) // only a wrong option fails
+		return compressor
+	}
+	return uncompressed{w}
+}
+
+type uncompressed struct{ io.Writer }
+
+func (uncompressed) Close() error { return nil }

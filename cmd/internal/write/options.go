@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fewest/fewest/cmd/internal/read"
+	"github.com/fewest/fewest/cmd/internal/read/field"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -62,6 +63,8 @@ type Options struct {
 	Terminal bool
 	// WithSource gives every row the file and line of its record.
 	WithSource bool
+	// Pushes gives a table that column, even if its first row is not of a game with pushes.
+	Pushes bool
 	// Header is that of a table which is being resumed. The rows get its columns, and no new header.
 	Header []string
 	Extra  []Column
@@ -75,6 +78,16 @@ type Options struct {
 
 // HasColumns reports whether the format needs its columns ahead of the rows.
 func (o Options) HasColumns() bool { return isTable(o.Format) || isBinary(o.Format) }
+
+func (o *Options) hasMoves() bool { return !o.Unlabelled && !o.Search.LengthOnly }
+
+// nameOf returns the name under which a field of the result is written.
+func (o *Options) nameOf(name string) string {
+	if o.Keep != nil {
+		return field.ResultPrefix + name
+	}
+	return name
+}
 
 // Validate returns a *read.InputError if the options are unknown or contradictory.
 func (o Options) Validate() error {

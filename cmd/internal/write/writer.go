@@ -50,10 +50,14 @@ func (w *Writer) begin(first solver.Kind) (err error) {
 		return nil
 	}
 	o := w.options
-	encoder, kept := newEncoder(o, first), cmp.Or(o.Keep, new(read.Schema))
+	if o.Pushes = o.Pushes || first.HasPushes(); o.Header != nil {
+		o.Pushes = slices.Contains(o.Header, o.nameOf("pushes"))
+	}
+	encoder, kept := newEncoder(o), cmp.Or(o.Keep, new(read.Schema))
 	switch o.Format {
 	case Parquet:
-		w.binary, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, encoder.columns)
+		sure := slices.DeleteFunc(encoder.columns, func(column rawjson.Member) bool { return column.Value == nil })
+		w.binary, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, sure)
 	case NPZ:
 		w.binary, err = numpy.NewWriter(w.out, encoder.arrays(kept.Names))
 	case CSV, TSV:
