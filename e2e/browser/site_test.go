@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -168,6 +169,7 @@ func (f *fleet) open(view string) tab {
 			}
 		},
 	)()
+	check(t, proto.PerformanceEnable{TimeDomain: proto.PerformanceEnableTimeDomainThreadTicks}.Call(page))
 	page.MustSetViewport(1200, 800, 1, false).MustNavigate(f.url + "/#/" + view).MustWaitLoad()
 	return tab{page, t}
 }
@@ -199,23 +201,22 @@ func (p tab) press(text string) tab {
 	return p
 }
 
-// fits checks the view at a phone's width and in dark mode, and saves its screenshots if asked to.
+// fits checks the view on a phone and on a desktop, light and dark, and saves its screenshots if asked to.
 func (p tab) fits(name string) {
 	p.t.Helper()
-	for _, screen := range []struct {
-		name, scheme string
-		width        int
-	}{{"narrow", "dark", 360}, {"wide", "light", 1200}} {
-		check(p.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}}}.Call(p))
-		p.MustSetViewport(screen.width, 800, 1, false)
+	for _, width := range []int{360, 1200} {
+		p.MustSetViewport(width, 800, 1, false)
 		if p.MustEval(`() => document.documentElement.scrollWidth > innerWidth`).Bool() {
-			p.t.Errorf("%s is wider than a %s screen", name, screen.name)
+			p.t.Errorf("%s is wider than a screen of %d pixels", name, width)
 		}
-		if dark := p.MustEval(`() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 128`).Bool(); dark != (screen.scheme == "dark") {
-			p.t.Errorf("%s does not follow the %s mode", name, screen.scheme)
-		}
-		if *shots != "" {
-			check(p.t, os.WriteFile(filepath.Join(*shots, name+"-"+screen.name+".png"), p.MustScreenshotFullPage(), 0o644))
+		for _, scheme := range []string{"dark", "light"} {
+			check(p.t, proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{{Name: "prefers-color-scheme", Value: scheme}}}.Call(p))
+			if dark := p.MustEval(`() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)) < 128`).Bool(); dark != (scheme == "dark") {
+				p.t.Errorf("%s does not follow the %s mode", name, scheme)
+			}
+			if *shots != "" {
+				check(p.t, os.WriteFile(filepath.Join(*shots, fmt.Sprintf("%s-%d-%s.png", name, width, scheme)), p.MustScreenshotFullPage(), 0o644))
+			}
 		}
 	}
 }
