@@ -61,14 +61,15 @@ func TestAThousandBatches(t *testing.T) {
 		})
 	}
 	uploads.Wait()
-	page := f.open("").shows("Batches 1,000", "0 rows to go", "975 left")
+	page := f.open("").shows("Batches 1,000", "0 rows to go", "990 left")
 	page.staysSmall("/fleet", 500_000)
 	page.fits("fleet-batches")
 	page.MustElement("[aria-label='Filter batches']").MustInput("part-007")
 	page.press("part-007.jsonl").shows("finished", "3 moves").staysSmall("/batches/", 2000)
 }
 
-// standIns makes this many more workers answer roll calls, each as the fleet's real worker does but for its name.
+// standIns makes this many more workers answer roll calls, each as the fleet's real worker does but for its name
+// and load. The last also says that NATS refuses it something.
 func (f *fleet) standIns(count int) {
 	f.t.Helper()
 	const rollCall = "fewest.workers"
@@ -81,6 +82,9 @@ func (f *fleet) standIns(count int) {
 	check(f.t, json.Unmarshal(answer.Data, &presence))
 	for i := range count {
 		presence["name"], presence["threads"], presence["busy"] = fmt.Sprintf("node-%03d", i), 8, i%9
+		if i == count-1 {
+			presence["refusals"] = []string{"its user may not publish to " + hostile}
+		}
 		own, err := json.Marshal(presence)
 		check(f.t, err)
 		_, err = conn.Subscribe(rollCall, func(call *nats.Msg) { _ = call.Respond(own) })
@@ -94,10 +98,10 @@ func TestAThousandWorkers(t *testing.T) {
 	f.worker("real")
 	page := f.open("").shows("real")
 	f.standIns(999)
-	page.shows("Workers 1,000", "of 7,993 threads busy", "975 left").staysSmall("/fleet", 120_000)
+	page.shows("Workers 1,000", "of 7,993 threads busy", "990 left", "NATS refuses node-998", hostile).staysSmall("/fleet", 120_000)
 	page.fits("fleet-workers")
-	page.MustElement("[aria-label='Filter workers']").MustInput("node-998")
-	page.shows("node-998").lacks("node-000")
+	page.MustElement("[aria-label='Filter workers']").MustInput("node-997")
+	page.shows("node-997").lacks("node-000")
 }
 
 func TestABatchOfAMillionRows(t *testing.T) {

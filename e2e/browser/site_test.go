@@ -41,7 +41,8 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	// The browser resolves no name, so it can reach nothing but the test's own server.
-	launch := launcher.New().Bin(program).Leakless(false).NoSandbox(true).Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+	launch := launcher.New().Bin(program).Leakless(false).NoSandbox(true).Set("hide-scrollbars").
+		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	browser = rod.New().ControlURL(launch.MustLaunch()).NoDefaultDevice().MustConnect()
 	defer launch.Cleanup()
 	defer browser.MustClose()
@@ -193,7 +194,7 @@ func (p tab) press(text string) tab {
 	p.t.Helper()
 	p.MustWait(`text => {
 		const found = [...document.querySelectorAll('button, a')].findLast(node =>
-			node.checkVisibility() && node.innerText === text && !node.disabled && node.ariaDisabled !== 'true');
+			node.checkVisibility() && node.innerText === text && !node.disabled && node.ariaDisabled !== 'true' && node.ariaBusy === null);
 		found?.focus();
 		return Boolean(found);
 	}`, text)

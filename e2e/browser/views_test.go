@@ -22,7 +22,7 @@ func (f *fleet) hardBoard() string {
 
 func TestTheFleetIsShownLive(t *testing.T) {
 	f := newFleet(t)
-	page := f.open("").shows("No batch yet", "No worker answers")
+	page := f.open("").shows("No batch yet", "No worker is running")
 	page.fits("fleet-empty")
 
 	f.submit(easyBoard, "--name", hostile, "--owner", hostile)
@@ -31,7 +31,7 @@ func TestTheFleetIsShownLive(t *testing.T) {
 	stop := f.worker(hostile + " worker")
 	page.shows("finished", "first", hostile+" worker")
 	f.submit(f.hardBoard(), "--name", "endless", "--timeout", "0")
-	page.shows("Long searches", "That length ruled out").fits("fleet-hostile")
+	page.shows("Long searches", "% searched").fits("fleet-hostile")
 	stop()
 	page.lacks(hostile + " worker")
 	if page.MustHas("main img, main script") {
@@ -49,7 +49,7 @@ func TestABatchIsShownCancelledRetriedDownloadedAndDeleted(t *testing.T) {
 	f.worker("w")
 	rows := f.run("", "gen", "puzzle", "--count", "300", "--unlabelled") + `{"id":` + quoted(hostile) + `,"board":"113425786"}` + "\n" + f.hardBoard()
 	id := f.submit(rows, "--name", "levels.jsonl", "--timeout", "0")
-	page := f.open("").press("levels.jsonl").shows(id, "301", "Lengths", "longest", "Rows 0 to 23", " moves: ")
+	page := f.open("").press("levels.jsonl").shows(id, "301", "Lengths", "longest", "Rows 0 to 23", "solved 2")
 	page.MustWait(`() => [...document.querySelectorAll('.rows img')].filter(img => img.naturalWidth > 0).length === 24`)
 	page.fits("batch")
 	page.press("Next").shows("Rows 24 to 47").MustElement("input[type=number]").MustInput("299").MustType(input.Enter)
@@ -57,7 +57,7 @@ func TestABatchIsShownCancelledRetriedDownloadedAndDeleted(t *testing.T) {
 
 	page.press("Cancel").shows("cancelled").press("Retry")
 	page.MustElement("dialog input").MustSelectAllText().MustInput("1ms").MustType(input.Enter)
-	page.shows("finished", "gave up", "at least")
+	page.shows("finished", "gave up", "at least").fits("batch-finished")
 
 	downloaded := browser.MustWaitDownload()
 	page.press("Download JSON Lines")
@@ -71,6 +71,8 @@ func TestABatchIsShownCancelledRetriedDownloadedAndDeleted(t *testing.T) {
 		t.Error("the batch was deleted without a confirmation")
 	}
 	page.press("Delete").shows("gone for good").press("Delete").shows("No batch yet")
+	page.MustNavigate(f.url + "/#/batch/" + id)
+	page.shows("does not have this batch").fits("batch-gone")
 }
 
 func quoted(text string) string { return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"` }
@@ -87,7 +89,7 @@ func TestAFileIsInspectedSettledAndSolved(t *testing.T) {
 	check(t, os.WriteFile(path, []byte(boards), 0o644))
 	page.MustElement("input[type=file]").MustSetFiles(path)
 	page.shows("<b>boards.jsonl", "It cannot be solved as it is").fits("file-refused")
-	page.press("--goal first").shows("How it will be read", "Line 1").fits("file-read")
+	page.press("--goal first").shows("How it will be read", "Its first rows").fits("file-read")
 	page.press("Solve").shows("<b>boards.jsonl", "finished")
 
 	downloaded := browser.MustWaitDownload()
@@ -97,20 +99,63 @@ func TestAFileIsInspectedSettledAndSolved(t *testing.T) {
 	}
 }
 
+func TestAFileIsDroppedAndGivenOptions(t *testing.T) {
+	f := newFleet(t, "--max-body", "1MiB")
+	f.worker("w")
+	page := f.open("file")
+	drop := func(text string, times int) {
+		page.MustEval(`(text, times) => {
+			const dataTransfer = new DataTransfer();
+			dataTransfer.items.add(new File([text.repeat(times)], 'dropped.txt'));
+			document.body.dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true}));
+		}`, text, times)
+	}
+	drop("103425786\n", 2_000_000)
+	page.shows("dropped.txt", "larger than 1.0 MiB")
+	drop("my board is <103425786>, I think; or 12 34\n", 3)
+	page.MustElement("[name=board-pattern]").MustInput(`<(\d+)>`).MustType(input.Enter)
+	page.shows("Line 3")
+
+	page.press("Try an example").shows("example.jsonl", "sokoban")
+	page.MustElement("select").MustSelect("--analyze").MustSelect("--max-moves")
+	page.fits("file-example")
+	// The click ends the typing, and so has the file inspected again. It must count all the same.
+	page.MustElement("[name=max-moves]").MustInput("20")
+	page.MustElementR("button", "^Solve$").MustClick()
+	page.shows("finished", "over limit", "unsolvable").fits("batch-example")
+	downloaded := browser.MustWaitDownload()
+	page.press("Download JSON Lines")
+	if got := string(downloaded()); !strings.Contains(got, `"best_moves"`) {
+		t.Errorf("--analyze added nothing to %s", got)
+	}
+}
+
+func TestABoardWaitsForAWorkerAndForTheServer(t *testing.T) {
+	f := newFleet(t)
+	page := f.open("board").shows("searching", "No worker is running")
+	page.fits("board-waiting")
+	page.press("Sokoban").press("↑").shows("Played\n1 move") // a board that cannot be made yet holds nothing up
+	f.stopServe()
+	page.shows("The server does not answer")
+	f.serve(strings.TrimPrefix(f.url, "http://"))
+	f.worker("w")
+	page.shows("5 moves\nproved shortest").lacks("No worker is running")
+}
+
 func TestABoardIsPlayed(t *testing.T) {
 	f := newFleet(t)
 	f.worker("w")
-	page := f.open("board")
-	page.fits("board-empty")
-	page.MustElement("textarea").MustInput(hostile)
+	page := f.open("board").shows("6 moves\nproved shortest")
+	page.MustElement("textarea").MustSelectAllText().MustInput(hostile)
 	page.press("Open").MustElement(".notice.bad:not([hidden])")
 	page.MustElement("textarea").MustSelectAllText().MustInput("1 0 3\n4 2 5\n7 8 6")
 	page.press("Open").shows("3 moves\nproved shortest")
 	page.Keyboard.MustType(input.ArrowUp, input.ArrowLeft) // the first leaves the board
 	page.shows("4 moves\nproved shortest", "Played\n1 move").Keyboard.MustType(input.KeyH)
-	page.shows("Hint: go right.").fits("board-puzzle")
+	page.MustElement("summary").MustClick()
+	page.shows("Hint: go right.", "RDRD").fits("board-puzzle")
 	page.Keyboard.MustType(input.Backspace, input.ArrowDown, input.ArrowRight, input.ArrowDown)
-	page.shows("Solved", "Played\n3 moves")
+	page.shows("Solved", "Played\n3 moves").fits("board-solved")
 
 	for _, game := range []string{"Marbles", "Sokoban", "Sliding puzzle"} {
 		page.press(game).shows("proved shortest", "Played\n0 moves").fits("board-" + strings.ToLower(strings.Fields(game)[0]))

@@ -4,7 +4,7 @@ const away = document.getElementById('away');
 const login = document.getElementById('login');
 
 // A Refusal is an answer that is not 200. Its status is 0 if there was no answer.
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(status, {error, cause, choices}) {
     super(error);
     Object.assign(this, {status, reason: cause || error, choices: choices || []});
@@ -17,7 +17,7 @@ let awaitedToken = null;
 function askForToken(wrong) {
   if (!awaitedToken) {
     document.getElementById('login-why').textContent = wrong ?
-      'That was not it. Try again.' : 'It is the --auth-token of fewest serve, and stays in this tab.';
+      'That was not it. Try again.' : 'Enter the --auth-token that fewest serve was started with. Only this tab keeps it.';
     login.hidden = false;
     login.elements.token.focus();
     awaitedToken = new Promise(resolve => {
@@ -46,7 +46,7 @@ export async function request(route, {query = {}, body, signal} = {}) {
       // The path is relative, so that a proxy can serve the page under a prefix.
       response = await fetch(`.${path}?${new URLSearchParams(query)}`, {method, headers, body, signal});
     } catch (error) {
-      throw new Refusal(0, {error: 'The server does not answer.'});
+      throw error.name === 'AbortError' ? error : new Refusal(0, {error: 'The server does not answer.'});
     }
     if (response.ok) return response;
     if (response.status !== 401) {
@@ -61,14 +61,14 @@ export async function call(route, options) {
 }
 
 // poll calls look about once a second while the tab is in view, until the signal
-// ends it. It says on the page why a call fails.
+// ends it or look returns "done". It says on the page why a call fails.
 export async function poll(signal, look) {
   const patience = 12000;
-  while (!signal.aborted) {
+  for (let outcome; outcome !== 'done' && !signal.aborted;) {
     // A server that is frozen neither answers nor closes the connection.
     const silence = setTimeout(() => login.hidden && showAway('The server does not answer.'), patience);
     try {
-      if (!document.hidden) await look();
+      if (!document.hidden) outcome = await look();
       showAway('');
     } catch (error) {
       showAway(signal.aborted ? '' : error.message);

@@ -1,53 +1,67 @@
 import {call, poll, request, sentence} from './api.js';
 import {histogram} from './charts.js';
-import {badge, bar, count, duration, el, figure, name, picture, plural, rate, table, update} from './dom.js';
+import {badge, bar, count, duration, el, figure, name, percent, plural, rate, table, thumbnail, update} from './dom.js';
 import {searchColumns, timeLeft} from './fleet.js';
 
 const rowsShown = 24;
-const statuses = ['solved', 'unsolvable', 'over_limit', 'gave_up', 'invalid', 'failed'];
+const statuses = ['solved', 'unsolvable', 'over_limit', 'gave_up', 'invalid', 'failed', 'waiting'];
 const when = time => new Date(time).toLocaleString('en', {dateStyle: 'medium', timeStyle: 'short'});
 
-function summary(batch) {
-  const lengths = Object.keys(batch.lengths || {}).length > 0;
-  const found = statuses.filter(status => batch.statuses[status]);
-  return [
-    el('div', {class: 'figures'},
-      figure('Answered', count(batch.answered), 'of ' + plural(batch.rows, 'row')),
+function figures(batch) {
+  const answered = figure('Answered', count(batch.answered), 'of ' + plural(batch.rows, 'row'));
+  if (batch.state === 'running') {
+    return [
+      answered,
       figure('Threads', count(batch.threads), batch.priority + ' priority'),
       figure('Throughput', rate(batch.rows_per_second), 'rows a second'),
-      batch.expires ? figure('Kept for', duration(Math.max(Date.parse(batch.expires) - Date.now(), 0) / 1000), 'until ' + when(batch.expires)) :
-        figure('Time left', timeLeft(batch) || '–', 'at that rate')),
+      figure('Time left', timeLeft(batch), batch.searches ? 'with ' + plural(batch.searches.length, 'long search', 'long searches') : 'at that rate'),
+    ];
+  }
+  const solved = batch.statuses.solved || 0;
+  const moves = Object.entries(batch.lengths || {}).reduce((total, [length, rows]) => total + length * rows, 0);
+  return [
+    answered,
+    figure('Solved', percent(solved / (batch.rows || 1)), plural(solved, 'row')),
+    figure('Mean length', batch.lengths ? (moves / solved).toFixed(1) : '–', 'moves'),
+    batch.expires ? figure('Kept for', duration(Math.max(Date.parse(batch.expires) - Date.now(), 0) / 1000), 'until ' + when(batch.expires)) :
+      figure('Kept for', '–', 'no end is set'),
+  ];
+}
+
+function summary(batch) {
+  const found = Object.entries({...batch.statuses, waiting: batch.rows - batch.answered})
+    .filter(([, rows]) => rows > 0).sort(([a], [b]) => statuses.indexOf(a) - statuses.indexOf(b));
+  return [
+    el('div', {class: 'figures'}, figures(batch)),
     el('div', {class: 'pair'},
-      el('section', {class: 'card statuses'}, el('h2', {}, 'Statuses'),
-        found.length === 0 && el('p', {class: 'empty'}, 'No row has an answer yet.'),
-        found.map(status => el('div', {class: 'status ' + status},
-          badge(status), bar(batch.statuses[status] / batch.rows, status), el('span', {class: 'number'}, count(batch.statuses[status]))))),
-      el('section', {class: 'card'}, lengths ? histogram(batch.lengths) : [
+      el('section', {class: 'card'}, el('h2', {}, 'Statuses'),
+        found.length === 0 && el('p', {class: 'empty'}, 'The batch has no rows.'),
+        found.map(([status, rows]) => el('div', {class: status},
+          el('div', {class: 'spread'}, badge(status), el('span', {class: 'number'}, count(rows))), bar(rows / batch.rows, status)))),
+      el('section', {class: 'card'}, batch.lengths ? histogram(batch.lengths) : [
         el('h2', {}, 'Lengths'),
-        el('p', {class: 'empty'}, batch.submitted ? 'No row is solved yet.' : 'The results of this batch go to the command that runs it.'),
+        el('p', {class: 'empty'}, batch.submitted ? 'No row is solved.' : 'The results of this batch go to the command that runs it.'),
       ])),
     batch.searches && el('section', {class: 'card'}, el('h2', {}, 'Long searches'), table(searchColumns, batch.searches.slice(0, 25))),
   ];
 }
 
 function outcome(row) {
-  if (row.status === 'solved') return plural(row.length, 'move') + (row.moves ? ': ' + row.moves : '');
+  if (row.status === 'solved') return plural(row.length, 'move');
   if (row.status === 'gave_up') return `at least ${plural(row.lower_bound || 0, 'move')}` + (row.found_moves ? `, at most ${row.found_moves.length}` : '');
   return row.error;
 }
 
 function card(row) {
-  const id = row.id === undefined || typeof row.id === 'string' ? row.id : JSON.stringify(row.id);
-  const address = '#/board?' + new URLSearchParams({board: JSON.stringify({board: row.board, goal: row.goal})});
-  return el('li', {},
-    row.picture ? el('a', {href: address, class: 'frame'}, picture(row.picture, `Play row ${row.index}`)) : el('div', {class: 'frame faint'}, 'No board'),
-    el('div', {class: 'spread'}, el('strong', {class: 'clip', title: id || ''}, name(id || 'Row ' + count(row.index))), badge(row.status || 'waiting')),
-    el('div', {class: 'clip faint', title: outcome(row) || ''}, name(outcome(row))));
+  return thumbnail(row, row.picture, 'Row ' + count(row.index),
+    el('div', {class: 'outcome', title: row.moves || row.error || false}, badge(row.status || 'waiting'), ' ', name(outcome(row))));
 }
+
+const isContest = batch => Boolean(batch.labels && batch.labels.judge);
 
 async function save(batch, format) {
   // A link cannot carry the token, so the results are fetched and then saved. One that is cut off fails here.
-  const contest = Boolean(batch.labels && batch.labels.judge);
+  const contest = isContest(batch);
   const response = await request(`GET /batches/${batch.id}/results`, {query: contest ? {} : {'output-format': format}});
   const href = URL.createObjectURL(await response.blob());
   const stem = (batch.name || batch.id).replace(/\.\w+$/, '');
@@ -75,15 +89,19 @@ export function batchView(main, signal, {id}) {
   const [title, top, grid, range] = [el('div'), el('div', {class: 'stack'}), el('ol', {class: 'rows'}), el('span', {class: 'faint'})];
   const trouble = el('p', {class: 'notice bad', role: 'alert', hidden: true});
 
+  // attempt makes a listener. Its control is busy, and ignores a second press, until the action ends.
   const attempt = action => async event => {
     event.preventDefault();
+    const control = event.currentTarget;
+    if (control.hasAttribute('aria-busy')) return;
+    control.setAttribute('aria-busy', true);
     trouble.hidden = true;
     try {
-      await action();
+      await Promise.resolve(action()).finally(() => control.removeAttribute('aria-busy'));
       await look();
     } catch (error) {
       trouble.hidden = signal.aborted;
-      update(trouble, sentence(error.message));
+      update(trouble, name(sentence(error.message)));
     }
   };
   const button = (text, action, kind = '') => el('button', {type: 'button', class: kind, hidden: true, onclick: attempt(action)}, text);
@@ -99,7 +117,7 @@ export function batchView(main, signal, {id}) {
     }),
     remove: button('Delete', async () => {
       const warning = el('p', {}, name(batch.name || id), ` and its ${plural(batch.answered, 'result')} will be gone for good.`);
-      if (!await ask(main, 'Delete this batch?', warning, el('button', {value: 'yes', class: 'danger'}, 'Delete'))) return;
+      if (!await ask(main, 'Delete this batch?', warning, el('button', {value: 'yes', class: 'primary danger'}, 'Delete'))) return;
       await call(`DELETE /batches/${id}`);
       location.hash = '#/';
     }, 'danger'),
@@ -109,12 +127,12 @@ export function batchView(main, signal, {id}) {
   };
   const jump = el('input', {type: 'number', min: 0, placeholder: 'Go to row', 'aria-label': 'Go to row', required: true});
   const previous = button('Previous', () => moveTo(from - rowsShown));
-  const next = button('Next', () => moveTo(from + rowsShown));
+  const next = button('Next', () => from + rowsShown < batch.rows && moveTo(from + rowsShown));
   const rows = el('section', {class: 'card', hidden: true},
     el('div', {class: 'spread'}, el('h2', {}, 'Rows ', range),
-      el('form', {class: 'actions', onsubmit: attempt(() => moveTo(jump.valueAsNumber))}, jump, previous, next)),
+      el('form', {class: 'actions pager', onsubmit: attempt(() => moveTo(jump.valueAsNumber))}, jump, previous, next)),
     grid);
-  main.append(el('div', {class: 'spread'}, title, el('div', {class: 'actions'}, Object.values(buttons))), trouble, top, rows);
+  main.append(el('div', {class: 'spread'}, title, el('div', {class: 'actions fill'}, Object.values(buttons))), trouble, top, rows);
 
   async function look() {
     try {
@@ -123,14 +141,17 @@ export function batchView(main, signal, {id}) {
       if (error.status !== 404) throw error;
       main.replaceChildren(el('section', {class: 'card'},
         el('p', {class: 'empty'}, 'The server does not have this batch. It has ended, expired or been deleted. ', el('a', {href: '#/'}, 'See the fleet'), '.')));
-      return;
+      return 'done';
     }
     const stored = batch.submitted && batch.state !== 'submitting';
     const unproved = batch.statuses.gave_up || batch.statuses.failed || batch.state === 'cancelled';
     document.title = `${batch.name || id} · fewest`;
-    update(title, el('h1', {}, name(batch.name || id), ' ', badge(batch.state)), el('p', {class: 'faint'}, id, ' · ', name(batch.owner), ' · ', when(batch.created)));
+    update(title, el('h1', {}, name(batch.name || id), ' ', badge(batch.state)),
+      el('p', {class: 'faint'}, id, ' · ', name(batch.owner), ' · ', el('time', {}, when(batch.created))));
     update(top, summary(batch));
-    buttons.lines.hidden = buttons.csv.hidden = !stored || batch.answered === 0;
+    update(buttons.lines, isContest(batch) ? 'Download the answers' : 'Download JSON Lines');
+    buttons.lines.hidden = !stored || batch.answered === 0;
+    buttons.csv.hidden = buttons.lines.hidden || isContest(batch);
     buttons.cancel.hidden = batch.state !== 'running';
     buttons.retry.hidden = !stored || !unproved;
     buttons.remove.hidden = false;
@@ -139,16 +160,17 @@ export function batchView(main, signal, {id}) {
   }
 
   async function showRows() {
-    const wanted = JSON.stringify([from, batch.statuses]);
+    const wanted = JSON.stringify([from, batch.state, batch.statuses]);
     if (wanted === drawn) return;
     const shown = await call(`GET /batches/${id}/rows`, {query: {from}, signal});
-    if (shown.length === 0 || shown[0].index !== from) return; // the reader has moved on meanwhile
+    if (shown.length === 0 || shown[0].index !== from) return; // the user has turned the page meanwhile
     drawn = wanted;
     update(range, `${count(from)} to ${count(from + shown.length - 1)}`);
     update(grid, shown.map(card));
     jump.hidden = previous.hidden = next.hidden = batch.rows <= rowsShown;
-    previous.disabled = from === 0;
-    next.disabled = from + rowsShown >= batch.rows;
+    // A disabled button would lose the focus.
+    previous.setAttribute('aria-disabled', from === 0);
+    next.setAttribute('aria-disabled', from + rowsShown >= batch.rows);
   }
 
   poll(signal, look);

@@ -65,8 +65,20 @@ export function name(text) {
   return el('bdi', {}, text);
 }
 
+// picture shows a board without the white paper that it is drawn on, which would glare in dark mode.
 export function picture(svg, description) {
-  return el('img', {class: 'picture', src: 'data:image/svg+xml,' + encodeURIComponent(svg), alt: description});
+  return el('img', {class: 'picture', src: 'data:image/svg+xml,' + encodeURIComponent(svg.replace(/<rect width=.*>/, '')), alt: description});
+}
+
+// thumbnail is a row of a batch or of a file: its picture, its id or else its place, and some notes.
+// If the row has its board, the picture is a link to play that.
+export function thumbnail(row, svg, place, ...notes) {
+  const id = row.id === undefined || typeof row.id === 'string' ? row.id : JSON.stringify(row.id);
+  const href = Boolean(row.board) && '#/board?' + new URLSearchParams({board: JSON.stringify({board: row.board, goal: row.goal})});
+  return el('li', {},
+    svg ? el('a', {href, class: 'frame'}, picture(svg, place)) : el('div', {class: 'frame faint'}, 'No board'),
+    el('strong', {class: 'clip', title: id ? `${place}: ${id}` : false}, name(id || place)),
+    notes);
 }
 
 export function badge(word) {
@@ -74,8 +86,7 @@ export function badge(word) {
 }
 
 export function bar(share, description) {
-  const percent = Math.round(100 * share);
-  return el('div', {class: 'bar', role: 'progressbar', 'aria-label': description, 'aria-valuenow': percent}, el('div', {share}));
+  return el('div', {class: 'bar', role: 'progressbar', 'aria-label': description, 'aria-valuenow': Math.round(100 * share)}, el('div', {share, class: share > 0 && 'some'}));
 }
 
 export function figure(label, value, note) {
@@ -95,6 +106,12 @@ export function count(n) {
 
 export function plural(n, one, many = one + 's') {
   return `${count(n)} ${n === 1 ? one : many}`;
+}
+
+// percent shows 100 only for the whole, and 0 only for nothing.
+export function percent(share) {
+  if (share > 0 && share < 0.001) return '< 0.1%';
+  return Math.floor(1000 * share) / 10 + '%';
 }
 
 export function rate(n) {

@@ -7,16 +7,32 @@ const linkTo = batch => el('a', {href: '#/batch/' + batch.id}, name(batch.name |
 
 // timeLeft goes by the rate of the rows so far, which says nothing of a search that has proved long.
 export function timeLeft(batch) {
-  if (batch.state !== 'running' || batch.seconds_left === null) return '';
-  return batch.searches && batch.seconds_left < 60 ? 'unknown' : duration(batch.seconds_left);
+  if (batch.state !== 'running') return '';
+  return batch.seconds_left === null || batch.searches && batch.seconds_left < 60 ? 'unknown' : duration(batch.seconds_left);
+}
+
+function age(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  return seconds < 100 ? 'just now' : duration(seconds) + ' ago';
+}
+
+// gauge is a bar with its words under it.
+const gauge = (share, description, ...words) => [bar(share, description), el('div', {class: 'faint'}, words)];
+
+// troubles names the rows of a batch that have no proved answer.
+function troubles(batch) {
+  return ['gave_up', 'invalid', 'failed'].filter(status => batch.statuses[status])
+    .map(status => [' · ', el('span', {class: 'toned ' + status}, `${count(batch.statuses[status])} ${status.replace('_', ' ')}`)]);
 }
 
 const batchColumns = [
-  ['Batch', 'name', batch => [linkTo(batch), el('div', {class: 'faint'}, name(batch.owner), batch.priority !== 'normal' && ` · ${batch.priority} priority`)]],
-  ['State', '', batch => badge(batch.state)],
-  ['Progress', 'progress', batch => [
-    bar(batch.rows ? batch.answered / batch.rows : 0, 'Rows answered'), el('div', {class: 'faint'}, `${count(batch.answered)} of ${count(batch.rows)}`),
+  ['Batch', 'name', batch => [
+    linkTo(batch),
+    el('div', {class: 'faint'}, name(batch.owner), ' · ', age(batch.created), batch.priority !== 'normal' && ` · ${batch.priority} priority`),
   ]],
+  ['State', 'state', batch => badge(batch.state)],
+  ['Progress', 'progress', batch =>
+    gauge(batch.answered / (batch.rows || 1), 'Rows answered', `${count(batch.answered)} of ${plural(batch.rows, 'row')}`, troubles(batch))],
   ['Threads', 'number wide', batch => batch.threads || ''],
   ['Time left', 'number', timeLeft],
 ];
@@ -24,22 +40,23 @@ const batchColumns = [
 const workerColumns = [
   ['Worker', 'name', worker => name(worker.name)],
   ['Games', 'wide faint', worker => worker.kinds.join(', ')],
-  ['Threads busy', 'progress', worker => [
-    bar(Math.min(worker.busy / worker.threads, 1), 'Threads busy'), el('div', {class: 'faint'}, `${Math.min(worker.busy, worker.threads)} of ${worker.threads}`),
-  ]],
+  ['Load', 'progress', worker => {
+    const busy = Math.min(worker.busy, worker.threads);
+    return gauge(busy / worker.threads, 'Threads busy', `${busy} of ${plural(worker.threads, 'thread')} busy`);
+  }],
 ];
 
 export const searchColumns = [
   ['Row', 'number', search => count(search.index)],
-  ['At least', 'number', search => plural(search.lower_bound, 'move')],
-  ['That length ruled out', 'progress', search => [bar(search.share, 'Ruled out'), el('div', {class: 'faint'}, Math.round(100 * search.share) + '%')]],
+  ['Needs at least', 'number', search => plural(search.lower_bound, 'move')],
+  ['Search of that length', 'progress', search => gauge(search.share, 'Searched', `${Math.floor(100 * search.share)}% searched`)],
   ['Threads', 'number wide', search => search.threads],
-  ['Searched', 'number wide', search => duration(search.seconds)],
+  ['Search time', 'number wide', search => duration(search.seconds)],
 ];
 
-// A listing is a table that shows its first rows, and more or fewer on demand.
+// A listing is a table that shows its first rows. A filter finds others, and a button shows more.
 function listing(title, columns, textOf) {
-  const step = 25;
+  const step = 10;
   let most = step;
   let draw = () => {};
   const heading = el('h2');
@@ -58,7 +75,7 @@ function listing(title, columns, textOf) {
       more.hidden = fitting.length <= most;
       update(heading, title, items.length > 0 && el('span', {class: 'faint'}, ' ' + count(items.length)));
       update(more, `Show more (${count(fitting.length - most)} left)`);
-      update(body, fitting.length ? table(columns, fitting.slice(0, most)) : el('p', {class: 'empty'}, items.length ? 'None fits the filter.' : ifEmpty));
+      update(body, fitting.length ? table(columns, fitting.slice(0, most)) : el('p', {class: 'empty'}, items.length ? 'Nothing fits the filter.' : ifEmpty));
     };
     draw();
   };
@@ -77,18 +94,16 @@ function refusalsOf(fleet) {
 function overview(fleet) {
   const running = fleet.batches.filter(batch => batch.state === 'running');
   const threads = sum(fleet.workers, 'threads');
+  const busy = Math.min(sum(fleet.workers, 'busy'), threads);
   const recent = fleet.history.slice(-3);
   return [
     refusalsOf(fleet),
     running.length > 0 && threads === 0 && el('p', {class: 'notice'}, 'Batches are waiting, and there is no worker.'),
-    el('div', {class: 'figures'},
-      figure('Workers', count(fleet.workers.length), `${count(Math.min(sum(fleet.workers, 'busy'), threads))} of ${plural(threads, 'thread')} busy`),
-      figure('Running', plural(running.length, 'batch', 'batches'), plural(sum(running, 'rows') - sum(running, 'answered'), 'row') + ' to go'),
-      figure('Throughput', rate(sum(recent, 'rows_per_second') / recent.length), 'rows a second'),
-      figure('Backlog', duration(fleet.backlog_seconds), 'of search, by forecast')),
-    el('div', {class: 'pair'},
-      plot('Throughput', fleet.history, 'rows_per_second', value => rate(value) + ' rows/s'),
-      plot('Backlog', fleet.history, 'backlog_seconds', duration)),
+    el('div', {class: 'overview'},
+      figure('Workers', count(fleet.workers.length), threads ? `${count(busy)} of ${plural(threads, 'thread')} busy` : 'none is running'),
+      figure('Running batches', count(running.length), plural(sum(running, 'rows') - sum(running, 'answered'), 'row') + ' to go'),
+      plot('Throughput', fleet.history, 'rows_per_second', rate, sum(recent, 'rows_per_second') / recent.length, 'rows a second'),
+      plot('Backlog', fleet.history, 'backlog_seconds', duration, fleet.backlog_seconds, 'of search, forecast')),
   ];
 }
 
@@ -105,9 +120,9 @@ export function fleetView(main, signal) {
     const isRunning = batch => Number(batch.state === 'running');
     update(top, overview(fleet));
     batches.show(fleet.batches.sort((a, b) => isRunning(b) - isRunning(a) || Date.parse(b.created) - Date.parse(a.created)),
-      ['No batch yet. ', el('a', {href: '#/file'}, 'Solve a file'), ', or leave one with ', el('code', {}, 'fewest submit'), '.']);
+      ['No batch yet. ', el('a', {href: '#/file'}, 'Solve a file'), ', or send one with ', el('code', {}, 'fewest submit'), '.']);
     searches.show(fleet.batches.flatMap(batch => (batch.searches || []).map(search => ({...search, of: batch}))));
-    workers.show(fleet.workers, ['No worker answers. Start one with ', el('code', {}, 'fewest worker'), '.']);
+    workers.show(fleet.workers, ['No worker is running. Start one with ', el('code', {}, 'fewest worker'), '.']);
     update(note, fleet.in_memory && 'This server runs a fleet of its own, and keeps its batches only until it stops.');
   });
 }
