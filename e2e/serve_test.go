@@ -96,6 +96,17 @@ func TestServeGivesWhatTheCommandPrints(t *testing.T) {
 	}
 }
 
+// The leading spaces of a level count, so nothing on the way may trim them.
+func TestServeTakesSokoban(t *testing.T) {
+	s := startSite(t)
+	const level, solved = "  @\n$\n.\n", `"kind":"sokoban","status":"solved","length":3,"moves":"LLD","pushes":1}`
+	s.expect(200, solved, "POST /solve", `{"board":["  @","$ ","."]}`)
+	s.expect(200, solved, "POST /solve", level)
+	s.expect(200, `"moves":"llD"`, "POST /solve?notation=lurd", "; first\n"+level)
+	s.expect(200, `"verdict":"optimal"`, "POST /grade?moves-field=reply", `{"board":["  @","$ ","."],"reply":"Answer: L L D"}`)
+	s.expect(200, `"length":1`, "POST /position", `{"board":"  @\n$\n.","moves":"LL","search":true}`)
+}
+
 func TestServeNamesWhatItRefuses(t *testing.T) {
 	s := startSite(t, "--max-body", "1KiB", "--max-timeout", "10s")
 	for _, name := range []string{"output", "goal-file", "answers", "summary", "server", "cache-dir"} {

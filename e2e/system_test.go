@@ -101,7 +101,8 @@ http {
 
 func TestSystemAReplyThatIsCutOffDoesNotLookWhole(t *testing.T) {
 	needs(t, "nginx", "curl")
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+	// A killed server leaves the start of the row that it was searching, which is no JSON.
+	for signal, lastLine := range map[syscall.Signal]string{syscall.SIGTERM: cutByShutdown, syscall.SIGKILL: "{"} {
 		t.Run(signal.String(), func(t *testing.T) {
 			s := startSite(t)
 			proxy := behindNginx(t, s.url)
@@ -117,7 +118,7 @@ func TestSystemAReplyThatIsCutOffDoesNotLookWhole(t *testing.T) {
 				cut = append(cut, curl(route[0], route[1], easy+endlessRow))
 			}
 			for _, caller := range cut {
-				caller.await(&caller.stdout, 2000, "DRD")
+				caller.await(&caller.stdout, 2001, `\{`)
 			}
 			s.signal(signal)
 			for i, caller := range cut {
@@ -125,7 +126,7 @@ func TestSystemAReplyThatIsCutOffDoesNotLookWhole(t *testing.T) {
 				if lastLineOnly := i == 3; caller.wait() == 0 && !lastLineOnly {
 					t.Errorf("%v exited with 0", caller.cmd.Args)
 				}
-				if got := caller.stdout.String(); signal == syscall.SIGTERM && !strings.HasSuffix(got, "\n"+cutByShutdown) {
+				if got := caller.stdout.String(); !strings.HasSuffix(got, "\n"+lastLine) {
 					t.Errorf("%v: the reply ends with %q", caller.cmd.Args, got[max(len(got)-200, 0):])
 				}
 			}

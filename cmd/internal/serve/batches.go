@@ -56,7 +56,7 @@ func (s *server) browse(out *response, r *http.Request) error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), lookTimeout)
 		defer cancel()
 		rows := shownRows{}
-		err := seen.producer.Browse(ctx, wanted.batch, wanted.from, rowsShown, &rows)
+		err := s.watcher.producer.Browse(ctx, wanted.batch, wanted.from, rowsShown, &rows)
 		return rows, err
 	}))
 	rows, err := reading.(func() (shownRows, error))()
@@ -91,6 +91,7 @@ func (s *server) download(out *response, r *http.Request) error {
 		return err
 	}
 	if batch.State == producer.Finished {
+		out.expected.Store(batch.Rows)
 		err = p.Results(ctx, id, out)
 	} else {
 		_, err = p.PartialResults(ctx, id, out)
@@ -116,7 +117,8 @@ func (s *server) change(do func(*producer.Producer, context.Context, string) err
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), s.MaxTimeout)
 		defer cancel()
 		err = do(p, ctx, r.PathValue("id"))
-		if s.watcher.outdate(); err != nil {
+		s.watcher.outdate()
+		if err != nil {
 			return err
 		}
 		return sendJSON(out, struct{}{})

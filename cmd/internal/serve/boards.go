@@ -32,7 +32,7 @@ func show(in solver.Instance, result solver.Result) shownBoard {
 	if shown.Kind == "" {
 		return shown
 	}
-	shown.Board, shown.Picture = in.AppendRows(nil), draw.Start(in, games.Of(in.Kind).Picture).SVG()
+	shown.Board, shown.Picture = in.AppendRows(nil), picture(in)
 	if goal := in.Board; in.Goal != nil {
 		goal.Cells = in.Goal
 		shown.Goal = goal.AppendRows(nil)
@@ -44,6 +44,14 @@ func show(in solver.Instance, result solver.Result) shownBoard {
 		shown.Length = new(result.Length())
 	}
 	return shown
+}
+
+// picture draws a board in SVG. The zero instance has none.
+func picture(in solver.Instance) string {
+	if in.Kind == 0 {
+		return ""
+	}
+	return draw.Start(in, games.Of(in.Kind).Picture).SVG()
 }
 
 // mostPlayed bounds the replay of one request.

@@ -65,5 +65,22 @@ func (p *pool) take(ctx context.Context, bytes int64) (giveBack func(), err erro
 	}, nil
 }
 
+// A claim is the memory that one request has taken from the pools.
+type claim []func()
+
+func (c *claim) take(ctx context.Context, from *pool, bytes int64) error {
+	giveBack, err := from.take(ctx, bytes)
+	if err == nil {
+		*c = append(*c, giveBack)
+	}
+	return err
+}
+
+func (c *claim) release() {
+	for _, giveBack := range *c {
+		giveBack()
+	}
+}
+
 // window returns the most bytes for a request's window.
 func (s *server) window() int64 { return max(s.Memory/windowsPart/int64(s.MaxRequests), leastWindow) }

@@ -28,7 +28,11 @@ func parameters(command options.Traits) string {
 	var list []string
 	for _, flag := range options.New().RemoteFlags(command) {
 		_, usage := pflag.UnquoteUsage(flag)
-		list = append(list, fmt.Sprintf(`{"name": %q, "in": "query", "description": %q, "schema": {"type": "string"}}`, flag.Name, usage))
+		kind := "string"
+		if flag.NoOptDefVal == "true" {
+			kind = "boolean"
+		}
+		list = append(list, fmt.Sprintf(`{"name": %q, "in": "query", "description": %q, "schema": {"type": %q}}`, flag.Name, usage, kind))
 	}
 	return strings.Join(list, ",\n        ")
 }

@@ -84,12 +84,35 @@ func TestTenPagesPutNoMoreLoadOnNATSThanOne(t *testing.T) {
 				})
 			}
 			open.Wait()
+			time.Sleep(time.Second) // the last look ends
 			return s.fleet.Conn().Stats().OutMsgs - before
 		}
 		// The ten are open a second longer in all, which is time for one more look.
 		if none, one, ten := load(0), load(1), load(10); none > 0 || one == 0 || ten > one*11/10 {
 			t.Errorf("no page sent %d messages, one %d, and ten %d", none, one, ten)
 		}
+	})
+}
+
+// A look takes time, if only for the workers' roll call. A page that keeps asking does not wait for it.
+func TestAnOpenPageIsAnsweredAtOnceAndStaysCurrent(t *testing.T) {
+	fleettest.Bubble(t, func(t *testing.T) {
+		s := newSite(t, Config{})
+		s.call("GET /fleet", "")
+		elsewhere := newServer(withLimits(s.Config))
+		id := site{Handler: elsewhere.routes()}.upload(t)
+		if code, body := s.call("GET /batches/"+id, ""); code != http.StatusOK {
+			t.Errorf("a batch that is newer than the last look gave %d, %s", code, body)
+		}
+		for seconds := range 10 {
+			time.Sleep(time.Second)
+			asked := time.Now()
+			_, fleet := s.call("GET /fleet", "")
+			if waited := time.Since(asked); waited > 0 || seconds > 1 && !strings.Contains(fleet, id) {
+				t.Errorf("after %d s, the page waited %v for %s", seconds, waited, fleet)
+			}
+		}
+		time.Sleep(time.Second) // the last look ends
 	})
 }
 

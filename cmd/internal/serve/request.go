@@ -7,8 +7,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 
-	"github.com/fewest/fewest/cmd/internal/grade"
 	"github.com/fewest/fewest/cmd/internal/options"
 	"github.com/fewest/fewest/cmd/internal/write"
 	"github.com/fewest/fewest/producer"
@@ -17,50 +17,56 @@ import (
 // mostOption bounds the bytes of an option, and so the cost of a pattern.
 const mostOption = 1000
 
-// answer runs a request's batch. Its context ends, and its searches with that, when the caller leaves.
-func (s *server) answer(out *response, r *http.Request, command options.Traits) error {
-	d, err := s.describeRun(r.URL.RawQuery, command)
+// solve answers POST /solve. Its searches stop when the caller leaves, since that ends ctx.
+func (s *server) solve(ctx context.Context, out *response, in input) error {
+	return s.answer(ctx, out, in, func(p *producer.Producer, rows producer.Source) error { return p.Run(ctx, rows, out) })
+}
+
+// grade answers POST /grade.
+func (s *server) grade(ctx context.Context, out *response, in input) error {
+	grader, err := in.Grader()
 	if err != nil {
 		return err
 	}
-	var grader *grade.Grader
-	if command == options.Grade {
-		if grader, err = d.Grader(); err != nil {
-			return err
-		}
+	return s.answer(ctx, out, in, func(p *producer.Producer, rows producer.Source) error {
+		return grader.Run(ctx, p, grader.Join(rows), out)
+	})
+}
+
+// answer opens the response, calls run to fill it, and completes it.
+func (s *server) answer(ctx context.Context, out *response, in input, run func(*producer.Producer, producer.Source) error) error {
+	if in.Input.Keep {
+		in.Output.Keep = in.reader.Schema()
 	}
-	var input body
-	defer input.release()
-	if err := s.receive(&input, out.ResponseWriter, r); err != nil {
+	var rows producer.Source = in.reader
+	if in.Output.HasColumns() {
+		rows = in.LookAhead(in.reader)
+	}
+	if err := out.open(in.Description); err != nil {
 		return err
 	}
-	reader, err := s.open(r.Context(), &input, d.Input, command)
+	p, err := s.producerFor(ctx, in.Description)
 	if err != nil {
 		return err
 	}
-	if d.Input.Keep {
-		d.Output.Keep = reader.Schema()
-	}
-	var records producer.Source = reader
-	if d.Output.HasColumns() {
-		records = d.LookAhead(reader)
-	}
-	if err := out.open(d); err != nil {
-		return err
-	}
-	p, err := s.producerFor(r.Context(), d)
-	if err != nil {
-		return err
-	}
-	if grader != nil {
-		err = grader.Run(r.Context(), p, grader.Join(records), out)
-	} else {
-		err = p.Run(r.Context(), records, out)
-	}
-	if err != nil {
+	if err := run(p, countedSource{rows, &out.expected}); err != nil {
 		return err
 	}
 	return out.writer.Close()
+}
+
+// A countedSource counts the rows that are read from it.
+type countedSource struct {
+	producer.Source
+	rows *atomic.Int64
+}
+
+func (s countedSource) Read(row *producer.Row) error {
+	err := s.Source.Read(row)
+	if err == nil {
+		s.rows.Add(1)
+	}
+	return err
 }
 
 // producerFor returns a request's producer, whose window is the request's part of the memory.

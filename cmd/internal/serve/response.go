@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"github.com/fewest/fewest/cmd/internal/options"
@@ -18,8 +19,10 @@ import (
 // callerLeft is the status that proxies log for a request whose caller has gone.
 const callerLeft = 499
 
+const jsonLines = "application/x-ndjson"
+
 var contentTypes = map[string]string{
-	"": "application/x-ndjson", write.JSONLines: "application/x-ndjson", write.JSON: "application/json", write.CSV: "text/csv; charset=utf-8",
+	"": jsonLines, write.JSONLines: jsonLines, write.JSON: "application/json", write.CSV: "text/csv; charset=utf-8",
 	write.TSV: "text/tab-separated-values; charset=utf-8",
 }
 
@@ -31,15 +34,20 @@ type connKey struct{}
 // Its status has long been sent when a later row fails, so the failure must show
 // in other ways. Under HTTP/1.1 the last chunk is missing. HTTP/1.0, which nginx
 // speaks by default, ends even a whole body by closing the connection, so there
-// the connection is reset. And since a proxy may hide either sign, a last line names the error.
+// the connection is reset. A proxy may hide either sign, so the body shows it too:
+// a last line names the error, and see Flush for a server that is killed.
 type response struct {
 	http.ResponseWriter
 	// unframed is the connection, if only its closing marks the end of the body.
 	unframed *net.TCPConn
 	writer   *write.Writer
+	// rows counts those that are written, and expected those that the whole response is known to have.
 	rows     int64
-	// begun says that the status has been sent, and midLine that the last line has no end yet.
+	expected atomic.Int64
+	// begun says that the status has been sent, and midLine that the last row has no end yet.
 	begun, midLine bool
+	// braceSent says that the "{" of the next line has been sent ahead of the rest.
+	braceSent bool
 }
 
 func newResponse(w http.ResponseWriter, request *http.Request) *response {
@@ -77,7 +85,16 @@ func (r *response) Write(answer *producer.Answer) error {
 	return r.writer.Write(answer)
 }
 
-func (r *response) Flush() error { return r.writer.Flush() }
+// Flush sends the rows so far. In JSON Lines it also sends the first byte of the next row, if
+// one is sure to follow. Should the server be killed while that row is searched, the body then
+// ends in a line that no JSON parser accepts, even through a proxy that hides every other sign.
+func (r *response) Flush() error {
+	err := r.writer.Flush()
+	if err == nil && r.begun && !r.braceSent && r.rows < r.expected.Load() && r.Header().Get("Content-Type") == jsonLines {
+		r.braceSent, err = true, r.send([]byte("{"))
+	}
+	return err
+}
 
 // A sender passes each write on to the caller at once.
 type sender struct{ response *response }
@@ -86,16 +103,28 @@ func (s sender) Write(rows []byte) (int, error) {
 	if len(rows) == 0 {
 		return 0, nil
 	}
-	if !s.response.begun {
-		s.response.resetOnClose(true)
+	r, unsent := s.response, rows
+	if r.braceSent {
+		unsent = rows[1:]
 	}
-	s.response.begun, s.response.midLine = true, rows[len(rows)-1] != '\n'
-	control := http.NewResponseController(s.response.ResponseWriter)
-	if err := control.SetWriteDeadline(time.Now().Add(callerTimeout)); err != nil {
+	r.braceSent, r.midLine = false, rows[len(rows)-1] != '\n'
+	if err := r.send(unsent); err != nil {
 		return 0, err
 	}
-	n, err := s.response.ResponseWriter.Write(rows)
-	return n, errors.Join(err, control.Flush(), control.SetWriteDeadline(time.Time{}))
+	return len(rows), nil
+}
+
+func (r *response) send(bytes []byte) error {
+	if !r.begun {
+		r.begun = true
+		r.resetOnClose(true)
+	}
+	control := http.NewResponseController(r.ResponseWriter)
+	if err := control.SetWriteDeadline(time.Now().Add(callerTimeout)); err != nil {
+		return err
+	}
+	_, err := r.ResponseWriter.Write(bytes)
+	return errors.Join(err, control.Flush(), control.SetWriteDeadline(time.Time{}))
 }
 
 // statusOf returns the status for the outcome of a request, and the cause to give with it.

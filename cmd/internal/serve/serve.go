@@ -16,6 +16,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/fewest/fewest/cmd/internal/metrics"
 	"github.com/fewest/fewest/cmd/internal/options"
@@ -63,7 +64,10 @@ type server struct {
 	bodies, rows *pool
 	requests     *prometheus.CounterVec
 	watcher      *watcher
-	uploads      uploads
+	// uploading lets one file at a time into a fleet that is InMemory, and guards uploaded.
+	uploading *semaphore.Weighted
+	// uploaded is at least the bytes of the files that such a fleet holds.
+	uploaded int64
 }
 
 // Run serves until ctx ends. It then takes no new request, and cuts off those that outlast drainTime.
@@ -104,8 +108,10 @@ func Run(ctx context.Context, listener net.Listener, config Config) error {
 }
 
 func newServer(config Config) *server {
-	s := &server{Config: config, slots: make(chan struct{}, config.MaxRequests)}
-	s.watcher, s.uploads.stored = &watcher{newProducer: config.NewProducer}, map[string]int64{}
+	s := &server{
+		Config: config, slots: make(chan struct{}, config.MaxRequests),
+		watcher: &watcher{newProducer: config.NewProducer}, uploading: semaphore.NewWeighted(1),
+	}
 	s.bodies, s.rows = newPool(s.Memory/bodiesPart, s.MaxRequests), newPool(s.Memory/rowsPart, s.MaxRequests)
 	s.requests = prometheus.NewCounterVec(
 		prometheus.CounterOpts{Namespace: "fewest", Name: "http_requests_total", Help: "Requests that set the fleet to work."}, []string{"route", "code"})
@@ -118,10 +124,10 @@ func newServer(config Config) *server {
 func (s *server) routes() http.Handler {
 	mux := http.NewServeMux()
 	for pattern, do := range map[string]work{
-		"POST /solve":               func(out *response, r *http.Request) error { return s.answer(out, r, options.Solve) },
-		"POST /grade":               func(out *response, r *http.Request) error { return s.answer(out, r, options.Grade) },
-		"POST /inspect":             s.inspect,
-		"POST /batches":             s.submit,
+		"POST /solve":               s.reading(options.Solve, s.solve),
+		"POST /grade":               s.reading(options.Grade, s.grade),
+		"POST /inspect":             s.reading(options.Submit, inspect),
+		"POST /batches":             s.reading(options.Submit, s.submit),
 		"GET /batches/{id}/rows":    s.browse,
 		"GET /batches/{id}/results": s.download,
 		"POST /batches/{id}/cancel": s.change((*producer.Producer).Cancel),
@@ -163,7 +169,7 @@ func refuse(code int, format string, args ...any) error {
 type work func(*response, *http.Request) error
 
 // looking is the handler of work that only reads what the watcher has seen. It takes
-// no slot, so that the page shows a server that is full too.
+// no slot, so that the page still shows the fleet while every slot is taken.
 func (s *server) looking(do work) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		out, err := newResponse(w, r), s.authorize(r)
@@ -174,7 +180,7 @@ func (s *server) looking(do work) http.HandlerFunc {
 	}
 }
 
-// working is the handler of all other work.
+// working is the handler of all other work. It holds a slot, and is counted and logged.
 func (s *server) working(do work) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		start, out := time.Now(), newResponse(w, r)

@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -14,8 +15,8 @@ import (
 )
 
 const (
-	// leastRest is the time after a look at the fleet in which all callers get that look.
-	leastRest = time.Second
+	// leastInterval is the least time from the start of one look at the fleet to that of the next.
+	leastInterval = time.Second
 	// lookTimeout is how long NATS may take before the page says that it is away.
 	lookTimeout = 8 * time.Second
 	// historySpan is how far back the plots go.
@@ -27,7 +28,9 @@ const (
 type watcher struct {
 	newProducer func(context.Context, producer.Config) (*producer.Producer, error)
 	looking     singleflight.Group
-	last        atomic.Pointer[snapshot]
+	// producer is made by the first look. It remembers the replies that it has counted, even in a look that fails.
+	producer *producer.Producer
+	last     atomic.Pointer[snapshot]
 	// changed is when this server last changed a batch, in Unix nanoseconds.
 	changed atomic.Int64
 }
@@ -35,10 +38,10 @@ type watcher struct {
 // A snapshot is one look at the fleet.
 type snapshot struct {
 	producer.Status
-	// producer made the snapshot, and remembers the replies that it has counted.
-	producer     *producer.Producer
-	history      []sample
-	began, stale time.Time
+	history []sample
+	began   time.Time
+	// interval is how long after this look began the next is due.
+	interval time.Duration
 	// rows holds a func() (shownRows, error) for each stretch of a batch that a caller has asked for.
 	rows sync.Map
 }
@@ -53,15 +56,22 @@ type sample struct {
 // outdate makes the next caller get a look that began after now.
 func (w *watcher) outdate() { w.changed.Store(time.Now().UnixNano()) }
 
-// look returns a recent snapshot.
+// look returns a recent snapshot. While pages keep asking, each gets the last
+// one at once and the next is made meanwhile, so a large fleet slows no reply.
 func (w *watcher) look(ctx context.Context) (*snapshot, error) {
 	asked, changed := time.Now(), w.changed.Load()
 	for {
-		if s := w.last.Load(); s != nil && s.stale.After(asked) && s.began.UnixNano() > changed {
+		s := w.last.Load()
+		current := s != nil && s.began.UnixNano() > changed
+		if current && asked.Sub(s.began) < s.interval {
+			return s, nil
+		}
+		next := w.looking.DoChan("", func() (any, error) { return nil, w.refresh(context.WithoutCancel(ctx)) })
+		if current && asked.Sub(s.began) < 3*s.interval {
 			return s, nil
 		}
 		select {
-		case result := <-w.looking.DoChan("", func() (any, error) { return nil, w.refresh(context.WithoutCancel(ctx)) }):
+		case result := <-next:
 			if result.Err != nil {
 				return nil, result.Err
 			}
@@ -74,21 +84,18 @@ func (w *watcher) look(ctx context.Context) (*snapshot, error) {
 func (w *watcher) refresh(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
-	before, s := w.last.Load(), &snapshot{began: time.Now()}
-	if before != nil {
-		s.producer = before.producer
-	} else if s.producer, err = w.newProducer(ctx, producer.Config{ReadOnly: true}); err != nil {
-		return err
-	} else { // the replies that a slow first look has counted spare the next one
-		before = &snapshot{producer: s.producer}
-		w.last.Store(before)
+	if w.producer == nil {
+		if w.producer, err = w.newProducer(ctx, producer.Config{ReadOnly: true}); err != nil {
+			return err
+		}
 	}
-	if s.Status, err = s.producer.Status(ctx); err != nil {
+	s := &snapshot{began: time.Now()}
+	if s.Status, err = w.producer.Status(ctx); err != nil {
 		return refuse(http.StatusServiceUnavailable, "the NATS server does not answer: %v", err)
 	}
-	// A large fleet gets a longer rest, so that the watcher never keeps the server busy.
-	s.stale = time.Now().Add(max(leastRest, time.Since(s.began)))
-	s.history = s.follow(before)
+	// A large fleet is looked at less often, so that the watcher never keeps the server busy.
+	s.interval = max(leastInterval, 2*time.Since(s.began))
+	s.history = s.follow(cmp.Or(w.last.Load(), new(snapshot)))
 	w.last.Store(s)
 	return nil
 }
@@ -111,14 +118,6 @@ func (s *snapshot) follow(before *snapshot) []sample {
 	return append(history, point)
 }
 
-func (s *snapshot) batch(id string) (producer.BatchStatus, error) {
-	i := slices.IndexFunc(s.Batches, func(b producer.BatchStatus) bool { return b.ID == id })
-	if i < 0 {
-		return producer.BatchStatus{}, producer.ErrUnknownBatch
-	}
-	return s.Batches[i], nil
-}
-
 // fleet answers GET /fleet.
 func (s *server) fleet(out *response, r *http.Request) error {
 	seen, err := s.watcher.look(r.Context())
@@ -135,7 +134,7 @@ func (s *server) fleet(out *response, r *http.Request) error {
 		Refusals []string `json:"refusals,omitempty"`
 		InMemory bool     `json:"in_memory"`
 		History  []sample `json:"history"`
-	}{status, seen.producer.Refusals(), s.InMemory, seen.history})
+	}{status, s.watcher.producer.Refusals(), s.InMemory, seen.history})
 }
 
 // batch answers GET /batches/{id}.
@@ -144,7 +143,11 @@ func (s *server) batch(out *response, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	batch, err := seen.batch(r.PathValue("id"))
+	id := r.PathValue("id")
+	if i := slices.IndexFunc(seen.Batches, func(b producer.BatchStatus) bool { return b.ID == id }); i >= 0 {
+		return sendJSON(out, seen.Batches[i])
+	}
+	batch, err := s.watcher.producer.Batch(r.Context(), id) // it may be newer than the snapshot
 	if err != nil {
 		return err
 	}
