@@ -17,29 +17,15 @@ import (
 
 // A shownBoard is a board and its result, as the page shows them. It can be read back as a row.
 type shownBoard struct {
-	Kind     string          `json:"kind,omitempty"`
-	Board    json.RawMessage `json:"board,omitempty"`
-	Goal     json.RawMessage `json:"goal,omitempty"`
-	MaxMoves *int            `json:"max_moves,omitempty"`
-	Picture  string          `json:"picture,omitempty"`
-	Length   *int            `json:"length,omitempty"`
+	read.Task
+	Picture string `json:"picture,omitempty"`
+	Length  *int   `json:"length,omitempty"`
 	solver.Result
 }
 
 // show takes a valid instance, or the zero one of an invalid row.
 func show(in solver.Instance, result solver.Result) shownBoard {
-	shown := shownBoard{Kind: in.Kind.String(), Result: result}
-	if shown.Kind == "" {
-		return shown
-	}
-	shown.Board, shown.Picture = in.AppendRows(nil), picture(in)
-	if goal := in.Board; in.Goal != nil {
-		goal.Cells = in.Goal
-		shown.Goal = goal.AppendRows(nil)
-	}
-	if moves, limited := in.Limit.Moves(); limited {
-		shown.MaxMoves = &moves
-	}
+	shown := shownBoard{Task: read.TaskOf(in), Picture: picture(in), Result: result}
 	if result.Status == solver.Solved {
 		shown.Length = new(result.Length())
 	}
