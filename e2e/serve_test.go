@@ -172,3 +172,15 @@ func TestServeCutsOffALongRequestAtShutdown(t *testing.T) {
 	}
 	s.exits(0, "cutting off")
 }
+
+// A proxy may hide the broken connection, but it passes on what was sent.
+func TestAKilledServeLeavesALineThatIsNoJSON(t *testing.T) {
+	s := startSite(t)
+	rows := s.startEndless(t.Context())
+	_, err := rows.Peek(1)
+	check(t, err)
+	s.signal(syscall.SIGKILL)
+	if rest, err := io.ReadAll(rows); err == nil || string(rest) != "{" {
+		t.Errorf("the reply ended with %q and %v", rest, err)
+	}
+}

@@ -58,17 +58,21 @@ func check(t *testing.T, err error) {
 
 // A fleet is a broker and a server with a page, as processes.
 type fleet struct {
-	t              *testing.T
-	dir, nats, url string
-	stopServe      func()
+	t                     *testing.T
+	dir, nats, url        string
+	stopBroker, stopServe func()
 }
 
 func newFleet(t *testing.T, serveFlags ...string) *fleet {
 	t.Helper()
 	f := &fleet{t: t, dir: t.TempDir()}
-	f.nats, _ = f.start("url", "broker", "--listen", "127.0.0.1:0", "--store", filepath.Join(f.dir, "store"), "--sync=false")
+	f.broker("127.0.0.1:0")
 	f.serve("127.0.0.1:0", serveFlags...)
 	return f
+}
+
+func (f *fleet) broker(address string) {
+	f.nats, f.stopBroker = f.start("url", "broker", "--listen", address, "--store", filepath.Join(f.dir, "store"), "--sync=false")
 }
 
 func (f *fleet) serve(address string, flags ...string) {

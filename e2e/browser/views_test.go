@@ -44,6 +44,16 @@ func TestTheFleetIsShownLive(t *testing.T) {
 	page.lacks("The server does not answer")
 }
 
+func TestThePageSaysWhenNATSIsAway(t *testing.T) {
+	f := newFleet(t)
+	page := f.open("").shows("No batch yet")
+	f.stopBroker()
+	page.shows("The NATS server does not answer")
+	f.broker(strings.TrimPrefix(f.nats, "nats://"))
+	f.submit(easyBoard, "--name", "afterwards")
+	page.shows("afterwards").lacks("does not answer")
+}
+
 func TestABatchIsShownCancelledRetriedDownloadedAndDeleted(t *testing.T) {
 	f := newFleet(t)
 	f.worker("w")
