@@ -46,15 +46,14 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, run en
 	}
 	// The reader is left to the end of the process: a Read may still be blocked on it.
 	f.file.Inputs, f.file.Options = append(f.file.Inputs, reader.Files()...), f.ResumeOptions(reader)
-	var joined producer.Source = reader
+	var records producer.Source = reader
 	if f.Output.HasColumns() {
-		joined = f.LookAhead(reader)
+		records = f.LookAhead(reader)
 	}
 	if f.join != nil {
-		joined = f.join(joined)
+		records = f.join(records)
 	}
-	records := &countedRecords{Source: joined, progress: reader.Progress}
-	out, err := a.openOutput(ctx, f.runFlags, joined)
+	out, err := a.openOutput(ctx, f.runFlags, records)
 	if err != nil {
 		return err
 	}
@@ -67,8 +66,10 @@ func (a *app) runBatch(ctx context.Context, paths []string, f batchFlags, run en
 	}
 	err = a.withFleet(ctx, f.fleet, config, func(p *producer.Producer) error {
 		// A bar would get in the way of a person who types boards.
-		if !slices.Contains(reader.Files(), "-") || !report.IsTerminal(os.Stdin) {
-			defer a.progress.Watch(records.gauge(out.Summary))()
+		if typed := slices.Contains(reader.Files(), "-") && report.IsTerminal(os.Stdin); a.console.Terminal() && !typed {
+			counted := &countedRecords{Source: records, progress: reader.Progress}
+			defer a.progress.Watch(counted.gauge(out.Summary))()
+			records = counted
 		}
 		return run(ctx, p, records, out)
 	})

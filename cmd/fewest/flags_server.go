@@ -107,26 +107,6 @@ func (a *app) withProducer(ctx context.Context, f serverFlags, config producer.C
 	return a.produceOn(ctx, conn, f, config, use)
 }
 
-// withBatch runs a command about a batch that is there already. It changes
-// nothing on a server that lacks the batch, and no setting on any.
-func (a *app) withBatch(
-	ctx context.Context, f serverFlags, config producer.Config, name string, use func(p *producer.Producer, id string) error,
-) error {
-	f.streams.ReadOnly = true
-	conn, err := a.connect(ctx, f)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	return a.produceOn(ctx, conn, f, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
-		id, err := looker.Find(ctx, name)
-		if err != nil {
-			return err
-		}
-		return a.produceOn(ctx, conn, f, config, func(p *producer.Producer) error { return use(p, id) })
-	})
-}
-
 func (a *app) produceOn(ctx context.Context, conn *nats.Conn, f serverFlags, config producer.Config, use func(*producer.Producer) error) error {
 	config.Log, config.Namespace = a.log, string(f.streams.Namespace)
 	config.OnSearch = func(s producer.Search) {

@@ -46,7 +46,8 @@ func (a *app) runResults(ctx context.Context, p *producer.Producer, id string, f
 		return err
 	}
 	if !partial { // a file with gaps cannot be resumed
-		f.file.Options = f.ResultsOptions(id)
+		f.file.Options = f.Recorded()
+		f.file.Options["batch"] = id
 	}
 	out, err := a.openOutput(ctx, f, nil)
 	if err != nil {

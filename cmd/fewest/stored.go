@@ -2,30 +2,41 @@ package main
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/producer"
 )
 
-// idHelp ends the help of each command that takes a batch's ID.
-const idHelp = "\n\nID is a batch's id, any part of it, or its name, if that fits just one batch."
+// A batchWork is what a command does with a batch that a server has.
+type batchWork func(ctx context.Context, p *producer.Producer, id string) error
 
-// aboutBatch completes a command whose argument names a batch on a server.
-func (a *app) aboutBatch(cmd *cobra.Command, timeout *time.Duration, do func(context.Context, *producer.Producer, string) error) *cobra.Command {
-	var server serverFlags
-	cmd.Long += idHelp
+// aboutBatch completes a command whose argument names a batch on a server. The command changes
+// nothing on a server that lacks the batch, and no setting on any. Timeout is for rows that it sends.
+func (a *app) aboutBatch(cmd *cobra.Command, timeout *timeoutFlag, do batchWork) *cobra.Command {
+	server := serverFlags{streams: queue.Config{ReadOnly: true}}
+	cmd.Long += "\n\nID is a batch's id, any part of it, or its name, if that fits just one batch."
 	cmd.Args, cmd.ValidArgsFunction = cobra.ExactArgs(1), cobra.NoFileCompletions
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		var config producer.Config
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		ctx, config := cmd.Context(), producer.Config{}
 		if timeout != nil {
-			var err error
-			if config.Timeout, err = (timeoutFlag{*timeout}).value(); err != nil {
+			if config.Timeout, err = timeout.value(); err != nil {
 				return err
 			}
 		}
-		return a.withBatch(cmd.Context(), server, config, args[0], func(p *producer.Producer, id string) error { return do(cmd.Context(), p, id) })
+		conn, err := a.connect(ctx, server)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		return a.produceOn(ctx, conn, server, producer.Config{ReadOnly: true}, func(looker *producer.Producer) error {
+			id, err := looker.Find(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return a.produceOn(ctx, conn, server, config, func(p *producer.Producer) error { return do(ctx, p, id) })
+		})
 	}
 	server.register(cmd, clientPatience)
 	return cmd
@@ -41,7 +52,7 @@ func (a *app) retryCommand() *cobra.Command {
 	}
 	var timeout timeoutFlag
 	timeout.register(cmd, "one instance")
-	return a.aboutBatch(cmd, &timeout.limit, func(ctx context.Context, p *producer.Producer, id string) error {
+	return a.aboutBatch(cmd, &timeout, func(ctx context.Context, p *producer.Producer, id string) error {
 		rows, err := p.Retry(ctx, id)
 		if err == nil {
 			a.log.Info().Str("batch", id).Int64("rows", rows).Msg("queued again")

@@ -35,13 +35,6 @@ func (d *Description) ResumeOptions(input *read.Reader) map[string]string {
 	return options
 }
 
-// ResultsOptions is ResumeOptions for the output of a submitted batch.
-func (d *Description) ResultsOptions(batch string) map[string]string {
-	options := d.Recorded()
-	options["batch"] = batch
-	return options
-}
-
 // keptFields are the input's, as the label "keep" lists them.
 type keptFields struct {
 	Names  []string `json:"names"`

@@ -27,6 +27,9 @@ func (e *encoder) arrays(kept []string) (fields []numpy.Field) {
 		}
 		fields = append(fields, f)
 	}
+	if !e.Pushes { // a later row may have them; a field without an example is otherwise left out
+		fields = append(fields, numpy.Field{Name: e.nameOf("pushes"), Role: numpy.Padded})
+	}
 	return fields
 }
 

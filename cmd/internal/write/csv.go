@@ -2,14 +2,12 @@ package write
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/rawjson"
 	"github.com/fewest/fewest/cmd/internal/read"
 	"github.com/fewest/fewest/cmd/internal/read/field"
-	"github.com/fewest/fewest/solver"
 )
 
 // A table writes an encoder's rows as RFC 4180 with LF line ends, and for TSV with tabs: the kept record's
@@ -44,14 +42,8 @@ func (t *table) header() []byte {
 	return AppendCSV(nil, titles, t.Options)
 }
 
-var errNoPushes = errors.New("it is a Sokoban level, and the table has no column for its pushes, since none was among the first records; " +
-	"start again with --pushes")
-
 // appendRow appends the encoder's row in hand, or sets its err.
 func (t *table) appendRow(dst []byte) []byte {
-	if !t.Pushes && t.record.Instance.Kind.HasPushes() && t.result.Status == solver.Solved && t.hasMoves() {
-		t.err = &read.InputError{Err: errNoPushes}
-	}
 	t.fitKept()
 	for _, cell := range t.cells {
 		dst = t.appendValue(dst, cell)
@@ -80,9 +72,7 @@ func (t *table) fitKept() {
 	if t.Keep == nil || len(t.record.Note) == 0 {
 		return
 	}
-	if err := t.members.Parse(t.record.Note, nil); err != nil {
-		t.err = err
-	}
+	t.err = t.members.Parse(t.record.Note, nil)
 	for i, member := range t.members {
 		column, found := i, i < len(t.cells) && t.kept.Names[i] == string(member.Name)
 		if !found {

@@ -67,7 +67,7 @@ func newEncoder(o Options) *encoder {
 	}
 	e.add(!o.Unlabelled, measured, "length", Integer, func(b []byte) []byte { return appendInt(b, e.result.Length()) })
 	e.add(o.hasMoves(), solved, "moves", Value, func(b []byte) []byte { return e.moves(b, e.result.Moves) })
-	e.add(o.hasMoves() && (o.Pushes || !isTable(o.Format)), solved, "pushes", Integer, e.pushes)
+	e.add(o.hasMoves() && o.Pushes, solved, "pushes", Integer, e.pushes)
 	e.add(o.States, solved, "states", Value, e.eachState(func(b []byte, _ int) []byte { return e.state.AppendRows(b) }))
 	e.add(results, gaveUp, "lower_bound", Integer, func(b []byte) []byte { return appendInt(b, e.result.LowerBound) })
 	located := invalid
@@ -98,9 +98,6 @@ func (e *encoder) add(wanted bool, statuses int, name string, t Type, value func
 	column := rawjson.Member{Name: []byte(e.nameOf(name)), Value: []byte(examples[t])}
 	if !wanted || e.Header != nil && !slices.Contains(e.Header, e.nameOf(name)) { // an earlier release may have begun the table without it
 		return
-	}
-	if name == "pushes" && !e.Pushes {
-		column.Value = nil // a binary format gains the column with the first row that has it
 	}
 	f := resultField{statuses, append(rawjson.AppendString(nil, column.Name), ':'), t == Integer, value}
 	e.columns, e.fields = append(e.columns, column), append(e.fields, f)

@@ -63,7 +63,7 @@ type Options struct {
 	Terminal bool
 	// WithSource gives every row the file and line of its record.
 	WithSource bool
-	// Pushes gives a table that column, even if its first row is not of a game with pushes.
+	// Pushes gives a table that column, even if its first row is of a game without pushes.
 	Pushes bool
 	// Header is that of a table which is being resumed. The rows get its columns, and no new header.
 	Header []string

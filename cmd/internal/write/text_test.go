@@ -1,6 +1,7 @@
 package write
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -34,5 +35,28 @@ func TestKeptRecordsAreStrictJSON(t *testing.T) {
 	const want = `{"NaN":null,"a":["Infinity","-Infinity",-1],"b":"\"NaN\\","c":null,"fewest_index":0,"fewest_id":[null],`
 	if !strings.HasPrefix(out.String(), want) {
 		t.Errorf("got %s", &out)
+	}
+}
+
+func TestALevelAfterOtherRowsKeepsItsPushes(t *testing.T) {
+	level, err := solver.NewSokoban("@$.")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, format := range Formats() {
+		for _, pushes := range []bool{false, true} {
+			var out strings.Builder
+			w, err := NewWriter(&out, Options{Format: format, Pushes: pushes})
+			if err != nil {
+				t.Fatal(err)
+			}
+			err = errors.Join(
+				w.Write(&producer.Answer{Result: solver.Result{Status: solver.Invalid}}),
+				w.Write(&producer.Answer{Row: producer.Row{Instance: solver.Instance{Board: level}}, Result: solver.Result{Status: solver.Solved, Moves: "R"}}),
+				w.Close())
+			if refused := isTable(format) && !pushes; (err != nil) != refused || strings.Contains(out.String(), "pushes") == refused {
+				t.Errorf("%s, with Pushes %t: got %.200q (%v)", format, pushes, &out, err)
+			}
+		}
 	}
 }

@@ -44,20 +44,16 @@ func NewWriter(out io.Writer, o Options) (*Writer, error) {
 	return w, nil
 }
 
-// begin fixes the columns, unless that is done, for a first row of this kind.
-func (w *Writer) begin(first solver.Kind) (err error) {
-	if w.encoder != nil {
-		return nil
-	}
+// begin fixes the columns.
+func (w *Writer) begin(pushes bool) (err error) {
 	o := w.options
-	if o.Pushes = o.Pushes || first.HasPushes(); o.Header != nil {
+	if o.Pushes = o.Pushes || pushes; o.Header != nil {
 		o.Pushes = slices.Contains(o.Header, o.nameOf("pushes"))
 	}
 	encoder, kept := newEncoder(o), cmp.Or(o.Keep, new(read.Schema))
 	switch o.Format {
 	case Parquet:
-		sure := slices.DeleteFunc(encoder.columns, func(column rawjson.Member) bool { return column.Value == nil })
-		w.binary, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, sure)
+		w.binary, err = columnar.NewWriter(w.out, kept.Names, kept.Parquet, encoder.columns)
 	case NPZ:
 		w.binary, err = numpy.NewWriter(w.out, encoder.arrays(kept.Names))
 	case CSV, TSV:
@@ -74,18 +70,35 @@ func (w *Writer) begin(first solver.Kind) (err error) {
 	return nil
 }
 
-// Write adds the row of an answer, with its Additions.
-func (w *Writer) Write(answer *producer.Answer) error {
-	index, rec := answer.Index, &answer.Row
-	if err := w.begin(rec.Instance.Kind); err != nil {
-		return err
-	}
-	start, e := len(w.pending), w.encoder
-	if e.Format == NPZ {
-		if err := w.shape.admit(&rec.Instance.Board, index); err != nil {
+// prepare makes the Writer ready for a row, or says why the format has no place for it.
+func (w *Writer) prepare(answer *producer.Answer) error {
+	board := &answer.Row.Instance.Board
+	pushes := board.Kind.HasPushes()
+	if w.encoder == nil {
+		if err := w.begin(pushes); err != nil {
 			return err
 		}
 	}
+	if o := &w.encoder.Options; pushes && !o.Pushes && o.hasMoves() && answer.Result.Status == solver.Solved {
+		if w.csv != nil {
+			return &read.InputError{Err: fmt.Errorf("row %d is a Sokoban level, and the table has no column for its pushes, "+
+				"since no level was among the first records; start again with --pushes", answer.Index)}
+		}
+		o.Pushes = true // the other formats can gain a field
+		w.encoder = newEncoder(*o)
+	}
+	if w.options.Format == NPZ {
+		return w.shape.admit(board, answer.Index)
+	}
+	return nil
+}
+
+// Write adds the row of an answer, with its Additions.
+func (w *Writer) Write(answer *producer.Answer) error {
+	if err := w.prepare(answer); err != nil {
+		return err
+	}
+	start, e, index, rec := len(w.pending), w.encoder, answer.Index, &answer.Row
 	e.index, e.record, e.result, e.added, e.err = index, rec, &answer.Result, AdditionsOf(rec), nil
 	switch {
 	case w.problem.Kind != 0 && e.Instances:
@@ -124,8 +137,10 @@ func (w *Writer) Flush() error {
 
 // Close finishes the output.
 func (w *Writer) Close() error {
-	if err := w.begin(0); err != nil {
-		return err
+	if w.encoder == nil {
+		if err := w.begin(false); err != nil {
+			return err
+		}
 	}
 	if w.before != arrayStart {
 		w.pending = append(w.pending, "\n]\n"...)
