@@ -108,7 +108,8 @@ func TestARequestSetsWhatTheFlagSetsButNamesNoFile(t *testing.T) {
 		}
 	}
 	d := New()
-	if check(t, d.Set(Solve, "keep", "")); !d.Input.Keep {
+	check(t, d.Set(Solve, "keep", ""))
+	if !d.Input.Keep {
 		t.Error("an empty value left a switch off")
 	}
 	for name, value := range map[string]string{"max-moves": "-1", "keep": "perhaps", "moves-field": "x"} {
@@ -211,7 +212,8 @@ func TestLookingAheadDoesNotHoldUpAPipe(t *testing.T) {
 		defer feed.Close()
 		records := New().LookAhead(open(t, io.MultiReader(strings.NewReader(puzzle), silent), false))
 		var record producer.Row
-		if check(t, records.Read(&record)); record.Instance.Kind != solver.Puzzle {
+		check(t, records.Read(&record))
+		if record.Instance.Kind != solver.Puzzle {
 			t.Errorf("got %+v", record)
 		}
 	})

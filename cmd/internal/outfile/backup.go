@@ -76,7 +76,8 @@ func (b *Backup) Save(in *solver.Instance, result solver.Result) {
 
 // close removes the file if the output is finished.
 func (b *Backup) close(finished bool) {
-	if _ = closeSynced(b.file); finished {
+	_ = closeSynced(b.file)
+	if finished {
 		_ = removeAll(b.path)
 	}
 }

@@ -159,7 +159,8 @@ func (f *File) Note(record *producer.Row, status solver.Status) {
 func (f *File) Counts() (statuses map[solver.Status]int64, incompleteRows int64) {
 	statuses = map[solver.Status]int64{}
 	for m, rows := range f.marks.all() {
-		if statuses[m.status()] += rows; m&incomplete != 0 {
+		statuses[m.status()] += rows
+		if m&incomplete != 0 {
 			incompleteRows += rows
 		}
 	}

@@ -216,19 +216,28 @@ func (f *File) fillPart() error {
 	if err := revised.err(); err != nil {
 		return err
 	}
-	const batch = 1 << 20
-	part, rows := &rowFile{path: f.paths.part, format: held.format, journal: partJournal, from: end}, []byte(nil)
-	for err == nil && !held.ended {
-		for rows = rows[:0]; len(rows) < batch && held.next(); rows = append(rows, held.text...) {
-			e := make(entry, partJournal.entrySize())
-			if e[0] = byte(unconfirmed); held.vouched {
-				copy(e, held.entry)
+	part := &rowFile{path: f.paths.part, format: held.format, journal: partJournal, from: end}
+	return errors.Join(copyRest(part, held), part.commit())
+}
+
+// copyRest copies the rows after the one in hand. Those that nothing vouches for are marked unconfirmed.
+func copyRest(to *rowFile, held *heldRows) error {
+	const batchSize = 1 << 20
+	var batch []byte
+	for !held.ended {
+		for batch = batch[:0]; len(batch) < batchSize && held.next(); {
+			e := held.entry
+			if !held.vouched {
+				e = make(entry, to.journal.entrySize())
+				e[0] = byte(unconfirmed)
 			}
-			part.pending = append(part.pending, e...)
+			batch, to.pending = append(batch, held.text...), append(to.pending, e...)
 		}
-		_, err = part.Write(rows)
+		if _, err := to.Write(batch); err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, held.err(), part.commit())
+	return held.err()
 }
 
 // replaceByPart makes the part the output, unless that has been done, and then does the same for its

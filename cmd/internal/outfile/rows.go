@@ -27,7 +27,8 @@ func (f format) cutRow(text []byte) (row, rest []byte) {
 		if f.isTable() {
 			quotes += bytes.Count(text[end:end+line], []byte{'"'})
 		}
-		if end += line; quotes%2 == 0 {
+		end += line
+		if quotes%2 == 0 {
 			return text[:end], text[end:]
 		}
 	}

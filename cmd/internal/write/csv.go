@@ -172,7 +172,8 @@ func (d dialect) appendCell(dst, text []byte) []byte {
 	dst = slices.Grow(dst, 2*len(text))[:end+2*len(text)] // room to double every byte, which spares a check for each
 	for _, c := range text {
 		dst[end], dst[end+1] = c, '"'
-		if end++; c == '"' {
+		end++
+		if c == '"' {
 			end++
 		}
 	}

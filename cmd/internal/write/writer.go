@@ -47,7 +47,8 @@ func NewWriter(out io.Writer, o Options) (*Writer, error) {
 // begin fixes the columns.
 func (w *Writer) begin(pushes bool) (err error) {
 	o := w.options
-	if o.Pushes = o.Pushes || pushes; o.Header != nil {
+	o.Pushes = o.Pushes || pushes
+	if o.Header != nil {
 		o.Pushes = slices.Contains(o.Header, o.nameOf("pushes"))
 	}
 	encoder, kept := newEncoder(o), cmp.Or(o.Keep, new(read.Schema))
