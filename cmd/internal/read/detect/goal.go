@@ -170,7 +170,7 @@ func (tasks Tasks) AnotherGoal() *DoubtError {
 
 // isPairs reports whether the records could be starts that are each followed by the same goal, or by a layout.
 func (s *Sample) isPairs() bool {
-	if len(s.Tasks) != s.records || s.records%2 != 0 {
+	if !s.isAllTasks() || len(s.Tasks)%2 != 0 {
 		return false
 	}
 	for pair := range slices.Chunk(s.Tasks, 2) {
@@ -191,7 +191,7 @@ func (t *Task) weighAsGoal(start *Task) Weight {
 	switch {
 	case !start.reaches(last):
 		return Strong
-	case float64(distance) > 0.6*t.shuffled(), inOrder && distance >= t.Cols, distance > 4 && start.distance(t.Cells) < start.distance(last):
+	case float64(distance) > 0.6*t.shuffled(), inOrder && distance > 1, distance > 4 && start.distance(t.Cells) < start.distance(last):
 		return Slight
 	}
 	return Faint
@@ -203,7 +203,7 @@ func (s *Sample) doubtPairs() *DoubtError {
 		return nil
 	}
 	start, goal := &s.Tasks[0], &s.Tasks[1]
-	if l := layoutOf(start.Board); s.records == 2 && len(start.Cells) >= 9 && l != "" && l != solver.Last && !isLayout(goal.Board) {
+	if l := layoutOf(start.Board); len(s.Tasks) == 2 && len(start.Cells) >= 9 && l != "" && l != solver.Last && !isLayout(goal.Board) {
 		return newDoubt("the first board may be the goal of the second", towardsLayout(l, goal.Line, goal.Board), towardsLayout(solver.Last, goal.Line, goal.Board))
 	}
 	flags := plan.Plan{GoalField: plan.SecondGrid}
@@ -214,7 +214,7 @@ func (s *Sample) doubtPairs() *DoubtError {
 		towards(flags, start.Line, start.Board, goal.Cells), towardsLayout(solver.Last, start.Line, start.Board))
 	switch {
 	case isLayout(goal.Board):
-	case s.records == 2:
+	case len(s.Tasks) == 2:
 		doubt.Weight = goal.weighAsGoal(start)
 	case bytes.Equal(start.Cells, s.Tasks[2].Cells): // two boards, over and over
 		doubt.Weight = Faint

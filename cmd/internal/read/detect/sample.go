@@ -80,7 +80,7 @@ func (s *Sample) Doubt(ended bool) *DoubtError {
 		return nil
 	}
 	pairs, layout := s.doubtPairs(), s.AnotherGoal()
-	if layout != nil && layout.Weight == Slight && len(s.Tasks) < s.records {
+	if layout != nil && layout.Weight == Slight && !s.isAllTasks() {
 		layout.Weight = Faint // it is about only some of the records
 	}
 	if pairs == nil || layout != nil && layout.Weight < pairs.Weight {
@@ -88,6 +88,9 @@ func (s *Sample) Doubt(ended bool) *DoubtError {
 	}
 	return pairs
 }
+
+// isAllTasks reports whether every board is a task. Other lines, such as a number that picks an algorithm, do not count.
+func (s *Sample) isAllTasks() bool { return len(s.Tasks) == s.records-s.misfits }
 
 // isMisread tells a wrong plan from a file with some bad rows. A plan that the
 // user or a field's name has stated is wrong only if nothing at all fits it.

@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -157,6 +158,9 @@ func (r *run) height() (rows int, err error) {
 		rows = r.puzzleHeight(side)
 		if rows > 0 {
 			return rows, nil
+		} else if r.has(2) && r.row(1).width() != first.width() && r.spells(1, 1+r.row(1).width()) {
+			rows, err = 1, errors.New("the line is neither a row nor the size of the board under it; --skip passes over it")
+			break
 		}
 		rows, err = r.realign(side)
 	}
