@@ -37,7 +37,7 @@ func (o Options) Find(text string) (part string, found bool) {
 	return matches[len(matches)-1][1], true
 }
 
-// read returns the answer in a reply. Its steps are in the reader's memory.
+// read returns the answer in a reply.
 func (o Options) read(reader *reply.Reader, text string) reply.Answer {
 	switch text, found := o.Find(text); {
 	case !found:

@@ -98,7 +98,7 @@ func TestAnAnswerThatBeatsASearchIsAnError(t *testing.T) {
 	}
 }
 
-// The puzzle's moves are replayed by code of their own, so the solver's are its twin.
+// A replay makes a puzzle's moves with Play, which shares no code with Move.
 func TestReplayEndsWhereTheSolverDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var replayer grading.Replayer

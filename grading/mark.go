@@ -47,10 +47,12 @@ type Mark struct {
 	HasScore bool
 	// Excess is how many moves too many a Longer answer has.
 	Excess int64
-	// Remaining, if HasRemaining, is the shortest length from where the answer
-	// ends, or -1 at a dead end.
+	// Remaining, if HasRemaining, is the shortest length from where the answer ends.
 	Remaining    int
 	HasRemaining bool
+	// DeadEnd is set if no moves solve the board from there. It then has no Remaining,
+	// since a reward for coming nearer would take any number for a distance.
+	DeadEnd bool
 }
 
 // An optimum is what is known of an instance's shortest length within its limit.
@@ -107,7 +109,7 @@ func (a *Attempt) mark(best optimum, followUp solver.Result) Mark {
 	default:
 		m.judgeSolution(best)
 	}
-	if followUp.Status.Answered() {
+	if m.DeadEnd = followUp.Status == solver.Unsolvable; followUp.Status == solver.Solved {
 		m.Remaining, m.HasRemaining = followUp.Length(), true
 	}
 	m.HasScore = m.Verdict != Unknown || best.searched

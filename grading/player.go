@@ -3,7 +3,6 @@ package grading
 import (
 	"bytes"
 	"context"
-	"slices"
 	"strconv"
 
 	"github.com/fewest/fewest/grading/internal/reply"
@@ -26,7 +25,8 @@ type player struct {
 	spells     bool
 
 	solver.Instance
-	blank   blank // of a puzzle
+	// waiting has the last moves, which are counted but not yet made. Many at a time are much quicker.
+	waiting []byte
 	length  int64
 	illegal int64  // the position of the first illegal move, or 0
 	answer  []byte // the steps in the notation, if it spells them
@@ -35,27 +35,37 @@ type player struct {
 func (p *player) solves() bool { return p.illegal == 0 && p.Solved() }
 
 // play starts afresh from an instance.
-func (p *player) play(ctx context.Context, in *solver.Instance, steps []reply.Step) error {
+func (p *player) play(ctx context.Context, in *solver.Instance, answer *reply.Answer) error {
 	cells := p.Cells[:0]
 	cells = append(cells, in.Cells...)
 	p.Instance = *in
 	p.Cells, p.length, p.illegal, p.answer = cells, 0, 0, p.answer[:0]
-	if p.Kind == solver.Puzzle {
-		p.blank = findBlank(&p.Board)
-	}
-	for some := range slices.Chunk(steps, stepsPerCheck) {
-		if p.length > 0 && ctx.Err() != nil {
-			return ctx.Err()
+	for i := range len(answer.Letters) + len(answer.Steps) {
+		if i%stepsPerCheck == stepsPerCheck-1 {
+			if p.catchUp(); ctx.Err() != nil {
+				return ctx.Err()
+			}
 		}
-		for _, s := range some {
-			p.step(s)
+		if answer.Letters == "" {
+			p.step(answer.Steps[i])
+			continue
 		}
+		const lowerCase = 'a' - 'A'
+		move := p.moveOf(reply.Step{Direction: answer.Letters[i] &^ lowerCase})
+		if p.spells {
+			p.spell(move, 0, 1)
+		}
+		p.move(move)
 	}
+	p.catchUp()
 	return nil
 }
 
 func (p *player) step(s reply.Step) {
 	move := p.moveOf(s)
+	if s.Tile > 0 {
+		move = p.moveOfTile(s)
+	}
 	if s.Times > mostSpelled {
 		if p.spells {
 			p.spell(move, 0, s.Times)
@@ -71,11 +81,8 @@ func (p *player) step(s reply.Step) {
 	}
 }
 
-// moveOf returns the game's own letter for a step, or 0 if its tile cannot go that way.
+// moveOf returns the game's own letter for a step that names no tile.
 func (p *player) moveOf(s reply.Step) byte {
-	if s.Tile > 0 {
-		return p.moveOfTile(s)
-	}
 	if p.reversible && (s.Mover == reply.Tile || s.Mover == reply.Unsaid && p.notation.Reversed) {
 		return solver.Opposite(s.Direction)
 	}
@@ -83,7 +90,9 @@ func (p *player) moveOf(s reply.Step) byte {
 }
 
 // moveOfTile takes a direction beside a tile for the tile's or, unless the reply says so, for the blank's.
+// It returns 0 if the tile cannot go that way.
 func (p *player) moveOfTile(s reply.Step) byte {
+	p.catchUp()
 	move := p.MoveOf(int(s.Tile))
 	agrees := s.Direction == 0 || s.Direction == solver.Opposite(move) || s.Direction == move && s.Mover != reply.Tile
 	if p.illegal > 0 || !agrees {
@@ -92,27 +101,23 @@ func (p *player) moveOfTile(s reply.Step) byte {
 	return move
 }
 
-func (p *player) move(move byte) {
-	p.length++
-	var legal bool
-	switch {
-	case p.illegal > 0:
-		return
-	case p.Kind == solver.Puzzle:
-		legal = p.blank.slide(&p.Board, move)
-	default:
-		legal = p.Move(move) == nil
+func (p *player) move(move byte) { p.waiting, p.length = append(p.waiting, move), p.length+1 }
+
+// catchUp makes the moves that are waiting.
+func (p *player) catchUp() {
+	if p.illegal == 0 {
+		if refused := len(p.waiting) - p.Play(p.waiting); refused > 0 {
+			p.illegal = p.length - int64(refused) + 1
+		}
 	}
-	if !legal {
-		p.illegal = p.length
-	}
+	p.waiting = p.waiting[:0]
 }
 
 // repeat makes a move many times. Once it changes nothing, as a second tilt does, it never will.
 func (p *player) repeat(move byte, times int64) {
 	end := p.length + times
 	var before []byte
-	for p.length < end && p.illegal == 0 && !bytes.Equal(before, p.Cells) {
+	for p.catchUp(); p.length < end && p.illegal == 0 && !bytes.Equal(before, p.Cells); p.catchUp() {
 		before = append(before[:0], p.Cells...)
 		p.move(move)
 	}
@@ -122,8 +127,10 @@ func (p *player) repeat(move byte, times int64) {
 // spell adds a move that is about to be made to the answer. What has no
 // spelling in the notation, because it is illegal, stays as the reply gave it.
 func (p *player) spell(move byte, tile int, times int32) {
-	if p.notation.Numbered && tile == 0 && p.illegal == 0 && times == 1 {
-		tile, _ = p.Piece(move) // 0 if there is none
+	if p.notation.Numbered && tile == 0 && times == 1 {
+		if p.catchUp(); p.illegal == 0 {
+			tile, _ = p.Piece(move) // 0 if there is none
+		}
 	}
 	asNumber := tile > 0 && (p.notation.Numbered || move == 0)
 	if last := len(p.answer) - 1; last >= 0 && (asNumber || p.notation.Numbered || p.answer[last] <= '9') {

@@ -35,7 +35,7 @@ func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) 
 	case reply.Denial:
 		a = deny(&in, answer.Within)
 	case reply.Moves:
-		a, err = r.play(ctx, &in, answer.Steps)
+		a, err = r.play(ctx, &in, &answer)
 	}
 	if r.KeepEnd && a.end == nil {
 		a.end = endAt(&in)
@@ -47,19 +47,22 @@ func (r *Replayer) Replay(ctx context.Context, in solver.Instance, text string) 
 func endAt(position *solver.Instance) *solver.Instance {
 	end := position.Copy()
 	end.Limit = solver.Limit{}
-	end.SetOptions(solver.Options{LengthOnly: true, Played: end.Solved()})
+	end.SetOptions(solver.Options{LengthOnly: true})
 	return &end
 }
 
 // play plays all the steps and says what they come to.
-func (r *Replayer) play(ctx context.Context, in *solver.Instance, steps []reply.Step) (Attempt, error) {
-	namesTiles := slices.ContainsFunc(steps, func(s reply.Step) bool { return s.Tile > 0 })
-	if len(steps) == 0 && !in.Solved() || namesTiles && !hasTiles(in.Kind) {
+func (r *Replayer) play(ctx context.Context, in *solver.Instance, answer *reply.Answer) (Attempt, error) {
+	namesTiles := slices.ContainsFunc(answer.Steps, func(s reply.Step) bool { return s.Tile > 0 })
+	if len(answer.Letters)+len(answer.Steps) == 0 && !in.Solved() || namesTiles && !hasTiles(in.Kind) {
 		return Attempt{}, nil
 	}
 	p := &r.player
-	p.notation, p.reversible, p.spells = in.Kind.Notation(r.Notation), in.Kind.Notation("tile").Reversed, !r.OmitAnswer
-	if err := p.play(ctx, in, steps); err != nil {
+	p.notation, p.spells = in.Kind.Notation(r.Notation), !r.OmitAnswer
+	if in.Kind != p.Kind {
+		p.reversible = slices.ContainsFunc(in.Kind.Notations(), func(n solver.Notation) bool { return n.Reversed })
+	}
+	if err := p.play(ctx, in, answer); err != nil {
 		return Attempt{}, err
 	}
 	a := Attempt{HasMoves: true, Answer: string(p.answer), Length: p.length, Position: p.illegal}
@@ -82,7 +85,7 @@ func (r *Replayer) play(ctx context.Context, in *solver.Instance, steps []reply.
 		return a, nil
 	}
 	p.notation.Reversed, p.spells = !p.notation.Reversed, false
-	if err := p.play(ctx, in, steps); err != nil {
+	if err := p.play(ctx, in, answer); err != nil {
 		return Attempt{}, err
 	}
 	a.Mirrored = p.solves()

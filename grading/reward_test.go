@@ -56,7 +56,6 @@ func (k task) wander(random *rand.Rand, tries int) (moves string, end solver.Ins
 			moves += string(move)
 		}
 	}
-	end.Played = true
 	return moves, end
 }
 
@@ -126,6 +125,7 @@ func TestATextWithoutOneFinalAnswerScoresNothing(t *testing.T) {
 			"Option A: %[1]s\nOption B: %[2]s", "<think>\nAnswer: %[1]s", "<think>Answer: %[1]s</think>", "Answer: %[1]s\n<think>But",
 			"Answer: [%[1]s", "[%[1]s,", "<answer>%[1]s", `\boxed{%[1]s`, `{"moves": "%[1]s`, "Answer: %[1]s, ...",
 			"Answer: %[1]s\nFinal answer: no idea", "Answer: %[1]s\nNo, that is wrong.",
+			"The answer is: %[1]s. Let me check that. The first move is legal.", "Okay, so the answer is: %[1]s. The first move is legal.",
 		}
 		// Reasoning that the prompt opened, and that is cut off anywhere after the answer's sentence.
 		const reasoning = "Okay, so the answer is: %[1]s. Let me check that by playing the moves one at a time, starting with the first of them"

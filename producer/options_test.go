@@ -62,7 +62,7 @@ func TestEveryOptionReachesTheSearchOfItsOwnRow(t *testing.T) {
 	for _, batch := range options {
 		var config producer.Config
 		config.SetOptions(batch)
-		batch.Played, batch.KnownBound = false, 0 // they are facts of one board
+		batch.KnownBound = 0 // it is a fact of one board
 		p, run, stored := start(t, config, tell), &answers{rows: rows}, &answers{rows: rows}
 		id, err := p.Submit(t.Context(), stored, nil)
 		check(t, errors.Join(err, p.Results(t.Context(), id, stored), p.Run(t.Context(), run, run)))

@@ -20,9 +20,6 @@ type Instance struct {
 	// quicker to find than the alphabetically first. Only the length of the
 	// result's Moves is then the same from one search to the next. Analyze overrules it.
 	AnyShortest bool `json:",omitempty"`
-	// Played says that moves have led to the board, as After's have. A marble board
-	// with no red left is then solved, where otherwise it is invalid.
-	Played bool `json:",omitempty"`
 	// Analyze asks for a solved result's Solutions and Best.
 	Analyze bool `json:",omitempty"`
 	// BestEffort asks a search that gives up for its FoundMoves.
@@ -43,14 +40,14 @@ type Options = game.Options
 func (in *Instance) Options() Options {
 	return Options{
 		LengthOnly: in.LengthOnly, AnyShortest: in.AnyShortest, Analyze: in.Analyze, BestEffort: in.BestEffort,
-		Stats: in.Stats, Played: in.Played, KnownBound: in.KnownBound,
+		Stats: in.Stats, KnownBound: in.KnownBound,
 	}
 }
 
 // SetOptions is the reverse of Options.
 func (in *Instance) SetOptions(o Options) {
 	in.LengthOnly, in.AnyShortest, in.Analyze, in.BestEffort = o.LengthOnly, o.AnyShortest, o.Analyze, o.BestEffort
-	in.Stats, in.Played, in.KnownBound = o.Stats, o.Played, o.KnownBound
+	in.Stats, in.KnownBound = o.Stats, o.KnownBound
 }
 
 // A Limit caps the length of a solution. The zero Limit allows any length.
@@ -101,14 +98,11 @@ func (in Instance) Effort() (expected time.Duration, bounded bool) {
 	return effort.Expected, effort.Bounded
 }
 
-// task returns the instance for its game's rules, to which only one of its options matters.
+// task returns the instance for its game's rules, to which its options do not matter.
 func (in *Instance) task() (task game.Task) {
 	task.Rows, task.Cols, task.Cells, task.Goal, task.MaxMoves = in.Rows, in.Cols, in.Cells, in.Goal, game.Unlimited
 	if moves, limited := in.Limit.Moves(); limited {
 		task.MaxMoves = moves
-	}
-	if in.Played {
-		task.Played = true
 	}
 	return task
 }

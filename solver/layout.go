@@ -27,3 +27,11 @@ func (l Layout) Tiles(rows, cols int) []byte {
 	}
 	return nil
 }
+
+// GoalBoard returns the solved board of a game that HasGoal. Its cells are the instance's Goal, unless that is nil.
+func (in Instance) GoalBoard() Board {
+	if in.Cells = in.Goal; in.Goal == nil {
+		in.Cells = Last.Tiles(in.Rows, in.Cols)
+	}
+	return in.Board
+}

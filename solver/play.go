@@ -31,13 +31,26 @@ func (in Instance) Move(letter byte) error {
 	return nil
 }
 
+// Play makes moves in place, as Move does, up to the first illegal one. It returns how many it made.
+func (in Instance) Play(moves []byte) int {
+	if quick, ok := games[in.Kind].rules.(game.Player); ok {
+		return quick.Play(in.task(), moves)
+	}
+	for i, letter := range moves {
+		if err := in.Move(letter); err != nil {
+			return i
+		}
+	}
+	return len(moves)
+}
+
 // Copy returns an instance that shares no memory with this one. Clone copies only the Board.
 func (in Instance) Copy() Instance {
 	in.Board, in.Goal = in.Clone(), bytes.Clone(in.Goal)
 	return in
 }
 
-// After returns a copy on which the moves are Played. Its Limit is the same.
+// After returns a copy on which the moves are played. Its Limit is the same.
 // With an error comes the position before the illegal move.
 func (in Instance) After(moves string) (Instance, error) {
 	in = in.Copy()
@@ -45,7 +58,6 @@ func (in Instance) After(moves string) (Instance, error) {
 		if err := in.Move(moves[i]); err != nil {
 			return in, fmt.Errorf("move %d: %w", i+1, err)
 		}
-		in.Played = true
 	}
 	return in, nil
 }

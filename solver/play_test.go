@@ -39,9 +39,8 @@ func TestAMarbleBoardThatIsPlayedToItsEndIsSolved(t *testing.T) {
 	if got := solver.Solve(t.Context(), won); err != nil || got.Status != solver.Solved || got.Length() != 0 {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	won.Played = false
-	if won.Validate() == nil {
-		t.Error("a board may start without a red marble")
+	if _, err := solver.NewMarble("B...", "#O##"); err != nil {
+		t.Errorf("a board that is won cannot be given: %v", err)
 	}
 }
 

@@ -106,7 +106,6 @@ func TestInvalidInstancesNameTheRule(t *testing.T) {
 		"tile 4 is out of range":             board(solver.Puzzle, 2, 2, "\x00\x01\x02\x04"),
 		"at most 100 cells":                  board(solver.Puzzle, 1, 101, string(solver.Last.Tiles(1, 101))),
 		"the goal has 1 cells":               {Board: board(solver.Puzzle, 1, 2, "\x00\x01").Board, Goal: []byte{0}},
-		"no red":                             board(solver.Marble, 1, 2, "BO"),
 		"no hole":                            board(solver.Marble, 1, 2, "R."),
 		`column 3 holds "x"`:                 board(solver.Marble, 1, 3, "ROx"),
 		"at most 32 marbles":                 board(solver.Marble, 1, 34, strings.Repeat("R", 33)+"O"),

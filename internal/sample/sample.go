@@ -87,9 +87,8 @@ func (s Source) Mixed(n int) []solver.Instance {
 func Lines(boards ...solver.Instance) (text []byte) {
 	for _, in := range boards {
 		text = in.AppendRows(append(text, `{"board":`...))
-		if goal := in.Board; in.Goal != nil && in.Kind.HasGoal() {
-			goal.Cells = in.Goal
-			text = goal.AppendRows(append(text, `,"goal":`...))
+		if in.Goal != nil && in.Kind.HasGoal() {
+			text = in.GoalBoard().AppendRows(append(text, `,"goal":`...))
 		}
 		if moves, limited := in.Limit.Moves(); limited {
 			text = fmt.Appendf(text, `,"max_moves":%d`, moves)

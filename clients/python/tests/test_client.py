@@ -18,6 +18,7 @@ from typing import Callable
 import fewest
 
 EASY = [[1, 0, 3], [4, 2, 5], [7, 8, 6]]  # DRD
+LEVEL = ["#####", "#   #", "# $ #", "#.@ #", "#####"]  # Sokoban, where U is a dead end
 UNSOLVABLE = "123456870"
 # No search ends on this 7x7, which is its goal turned half round.
 HARD = list(range(49))[::-1]
@@ -114,6 +115,21 @@ class ClientTest(unittest.TestCase):
         columns = {"max_moves": [None] * 3, "notation": [None, None, "tile"]}
         self.assertEqual(self.client.reward(completions=["LRDRD", "ULU", "ULU"], board=boards, **columns), [0, 1, 1])
 
+    def test_sokoban(self) -> None:
+        row = self.client.solve(LEVEL)
+        self.assertEqual((row["kind"], row["moves"], row["pushes"]), ("sokoban", "RULULD", 2))
+        self.assertEqual(self.client.solve("\n".join(LEVEL), notation="lurd")["moves"], "ruLulD")
+        replies = ["Answer: r u L u l D", "LRRULULD", "RULUL", "DRULULD", "Answer: unsolvable"]
+        self.assertEqual(self.client.reward(completions=replies, board=[LEVEL] * 5), [1, 0.75, 0, 0, 0])
+        self.assertEqual(self.client.env(["WWWWW", "WPBGW", "WWWWW"], symbols="W.GB*P+").step("R")[1:3], (1, True))
+
+    def test_remaining_is_a_true_distance_or_missing(self) -> None:
+        nearer, ruined = (self.client.grade(LEVEL, move) for move in "RU")
+        self.assertEqual((nearer["remaining"], ruined.get("remaining"), ruined["dead_end"]), (5, None, True))
+        won = self.client.grade(["R.O"], "R", end_state=True)["end_board"]
+        self.assertEqual(self.client.solve(won)["length"], 0)
+        self.assertTrue(self.client.env(won).reset()[1]["solved"])
+
     def test_a_solution_of_a_hard_board_scores(self) -> None:
         with fewest.Client(timeout=0.02) as client:
             found = client.solve(HARD, best_effort=True)["found_moves"]
@@ -138,7 +154,7 @@ class ClientTest(unittest.TestCase):
             self.client.env([1, 1, 1, 1])
 
     def test_a_dead_end_pays_least_and_a_win_ends_the_episode(self) -> None:
-        for board, ruin in ((["R.O", ".#.", "#B#"], None), (["#####", "#   #", "# $ #", "#.@ #", "#####"], "U")):
+        for board, ruin in ((["R.O", ".#.", "#B#"], None), (LEVEL, "U")):
             env, rewards = self.client.env(board), {}
             for move in "DLRU":
                 env.reset()

@@ -22,6 +22,8 @@ type entry struct {
 	absent    bool // the record has no such field
 	timedOut  bool // its replay did, so it has no samples
 	followed  bool // the row before this one is the first sample's follow-up
+	// These are set where other rows have the same search.
+	sharedOwn, sharedFollowUp *sharedResult
 }
 
 // spareEntries holds those that the sink is done with.

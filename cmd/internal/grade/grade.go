@@ -166,6 +166,5 @@ func (g *Grader) Join(in producer.Source) producer.Source {
 func (g *Grader) Run(ctx context.Context, p *producer.Producer, in producer.Source, out producer.Sink) error {
 	ctx, stopReplay := context.WithCancel(ctx)
 	defer stopReplay()
-	rows := &source{Grader: g, ctx: ctx, in: in}
-	return p.Run(ctx, &sharingSource{Source: rows}, sharingSink{&sink{Grader: g, Sink: out}})
+	return p.Run(ctx, &source{Grader: g, ctx: ctx, in: in}, &sink{Grader: g, Sink: out})
 }

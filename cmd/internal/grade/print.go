@@ -39,7 +39,7 @@ func (t *Tally) Print(w io.Writer) {
 		fmt.Fprintf(w, "\nAnswers: %s.", strings.Join(parts, ", "))
 	}
 	fmt.Fprintf(w, "\nUnsolvable boards: %s. Repeated boards: %s.\n",
-		humanize.Comma(t.byStatus[solver.Unsolvable].rows()), humanize.Comma(t.repeats.count))
+		humanize.Comma(t.byStatus[solver.Unsolvable].rows()), humanize.Comma(t.repeats.count()))
 }
 
 // mostShown is the number of groups that standard error has room for.

@@ -17,67 +17,45 @@ type searchKey struct {
 	options     solver.Options
 }
 
-// A sharingSource has equal instances searched once, as a trainer's many replies to one
+// sharedSearches has equal instances searched once, as a trainer's many replies to one
 // board are. That also gives them one lower bound, so their scores can be compared.
 //
 // The first such row is searched, and the others are not. Answers come out in order, so
-// the sharingSink has the first result by the time that the others need it.
-type sharingSource struct {
-	producer.Source
-	results map[searchKey]*solver.Result
-	bytes   int
+// the first result is there by the time that the others need it.
+type sharedSearches struct {
+	byKey map[searchKey]*sharedResult
+	bytes int
 }
 
-// A sharedValue wraps the Value of a row whose result is shared. Only the sink touches the result.
-type sharedValue struct {
-	own    producer.Value
-	result *solver.Result
-}
+// A sharedResult is that of all the rows with one instance. Only the sink touches it.
+type sharedResult struct{ solver.Result }
 
-func (v sharedValue) Size() int {
-	if v.own == nil {
-		return 0
-	}
-	return v.own.Size()
-}
-
-func (s *sharingSource) Read(row *producer.Row) error {
-	if err := s.Source.Read(row); err != nil || row.Invalid != "" || row.Known.Status != 0 {
-		return err
-	}
+// join returns the result that a row is to share, or nil if it shares none.
+func (s *sharedSearches) join(row *producer.Row) *sharedResult {
+	const overhead = 500 // bytes of a key and a result, with its moves
 	in := &row.Instance
 	if _, quick := in.Effort(); quick { // remembering it would cost as much as the search
 		return nil
 	}
 	key := searchKey{in.Kind, in.Cols, string(in.Cells), string(in.Goal), in.Limit, in.Options()}
-	result, seen := s.results[key]
-	if seen {
+	if shared, seen := s.byKey[key]; seen {
 		row.Known.Status = solver.Unsearched
-	} else {
-		result = s.remember(key)
+		return shared
 	}
-	row.Value = sharedValue{row.Value, result}
-	return nil
+	if s.byKey == nil || s.bytes > mostSharedBytes {
+		s.byKey, s.bytes = map[searchKey]*sharedResult{}, 0
+	}
+	s.byKey[key], s.bytes = new(sharedResult), s.bytes+overhead+len(key.cells)+len(key.goal)
+	return s.byKey[key]
 }
 
-func (s *sharingSource) remember(key searchKey) *solver.Result {
-	const overhead = 500 // bytes of a key and a result, with its moves
-	if s.results == nil || s.bytes > mostSharedBytes {
-		s.results, s.bytes = map[searchKey]*solver.Result{}, 0
+// settle replaces a row's result by that of the first row which shares it.
+func (s *sharedResult) settle(result *solver.Result) {
+	if s == nil {
+		return
 	}
-	s.results[key], s.bytes = new(solver.Result), s.bytes+overhead+len(key.cells)+len(key.goal)
-	return s.results[key]
-}
-
-// A sharingSink gives each row of a sharingSource its result and its own Value back.
-type sharingSink struct{ producer.Sink }
-
-func (s sharingSink) Write(answer *producer.Answer) error {
-	if shared, is := answer.Row.Value.(sharedValue); is {
-		if shared.result.Status == 0 {
-			*shared.result = answer.Result
-		}
-		answer.Row.Value, answer.Result = shared.own, *shared.result
+	if s.Status == 0 {
+		s.Result = *result
 	}
-	return s.Sink.Write(answer)
+	*result = s.Result
 }

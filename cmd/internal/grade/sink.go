@@ -48,6 +48,8 @@ func (s *sink) Write(answer *producer.Answer) error {
 		return nil
 	}
 	defer spareEntries.Put(e)
+	e.sharedOwn.settle(&answer.Result)
+	e.sharedFollowUp.settle(&s.followUp)
 	g, added := &s.graded, &s.added
 	*g = graded{entry: e, instance: &row.Instance, own: answer.Result, followUp: s.followUp, marks: g.marks[:0]}
 	s.followUp = solver.Result{}
@@ -66,24 +68,19 @@ func (s *sink) Write(answer *producer.Answer) error {
 	return s.Sink.Write(answer)
 }
 
-func (g *graded) mark() error {
+func (g *graded) mark() (err error) {
 	if g.timedOut {
 		g.marks = append(g.marks, grading.Mark{HasScore: true})
 	}
 	followUp := g.followUp
-	for i := range g.samples {
-		m, err := g.markOf(&g.samples[i], followUp)
-		if err != nil {
-			return err
+	for i := 0; i < len(g.samples) && err == nil; i++ {
+		g.marks = append(g.marks, grading.Mark{})
+		if g.trusted {
+			g.marks[i] = g.samples[i].MarkAgainst(g.shortest, followUp)
+		} else {
+			g.marks[i], err = g.samples[i].Mark(g.own, followUp)
 		}
-		g.marks, followUp = append(g.marks, m), solver.Result{} // only the first sample has one
+		followUp = solver.Result{} // only the first sample has one
 	}
-	return nil
-}
-
-func (g *graded) markOf(sample *grading.Attempt, followUp solver.Result) (grading.Mark, error) {
-	if g.trusted {
-		return sample.MarkAgainst(g.shortest, followUp), nil
-	}
-	return sample.Mark(g.own, followUp)
+	return err
 }

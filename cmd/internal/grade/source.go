@@ -34,6 +34,7 @@ type source struct {
 	in  producer.Source
 
 	replayer grading.Replayer
+	shared   sharedSearches
 	replies  []string
 	held     producer.Row // the record whose follow-up has just gone ahead, if it has a Value
 	note     []byte
@@ -55,14 +56,21 @@ func (s *source) Read(row *producer.Row) error {
 	// The Field comes along, since a resumed run must notice if it has changed.
 	s.note = append(append(s.note[:0], fields.Field...), row.Note...)
 	row.Note, row.Value, row.Known = s.note, e, solver.Result{}
-	if e.timedOut {
+	switch {
+	case e.timedOut:
 		row.Known = solver.Result{Status: solver.GaveUp, Error: "timed out while replaying the answer"}
-	} else if !s.searchesOwn(e, &row.Instance) {
+	case s.searchesOwn(e, &row.Instance):
+		e.sharedOwn = s.shared.join(row)
+	default:
 		row.Known.Status = solver.Unsearched
 	}
-	if end, wanted := s.followUp(e); wanted {
+	if len(e.samples) == 0 {
+		return nil
+	}
+	if end, wanted := e.samples[0].FollowUp(); wanted && s.searches(&end, s.options.EndState) {
 		s.held, e.followed = *row, true
 		*row = producer.Row{Instance: end, ID: s.held.ID}
+		e.sharedFollowUp = s.shared.join(row)
 	}
 	return nil
 }
@@ -155,15 +163,6 @@ func (e *entry) trust(in *solver.Instance, text string) {
 		e.shortest = -1
 	}
 	e.trusted = !slices.ContainsFunc(e.samples, func(a grading.Attempt) bool { return a.Refutes(e.shortest) })
-}
-
-// followUp returns the search from where the first answer ends, if that is to be made.
-func (s *source) followUp(e *entry) (end solver.Instance, wanted bool) {
-	if len(e.samples) == 0 {
-		return end, false
-	}
-	end, wanted = e.samples[0].FollowUp()
-	return end, wanted && s.searches(&end, s.options.EndState)
 }
 
 // searchesOwn reports whether the record's own board is searched.

@@ -163,7 +163,7 @@ func (t *Tally) Log(event *zerolog.Event) {
 	if t.labels {
 		noun = "labels"
 	}
-	event.Dict(noun, totals).Int64("repeated", t.repeats.count).Array("shares", strata)
+	event.Dict(noun, totals).Int64("repeated", t.repeats.count()).Array("shares", strata)
 	for _, f := range t.figures() {
 		event.Float64(f.name, f.value)
 	}

@@ -70,7 +70,7 @@ func TestRepeatsCountAsAMapWould(t *testing.T) {
 		r.add(&solver.Instance{Board: solver.Board{Cells: key[:2], Cols: int(key[3])}, Goal: key[2:3]})
 		seen[key] = true
 	}
-	if want := int64(rows - len(seen)); r.count != want {
-		t.Errorf("%d rows are repeats, want %d", r.count, want)
+	if want := int64(rows - len(seen)); r.count() != want {
+		t.Errorf("%d rows are repeats, want %d", r.count(), want)
 	}
 }

@@ -125,7 +125,7 @@ func TestEachOptionOfASearchReachesTheProducerFromEveryUse(t *testing.T) {
 		d := given(t, command, all...)
 		search, config := reflect.ValueOf(d.Search), reflect.ValueOf(d.Producer())
 		for _, field := range reflect.VisibleFields(reflect.TypeFor[solver.Options]()) {
-			ofRun := field.Name != "KnownBound" && field.Name != "Played" // those are a single row's
+			ofRun := field.Name != "KnownBound" // that is a single row's
 			if ofRun && (!search.FieldByName(field.Name).Bool() || !config.FieldByName(field.Name).Bool()) {
 				t.Errorf("%s is not set by %q", field.Name, all)
 			}

@@ -93,11 +93,7 @@ func hasChecksum(message string, in *solver.Instance, bound int) bool {
 	if in.Kind != solver.Puzzle {
 		return false
 	}
-	goal := in.Goal
-	if goal == nil {
-		goal = solver.Last.Tiles(in.Rows, in.Cols)
-	}
-	sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "puzzle %d %d %d %d", in.Cols, in.Cells, goal, bound))
+	sum := crc32.ChecksumIEEE(fmt.Appendf(nil, "puzzle %d %d %d %d", in.Cols, in.Cells, in.GoalBoard().Cells, bound))
 	return strings.HasSuffix(message, fmt.Sprintf(" [%08x]", sum))
 }
 

@@ -45,8 +45,7 @@ func TaskOf(in solver.Instance) (t Task) {
 		t.Kind, t.Board = in.Kind.String(), in.AppendRows(nil)
 	}
 	if in.Goal != nil {
-		in.Cells = in.Goal
-		t.Goal = in.AppendRows(nil)
+		t.Goal = in.GoalBoard().AppendRows(nil)
 	}
 	if moves, limited := in.Limit.Moves(); limited {
 		t.MaxMoves = &moves

@@ -134,14 +134,10 @@ func (e *encoder) id(b []byte) []byte {
 
 func (e *encoder) goal(b []byte) []byte {
 	in := e.record.Instance
-	if in.Goal == nil && e.Format == NPZ && in.Kind.HasGoal() { // an array has no gaps
-		in.Goal = solver.Last.Tiles(in.Rows, in.Cols)
-	}
-	if in.Goal == nil || !in.Kind.HasGoal() {
+	if !in.Kind.HasGoal() || in.Goal == nil && e.Format != NPZ { // an array has no gaps
 		return b
 	}
-	in.Cells = in.Goal
-	return in.AppendRows(b)
+	return in.GoalBoard().AppendRows(b)
 }
 
 func (e *encoder) limit(b []byte) []byte {

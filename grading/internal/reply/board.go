@@ -46,6 +46,6 @@ var blankWords = []string{"", "x", "b", "#", "none", "null", "blank", "empty"}
 
 // isWalledRow tells a row of marbles or boxes, such as "#.R.#", from the moves "R. R." and the heading "## R".
 func isWalledRow(row string) bool {
-	isMoves := strings.Trim(strings.ReplaceAll(strings.TrimLeft(row, "#"), "R.", "R"), "R ") == "" && strings.Contains(row, " R")
-	return strings.Trim(row, "#.ROB$@*+ ") == "" && strings.Count(row, "#")+strings.Count(row, ".") > 1 && !isMoves
+	isMoves := strings.Contains(row, " R") && strings.Trim(strings.ReplaceAll(strings.TrimLeft(row, "#"), "R.", "R"), "R ") == ""
+	return strings.Count(row, "#")+strings.Count(row, ".") > 1 && strings.Trim(row, "#.ROB$@*+ ") == "" && !isMoves
 }

@@ -30,7 +30,7 @@ func (c *chain) close() { c.style = closed }
 // offerLink offers a run that is in no numbered list, as part of the chain or as the start of a new one.
 func (p *parser) offerLink(s *sentence, next *run, l lead) (offered bool) {
 	as, place := s.styleOf(next, l)
-	if as == closed || p.isLength(s, next, l, as) {
+	if as == closed || p.isLength(s, next, as) {
 		return false
 	}
 	c := &p.chain
@@ -53,15 +53,10 @@ func (p *parser) offerLink(s *sentence, next *run, l lead) (offered bool) {
 }
 
 // isLength reports whether a run is a lone number that counts the moves before it, and names no tile.
-func (p *parser) isLength(s *sentence, next *run, l lead, as style) bool {
-	switch {
-	case !next.isTiles(), !next.isSingle(), next.paired, s.at(next.start - 1).isSign("["):
-		return false
-	case as == bullets, as == narrative, p.chain.class == number && p.chain.takes(next, as, lead{}):
-		return false
-	}
-	standing := &p.choice
-	return standing.Kind == Moves && (len(standing.Steps) == int(next.steps[0].Tile) || standing.rank >= setApart || !l.has(answerNoun))
+func (p *parser) isLength(s *sentence, next *run, as style) bool {
+	isLone := next.isTiles() && next.isSingle() && !next.paired && !s.at(next.start-1).isSign("[")
+	goesOn := as == bullets || as == narrative || p.chain.class == number && p.chain.takes(next, as, lead{})
+	return isLone && !goesOn && p.choice.Kind == Moves
 }
 
 // takes reports whether a run, which by itself would begin a chain in this style, goes on with this one.
@@ -88,8 +83,9 @@ func (c *chain) takes(next *run, as style, l lead) bool {
 // styleOf returns the style of a chain that began with this run, and the rank of
 // its place. The style is closed if the run is not put forward as moves.
 func (s *sentence) styleOf(next *run, l lead) (style, rank) {
-	first := s.at(0)
+	first, before := s.at(0), s.at(next.start-1)
 	instructs := s.runs == 0 && first.has(motion|opening|sequel) && !first.has(movesNoun) || s.runs > 0 && s.lead.has(sequel)
+	namesTiles := before.has(tileNoun) || s.endsWith(next) && (l.has(tileNoun) || before.has(motion))
 	switch only := s.isOnly(next) && !instructs; {
 	case next.garbled && s.runs > 0:
 		return inline, mentioned
@@ -112,7 +108,7 @@ func (s *sentence) styleOf(next *run, l lead) (style, rank) {
 		return bareLines, setApart
 	case instructs && s.isStep(next):
 		return narrative, setApart
-	case next.isTiles() && !next.isSingle() && (l.has(motion) || s.runs > 0 && l.has(sequel)) && s.namesTiles(next, l):
+	case next.isTiles() && !next.isSingle() && l.has(motion|sequel) && namesTiles:
 		return narrative, setApart // "the tiles to slide are 4, 1, 2"
 	}
 	if place := s.rankInProse(next, l); place > 0 {
@@ -128,12 +124,6 @@ func (s *sentence) isList(next *run, l lead) bool {
 	isPosition := s.span(next.start-1-reach, next.start).has(locating) && !l.has(answerNoun|movesNoun|tileNoun) || s.at(next.start-2).has(locating)
 	isBoard := next.everyTile && len(next.steps) >= fewestTiles && !l.has(answerNoun|motion)
 	return next.listed && !isPosition && !isBoard && (!next.isSingle() || s.marker == unmarked && l.words > 0 && s.endsWith(next))
-}
-
-// namesTiles reports whether a sentence about moving says that its numbers are tiles.
-func (s *sentence) namesTiles(next *run, l lead) bool {
-	before := s.at(next.start - 1)
-	return before.has(tileNoun) || s.endsWith(next) && (l.has(tileNoun) || before.has(motion))
 }
 
 // fillsLabel reports whether a run is what the label before it names, unlike the "right" of "Answer: Right now I cannot".

@@ -2,7 +2,8 @@ package reply
 
 // readClaims reads what each clause of a sentence says in words.
 func (p *parser) readClaims(s *sentence) {
-	for start := 0; start < len(s.tokens); {
+	mayClaim := s.has(negative|denying|failure|refusal|atGoal|claiming) || s.last().isSign("[")
+	for start := 0; mayClaim && start < len(s.tokens); {
 		end := start + 1
 		for end < len(s.tokens) && !s.startsClause(end) {
 			end++
@@ -32,7 +33,13 @@ func (p *parser) readClause(s *sentence, clause tokens, last bool) {
 		p.consider(offer{Answer: Answer{Kind: Moves}, rank: p.rankOfClaim(clause, tried)})
 	case !last, clause.has(comparing): // it is not about the standing offer: "I cannot find a shorter one"
 	case failed >= 0 && s.marker == unmarked:
-		p.readFailure(s.has(rethinking) || clause.span(failed-3, failed).has(pronoun))
+		p.chain.close()
+		// It is surely the standing offer that fails in "wait, wrong" and "that is wrong".
+		if surely := s.has(rethinking) || clause.span(failed-3, failed).has(pronoun); p.choice.latest && surely {
+			p.choice.withdraw(p.choice.Kind)
+		} else if p.choice.latest {
+			p.choice.question()
+		}
 	case uncertain && p.choice.Kind == Denial:
 		p.choice.withdraw(Denial)
 	case clause.has(refusal):
@@ -42,23 +49,9 @@ func (p *parser) readClause(s *sentence, clause tokens, last bool) {
 	}
 }
 
-// readFailure hears that something fails. It is surely the standing offer in "wait, wrong" and "that is wrong".
-func (p *parser) readFailure(surely bool) {
-	p.chain.close()
-	switch {
-	case !p.choice.latest:
-	case surely:
-		p.choice.withdraw(p.choice.Kind)
-	default:
-		p.choice.question()
-	}
-}
-
 // rankOfClaim returns the rank of the claim that a clause ends with.
 func (p *parser) rankOfClaim(clause tokens, unlabelled rank) rank {
-	l := clause.leadTo(len(clause) - 1)
-	hasColon := len(clause.beforeFirst(":")) < len(clause)
-	if l.labels() || l.has(answerNoun) && hasColon || p.heading.labels() || p.heading.enclosed {
+	if clause.leadTo(len(clause)-1).has(answerNoun) || p.heading.labels() || p.heading.enclosed {
 		return declared
 	}
 	return unlabelled
@@ -68,13 +61,8 @@ func (p *parser) rankOfClaim(clause tokens, unlabelled rank) rank {
 func (ts tokens) failure() int {
 	for i := range ts {
 		t, next := &ts[i], ts.at(i+1)
-		if !t.has(failure | negative) {
-			continue
-		}
-		if next.is("quite") {
-			next = ts.at(i + 2)
-		}
-		if t.has(failure) && !ts.at(i-1).is("not", "no") || t.is("not") && next.has(success) && !ts.at(i-2).is("i") {
+		undoes := t.has(negative) && t.is("not") && (next.has(success) || next.is("quite")) && !ts.at(i-2).is("i")
+		if undoes || t.has(failure) && !ts.at(i-1).is("not", "no") {
 			return i
 		}
 	}
@@ -104,15 +92,12 @@ func (ts tokens) needsNoMoves(heading lead) bool {
 		return ts.leadTo(len(ts) - 1).under(heading).labels()
 	}
 	at := ts.index(func(t *token) bool { return t.has(atGoal) })
-	if at < 0 {
-		return false
+	if at < 0 || ts[at].is("no_moves") {
+		return at >= 0 && ts.span(at, at+3).has(necessity)
 	}
 	subject := ts.at(at - 1)
 	if subject.has(copula) {
 		subject = ts.at(at - 2)
-	}
-	if ts[at].is("no_moves") {
-		return ts.span(at, at+3).has(necessity)
 	}
 	return subject.class != word && subject.class != number || subject.has(boardNoun|pronoun) // and not a row or a tile
 }

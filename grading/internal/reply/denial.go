@@ -3,7 +3,9 @@ package reply
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
+	"sync"
 )
 
 // nearby is how many tokens may lie between a denial and the words that say what it is of.
@@ -34,16 +36,11 @@ func (p *parser) readDenial(s *sentence, clause tokens, i int) {
 	}
 }
 
-// limit finds the most moves that the denial at token i speaks of. It is 0 if no number gives it.
-func (ts tokens) limit(i int) (moves int, limited bool) {
-	moves, limited = ts[i:].amount()
-	if !limited && ts[:i].has(bounding) { // "within 10 moves there is no solution"
-		return ts[:i].amount()
+// limit finds the most moves that the denial at a token speaks of. It is 0 if no number gives it.
+func (ts tokens) limit(denial int) (moves int, limited bool) {
+	if !ts[:denial].has(bounding) { // as it has in "within 10 moves there is no solution"
+		ts = ts[denial:]
 	}
-	return moves, limited
-}
-
-func (ts tokens) amount() (moves int, found bool) {
 	for i := range ts {
 		t, before := &ts[i], ts.at(i-1)
 		isNumber := t.class == number || t.has(spelledNumber)
@@ -82,13 +79,20 @@ var denials = []struct {
 	{"no", phrase(`([^a-z]|so|but|therefore|thus|hence|that|means|and) ` + noSolution + `(` + noWord + `|(exists?|can|will|could|solves|reaches|within|for|(is )?possible) )`)},
 }
 
+// A pattern is compiled when it is first used, since most commands read no reply.
+type pattern func() *regexp.Regexp
+
+func compile(text string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
 func phrase(text string) pattern { return compile(` (` + text + `)`) }
 
 // denial returns the token at which a clause says that there is no solution, or -1.
 func (ts tokens) denial() int {
-	if last := len(ts) - 1; ts.last().is(minusOne) {
-		if l := ts.leadTo(last); l.words == 0 || l.labels() {
-			return last
+	if at := ts.index(func(t *token) bool { return t.is(minusOne) }); at >= 0 && (at == len(ts)-1 || ts[at+1].is("or")) {
+		if l := ts.leadTo(at); l.words == 0 || l.labels() {
+			return at
 		}
 	}
 	if at := ts.index(func(t *token) bool { return t.has(denying) }); at >= 0 || !ts.has(negative) || !ts.has(solving) {

@@ -36,6 +36,7 @@ var endings = []struct{ text, want string }{
 	{"[3]\nIn all, that makes [3, 6, q, 5].", nothing},
 	{"[3]\nIn all, that makes [3, 0, 6, 6].", nothing},
 	{"Swap it with 3.\n/answer/ [3, '_', 6, '_']", nothing},
+	{"Answer: U, L, X, D", nothing},
 	{"1. Up\n2. Left\n\nAnswer: 2 moves, as above.", "U L"},
 	{"1. Up\n2. Left\n\n### Answer\nIt can be solved with that sequence.", "U L"},
 	{"1. Up\n2. Left\n\nFinal solution:\n1 2\n3 0", "U L"},
@@ -44,6 +45,7 @@ var endings = []struct{ text, want string }{
 	// A farewell does not cut a reply off.
 	{"The solution is: UL. Let me know if you have questions", "U L"},
 	{"So the moves are U, L. Let me know if I should check anything!", "U L"},
+	{"The solution is: UL. You should check it yourself.", "U L"},
 
 	// Cut off.
 	{"[3, 6, 5", nothing},
@@ -61,6 +63,26 @@ var endings = []struct{ text, want string }{
 	{"So the answer is: U L. Let me check that.", nothing},
 	{"Answer: U L\nLet me verify. The gap first goes to the", nothing},
 	{"The answer is U L. Wait.", nothing},
+
+	// Thinking that is cut off at a full stop.
+	{"So the answer is: U L. Let me check that. The gap starts in the corner.", nothing},
+	{"So the answer is: U L. I should verify that it is correct. Tile 4 comes down.", nothing},
+	{"So the answer is: U L. But wait, the gap is in the second row. That is where 4 goes.", nothing},
+	{"Okay, so the answer is: U L. That puts the gap in the corner.", nothing},
+	{"So the answer is: U L. Let me make sure. The gap starts in the corner.", nothing},
+	{"So the answer is: U L. But is there a shorter one?", nothing},
+	{"Okay, the gap is low. So I get U, L.", nothing},
+	{"Answer: U L\nLet me verify. The gap starts in the corner.", nothing},
+	{"The answer is U L. Let me check. Yes, that works. Hmm, the corner looks odd.", nothing},
+	{"The answer is U L. Let me check. The gap starts in the corner. That reaches the goal. Have fun.", "U L"},
+	{"Okay, here we go. The solution is: U L. This solves the puzzle.", "U L"},
+	{"Okay, here we go.\nU L", "U L"},
+	{"Okay, here we go.\n1. Up\n2. Left", "U L"},
+
+	// A bracket in a string is not left open.
+	{"{\n\"reasoning\": \"Push it (the box [1 first.\",\n\"solution\": [\"UP\", \"LEFT\"]\n}", "U L"},
+	{`"[3, 6, 5`, nothing},
+	{`[{"move": "U"}, {"move": "L"}`, nothing},
 }
 
 func TestStrict(t *testing.T) {

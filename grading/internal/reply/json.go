@@ -36,11 +36,12 @@ func (p *parser) readJSON(text string) (size, scanned int) {
 	return indent + len(raw), indent + len(raw)
 }
 
-// read reads a text that lies inside depth JSON values.
-func read(text string, depth int) Answer { return (&Reader{depth: depth}).Flexible(text) }
-
-// readItem reads a text as an item of a list, where "move the blank up" is a move.
-func readItem(text string, depth int) Answer { return read("- "+text, depth) }
+// read reads a text that lies inside depth JSON values. Its moves are in Steps.
+func read(text string, depth int) Answer {
+	answer := (&Reader{depth: depth}).Flexible(text)
+	answer.Steps, answer.Letters = appendLetters(answer.Steps, answer.Letters), ""
+	return answer
+}
 
 func readValue(value gjson.Result, depth int) Answer {
 	switch {
@@ -110,22 +111,10 @@ func fitOf(key string, value gjson.Result) int {
 func readArray(array gjson.Result, depth int) Answer {
 	answer := Answer{Kind: Moves}
 	for _, element := range array.ForEach {
-		var part Answer
-		switch {
-		case element.IsObject():
-			part = readStep(element, depth)
-		case element.Type == gjson.String && !isLetters(element.Str):
-			part = readItem(element.Str, depth)
-			if part.Kind == Nothing {
-				part = read(element.Str, depth)
-			}
-		case !element.IsArray():
-			part = readValue(element, depth)
-		}
-		if part.Kind != Moves {
-			if len(answer.Steps) == 0 && array.Get("#").Int() == 1 { // ["unsolvable"]
-				return part
-			}
+		part := readElement(element, depth)
+		if part.Kind == Denial && array.Get("#").Int() == 1 { // ["unsolvable"]
+			return part
+		} else if part.Kind != Moves {
 			return Answer{}
 		}
 		answer.Steps = append(answer.Steps, part.Steps...)
@@ -133,17 +122,21 @@ func readArray(array gjson.Result, depth int) Answer {
 	return answer
 }
 
-// readStep reads an object such as {"tile": 4, "direction": "down"}.
-func readStep(object gjson.Result, depth int) Answer {
-	var step Answer
+// readElement reads one of a list, where "move the blank up" is a move, and so is {"tile": 4, "direction": "down"}.
+func readElement(element gjson.Result, depth int) (step Answer) {
+	switch {
+	case element.Type == gjson.Number, isLetters(element.Str):
+		return readValue(element, depth)
+	case !element.IsObject():
+		return read("- "+element.Str, depth)
+	}
 	var tile uint16
-	for key, value := range object.ForEach {
+	for key, value := range element.ForEach {
 		switch name := strings.ToLower(key.Str); {
 		case strings.Contains(name, "tile") && value.Type == gjson.Number && value.Int() > 0:
 			tile = uint16(min(value.Int(), math.MaxUint16))
-		case value.Type == gjson.String && step.Kind == Nothing &&
-			(strings.Contains(name, "move") || strings.Contains(name, "dir") || roles[name]&(motion|blankNoun) != 0):
-			step = readItem(value.Str, depth)
+		case value.Type == gjson.String && step.Kind == Nothing && (containsAny(name, "move", "dir") || lexicon[name].role&(motion|blankNoun) != 0):
+			step = readElement(value, depth)
 		}
 	}
 	if tile > 0 && step.Kind == Nothing {
@@ -157,16 +150,11 @@ func readStep(object gjson.Result, depth int) Answer {
 // IsMoves reports whether each element of a JSON array is one move and nothing more.
 func IsMoves(array gjson.Result) bool {
 	for _, element := range array.ForEach {
-		isStep := element.IsObject() && len(readStep(element, 1).Steps) == 1 && !element.Get("moves").Exists()
-		if !isStep && element.Type != gjson.Number && (element.Type != gjson.String || !isOneMove(element.Str)) {
+		ts, _ := new(lexer).lex(element.Str)
+		isReply := ts.has(answerNoun|movesNoun) || ts.last().class == word || ts.last().isSign(".") || element.IsObject() && element.Get("moves").Exists()
+		if isReply || element.Type != gjson.Number && len(readElement(element, 1).Steps) != 1 {
 			return false
 		}
 	}
 	return true
-}
-
-func isOneMove(text string) bool {
-	ts, _ := new(lexer).lex(text)
-	isReply := ts.has(answerNoun|movesNoun) || ts.last().class == word || ts.last().isSign(".")
-	return !isReply && len(readItem(text, 0).Steps) == 1
 }

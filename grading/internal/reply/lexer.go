@@ -1,6 +1,8 @@
 package reply
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,7 +28,10 @@ type lexer struct {
 // lex returns the tokens of a line, which are good until the next call, and
 // what is left of a very long one.
 func (l *lexer) lex(line string) (tokens, string) {
-	*l = lexer{rest: withArrows(contractions.Replace(line)), tokens: l.tokens[:0]}
+	if containsAny(line, "'", "’", "annot", "e.g.") { // which is much quicker to see than to replace
+		line = contractions.Replace(line)
+	}
+	*l = lexer{rest: withArrows(line), tokens: l.tokens[:0]}
 	for l.rest != "" && len(l.tokens) < mostTokens {
 		switch c, size := utf8.DecodeRuneInString(l.rest); {
 		case unicode.IsSpace(c):
@@ -55,7 +60,8 @@ func (l *lexer) emitSign(c byte) { l.emit(sign).sign = c }
 
 func (l *lexer) emitWord(text string) *token {
 	t := l.emit(word)
-	t.text, t.role = text, roles[text]
+	t.text, t.meaning = text, lexicon[text]
+	t.class = cmp.Or(t.class, word)
 	return t
 }
 
@@ -117,33 +123,28 @@ func (l *lexer) word(first rune) {
 	if last := len(written) - 1; last > 0 && startsWithDigit(l.rest) && strings.EqualFold(written[last:], "x") {
 		written, l.rest = written[:last], start[last:] // Lx4
 	}
-	switch text, before := strings.ToLower(written), l.tokens.last(); {
-	case isLetters(written):
+	if isLetters(written) {
 		t := l.emit(letters)
-		t.text, t.small = written, text == written
-	case before.has(startsIdiom) && roles[before.text+"_"+text] != 0:
+		t.text, t.small, t.sign = written, !strings.ContainsAny(written, "DLRU"), letterOf[written[0]]
+		return
+	}
+	switch text, before := strings.ToLower(written), l.tokens.last(); {
+	case before.has(startsIdiom) && lexicon[before.text+"_"+text].role != 0:
 		before.text += "_" + text
-		before.role, l.tight = roles[before.text], true
+		before.role, l.tight = lexicon[before.text].role, true
 	case text == "x" && l.multiplies():
 		l.multiplier()
 	default:
-		l.emitWord(text).classify(written)
+		t := l.emitWord(text)
+		t.small = text == written
+		if letterOf[written[0]] != 0 && (len(written) == 1 || !t.small && strings.Trim(written, "NESW") == "") { // "NEW", but not "new"
+			t.class = compass
+		}
 	}
 }
 
-// classify tells the words that are moves or numbers from the others.
-func (t *token) classify(written string) {
-	t.small = t.text == written
-	switch {
-	case directionWords[t.text] != 0:
-		t.class, t.sign = name, directionWords[t.text]
-	case multiplierWords[t.text] != 0:
-		t.class, t.n = multiplier, multiplierWords[t.text]
-	case t.has(spelledNumber):
-		t.n = numberWords[t.text]
-	case strings.Trim(written, "NESW") == "", len(written) == 1 && letterOf[written[0]] != 0: // "NEW", but not "new"
-		t.class = compass
-	}
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 func isDigit(c rune) bool        { return '0' <= c && c <= '9' }

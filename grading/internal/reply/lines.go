@@ -13,6 +13,8 @@ type parser struct {
 	chain    chain
 	inFence  bool
 	inTable  bool // under the header of a table of moves
+	progress progress
+	musing   bool // the reply was thinking aloud before it made any offer
 	cutOff   bool // the last sentence stops in the middle
 }
 
@@ -41,7 +43,7 @@ func (p *parser) readLines(text string) {
 			if p.offers == offers && p.heading.has(finalNoun) && !p.choice.labelled {
 				p.choice = choice{} // a board is no answer, and neither are the steps before it
 			}
-			p.heading, p.cutOff = lead{}, false
+			p.heading, p.cutOff, p.progress = lead{}, false, confirmed
 		} else {
 			size = p.readLine(text[at:])
 		}
@@ -112,7 +114,7 @@ func (p *parser) readTokens(ts tokens, indented bool) {
 				ts = ts[1:]
 			}
 		}
-		s.endsLine = len(ts) == 0
+		s.roles, s.endsLine = s.tokens.roles(), len(ts) == 0
 		p.readSentence(&s)
 	}
 }

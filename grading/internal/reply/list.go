@@ -1,5 +1,7 @@
 package reply
 
+import "slices"
+
 // A marker is what makes a sentence an item of a list.
 type marker uint8
 
@@ -32,10 +34,9 @@ func (l *numberedList) continuesAt(ts tokens, i int) bool {
 // beginItem starts item n, of the list so far or of a new one.
 func (p *parser) beginItem(n int32) {
 	l := &p.numbered
-	adjoins := l.inItem && l.filled && p.chain.style == closed && !p.chain.interrupted
 	switch {
 	case l.expects(n):
-	case n == 1 && l.first == 1 && len(l.starts) == 1 && adjoins: // Markdown lets every item be "1."
+	case n == 1 && l.first == 1 && len(l.starts) == 1 && l.filled && !p.chain.interrupted: // Markdown lets every item be "1."
 	case max(l.first, 1) < n && n < l.next(): // a number that goes back replaces the items from there on
 		l.Steps, l.starts = l.Steps[:l.starts[n-l.first]], l.starts[:n-l.first]
 	default:
@@ -65,12 +66,12 @@ func (p *parser) offerItem(s *sentence, next *run) (offered bool) {
 
 // extend adds a run to a list or a chain, and offers the whole.
 func (p *parser) extend(list *offer, next *run) {
+	const usualSteps = 32
 	begins := len(list.Steps) == 0
-	if begins {
-		list.Steps = next.steps
-	} else {
-		list.Steps = append(list.Steps, next.steps...)
+	if cap(list.Steps)-len(list.Steps) < len(next.steps) { // doubling leaves a huge list less garbage than append does
+		list.Steps = slices.Grow(list.Steps, max(len(list.Steps), len(next.steps), usualSteps))
 	}
+	list.Steps = append(list.Steps, next.steps...)
 	if next.garbled || list.rival && !begins && !next.isSingle() { // "Options: 1. UR 2. RD"
 		list.Kind = Nothing
 	}

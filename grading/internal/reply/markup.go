@@ -100,8 +100,8 @@ func (l *lexer) latex() {
 		l.multiplier()
 	case strings.HasSuffix(command, "dots"):
 		l.emitSign(ellipsis[0])
-	case latexArrows[command] != 0:
-		l.emit(arrow).sign = latexArrows[command]
+	case lexicon[command].class == arrow:
+		l.emitWord(command)
 	}
 }
 
@@ -111,13 +111,13 @@ func (l *lexer) tag() {
 	l.tight = false
 	inside, _, closed := strings.Cut(l.rest[:min(len(l.rest), longest)], ">")
 	label, closing := strings.CutPrefix(strings.ToLower(inside), "/")
-	if !closed || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" || isLetters(label) || directionWords[label] != 0 {
+	if !closed || strings.Trim(label, "abcdefghijklmnopqrstuvwxyz_") != "" || isLetters(label) || lexicon[label].class == name {
 		return
 	}
 	l.rest = l.rest[len(inside)+1:]
 	lastWord := label[strings.LastIndexByte(label, '_')+1:]
 	switch {
-	case roles[lastWord]&(answerNoun|movesNoun) == 0:
+	case lexicon[lastWord].role&(answerNoun|movesNoun) == 0:
 	case closing:
 		l.emitSign('.')
 		l.tokens.last().text = closingTag

@@ -192,6 +192,7 @@ var readings = []struct{ text, want string }{
 	{"It is unsolvable. Well, I am not sure.", nothing},
 	{"Answer: either U R or R D, I am not sure.", nothing},
 	{"Answer: U or D", nothing},
+	{"Answer: -1 or U L", nothing},
 	{"Answer: UR (or maybe RD)", nothing},
 	{"Answer: UR\nor\nAnswer: RD", nothing},
 	{"<answer>UR</answer> or <answer>RD</answer>", nothing},

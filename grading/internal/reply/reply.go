@@ -12,6 +12,7 @@
 //	sentence.go          which runs of a sentence are offered
 //	list.go, chain.go    the runs that together are one offer, with numbers or without
 //	claim.go, denial.go  what is said in words: "that is wrong", "there is no solution"
+//	cutoff.go            whether the reply came to its end
 //	json.go              an answer in JSON
 package reply
 
@@ -23,8 +24,10 @@ import (
 
 // An Answer is what a reply puts forward.
 type Answer struct {
-	Kind  Kind
-	Steps []Step // of Moves
+	Kind Kind
+	// Moves are in Steps, unless the answer is one word of Letters. That takes no memory, however long it is.
+	Steps   []Step
+	Letters string
 	// Within is the bound of a Denial such as "there is none within 10 moves", or 0.
 	Within int
 }
@@ -61,36 +64,29 @@ const (
 type Reader struct {
 	depth int // how many JSON values its texts lie inside
 	lexer lexer
-	steps []Step
+	steps []Step // of the last run
 }
 
-// Flexible returns the answer in a reply of any style. Its Steps are good until the next call.
+// Flexible returns the answer in a reply of any style.
 func (r *Reader) Flexible(text string) Answer {
-	if isLetters(text) || text == minusOne {
-		return r.plain(text)
+	if word := strings.TrimSpace(text); isLetters(word) {
+		return Answer{Kind: Moves, Letters: word}
 	}
 	said := withoutThinking(text)
-	before, _ := splitEnding(strings.TrimSpace(said))
-	switch isOpen := endsOpen(said); {
-	case strings.Trim(said, " \t\r\n[]\"'`*.") == "" && (said == text || strings.Contains(said, "]")) && !isOpen:
+	before, ending := splitEnding(said)
+	switch {
+	case endsOpen(said):
+		return r.Strict(said)
+	case strings.Trim(said, " \t\r\n[]\"'`*.") == "" && (said == text || strings.Contains(said, "]")):
 		return Answer{Kind: Moves} // an empty list
 	case strings.HasPrefix(said, `["`) && gjson.Valid(said):
 		return readValue(gjson.Parse(said), r.depth+1)
-	case isOpen, strings.HasSuffix(before, "\n"): // a set form on a line of its own settles it, unless it may be a length
-		if answer := r.Strict(said); isOpen || answer.Kind == Denial || len(answer.Steps) > 1 {
+	case before == "" && isLetters(ending), strings.HasSuffix(before, "\n"): // a set form on a line of its own settles it, unless it may be a length.
+		if answer := r.readEnding(before, ending); answer.Kind == Denial || answer.Letters != "" || len(answer.Steps) > 1 {
 			return answer
 		}
 	}
 	p := parser{Reader: r}
 	p.readLines(said)
-	return p.choice.answer(p.cutOff)
-}
-
-// plain is the quick way to read what programs write: letters, or -1.
-func (r *Reader) plain(text string) Answer {
-	if text == minusOne {
-		return Answer{Kind: Denial}
-	}
-	r.steps = appendLetters(r.steps[:0], text)
-	return Answer{Kind: Moves, Steps: r.steps}
+	return p.choice.answer(p.cutOff || p.progress == working)
 }

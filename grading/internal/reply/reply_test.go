@@ -14,7 +14,7 @@ import (
 
 var known = slices.Concat(readings, chats, edges, endings)
 
-func flexible(text string) Answer { return new(Reader).Flexible(text) }
+func flexible(text string) Answer { return read(text, 0) }
 
 func reading(text string) string { return spell(flexible(text)) }
 
@@ -28,7 +28,7 @@ func spell(answer Answer) string {
 		return denial
 	}
 	var words []string
-	for _, s := range answer.Steps {
+	for _, s := range appendLetters(answer.Steps, answer.Letters) {
 		var word string
 		if s.Tile > 0 {
 			word = fmt.Sprint(s.Tile)
@@ -77,6 +77,19 @@ func TestALineOfAnyLengthIsReadWhole(t *testing.T) {
 	for _, pair := range []string{"U D ", "up, down, "} {
 		if got := len(flexible("Answer: " + strings.Repeat(pair, pairs) + "L").Steps); got != 2*pairs+1 {
 			t.Errorf("a line of %q has %d of its %d steps", pair, got, 2*pairs+1)
+		}
+	}
+}
+
+func TestAWordOfLettersTakesNoMemory(t *testing.T) {
+	var r Reader
+	for _, frame := range []string{"%s\n", "So.\nAnswer: %s", "<think>U</think><answer>%s</answer>"} {
+		word := strings.Repeat("LR", 1000)
+		text := fmt.Sprintf(frame, word)
+		for _, answer := range []Answer{r.Strict(text), r.Flexible(text)} {
+			if answer.Letters != word || answer.Steps != nil {
+				t.Errorf("in %q it has %d letters and %d steps", frame, len(answer.Letters), len(answer.Steps))
+			}
 		}
 	}
 }

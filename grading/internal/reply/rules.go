@@ -15,14 +15,14 @@ import (
 //     and a refusal withdraw it (withdraw).
 //  4. Two different offers side by side are none (consider, offerUnder).
 //  5. A reply that is cut off has only an answer that it gave a title (answer), and
-//     none if it ends inside a bracket (endsOpen).
+//     none if it ends inside a bracket (cutoff.go).
 //  6. A denial counts only if it is asserted, and of this board (asserts).
 //  7. An answer that cannot be read withdraws the offers before it (hidesAnswer).
 
 // withoutThinking drops a model's thinking and whatever follows the end of its turn.
 // If the thinking never ends, nothing is left.
 func withoutThinking(text string) string {
-	if !strings.Contains(text, "<") && !strings.Contains(text, "THINK]") {
+	if !containsAny(text, "<", "THINK]") {
 		return text
 	}
 	for _, end := range thoughtEnds {
@@ -33,19 +33,10 @@ func withoutThinking(text string) string {
 	for _, end := range turnEnds {
 		text, _, _ = strings.Cut(text, end)
 	}
-	if slices.ContainsFunc(thoughtStarts, func(start string) bool { return strings.Contains(text, start) }) {
+	if containsAny(text, thoughtStarts...) {
 		return ""
 	}
 	return text
-}
-
-// endsOpen reports whether the last paragraph of a text leaves a bracket or an answer's tag open.
-func endsOpen(text string) bool {
-	text = strings.TrimSpace(text)
-	text = text[strings.LastIndex(text, "\n\n")+1:]
-	return slices.ContainsFunc([][2]string{{"[", "]"}, {"{", "}"}, {"(", ")"}, {"<answer>", "</answer>"}}, func(pair [2]string) bool {
-		return strings.Count(text, pair[0]) > strings.Count(text, pair[1])
-	})
 }
 
 // A rank says how firmly an answer is put forward.
@@ -74,6 +65,8 @@ type choice struct {
 	offer
 	// latest is set until other moves are mentioned, and so while "that" means the offer.
 	latest bool
+	// fresh is set until the end of the sentence that made the offer.
+	fresh bool
 }
 
 // offerUnder returns an empty offer of moves, with the rank of its place unless its lead says otherwise.
@@ -106,7 +99,7 @@ func (c *choice) consider(o offer) {
 			c.offer = offer{rank: max(c.rank, o.rank, setApart)}
 		}
 	case o.rank >= c.rank:
-		c.offer, c.latest = o, true
+		c.offer, c.latest, c.fresh = o, true, true
 	}
 }
 

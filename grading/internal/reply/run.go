@@ -45,17 +45,17 @@ func (ts tokens) isDirection(i int) bool {
 	return !before.has(place) && !after.has(place) && !isNoun && !after.is("of")
 }
 
-// readRun reads the run that starts at token i. In the row of a table, each cell is on its own.
-func (ts tokens) readRun(i int, inTable bool) run {
-	r := ts.readMoves(i, inTable)
-	r.listed = ts.at(i-1).isSign("[") && ts[r.end-1].closes > 0
-	r.notMoves = r.notMoves || r.isTiles() && (ts.at(i-1).isSign("[") && ts.at(i-2).isSign("[") || ts[r.end-1].closes > 1) // "[[1, 2],"
+// readRun reads the run that starts at token i into spare memory. In the row of a table, each cell is on its own.
+func (ts tokens) readRun(i int, inTable bool, spare []Step) run {
+	r := ts.readMoves(i, inTable, spare[:0])
+	r.start, r.listed = i, ts.at(i-1).isSign("[") && ts[r.end-1].closes > 0
+	r.notMoves = r.notMoves || r.isTiles() && (ts.at(i-2).isSign("[") && r.listed || ts[r.end-1].closes > 1) // "[[1, 2],"
 	return r
 }
 
-func (ts tokens) readMoves(i int, inTable bool) run {
+func (ts tokens) readMoves(i int, inTable bool, spare []Step) run {
 	if ts[i].class != number {
-		return ts.readDirections(i, inTable)
+		return ts.readDirections(i, inTable, spare)
 	}
 	// A number before a list of directions is its length: "3: R U L".
 	next := i + 1
@@ -63,17 +63,16 @@ func (ts tokens) readMoves(i int, inTable bool) run {
 		next++
 	}
 	if ts.isDirection(next) && ts[next].class != arrow {
-		if r := ts.readDirections(next, inTable); !r.isSingle() {
+		if r := ts.readDirections(next, inTable, spare); !r.isSingle() {
 			r.garbled = r.garbled || next == i+1 && int(ts[i].n) != len(r.steps) // "2 up, left, down"
-			r.start = i
 			return r
 		}
 	}
-	return ts.readTiles(i, inTable)
+	return ts.readTiles(i, inTable, spare)
 }
 
-func (ts tokens) readDirections(i int, inTable bool) run {
-	r := run{start: i, faint: true}
+func (ts tokens) readDirections(i int, inTable bool, spare []Step) run {
+	r := run{steps: spare, faint: true}
 	var drawn []Step // arrows, which beside other moves only join or adorn them
 	var seen [arrow + 1]int
 	for ; ts.startsDirection(i); i = ts.skipGap(r.end, inTable, blankNoun) {
@@ -91,7 +90,7 @@ func (ts tokens) readDirections(i int, inTable bool) run {
 			r.class = t.class
 		}
 		r.faint = r.faint && (t.class == compass || t.class == letters && t.small || t.mayJoin())
-		r.garbled = r.garbled || i > r.start && ts.areRivals(r.end-1, i)
+		r.garbled = r.garbled || r.end > 0 && ts.areRivals(r.end-1, i)
 		last := &(*steps)[len(*steps)-1]
 		if ts.restates(i, last.Direction) {
 			r.notMoves = r.notMoves || !ts[i+1].isSign(":-|") // "U = up" is a legend, and "U: up" a step
@@ -137,18 +136,14 @@ func (ts tokens) skipGap(i int, inTable bool, nouns role) int {
 // i if there is none. "(or perhaps D)" is more than a remark.
 func (ts tokens) skipAside(i int) int {
 	const longest = 40
-	if !ts.at(i).isSign("(") {
-		return i
-	}
-	depth := 0
-	for j, t := range ts.span(i, i+longest) {
-		switch {
-		case t.has(alternative | unsure):
-			return i
+	for end, depth := i, 0; end < i+longest && !ts.at(end).has(alternative|unsure); end++ {
+		switch t := ts.at(end); {
 		case t.isSign("("):
 			depth++
+		case depth == 0:
+			return i
 		case t.isSign(")") && depth == 1:
-			return i + j + 1
+			return end + 1
 		case t.isSign(")"):
 			depth--
 		}
@@ -179,7 +174,7 @@ func (ts tokens) areRivals(i, j int) bool {
 // restates reports whether the move at token i is followed by itself in other words: "U = up".
 func (ts tokens) restates(i int, direction byte) bool {
 	link, other := ts.at(i+1), ts.at(i+2)
-	return other.class != ts[i].class && other.isOneDirection() && other.direction() == direction &&
+	return other.class != ts[i].class && other.isOneDirection() && other.sign == direction &&
 		(link.isSign("=:-|") || link.is("for", "means", "is"))
 }
 

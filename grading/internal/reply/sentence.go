@@ -3,6 +3,7 @@ package reply
 // A sentence ends at a stop, or with its line.
 type sentence struct {
 	tokens
+	roles                          role   // of all its tokens
 	stop                           *token // of class none if it has none
 	marker                         marker
 	inTable                        bool // it is a row
@@ -13,6 +14,7 @@ type sentence struct {
 	end  int  // of the last of them
 }
 
+func (s *sentence) has(r role) bool  { return s.roles&r != 0 }
 func (s *sentence) isQuestion() bool { return s.stop.isSign("?") }
 
 func (p *parser) readSentence(s *sentence) {
@@ -29,9 +31,8 @@ func (p *parser) readSentence(s *sentence) {
 	}
 	offered := p.offers > before
 	if len(s.tokens) > 0 || s.marker != unmarked {
-		p.cutOff = s.isUnfinished(offered, p.choice.rank)
+		p.noteProgress(s, offered)
 	}
-	p.choice.titled = p.choice.titled && (offered || !s.announcesWork() && (s.marker != numeral || !p.numbered.titled))
 	closesTag := s.stop.is(closingTag)
 	switch hasWords := s.hasClass(word); {
 	case offered:
@@ -79,7 +80,7 @@ func (p *parser) readHeading(s *sentence) {
 func (s *sentence) hidesAnswer(heading lead, labelled bool) bool {
 	list := s.afterLast("[")
 	if s.last().closes == 1 && list.isTile(0) && len(list) > len("1,2") && !labelled && s.marker == unmarked && !s.has(locating) &&
-		s.has(answerNoun|motion|copula|conjunction|pronoun) && !list.readRun(0, false).everyTile { // "that makes [4, ?, 2]"
+		s.has(answerNoun|motion|copula|conjunction|pronoun) && !list.readRun(0, false, nil).everyTile { // "that makes [4, ?, 2]"
 		return true
 	}
 	colon := len(s.beforeFirst(":"))
@@ -91,35 +92,6 @@ func (s *sentence) hidesAnswer(heading lead, labelled bool) bool {
 	return label.labels() && (label.has(finalNoun) || label.has(answerNoun) && !labelled) && label.words <= 3 && !label.has(partial) && len(rest) > 0 && !counts
 }
 
-// announcesWork finds "let me check that", after which an answer is not final.
-func (s *sentence) announcesWork() bool {
-	return s.hasWord("let") && s.has(review|trial|rethinking) && !s.has(knowing)
-}
-
-// isUnfinished reports whether a reply that ended with this sentence would be cut off.
-func (s *sentence) isUnfinished(offered bool, standing rank) bool {
-	const fewestWords = 4 // a shorter line without a stop is a label or a greeting
-	last, before := s.last(), s.at(len(s.tokens)-2)
-	switch {
-	case s.hasWord("hope") || s.hasWord("let") && s.hasWord("know"): // a farewell
-		return false
-	case !offered && (s.announcesWork() || len(s.tokens) == 1 && last.has(rethinking)):
-		return true
-	case s.stop.class != none:
-		return false
-	case last.class == none, last.has(dangling), last.isSign(ellipsis + ","): // "3.", "and then"
-		return true
-	case offered && !s.tokens[s.end:].has(conjunction): // its last clause has the offer
-		return standing == tried && s.end < len(s.tokens)
-	case last.isSign(":(-"):
-		return !s.inTable && s.roles() != 0
-	case s.marker != unmarked:
-		return s.at(0).has(motion) && s.at(1).class != none // a step without its move
-	}
-	isFigure := last.class == number && (before.isSign(":=") || before.has(copula)) // "the number of moves is 5"
-	return !s.indented && (s.lead.words >= fewestWords || s.at(0).has(dangling)) && !isFigure && !last.isSign(")") && last.closes == 0
-}
-
 func (p *parser) readRuns(s *sentence) {
 	for i := 0; i < len(s.tokens); {
 		if !s.startsRun(i) {
@@ -127,7 +99,7 @@ func (p *parser) readRuns(s *sentence) {
 			i++
 			continue
 		}
-		next := s.readRun(i, s.inTable)
+		next := s.readRun(i, s.inTable, p.steps)
 		switch offered := p.offerRun(s, &next); {
 		case offered:
 			s.runs, s.end, s.lead = s.runs+1, next.end, lead{}
@@ -139,7 +111,7 @@ func (p *parser) readRuns(s *sentence) {
 			s.lead.words, s.lead.introduces = s.lead.words+1, false
 			p.choice.latest = false
 		}
-		i = next.end
+		i, p.steps = next.end, next.steps
 	}
 }
 
@@ -187,7 +159,7 @@ func (s *sentence) rejects(next *run, l lead) bool {
 	switch {
 	case before.has(rejecting), before.class == word && earlier.is("not", "never"): // "not U, R", "don't play U, R"
 		return true
-	case before.has(unfinished), earlier.has(unfinished): // "the moves so far are U, R"
+	case s.span(next.start-2, next.start).has(unfinished): // "the moves so far are U, R"
 		return true
 	case l.has(answerNoun):
 		return !l.labels() && s.failsAfter(next)
@@ -226,8 +198,6 @@ func (s *sentence) isStep(next *run) bool {
 		return false
 	case next.isTiles(): // "slide tile 4 down", "swap with 4"
 		return !before.has(locating) && (next.paired || (l.has(motion) || s.inTable) && next.isSingle() && !after.has(copula))
-	case next.faint && s.inTable && before.isSign("|") && after.isSign("|"): // "| e |"
-		return true
 	case next.faint: // "move e", "e: frees the corner"
 		return next.class != arrow && (before.has(motion) || l.words == 0 && after.class != word)
 	}

@@ -1,30 +1,22 @@
 package reply
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
-
-// A pattern is compiled when it is first used, since most commands read no reply.
-type pattern func() *regexp.Regexp
-
-func compile(text string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
-
-var answerLine = compile(`(?i)^[\s*#]*(?:final )?answer\**:`)
 
 // Strict returns the answer that a reply ends with, after any thinking: a last line that
 // starts with "Answer:", <answer> tags, \boxed{}, or else the whole reply. That must be
-// nothing but moves, "unsolvable" or "none". Its Steps are good until the next call.
-func (r *Reader) Strict(text string) Answer {
-	if isLetters(text) || text == minusOne {
-		return r.plain(text)
-	}
-	before, answer := splitEnding(strings.TrimSpace(withoutThinking(text)))
-	if isHedged(before) || endsOpen(answer) {
+// nothing but moves, "unsolvable" or "none".
+func (r *Reader) Strict(text string) Answer { return r.readEnding(splitEnding(withoutThinking(text))) }
+
+func (r *Reader) readEnding(before, answer string) Answer {
+	switch {
+	case isHedged(before):
+		return Answer{}
+	case isLetters(answer):
+		return Answer{Kind: Moves, Letters: answer}
+	case endsOpen(answer):
 		return Answer{}
 	}
 	ts, rest := r.lexer.lex(answer)
@@ -43,7 +35,7 @@ func (r *Reader) Strict(text string) Answer {
 	case rest != "", !ts.startsRun(0), slices.ContainsFunc(ts, isProse):
 		return Answer{}
 	}
-	if moves := ts.readRun(0, false); moves.end == len(ts) && !moves.garbled && !moves.notMoves && !moves.paired {
+	if moves := ts.readRun(0, false, make([]Step, 0, len(ts))); moves.end == len(ts) && !moves.garbled && !moves.notMoves && !moves.paired {
 		return Answer{Kind: Moves, Steps: moves.steps}
 	}
 	return Answer{}
@@ -61,15 +53,18 @@ func isProse(t token) bool { return t.class == word || t.class == sign && !t.isS
 // splitEnding returns what the tags, box or "Answer:" line at the end of a text hold, and
 // what comes before them. A text with no such ending is all answer.
 func splitEnding(text string) (before, answer string) {
+	text = strings.TrimSpace(text)
+	bare := strings.TrimRight(text, " \r\n.*$\\])")
 	for _, pair := range [][2]string{{"<answer>", "</answer>"}, {`\boxed{`, "}"}} {
-		inside, closed := strings.CutSuffix(strings.TrimRight(text, " \r\n.*$\\])"), pair[1])
-		if at := strings.LastIndex(inside, pair[0]); closed && at >= 0 {
-			return inside[:at], inside[at+len(pair[0]):]
+		if inside, closed := strings.CutSuffix(bare, pair[1]); closed && strings.Contains(inside, pair[0]) {
+			at := strings.LastIndex(inside, pair[0])
+			return inside[:at], strings.TrimSpace(inside[at+len(pair[0]):])
 		}
 	}
 	line := strings.LastIndexByte(text, '\n') + 1
-	if label := answerLine().FindString(text[line:]); label != "" {
-		return text[:line], text[line+len(label):]
+	label, answer, labelled := strings.Cut(text[line:], ":")
+	if label = strings.Trim(label, " \t*#"); labelled && (strings.EqualFold(label, "answer") || strings.EqualFold(label, "final answer")) {
+		return text[:line], strings.TrimSpace(answer)
 	}
 	return "", text
 }

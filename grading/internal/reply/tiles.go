@@ -9,19 +9,17 @@ import (
 func (ts tokens) isTile(i int) bool { return ts.at(i).class == number && !ts.at(i+1).has(unit) }
 
 // readTiles reads a run of tiles, each of which may have its direction.
-func (ts tokens) readTiles(i int, inTable bool) run {
-	r := run{start: i, class: number}
-	rows, nested, sum, largest := 1, false, 0, 0
+func (ts tokens) readTiles(i int, inTable bool, spare []Step) run {
+	r, sum := run{steps: spare, start: i, class: number}, 0
 	for ts.isTile(i) {
 		n := ts[i].n
-		sum, largest, r.garbled = sum+int(n), max(largest, int(n)), r.garbled || n < 0
+		sum, r.garbled = sum+int(n), r.garbled || n < 0
 		step := Step{Tile: uint16(min(n, math.MaxUint16)), Times: 1}
 		r.end = ts.skipAside(i + 1)
-		isPair := ts.at(i-1).isSign("(") && ts.at(i+1).isSign(",") && ts.at(i+2).isOneDirection() && ts.at(i+3).isSign(")")
-		if isPair { // "(5, left)"
-			step.Direction, r.end = ts[i+2].direction(), i+4
+		if ts.at(i+1).isSign(",") && ts.at(i+2).isOneDirection() && ts.at(i+3).isSign(")") { // "(5, left)"
+			step.Direction, r.end = ts[i+2].sign, i+4
 		} else if at := ts.directionOfTile(r.end); at > 0 && n > 0 {
-			step.Direction, r.paired, r.end = ts[at].direction(), true, ts.skipAside(at+1)
+			step.Direction, r.paired, r.end = ts[at].sign, true, ts.skipAside(at+1)
 		}
 		if step.Direction != 0 && !inTable { // in a table the direction may be the blank's
 			step.Mover = Tile
@@ -31,21 +29,14 @@ func (ts tokens) readTiles(i int, inTable bool) run {
 		for ts.at(i).mayJoin() {
 			i = ts.skipGap(i+1, inTable, tileNoun)
 		}
-		for _, t := range ts[r.end:i] {
-			nested = nested || t.isSign("[(") && ts.at(i).class == number && !isPair
-			if t.isSign("/|;") {
-				rows++
-			}
-		}
 	}
 	isBlank, count := func(s Step) bool { return s.Tile == 0 }, len(r.steps)
 	if count == 2 && sum > 0 && ts.at(r.start-1).has(motion) { // "swap 5 and 0"
 		r.steps = slices.DeleteFunc(r.steps, isBlank)
 	}
-	r.everyTile = count >= 5 && largest >= count-1 && largest <= count && sum == largest*(largest+1)/2 // "1 2 3" may well be moves
+	r.everyTile = count >= 5 && sum == count*(count+1)/2 // "1 2 3" may well be moves
 	coordinates := count == 2 && r.start > 1 && ts[r.start-1].isSign("(") && r.steps[0].Direction == 0
-	inRows := r.everyTile && 1 < rows && rows < count // "1 2 3 / 4 5"
-	r.notMoves = slices.ContainsFunc(r.steps, isBlank) || nested || coordinates || inRows
+	r.notMoves = slices.ContainsFunc(r.steps, isBlank) || coordinates
 	return r
 }
 

@@ -7,14 +7,19 @@ import (
 
 // A token is a word, a number, a move or a sign.
 type token struct {
-	text   string // in lower case, but for letters
-	role   role
-	n      int32 // the value of a number, a multiplier or a spelledNumber; -1 if it is too large to be meant
-	class  class
-	sign   byte  // of a sign; the direction of a name or an arrow
+	text string // in lower case, but for letters
+	meaning
 	closes uint8 // how many "]" follow it
 	tight  bool  // no space comes before it
 	small  bool  // it has no capital
+}
+
+// A meaning is what a word or a symbol stands for.
+type meaning struct {
+	role  role
+	n     int32 // the value of a number, a multiplier or a spelledNumber; -1 if it is too large to be meant
+	class class
+	sign  byte // of a sign; the direction of a name, an arrow or a first letter
 }
 
 type class uint8
@@ -52,14 +57,6 @@ func (t *token) isSign(signs string) bool {
 
 // is reports whether the token is one of these words.
 func (t *token) is(words ...string) bool { return slices.Contains(words, t.text) }
-
-// direction returns that of a name, an arrow or a single letter.
-func (t *token) direction() byte {
-	if t.class == letters {
-		return letterOf[t.text[0]]
-	}
-	return t.sign
-}
 
 type tokens []token
 

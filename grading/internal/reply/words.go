@@ -1,6 +1,9 @@
 package reply
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A role is a set of parts that a word can play. The other files speak of roles and
 // of grammar's small words, so a new synonym needs only a place in the table below.
@@ -23,6 +26,10 @@ const (
 	alternative                  // what follows competes with what came before
 	addition                     // what follows adds to an answer, and leaves it standing
 	rejecting                    // what follows at once is not the answer
+	musing                       // starts a sentence of one who thinks aloud
+	intending                    // "let me", "I should"
+	confirming                   // the answer holds
+	farewell                     // "let me know"
 	rethinking                   // the writer goes back on something
 	modal                        // "could move left"
 
@@ -50,6 +57,7 @@ const (
 	ability // what "I cannot" turns into a refusal
 	knowing // what "I am not" turns into uncertainty
 	refusal
+	claiming  // is needed for a claim, but has none of these roles
 	atGoal    // the board needs no moves
 	necessity // what "no moves" must be followed by for that
 	pronoun   // may stand for the moves just given
@@ -66,7 +74,7 @@ const (
 )
 
 // roles gives each word its roles. An idiom is two words with "_" between them.
-var roles = index(map[role]string{
+var roles = map[role]string{
 	answerNoun: "answer solution boxed output ans",
 	finalNoun:  "answer boxed ans",
 	movesNoun:  "moves sequence path route steps directions tilts plan actions order slides result",
@@ -85,7 +93,11 @@ var roles = index(map[role]string{
 	rejecting:   "not never than like instead_of",
 	rethinking: "wait actually hmm oops mistake correction corrected instead instead_of redo retry rather sorry reconsider " +
 		"revised scratch apologies",
-	modal: "can could would should must need needs not",
+	musing:     "okay ok alright hmm wait oops",
+	intending:  "let should need",
+	farewell:   "hope me_know",
+	confirming: "yes works correct holds matches solved solves reached reaches done complete confirmed optimal shortest minimum total takes",
+	modal:      "can could would should must need needs not",
 
 	conjunction:   "but so therefore thus hence however because since although though",
 	opening:       "first firstly start begin",
@@ -100,7 +112,7 @@ var roles = index(map[role]string{
 	unit:          "move moves step steps tilt tilts times inversion inversions tiles slides puzzle",
 	repeat:        "times steps spaces cells squares",
 	itemNoun:      "step move tilt action turn",
-	spelledNumber: "two three four five six seven eight nine ten few",
+	spelledNumber: "few",
 	dangling:      "the a an to and then of is are we i with so but or let if at in need can be which now next me",
 
 	negative:   "no not never impossible unreachable",
@@ -110,6 +122,7 @@ var roles = index(map[role]string{
 	ability:    "find solve know determine provide figure give come compute help",
 	knowing:    "sure certain know tell prove confirm determine",
 	refusal:    "give_up no_idea",
+	claiming:   "-1 none unable solvable",
 	atGoal:     "already_solved no_moves",
 	necessity:  "needed required necessary",
 	pronoun:    "that this it which",
@@ -121,20 +134,30 @@ var roles = index(map[role]string{
 	personal: "me my head find found see mind aware know yet so_far thus_far hand mentally manually above these greedy greedily " +
 		"computer code tool tools easily directly obvious alone information details i think",
 	sweeping: "some half many certain always sometimes boards puzzles configurations states positions permutations",
-})
+}
 
-func index(table map[role]string) map[string]role {
-	byWord := map[string]role{}
-	for part, words := range table {
+// lexicon has the meaning of every known word.
+var lexicon = func() map[string]meaning {
+	known := map[string]meaning{"twice": {class: multiplier, n: 2}, "thrice": {class: multiplier, n: 3}}
+	for part, words := range roles {
 		for word := range strings.FieldsSeq(words) {
-			byWord[word] |= part
+			known[word] = meaning{role: known[word].role | part}
 			if first, _, isIdiom := strings.Cut(word, "_"); isIdiom {
-				byWord[first] |= startsIdiom
+				known[first] = meaning{role: known[first].role | startsIdiom}
 			}
 		}
 	}
-	return byWord
-}
+	for direction, names := range map[byte][2]string{'D': {"down", "south"}, 'L': {"left", "west"}, 'R': {"right", "east"}, 'U': {"up", "north"}} {
+		for _, word := range []string{names[0], names[0] + "ward", names[0] + "wards", names[1]} {
+			known[word] = meaning{role: known[word].role, class: name, sign: direction}
+		}
+		known[names[0]+"arrow"] = meaning{class: arrow, sign: direction} // of LaTeX
+	}
+	for i, word := range strings.Fields("two three four five six seven eight nine ten") {
+		known[word] = meaning{role: spelledNumber, n: int32(i) + 2}
+	}
+	return known
+}()
 
 // The marks with which models start and end their thinking, and those after which they no longer speak.
 var (
@@ -143,13 +166,6 @@ var (
 	turnEnds      = []string{"<|im_end|>", "<|eot_id|>", "<|endoftext|>", "<|return|>", "<|end|>", "<end_of_turn>", "</s>"}
 )
 
-var directionWords = map[string]byte{
-	"down": 'D', "downward": 'D', "downwards": 'D', "south": 'D',
-	"left": 'L', "leftward": 'L', "leftwards": 'L', "west": 'L',
-	"right": 'R', "rightward": 'R', "rightwards": 'R', "east": 'R',
-	"up": 'U', "upward": 'U', "upwards": 'U', "north": 'U',
-}
-
 var arrows = map[rune]byte{
 	'↓': 'D', '⬇': 'D', '⇓': 'D', '▼': 'D',
 	'←': 'L', '⬅': 'L', '⇐': 'L', '◀': 'L',
@@ -157,23 +173,24 @@ var arrows = map[rune]byte{
 	'↑': 'U', '⬆': 'U', '⇑': 'U', '▲': 'U',
 }
 
-var latexArrows = map[string]byte{"downarrow": 'D', "leftarrow": 'L', "rightarrow": 'R', "uparrow": 'U'}
-
-var (
-	numberWords     = map[string]int32{"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
-	multiplierWords = map[string]int32{"twice": 2, "thrice": 3}
-)
-
 // letterOf gives the direction of a letter or a compass point.
 var letterOf = [256]byte{
 	'D': 'D', 'L': 'L', 'R': 'R', 'U': 'U', 'd': 'D', 'l': 'L', 'r': 'R', 'u': 'U',
 	'S': 'D', 'W': 'L', 'E': 'R', 'N': 'U', 's': 'D', 'w': 'L', 'e': 'R', 'n': 'U',
 }
 
-func isLetters(text string) bool { return text != "" && strings.TrimLeft(text, "DLRUdlru") == "" }
+func isLetters(text string) bool {
+	for _, c := range []byte(text) {
+		if direction := letterOf[c]; direction == 0 || direction != c&^('a'-'A') { // a compass point is not its own direction
+			return false
+		}
+	}
+	return text != ""
+}
 
 // appendLetters appends a step for each letter or compass point.
 func appendLetters(steps []Step, text string) []Step {
+	steps = slices.Grow(steps, len(text))
 	for i := range len(text) {
 		steps = append(steps, Step{Direction: letterOf[text[i]], Times: 1})
 	}

@@ -136,6 +136,12 @@ type Replayer interface {
 	Solves(task Task, moves string) bool
 }
 
+// A Player is Rules that can make many moves much faster than Move would. Grading plays every answer with it.
+type Player interface {
+	// Play makes moves on the task's cells up to the first illegal one, and returns how many it made.
+	Play(task Task, moves []byte) int
+}
+
 // A Searcher solves one game's tasks, one at a time, reusing its memory.
 type Searcher interface {
 	// Search fills an empty answer. It fails with ErrUnsolvable, ErrOverLimit or a *GaveUpError.

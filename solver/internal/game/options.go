@@ -9,7 +9,6 @@ type Options struct {
 	Analyze     bool `json:"analyze,omitempty"`
 	BestEffort  bool `json:"best_effort,omitempty"`
 	Stats       bool `json:"stats,omitempty"`
-	Played      bool `json:"played,omitempty"`
 	KnownBound  int  `json:"known_bound,omitempty"`
 }
 
@@ -21,7 +20,6 @@ func (o Options) With(other Options) Options {
 		Analyze:     o.Analyze || other.Analyze,
 		BestEffort:  o.BestEffort || other.BestEffort,
 		Stats:       o.Stats || other.Stats,
-		Played:      o.Played || other.Played,
 		KnownBound:  max(o.KnownBound, other.KnownBound),
 	}
 }

@@ -47,8 +47,6 @@ func (Rules) Check(t game.Task) error {
 	switch c := count(t.Cells); {
 	case c.marbles()+c.of(oneHole)+c.of(oneOther) != len(t.Cells):
 		return strangeCell(t)
-	case c.of(oneRed) == 0 && !t.Played:
-		return errors.New("the board has no red marble (R)")
 	case c.of(oneHole) == 0:
 		return errors.New("the board has no hole (O)")
 	case c.marbles() > MaxMarbles:
