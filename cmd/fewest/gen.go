@@ -8,6 +8,8 @@ import (
 	"github.com/fewest/fewest/cmd/internal/games/marble"
 	"github.com/fewest/fewest/cmd/internal/games/puzzle"
 	"github.com/fewest/fewest/cmd/internal/games/sokoban"
+	"github.com/fewest/fewest/cmd/internal/gen"
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -28,7 +30,7 @@ func (a *app) genCommand() *cobra.Command {
 }
 
 func (a *app) genPuzzleCommand() *cobra.Command {
-	flags := genFlags{shape: shapeFlag{3, 3}}
+	flags := genFlags{shape: grid.Shape{Rows: 3, Cols: 3}}
 	cmd := &cobra.Command{
 		Use:   "puzzle",
 		Short: "Make sliding puzzles",
@@ -43,23 +45,23 @@ func (a *app) genPuzzleCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if usual := (shapeFlag{3, 3}); flags.run.Output.Judge != 0 && (flags.shape != usual || !bytes.Equal(goal, solver.Last.Tiles(3, 3))) {
+			if usual := (grid.Shape{Rows: 3, Cols: 3}); flags.run.Output.Judge != 0 && (flags.shape != usual || !bytes.Equal(goal, solver.Last.Tiles(3, 3))) {
 				return usagef("the boards of --judge are 3x3, with the goal last")
 			}
-			return a.generate(cmd, flags, puzzle.Sampler{Rows: flags.shape.rows, Cols: flags.shape.cols, Goal: goal, Scramble: flags.scramble.Range})
+			return a.generate(cmd, flags, puzzle.Sampler{Rows: flags.shape.Rows, Cols: flags.shape.Cols, Goal: goal, Scramble: flags.scramble})
 		},
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVar(&flags.goal, "goal", string(solver.Last), "the `goal`: last, first, snail or a board")
 	cmd.Flags().BoolVar(&flags.run.Output.Unlabelled, "unlabelled", false, "make solvable boards without a search, and so without length and moves")
-	cmd.Flags().Var(&flags.scramble, "scramble", "make each board by N, or `N-M`, random moves from the goal")
+	parsedVar(cmd.Flags(), &flags.scramble, gen.ParseRange, "scramble", "", "make each board by N, or `N-M`, random moves from the goal")
 	complete(cmd, "goal", "last", "first", "snail")
 	flags.registerJudge(cmd, "1525")
 	return cmd
 }
 
 func (a *app) genMarbleCommand() *cobra.Command {
-	flags := genFlags{shape: shapeFlag{8, 8}}
+	flags := genFlags{shape: grid.Shape{Rows: 8, Cols: 8}}
 	var game marble.Sampler
 	cmd := &cobra.Command{
 		Use:   "marble",
@@ -71,7 +73,7 @@ func (a *app) genMarbleCommand() *cobra.Command {
   fewest gen marble --shape 10x10 --length 50 --climb --minimal`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			game.Rows, game.Cols = flags.shape.rows, flags.shape.cols
+			game.Rows, game.Cols = flags.shape.Rows, flags.shape.Cols
 			if flags.run.Output.Judge != 0 {
 				game.Border = game.Border || !cmd.Flags().Changed("border")
 				if !game.FitsContest() {
@@ -93,7 +95,7 @@ func (a *app) genMarbleCommand() *cobra.Command {
 }
 
 func (a *app) genSokobanCommand() *cobra.Command {
-	flags := genFlags{shape: shapeFlag{8, 8}}
+	flags := genFlags{shape: grid.Shape{Rows: 8, Cols: 8}}
 	var game sokoban.Sampler
 	cmd := &cobra.Command{
 		Use:   "sokoban",
@@ -104,7 +106,7 @@ func (a *app) genSokobanCommand() *cobra.Command {
   fewest gen sokoban --shape 10x10 --boxes 4 --walls 0.4 --length 100 --climb`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			game.Rows, game.Cols = flags.shape.rows, flags.shape.cols
+			game.Rows, game.Cols = flags.shape.Rows, flags.shape.Cols
 			return a.generate(cmd, flags, game)
 		},
 	}

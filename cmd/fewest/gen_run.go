@@ -131,7 +131,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []st
 		return nil, nil
 	}
 	options := read.Options{Plan: read.Plan{BoardField: f.boardField}, Independent: true}
-	if f.shape.rows != f.shape.cols {
+	if f.shape.Rows != f.shape.Cols {
 		options.Shape = f.shape.String() // for flat boards, which are otherwise square
 	}
 	reader, err := a.openInput(ctx, f.exclude, options)

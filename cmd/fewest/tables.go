@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fewest/fewest/internal/grid"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -24,7 +25,7 @@ func (a *app) tablesCommand() *cobra.Command {
 func (a *app) buildTablesCommand() *cobra.Command {
 	var cache cacheFlags
 	var goal string
-	shape := shapeFlag{4, 4}
+	shape := grid.Shape{Rows: 4, Cols: 4}
 	var threads int
 	cmd := &cobra.Command{
 		Use:     "build",
@@ -45,7 +46,7 @@ func (a *app) buildTablesCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().Var(&shape, "shape", "the puzzles' shape, as `RxC`")
+	parsedVar(cmd.Flags(), &shape, grid.ParseShape, "shape", shape.String(), "the puzzles' shape, as `RxC`")
 	cmd.Flags().StringVar(&goal, "goal", "last", "their `goal`: last, first, snail or a board")
 	cmd.Flags().IntVar(&threads, "workers", 0, "threads that build (default: all cores)")
 	complete(cmd, "goal", "last", "first", "snail")
@@ -53,12 +54,12 @@ func (a *app) buildTablesCommand() *cobra.Command {
 	return cmd
 }
 
-func goalBoard(shape shapeFlag, goal string) (solver.Board, error) {
-	if cells := shape.rows * shape.cols; min(shape.rows, shape.cols) < 2 || cells < 12 || cells > 25 {
-		return solver.Board{}, usagef("--shape %s has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", &shape)
+func goalBoard(shape grid.Shape, goal string) (solver.Board, error) {
+	if cells := shape.Rows * shape.Cols; min(shape.Rows, shape.Cols) < 2 || cells < 12 || cells > 25 {
+		return solver.Board{}, usagef("--shape %s has no stored tables: they are for rectangles of 12 to 25 cells, such as 4x4", shape)
 	}
 	tiles, err := goalTiles(goal, shape)
-	return solver.Board{Kind: solver.Puzzle, Rows: shape.rows, Cols: shape.cols, Cells: tiles}, err
+	return solver.Board{Kind: solver.Puzzle, Rows: shape.Rows, Cols: shape.Cols, Cells: tiles}, err
 }
 
 func (a *app) listTablesCommand() *cobra.Command {

@@ -72,22 +72,3 @@ func (r *Run) removeWalls(ctx context.Context, boards []producer.Answer) error {
 		}
 	}
 }
-
-// Connected reports whether all the cells of a board that are not walls are joined by their sides.
-func Connected(b solver.Board) bool {
-	cells := slices.Clone(b.Cells)
-	isOpen := func(cell byte) bool { return cell != solver.Wall }
-	var fill func(row, col int)
-	fill = func(row, col int) {
-		if 0 <= row && row < b.Rows && 0 <= col && col < b.Cols && isOpen(cells[row*b.Cols+col]) {
-			cells[row*b.Cols+col] = solver.Wall
-			fill(row+1, col)
-			fill(row-1, col)
-			fill(row, col+1)
-			fill(row, col-1)
-		}
-	}
-	first := max(slices.IndexFunc(cells, isOpen), 0)
-	fill(first/b.Cols, first%b.Cols)
-	return !slices.ContainsFunc(cells, isOpen)
-}

@@ -20,7 +20,7 @@ type Range struct{ Min, Max int }
 var EveryLength = Range{0, Longest}
 
 // ParseRange reads "N" or "N-M".
-func ParseRange(text string) (Range, error) {
+func ParseRange(text string) (*Range, error) {
 	first, last, isRange := strings.Cut(text, "-")
 	if !isRange {
 		last = first
@@ -28,9 +28,9 @@ func ParseRange(text string) (Range, error) {
 	low, lowErr := strconv.Atoi(first)
 	high, highErr := strconv.Atoi(last)
 	if lowErr != nil || highErr != nil || low > high || high > Longest {
-		return Range{}, fmt.Errorf("it must be N or N-M, where 0 <= N <= M <= %d", Longest)
+		return nil, fmt.Errorf("it must be N or N-M, where 0 <= N <= M <= %d", Longest)
 	}
-	return Range{low, high}, nil
+	return &Range{low, high}, nil
 }
 
 func (r Range) String() string {

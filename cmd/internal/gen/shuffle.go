@@ -1,8 +1,6 @@
 package gen
 
 import (
-	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"github.com/fewest/fewest/solver"
@@ -41,23 +39,4 @@ func (s *Shuffler) Deal() {
 	for _, cell := range s.Loose[len(s.Pieces):] {
 		s.Cells[cell] = s.Filler
 	}
-}
-
-// Inside lists the cells of a board, without those of its border if it has one.
-func Inside(rows, cols int, border bool) (cells []int) {
-	for cell := range rows * cols {
-		row, col := cell/cols, cell%cols
-		if !border || 0 < row && row < rows-1 && 0 < col && col < cols-1 {
-			cells = append(cells, cell)
-		}
-	}
-	return cells
-}
-
-// Walls returns how many of so many loose cells are walls, at the share that --walls gives.
-func Walls(share float64, loose int) (int, error) {
-	if !(share >= 0 && share < 1) {
-		return 0, fmt.Errorf("--walls is a share of the cells, from 0 to less than 1, not %v", share)
-	}
-	return int(math.Round(share * float64(loose))), nil
 }

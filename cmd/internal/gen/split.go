@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/zeebo/xxh3"
 
@@ -32,7 +32,11 @@ type split struct {
 	share float64
 }
 
-var splitName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
+// isName reports whether a text is letters and digits, with perhaps _ . and - after the first.
+func isName(text string) bool {
+	rest := strings.TrimFunc(text, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) || strings.ContainsRune("_.-", c) })
+	return text != "" && rest == "" && !strings.ContainsAny(text[:1], "_.-")
+}
 
 // ParseSplits reads names and shares, such as "test=0.1,valid=0.1".
 func ParseSplits(text string) (Splits, error) {
@@ -41,7 +45,7 @@ func ParseSplits(text string) (Splits, error) {
 		name, number, _ := strings.Cut(strings.TrimSpace(part), "=")
 		share, err := strconv.ParseFloat(number, 64)
 		switch {
-		case !splitName.MatchString(name) || err != nil || !(share >= 0):
+		case !isName(name) || err != nil || !(share >= 0):
 			return nil, fmt.Errorf("%q is not a name and a share, such as test=0.1", part)
 		case name == train:
 			return nil, errors.New("train takes no share: it gets the rest")
@@ -92,10 +96,7 @@ func labellings(in solver.Instance) [][]byte {
 	if !in.Kind.HasGoal() {
 		return [][]byte{in.Cells}
 	}
-	goal, image := in.Goal, make([]byte, len(in.Cells))
-	if goal == nil {
-		goal = solver.Last.Tiles(in.Rows, in.Cols)
-	}
+	goal, image := in.GoalBoard().Cells, make([]byte, len(in.Cells))
 	all := make([][]byte, mirrors)
 	for m := range mirror(mirrors) {
 		m.apply(image, goal, in.Rows, in.Cols)

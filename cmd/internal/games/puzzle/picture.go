@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/fewest/fewest/cmd/internal/draw"
-	"github.com/fewest/fewest/solver"
 )
 
 // Picture implements draw.Picture.
@@ -24,10 +23,7 @@ var (
 
 // looks returns the look of each cell's tile.
 func looks(f *draw.Frame) []look {
-	goal, cells := f.Goal, make([]look, len(f.Cells))
-	if goal == nil {
-		goal = solver.Last.Tiles(f.Rows, f.Cols)
-	}
+	goal, cells := f.GoalBoard().Cells, make([]look, len(f.Cells))
 	for cell, tile := range f.Cells {
 		cells[cell] = astray
 		if tile == goal[cell] && !f.Plain {

@@ -10,10 +10,6 @@ import (
 
 // Describe is the games.Game's.
 func Describe(in solver.Instance, notation solver.Notation) string {
-	goal := in.Goal
-	if goal == nil {
-		goal = solver.Last.Tiles(in.Rows, in.Cols)
-	}
 	move := "Name each move by the direction in which the blank goes: U (up), D (down), L (left) or R (right)."
 	switch {
 	case notation.Numbered:
@@ -23,7 +19,7 @@ func Describe(in solver.Instance, notation solver.Notation) string {
 	}
 	return fmt.Sprintf("This is a sliding puzzle on a grid of %d by %d cells (rows by columns). The tiles are numbered, and 0 is the blank. "+
 		"A move slides a tile that is directly above, below, left or right of the blank into the blank.\n\n"+
-		"Board:\n%s\nGoal:\n%s\n%s", in.Rows, in.Cols, spell(in.Cells, in.Cols), spell(goal, in.Cols), move)
+		"Board:\n%s\nGoal:\n%s\n%s", in.Rows, in.Cols, spell(in.Cells, in.Cols), spell(in.GoalBoard().Cells, in.Cols), move)
 }
 
 func spell(tiles []byte, cols int) string {

@@ -2,7 +2,10 @@
 package sokoban
 
 import (
+	"bytes"
+
 	"github.com/fewest/fewest/cmd/internal/draw"
+	"github.com/fewest/fewest/cmd/internal/gen"
 	"github.com/fewest/fewest/solver"
 )
 
@@ -32,8 +35,8 @@ func (Picture) CellSide() int { return 20 }
 // Paint implements draw.Picture. The walls are the tray showing through, and so is the floor outside them.
 func (Picture) Paint(c draw.Canvas, f *draw.Frame) {
 	var floor []int
-	for at, inside := range reachable(f.Board) {
-		if cell := f.Cells[at]; inside || cell != solver.Wall && cell != solver.SokobanFloor {
+	for at, flooded := range gen.Flood(f.Board, player(f.Cells)) {
+		if cell := f.Cells[at]; cell != solver.Wall && flooded != solver.SokobanFloor {
 			floor = append(floor, at)
 		}
 	}
@@ -58,6 +61,11 @@ func (Picture) Paint(c draw.Canvas, f *draw.Frame) {
 			c.Disc(at, 4, goalFill)
 		}
 	}
+}
+
+// player returns the cell of a valid level's player.
+func player(cells []byte) int {
+	return bytes.IndexAny(cells, string(solver.Player)+string(solver.PlayerOnGoal))
 }
 
 // Glyphs implements draw.Picture. Without colour it spells the cells as a file does.
