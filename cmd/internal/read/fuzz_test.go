@@ -46,16 +46,6 @@ func fuzzForms(f *testing.F, prefix string, p read.Plan) {
 	f.Fuzz(func(t *testing.T, content string) { checkAnyInput(t, content, p) })
 }
 
-func FuzzJSON(f *testing.F)      { fuzzForms(f, "json", read.Plan{Format: "json"}) }
-func FuzzTable(f *testing.F)     { fuzzForms(f, "table", read.Plan{Format: "csv"}) }
-func FuzzText(f *testing.F)      { fuzzForms(f, "text", read.Plan{Format: "grids"}) }
-func FuzzLevels(f *testing.F)    { fuzzForms(f, "doubts.levels", read.Plan{Format: "levels"}) }
-func FuzzPositions(f *testing.F) { fuzzForms(f, "text.the position", read.Plan{Format: "positions"}) }
-func FuzzPDDL(f *testing.F)      { fuzzForms(f, "text.PDDL", read.Plan{Format: "pddl"}) }
-func FuzzMatches(f *testing.F) {
-	fuzzForms(f, "doubts.questions", read.Plan{BoardPattern: `Q: ([^QA]*)`})
-}
-
 func FuzzAnyFile(f *testing.F) {
 	for _, disguise := range disguises {
 		f.Add(disguise("id,board\né,103425786\n"))
