@@ -154,7 +154,7 @@ func TestASlightDoubtStopsAFileAndNotAPipe(t *testing.T) {
 	for content, flag := range map[string]string{
 		"14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3\n": "--goal first",
 		"125340678\n":            "--goal first",
-		"612483705\n820163475\n": "--goal-field 2",
+		"612483705\n876543210\n": "--goal-field 2",
 		"123560784\n123586074\n": "--goal-field 2",
 		"103425786\n123405678\n": "--goal-field 2",
 	} {
@@ -166,6 +166,13 @@ func TestASlightDoubtStopsAFileAndNotAPipe(t *testing.T) {
 		if !strings.Contains(log.String(), flag) {
 			t.Errorf("%q logs %q, want %s", content, log.String(), flag)
 		}
+	}
+}
+
+func TestTwoShuffledBoardsAreTwoPuzzles(t *testing.T) {
+	t.Parallel()
+	for _, content := range []string{"103425786\n867254301\n", "867254301\n647850321\n", "612483705\n820163475\n"} {
+		expect(t, readAll(read.Options{}, save(t, content)), readAll(read.Options{Independent: true}, save(t, content))...)
 	}
 }
 

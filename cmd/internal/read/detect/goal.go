@@ -183,18 +183,31 @@ func (s *Sample) isPairs() bool {
 	return slices.ContainsFunc(s.Tasks, func(t Task) bool { return !bytes.Equal(t.Cells, s.Tasks[1].Cells) })
 }
 
-// weighAsGoal judges whether a puzzle is the goal of the only other one. It hardly is if it looks like
-// the default goal after a few moves, unless its tiles are in order or the start is much nearer to it.
+// weighAsGoal judges whether a puzzle is the goal of the only other one. People choose a goal
+// whose tiles are in some order, or make the start by a few moves from it. Two shuffled boards are just two boards.
 func (t *Task) weighAsGoal(start *Task) Weight {
 	last := solver.Last.Tiles(t.Rows, t.Cols)
 	distance, inOrder := t.distance(last), slices.IsSorted(bytes.ReplaceAll(t.Cells, []byte{0}, nil))
-	switch {
+	switch gap := start.distance(t.Cells); {
 	case !start.reaches(last):
 		return Strong
-	case float64(distance) > 0.6*t.shuffled(), inOrder && distance > 1, distance > 4 && start.distance(t.Cells) < start.distance(last):
+	case inOrder && distance > 1, t.isChained() && float64(distance) > 0.6*t.shuffled():
+		return Slight
+	case distance > 4 && gap < start.distance(last) && float64(gap) < 0.4*t.shuffled():
 		return Slight
 	}
 	return Faint
+}
+
+// isChained reports whether most tiles touch the next higher one, as they do in rows, columns and spirals.
+func (t *Task) isChained() bool {
+	touching, links := 0, len(t.Cells)-2
+	for cell, tile := range t.Cells {
+		if tile > 1 && t.steps(tile-1, cell, t.Cells) == 1 {
+			touching++
+		}
+	}
+	return 3*touching >= 2*links
 }
 
 // doubtPairs doubts a text in which every second board may be a goal.
