@@ -16,6 +16,7 @@ RUN mkdir /cache && chown 65532:65532 /cache
 COPY --from=build /fewest /usr/local/bin/fewest
 COPY --chown=65532:65532 examples /examples
 USER 65532:65532
-ENV FEWEST_CACHE_DIR=/cache
+# A broker without --store keeps its batches on the same volume, since the user has no home.
+ENV FEWEST_CACHE_DIR=/cache XDG_DATA_HOME=/cache
 ENTRYPOINT ["fewest"]
 CMD ["--help"]

@@ -42,7 +42,7 @@ func TestAWorkerThatIsRefusedSaysSoAndEndsTheRun(t *testing.T) {
 			f.startStock(account("max_consumers: 1", ""))
 			f.submit(oneBoard) // makes the streams
 			_, err := f.jetStream().CreateConsumer(f.t.Context(), "FEWEST_JOBS", jetstream.ConsumerConfig{
-				Durable: "puzzle-quick", FilterSubject: "fewest.jobs.puzzle.quick.>",
+				Durable: "other", FilterSubject: "fewest.jobs.puzzle.quick.>",
 			})
 			check(f.t, err)
 		},
@@ -71,7 +71,7 @@ func TestDenialsEndARunWithThePermissionsToGive(t *testing.T) {
 		"api":     `publish {deny: ["$JS.API.>"]}`,
 		"reads":   `publish {deny: ["$JS.API.STREAM.MSG.GET.>"]}`,
 		"pulls":   `publish {deny: ["$JS.API.CONSUMER.MSG.NEXT.>"]}`,
-		"jobs":    `publish {deny: ["fewest.jobs.>"]}`,
+		"jobs":    `publish {deny: ["fewest.fleet.*.jobs.>"]}`,
 		"inboxes": `subscribe {deny: ["_INBOX.>"]}`,
 	}
 	config := ""

@@ -41,6 +41,7 @@ func build(dir string) error {
 	})
 	environment = append(environment,
 		"FEWEST_CACHE_DIR="+filepath.Join(dir, "cache"),
+		"XDG_DATA_HOME="+filepath.Join(dir, "data"),     // where a broker has its store
 		"XDG_CONFIG_HOME="+filepath.Join(dir, "config"), // where the nats CLI has its contexts
 		"PATH="+dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return nil

@@ -3,10 +3,12 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/sample"
 )
 
@@ -35,11 +37,16 @@ func TestAStoreThatWasFullIsNotHeldAgainstALaterBatch(t *testing.T) {
 		status, _ := w.get("/healthz")
 		return status == http.StatusOK
 	})
-	reply, err := f.connect().Request("fewest.workers", nil, patience)
+	q, err := queue.Open(t.Context(), f.connect(), queue.Config{ReadOnly: true})
 	check(t, err)
-	if strings.Contains(string(reply.Data), "cannot store") {
-		t.Errorf("the worker still says %s", reply.Data)
-	}
+	eventually(t, "the worker answers a roll call", func() bool {
+		workers, err := q.RollCall(t.Context())
+		check(t, err)
+		if said := fmt.Sprint(workers); strings.Contains(said, "cannot store") {
+			t.Errorf("the worker still says %s", said)
+		}
+		return len(workers) > 0
+	})
 }
 
 func TestBrokerKilledDuringASubmission(t *testing.T) {

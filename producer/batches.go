@@ -31,11 +31,8 @@ func (p *Producer) Find(ctx context.Context, text string) (id string, err error)
 	if !errors.Is(unknown, ErrUnknownBatch) || text == "" {
 		return text, about(text, unknown)
 	}
-	var ids, fits []string
-	err = p.queue.Retry(ctx, func() (err error) {
-		ids, err = p.queue.Batches(ctx)
-		return err
-	})
+	var fits []string
+	ids, err := ask(ctx, p.queue, func() ([]string, error) { return p.queue.Batches(ctx) })
 	for _, id := range ids {
 		// A batch that cannot be read is none that the caller could use.
 		if m, err := p.manifest(ctx, id); err == nil && (m.Name == text || strings.Contains(id, text)) {
@@ -78,11 +75,7 @@ func (p *Producer) manifest(ctx context.Context, batch string) (m queue.Manifest
 	if err := queue.CheckBatch(batch); err != nil {
 		return m, fmt.Errorf("%w: %w", ErrUnknownBatch, err)
 	}
-	err = p.queue.Retry(ctx, func() (err error) {
-		m, err = p.queue.Manifest(ctx, batch)
-		return err
-	})
-	return m, err
+	return ask(ctx, p.queue, func() (queue.Manifest, error) { return p.queue.Manifest(ctx, batch) })
 }
 
 func about(batch string, err error) error {

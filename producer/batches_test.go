@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/fewest/fewest/internal/broker/brokertest"
 	"github.com/fewest/fewest/internal/fleettest"
@@ -73,6 +74,31 @@ func TestCancelKeepsAnswersAndOnlyDeleteRemovesThem(t *testing.T) {
 		if status, err := p.Status(ctx); err != nil || len(status.Batches) > 0 || !errors.Is(p.Results(ctx, id, stored), producer.ErrUnknownBatch) {
 			t.Errorf("after Delete the server has %+v (%v)", status.Batches, err)
 		}
+	})
+}
+
+func TestALiveBatchWhoseManifestIsRefusedIsNotAbandoned(t *testing.T) {
+	var stuck atomic.Bool
+	inVirtualTime(t, stuckOnRow(1, &stuck), func(t *testing.T, p *producer.Producer, conn *nats.Conn, _ *bytes.Buffer) {
+		ctx, run, ended := t.Context(), numbered(3), make(chan error)
+		go func() { ended <- p.Run(ctx, run, run) }()
+		time.Sleep(time.Second / 5) // it has stored its first manifest
+		js, err := jetstream.New(conn)
+		check(t, err)
+		stream, err := js.Stream(ctx, "FEWEST_BATCHES")
+		check(t, err)
+		config := stream.CachedInfo().Config
+		config.MaxBytes = int64(stream.CachedInfo().State.Bytes) + 1
+		_, err = js.UpdateStream(ctx, config)
+		check(t, err)
+
+		time.Sleep(time.Minute)
+		status, err := p.Status(ctx)
+		if err != nil || len(status.Batches) != 1 || status.Batches[0].State != producer.Running || status.Batches[0].Answered != 2 || status.Batches[0].Threads != 1 {
+			t.Errorf("the batches are %+v (%v)", status.Batches, err)
+		}
+		stuck.Store(false)
+		check(t, <-ended)
 	})
 }
 

@@ -48,7 +48,7 @@ type openChunk struct {
 
 // jobs packs the page's missing rows into chunks, but for those in skip.
 // The template has what all of the batch's jobs have in common.
-func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (jobs []queue.Job) {
+func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (jobs []pageJob) {
 	template.Tag, template.Patience = queue.PageTag(pg.first), size.patience
 	alike, firstWith := make([]uint16, len(pg.groups)), map[solver.Options]uint16{}
 	for i, g := range pg.groups {
@@ -80,7 +80,7 @@ func (pg *page) jobs(template queue.Job, size chunkSize, skip map[int]bool) (job
 			if key.lane == quick {
 				job.Chunk = newChunkBuffer(min(len(pg.data)+2*len(pg.rows), size.bytes+maxTravellingID))
 			}
-			c.job, c.work, jobs = len(jobs), 0, append(jobs, job)
+			c.job, c.work, jobs = len(jobs), 0, append(jobs, pageJob{job, pg})
 		}
 		c.work += work
 		jobs[c.job].Chunk = pg.appendTask(jobs[c.job].Chunk, i)

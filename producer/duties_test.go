@@ -8,7 +8,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,17 +29,17 @@ func check(t *testing.T, err error) {
 
 // A rig is a server without workers, and a window of two pages of two rows, none of them sent.
 type rig struct {
+	*run
 	t      *testing.T
-	queue  *queue.Queue
-	window *window
-	log    bytes.Buffer
+	logged bytes.Buffer
 }
 
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	q, err := queue.Open(t.Context(), brokertest.Connect(t), queue.Config{Settings: queue.Settings{InMemory: true}})
+	r := &rig{t: t}
+	p, err := New(t.Context(), brokertest.Connect(t), Config{Log: zerolog.New(&r.logged)})
 	check(t, err)
-	r := &rig{t: t, queue: q, window: newWindow(DefaultWindow, 0, true)}
+	r.run = p.newRun(ours, queue.Manifest{Name: "n"}, 0)
 	board, err := solver.NewPuzzle([]byte{1, 2}, []byte{0, 3})
 	check(t, err)
 	for _, first := range []int64{0, 2} {
@@ -67,27 +66,25 @@ func (r *rig) answer(index int64, status solver.Status) {
 
 func TestAHeartbeatStoresTheProgressAndHearsOfACancellation(t *testing.T) {
 	r := newRig(t)
-	h := &heartbeat{queue: r.queue, batch: ours, manifest: queue.Manifest{Name: "n"}, window: r.window, announced: new(atomic.Bool)}
 	r.answer(0, solver.Solved)
 	r.answer(3, solver.GaveUp)
 	r.answer(3, solver.Solved) // a repeat
-	check(t, h.beat(t.Context()))
+	check(t, r.queue.Cancel(t.Context(), ours))
+	if err := r.heartbeat(t.Context()); !errors.Is(err, ErrCancelled) {
+		t.Errorf("got %v", err)
+	}
 	m, err := r.queue.Manifest(t.Context(), ours)
 	check(t, err)
 	if m.Name != "n" || m.Rows != 4 || m.Whole || m.Settled != 2 || m.Statuses["solved"] != 1 || m.Statuses["gave_up"] != 1 {
 		t.Errorf("the manifest is %+v", m)
 	}
-	check(t, r.queue.Cancel(t.Context(), ours))
-	if err := h.run(t.Context()); !errors.Is(err, ErrCancelled) {
-		t.Errorf("got %v", err)
-	}
 }
 
 func TestAResenderFindsOnlyPagesWithNeitherJobNorReply(t *testing.T) {
 	r := newRig(t)
-	rereads, l := 0, new(listener)
+	rereads, l := 0, &r.listener
 	l.stop.Store(new(context.CancelFunc(func() { rereads++ })))
-	s := &resender{queue: r.queue, batch: ours, window: r.window, listener: l}
+	s := &resender{run: r.run}
 	rounds := func(n int) (lost []int64) {
 		for range n {
 			found, err := s.findLost(t.Context())
@@ -101,11 +98,11 @@ func TestAResenderFindsOnlyPagesWithNeitherJobNorReply(t *testing.T) {
 		t.Errorf("with replies still on their way, it found %v", lost)
 	}
 	l.caughtUp.Store(true)
-	unconfirmed, _ := r.window.repack(2, queue.Job{}, chunkSize{work: time.Hour, bytes: 1 << 10})
+	unconfirmed := r.window.repack(2, queue.Job{}, chunkSize{work: time.Hour, bytes: 1 << 10})
 	if lost := rounds(2 * roundsToResend); lost != nil || rereads != 0 {
 		t.Errorf("with its job still on its way, it found %v after reading the replies again %d times", lost, rereads)
 	}
-	r.window.confirm(unconfirmed)
+	r.window.confirm(unconfirmed[0].page)
 	if lost := rounds(roundsToReread); lost != nil || rereads != 1 {
 		t.Errorf("it found %v after reading the replies again %d times", lost, rereads)
 	}
@@ -123,25 +120,22 @@ func TestAResenderFindsOnlyPagesWithNeitherJobNorReply(t *testing.T) {
 func (r *rig) detector(workers ...queue.Presence) *stallDetector {
 	r.t.Helper()
 	for _, w := range workers {
-		_, err := r.queue.OnRollCall(func() queue.Presence { return w })
+		_, err := r.queue.Attend(func() queue.Presence { return w }, nil)
 		check(r.t, err)
 	}
 	r.queueJob(0)
-	return &stallDetector{
-		queue: r.queue, batch: ours, window: r.window, log: zerolog.New(&r.log), unserved: map[solver.Kind]bool{},
-		replies: func() int64 { return 0 }, sendErr: func() error { return nil },
-	}
+	return &stallDetector{run: r.run}
 }
 
 // saysOnce makes rounds until the detector has said something, and one more.
 func (r *rig) saysOnce(s *stallDetector, words string) {
 	r.t.Helper()
-	for tries := 0; tries < 50 && !strings.Contains(r.log.String(), words); tries++ { // a roll call can miss a worker
+	for tries := 0; tries < 50 && !strings.Contains(r.logged.String(), words); tries++ { // a roll call can miss a worker
 		check(r.t, s.check(r.t.Context()))
 	}
 	check(r.t, s.check(r.t.Context()))
-	if strings.Count(r.log.String(), words) != 1 {
-		r.t.Errorf("want %q once in the log:\n%s", words, &r.log)
+	if strings.Count(r.logged.String(), words) != 1 {
+		r.t.Errorf("want %q once in the log:\n%s", words, &r.logged)
 	}
 }
 
@@ -159,11 +153,10 @@ func TestAStallDetectorSaysWhatABatchWaitsBehind(t *testing.T) {
 
 func TestAStallDetectorEndsARunOnlyAfterRoundsWithoutAReply(t *testing.T) {
 	r := newRig(t)
-	s, replies := r.detector(), int64(0)
-	s.replies = func() int64 { return replies }
-	s.sendErr = func() error { return &queue.RefusalError{Reason: ErrStoreFull, Cause: queue.ErrCannotWrite} }
+	s := r.detector()
+	r.sendResult.Store(new(error(&queue.RefusalError{Reason: ErrStoreFull, Cause: queue.ErrCannotWrite})))
 	for range 2 {
-		replies++
+		r.listener.replies.Add(1)
 		for range roundsToFail {
 			check(t, s.check(t.Context()))
 		}

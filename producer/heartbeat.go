@@ -3,10 +3,7 @@ package producer
 import (
 	"context"
 	"errors"
-	"sync/atomic"
 	"time"
-
-	"github.com/rs/zerolog"
 
 	"github.com/fewest/fewest/internal/queue"
 )
@@ -14,34 +11,32 @@ import (
 // firstBeat is soon, so that a run that is killed early is swept too, but spares the shortest runs a manifest.
 const firstBeat = 100 * time.Millisecond
 
-// A heartbeat shows that a batch's producer is alive and how far it has come,
-// and ends the run if the batch is cancelled.
-type heartbeat struct {
-	queue    *queue.Queue
-	batch    string
-	manifest queue.Manifest
-	window   *window
-	log      zerolog.Logger
-	// announced is set before the first manifest is stored.
-	announced *atomic.Bool
-
-	meter meter
-}
-
-func (h *heartbeat) run(ctx context.Context) error {
-	h.meter.add(time.Now(), 0)
-	return everyRound(ctx, h.queue, h.log, firstBeat, h.beat)
-}
-
-func (h *heartbeat) beat(ctx context.Context) error {
-	if h.manifest.Stored {
-		return h.queue.CheckCancelled(ctx, h.batch)
+// heartbeat ends the run if its batch is cancelled. Unless the server keeps
+// the rows, it also shows that their producer is alive, and how far it has come.
+func (r *run) heartbeat(ctx context.Context) error {
+	if r.manifest.Stored {
+		return r.everyRound(ctx, firstBeat, func(ctx context.Context) error { return r.queue.CheckCancelled(ctx, r.batch) })
 	}
-	end, closed, statuses := h.window.progress()
-	h.meter.add(time.Now(), statuses.total())
-	m := h.manifest
-	m.Rows, m.Whole, m.Settled = end, closed, h.window.first+statuses.total()
-	m.Statuses, m.Rate = statuses.byName(), h.meter.rate(time.Now())
-	h.announced.Store(true)
-	return errors.Join(h.queue.PutManifest(ctx, h.batch, m), h.queue.CheckCancelled(ctx, h.batch))
+	stop, err := r.queue.OnManifestRequest(r.batch, r.progress)
+	defer stop()
+	if err != nil {
+		return err
+	}
+	var meter queue.Meter
+	meter.Add(time.Now(), r.window.first)
+	return r.everyRound(ctx, firstBeat, func(ctx context.Context) error {
+		m := r.progress()
+		meter.Add(time.Now(), m.Settled)
+		m.Rate = meter.Rate(time.Now())
+		r.announced.Store(true)
+		return errors.Join(r.queue.PutManifest(ctx, r.batch, m), r.queue.CheckCancelled(ctx, r.batch))
+	})
+}
+
+// progress returns the manifest with the rows and the answers so far.
+func (r *run) progress() queue.Manifest {
+	m := r.manifest
+	end, closed, statuses := r.window.progress()
+	m.Rows, m.Whole, m.Settled, m.Statuses = end, closed, r.window.first+statuses.Total(), statuses.ByName()
+	return m
 }

@@ -3,24 +3,13 @@ package producer
 import (
 	"context"
 	"sync/atomic"
-
-	"github.com/fewest/fewest/internal/queue"
 )
 
 // dropEvery is the bytes of replies after which the server is told to forget them.
 const dropEvery = 1 << 20
 
-// A listener moves replies into the window. It never rests while a page waits
-// for one, so a slow sink cannot make replies look lost.
+// A listener is what the other duties of a run see of listen.
 type listener struct {
-	queue  *queue.Queue
-	batch  string
-	window *window
-	// stored says that the batch was submitted, so that its replies may come before their pages and
-	// stay on the server. Otherwise they go from time to time, and at once while storeFull.
-	stored    bool
-	storeFull func() bool
-
 	caughtUp atomic.Bool  // no stored reply is known to be on its way
 	replies  atomic.Int64 // received so far
 	stop     atomic.Pointer[context.CancelFunc]
@@ -33,47 +22,44 @@ func (l *listener) restart() {
 	}
 }
 
-func (l *listener) run(ctx context.Context) error {
-	return l.queue.Retry(ctx, func() error {
-		defer l.caughtUp.Store(false)
+// listen moves replies into the window. It never rests while a page waits
+// for one, so a slow sink cannot make replies look lost.
+func (r *run) listen(ctx context.Context) error {
+	return r.queue.Retry(ctx, func() error {
+		defer r.listener.caughtUp.Store(false)
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		l.stop.Store(&stop)
-		return l.follow(ctx)
+		r.listener.stop.Store(&stop)
+		return r.follow(ctx)
 	})
 }
 
-func (l *listener) follow(ctx context.Context) error {
-	feed, err := l.queue.OpenFeed(ctx, l.batch, 0)
+func (r *run) follow(ctx context.Context) error {
+	feed, err := r.queue.OpenFeed(ctx, r.batch, 0)
 	if err != nil {
 		return err
 	}
 	defer feed.Close(ctx)
 	for kept := 0; ; {
-		l.caughtUp.Store(feed.Behind == 0)
-		reply, err := l.receive(ctx, feed)
+		r.listener.caughtUp.Store(feed.Behind == 0)
+		if err := r.window.awaitDemand(ctx); err != nil {
+			return err
+		}
+		reply, err := feed.Next(ctx)
 		if err != nil {
 			return err
 		}
-		l.replies.Add(1)
-		// A message costs the store about this much beside its body.
-		const overhead = 200
+		// A submitted batch's replies may come before their pages, and they stay on the server.
+		// Any other's go from time to time, and at once while the store refuses jobs.
+		if !r.manifest.Stored || !r.window.keepIfEarly(reply) {
+			r.window.fill(reply)
+		}
+		r.listener.replies.Add(1)
+		const overhead = 200 // what a message costs the store beside its body
 		kept += len(reply.Body) + overhead
-		if !l.stored && (kept >= dropEvery || l.storeFull()) {
+		if !r.manifest.Stored && (kept >= dropEvery || r.sendErr() != nil) {
 			kept = 0
-			_ = l.queue.DropReplies(ctx, l.batch, reply.Sequence) // the next one covers for it
+			_ = r.queue.DropReplies(ctx, r.batch, reply.Sequence) // the next one covers for it
 		}
 	}
-}
-
-// receive gives the window the feed's next reply.
-func (l *listener) receive(ctx context.Context, feed *queue.Feed) (queue.Reply, error) {
-	if err := l.window.awaitDemand(ctx); err != nil {
-		return queue.Reply{}, err
-	}
-	reply, err := feed.Next(ctx)
-	if err == nil && (!l.stored || !l.window.keepIfEarly(reply)) {
-		l.window.fill(reply)
-	}
-	return reply, err
 }

@@ -123,21 +123,22 @@ func (pg *page) add(row *Row) {
 			invalid = err.Error()
 		}
 	}
-	info := rowInfo{start: uint32(len(pg.data)), group: pg.groupOf(in.Options(), row.File)}
-	var known answer
+	// Both are filled in where they lie. A copy would have to wait for each of its fields.
+	pg.rows, pg.answers, pg.end = append(pg.rows, rowInfo{}), append(pg.answers, answer{}), pg.end+1
+	info, known := &pg.rows[i], &pg.answers[i]
+	info.start, info.group = uint32(len(pg.data)), pg.groupOf(in.Options(), row.File)
 	switch {
 	case invalid != "":
-		in, known = new(solver.Instance), newAnswer(&solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
+		in, *known = new(solver.Instance), newAnswer(&solver.Result{Status: solver.Invalid, Error: invalid}, &noWorker)
 	case row.Known.Status != 0:
-		known = newAnswer(&row.Known, &noWorker)
+		*known = newAnswer(&row.Known, &noWorker)
 	default:
 		expected, bounded := in.Effort()
 		info.kind, info.work, info.lane = in.Kind, uint32(min(expected, time.Second)), laneFor(expected, bounded)
 		pg.missing++
 		pg.work, pg.largest = pg.work+time.Duration(info.work), max(pg.largest, len(in.Cells))
 	}
-	pg.appendRow(&info, row, in, invalid)
-	pg.rows, pg.answers, pg.end = append(pg.rows, info), append(pg.answers, known), pg.end+1
+	pg.appendRow(info, row, in, invalid)
 
 	if row.Value != nil {
 		pg.values = append(append(pg.values, make([]Value, i-len(pg.values))...), row.Value)
@@ -189,8 +190,7 @@ func (pg *page) take(i int, result *solver.Result, worker *string, retried bool)
 
 // instance sets in to that of row i, with its options. Its cells are the page's.
 func (pg *page) instance(i int, in *solver.Instance) {
-	options := &pg.groups[pg.rows[i].group].Options
-	in.SetOptions(*options)
+	in.SetOptions(pg.groups[pg.rows[i].group].Options)
 	d := queue.NewDecoder(pg.data[pg.rows[i].start:])
 	d.Text()
 	d.Instance(in)

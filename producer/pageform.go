@@ -44,13 +44,13 @@ func (pg *page) appendRow(info *rowInfo, row *Row, in *solver.Instance, invalid 
 // readRow reads what appendRow wrote, and reports whether that was possible.
 func readRow(d *queue.Decoder, row *Row, groups []group) bool {
 	row.ID = d.Text()
-	if len(groups) == 0 {
-		row.Instance.SetOptions(solver.Options{})
-	}
 	d.Instance(&row.Instance)
-	row.Note, row.Invalid = d.Text(), string(d.Text())
+	row.Note, row.Invalid = d.Text(), ""
+	if invalid := d.Text(); invalid != nil {
+		row.Invalid = string(invalid)
+	}
 	if len(groups) == 0 {
-		if row.File, row.Line = "", 0; row.Invalid != "" {
+		if row.Invalid != "" {
 			row.File, row.Line = string(d.Text()), d.Number()
 		}
 		return d.Err() == nil
@@ -75,7 +75,7 @@ func decodePage(first int64, data []byte) (*page, error) {
 	pg, d := newPage(first), queue.NewDecoder(data)
 	var groups []group
 	whole := json.Unmarshal(d.Text(), &groups) == nil && d.More()
-	for row := new(Row); whole && d.More(); {
+	for row := new(Row); whole && d.More(); *row = (Row{}) {
 		if whole = readRow(&d, row, groups) && len(pg.rows) < pageRows; whole {
 			pg.add(row)
 		}

@@ -44,8 +44,6 @@ type Producer struct {
 	config Config
 	queue  *queue.Queue
 	sizer  sizer
-	// tallies spares Status reading the same replies again.
-	tallies tallies
 }
 
 // New checks the server and creates the streams that it lacks. It waits out
@@ -62,6 +60,15 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Producer, error)
 
 // Refusals lists what the server is refusing the Producer, each with the limit or permission to change.
 func (p *Producer) Refusals() []string { return p.queue.Refusals() }
+
+// ask returns the answer to a question for the server, and outlasts its outages.
+func ask[T any](ctx context.Context, q *queue.Queue, question func() (T, error)) (answer T, err error) {
+	err = q.Retry(ctx, func() (err error) {
+		answer, err = question()
+		return err
+	})
+	return answer, err
+}
 
 func (p *Producer) newManifest() queue.Manifest {
 	c := p.config
@@ -90,7 +97,7 @@ func (p *Producer) Run(ctx context.Context, source Source, sink Sink) error {
 		return paginate(ctx, source, p.config.options(), p.config.FirstIndex, func(pg *page) error { return r.admit(ctx, pg) })
 	})
 	if err == nil && r.announced.Load() {
-		_ = p.queue.Notify(queue.Finished, r.template.Batch, "") // if it is lost, a few checkpoints stay until they expire
+		_ = p.queue.Notify(queue.Finished, r.batch, "") // if it is lost, a few checkpoints stay until they expire
 	}
 	return err
 }

@@ -6,9 +6,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rs/zerolog"
-
 	"github.com/fewest/fewest/internal/queue"
+	"github.com/fewest/fewest/solver"
 )
 
 // A worker stores its reply before its job leaves the queue. So a page with
@@ -29,13 +28,7 @@ const mostFutile = 15
 // deleted stream, a dropped link or a stale acknowledgement. A row whose result
 // was refused is missing in the same way.
 type resender struct {
-	queue    *queue.Queue
-	batch    string
-	window   *window
-	listener *listener
-	resend   func(ctx context.Context, first int64) error
-	log      zerolog.Logger
-
+	*run
 	watched map[int64]watchedPage // the pages that wait for replies, by their first index
 }
 
@@ -47,17 +40,19 @@ type watchedPage struct {
 	futile          int // times in a row that sending it again has brought only faults
 }
 
-func (r *resender) run(ctx context.Context) error {
+func (r *resender) watch(ctx context.Context) error {
 	// Sending waits for the server, and the resender must go on watching it.
 	var sending sync.WaitGroup
 	defer sending.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return everyRound(ctx, r.queue, r.log, round, func(ctx context.Context) error {
+	return r.everyRound(ctx, round, func(ctx context.Context) error {
 		lost, err := r.findLost(ctx)
+		var jobs []pageJob
 		for _, first := range lost {
-			sending.Go(func() { _ = r.resend(ctx, first) }) // fails only once ctx has ended
+			jobs = append(jobs, r.window.repack(first, r.template(), r.sizer.known())...)
 		}
+		sending.Go(func() { _ = r.post(ctx, jobs) }) // fails only once ctx has ended
 		return err
 	})
 }
@@ -116,16 +111,8 @@ func (r *resender) findLost(ctx context.Context) (lost []int64, err error) {
 // onlyFaultyWorkers reports whether, for some game with rows missing, every worker has sent a faulty reply.
 func (r *resender) onlyFaultyWorkers(ctx context.Context) bool {
 	workers, err := r.queue.RollCall(ctx)
-	if err != nil {
-		return false
-	}
-	for kind := range r.window.missingKinds() {
-		sound := func(w queue.Presence) bool {
-			return slices.Contains(w.Kinds, kind.String()) && !r.window.faults.hasNamed(w.Name)
-		}
-		if !slices.ContainsFunc(workers, sound) {
-			return true
-		}
-	}
-	return false
+	sound := slices.DeleteFunc(workers, func(w queue.Presence) bool { return r.window.faults.hasNamed(w.Name) })
+	return err == nil && slices.ContainsFunc(r.window.missingKinds(), func(kind solver.Kind) bool {
+		return !slices.ContainsFunc(sound, func(w queue.Presence) bool { return w.Serves(kind) })
+	})
 }

@@ -26,8 +26,9 @@ const (
 // A run is one batch on its way through the window.
 type run struct {
 	*Producer
-	template queue.Job // what all of the batch's jobs have in common
+	batch    string
 	manifest queue.Manifest
+	log      zerolog.Logger
 	window   *window
 	outbox   chan pageJob
 	listener listener
@@ -39,48 +40,48 @@ type run struct {
 
 func (p *Producer) newRun(batch string, m queue.Manifest, first int64) *run {
 	r := &run{
-		Producer: p, template: m.Job(batch), manifest: m, outbox: make(chan pageJob),
-		window: newWindow(p.config.Window, first, p.queue.Embedded()),
+		Producer: p, batch: batch, manifest: m, log: p.config.Log.With().Str("batch", batch).Logger(),
+		outbox: make(chan pageJob), window: newWindow(p.config.Window, first, p.queue.Embedded()),
 	}
-	r.window.retried, r.window.faults.log = m.Retried, p.config.Log.With().Str("batch", batch).Logger()
-	r.listener = listener{queue: p.queue, batch: batch, window: r.window, stored: m.Stored, storeFull: func() bool { return r.sendErr() != nil }}
+	r.window.retried, r.window.faults.log = m.Retried, r.log
 	return r
+}
+
+// template returns what all of the batch's jobs have in common.
+func (r *run) template() queue.Job {
+	return queue.Job{Batch: r.batch, Timeout: time.Duration(r.manifest.TimeoutMs) * time.Millisecond, Priority: r.manifest.Priority}
 }
 
 // run writes every page that supply adds to the window. The duties beside it
 // end when the writer does, and any of them can fail the whole.
 func (r *run) run(ctx context.Context, sink Sink, supply func(context.Context) error) error {
 	if r.config.OnSearch != nil {
-		sub, err := r.queue.OnSearch(r.template.Batch, r.config.OnSearch)
+		stop, err := r.queue.OnSearch(r.batch, r.config.OnSearch)
+		defer stop()
 		if err != nil {
 			return err
 		}
-		defer sub.Unsubscribe() //nolint:errcheck // fails only on a closed connection
 	}
 	group, failing := errgroup.WithContext(ctx)
 	duties, finish := context.WithCancel(failing)
 	defer finish()
-	duty := func(do func(context.Context) error) {
+	var supplyErr error
+	for _, duty := range []func(context.Context) error{
+		r.listen, r.heartbeat, (&resender{run: r}).watch, (&stallDetector{run: r}).watch,
+		func(ctx context.Context) error { return r.send(ctx, r.outbox, r.queue.Retry) },
+		func(ctx context.Context) error {
+			defer r.window.close()
+			supplyErr = supply(ctx) // the rows before a source's fault are still written
+			return nil
+		},
+	} {
 		group.Go(func() error {
-			err := do(duties)
-			if duties.Err() != nil {
-				return nil //nolint:nilerr // it was only told to stop
+			if err := duty(duties); duties.Err() == nil { // else it was only told to stop
+				return err
 			}
-			return err
+			return nil
 		})
 	}
-	var supplyErr error
-	duty(func(ctx context.Context) error {
-		defer r.window.close()
-		supplyErr = supply(ctx)
-		return nil
-	})
-	batch, log := r.template.Batch, r.config.Log.With().Str("batch", r.template.Batch).Logger()
-	duty(r.listener.run)
-	duty((&heartbeat{queue: r.queue, batch: batch, manifest: r.manifest, window: r.window, announced: &r.announced, log: log}).run)
-	duty((&resender{queue: r.queue, batch: batch, window: r.window, listener: &r.listener, resend: r.resend, log: log}).run)
-	duty((&stallDetector{queue: r.queue, batch: batch, window: r.window, replies: r.listener.replies.Load, sendErr: r.sendErr, log: log}).run)
-	duty(func(ctx context.Context) error { return r.send(ctx, r.posted, r.queue.Retry) })
 	defer r.window.spool.close()
 	group.Go(func() error {
 		defer finish()
@@ -101,33 +102,20 @@ func (r *run) admit(ctx context.Context, pg *page) error {
 	if err := r.window.reserve(ctx, pg); err != nil {
 		return err
 	}
-	jobs := pg.jobs(r.template, r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex), nil)
+	jobs := pg.jobs(r.template(), r.sizer.size(ctx, pg, pg.first == r.config.FirstIndex), nil)
 	pg.sending = len(jobs)
 	r.window.add(pg)
-	if slices.ContainsFunc(jobs, mayLast) && !r.announced.Load() {
+	if slices.ContainsFunc(jobs, pageJob.mayLast) && !r.announced.Load() {
 		r.announced.Store(true)
 		// Without a manifest, nothing would stop their searches if this process were killed now.
-		_ = r.queue.PutManifest(ctx, r.template.Batch, r.manifest) // the heartbeat tries again
+		_ = r.queue.PutManifest(ctx, r.batch, r.manifest) // the heartbeat tries again
 	}
-	return r.post(ctx, pg, jobs)
-}
-
-func mayLast(job queue.Job) bool { return job.Lane != queue.Quick }
-
-// resend sends the missing rows of the page that starts at first again.
-func (r *run) resend(ctx context.Context, first int64) error {
-	pg, jobs := r.window.repack(first, r.template, r.sizer.known())
-	for i := range jobs {
-		if jobs[i].Lane == queue.Slow { // at the end of that lane it would hold up every later row
-			jobs[i].Lane = queue.Returned
-		}
-	}
-	return r.post(ctx, pg, jobs)
+	return r.post(ctx, jobs)
 }
 
 // write gives the sink each row as soon as it and all before it are answered.
 func (r *run) write(ctx context.Context, sink Sink) error {
-	answer := &Answer{Batch: r.template.Batch}
+	answer := &Answer{Batch: r.batch}
 	var backUp <-chan time.Time
 	if r.config.Backup != nil {
 		backUp = time.Tick(round)
@@ -165,7 +153,7 @@ func (r *run) write(ctx context.Context, sink Sink) error {
 
 // everyRound calls do each round, until it meets a fault that cannot pass. The
 // others are outages, which the connection reports, and refusals, which the queue does.
-func everyRound(ctx context.Context, q *queue.Queue, log zerolog.Logger, first time.Duration, do func(context.Context) error) error {
+func (r *run) everyRound(ctx context.Context, first time.Duration, do func(context.Context) error) error {
 	for wait := first; ; wait = round {
 		if err := queue.Pause(ctx, wait); err != nil {
 			return err
@@ -174,10 +162,10 @@ func everyRound(ctx context.Context, q *queue.Queue, log zerolog.Logger, first t
 		switch _, stalled := errors.AsType[stallError](err); {
 		case stalled || queue.Permanent(err):
 			return err
-		case q.Err() != nil:
-			return q.Err()
+		case r.queue.Err() != nil:
+			return r.queue.Err()
 		case err != nil:
-			log.Debug().Err(err).Msg("could not check on the batch")
+			r.log.Debug().Err(err).Msg("could not check on the batch")
 		}
 	}
 }
@@ -186,11 +174,11 @@ func everyRound(ctx context.Context, q *queue.Queue, log zerolog.Logger, first t
 func (r *run) cleanUp(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanUpTimeout)
 	defer cancel()
-	err := r.queue.Withdraw(ctx, r.template.Batch)
+	err := r.queue.Withdraw(ctx, r.batch)
 	if err == nil && r.announced.Load() {
-		err = r.queue.Forget(ctx, r.template.Batch)
+		err = r.queue.Forget(ctx, r.batch)
 	}
 	if err != nil {
-		r.config.Log.Debug().Err(err).Str("batch", r.template.Batch).Msg("left the batch to expire")
+		r.log.Debug().Err(err).Msg("left the batch to expire")
 	}
 }

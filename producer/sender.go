@@ -3,7 +3,6 @@ package producer
 import (
 	"cmp"
 	"context"
-	"iter"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,15 +14,18 @@ const mostOnTheirWay = 4
 
 // A pageJob is a job and the page that it is from.
 type pageJob struct {
-	job  queue.Job
+	queue.Job
 	page *page
 }
 
-// post hands a page's jobs to the duty that sends them.
-func (r *run) post(ctx context.Context, pg *page, jobs []queue.Job) error {
+// mayLast reports whether the job could keep a thread for long.
+func (j pageJob) mayLast() bool { return j.Lane != queue.Quick }
+
+// post hands jobs to the duty that sends them.
+func (r *run) post(ctx context.Context, jobs []pageJob) error {
 	for _, job := range jobs {
 		select {
-		case r.outbox <- pageJob{job, pg}:
+		case r.outbox <- job:
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -31,62 +33,50 @@ func (r *run) post(ctx context.Context, pg *page, jobs []queue.Job) error {
 	return nil
 }
 
-// posted yields the jobs that are posted until ctx ends.
-func (r *run) posted(ctx context.Context) iter.Seq[pageJob] {
-	return func(yield func(pageJob) bool) {
-		for {
-			select {
-			case next := <-r.outbox:
-				if !yield(next) {
-					return
-				}
-			case <-ctx.Done():
-				return
-			}
-		}
-	}
-}
-
-// send publishes jobs, each under the retry policy that it is given.
+// send publishes jobs until their channel is closed, each under the retry policy that it is given.
 //
 // Jobs that are on their way together can overtake each other. If hard rows then
 // took every thread, the easy rows before them could not be written for as long as
 // those searches last. So fewer jobs may overtake one than the fleet has threads.
-func (r *run) send(ctx context.Context, jobs func(context.Context) iter.Seq[pageJob], retry func(context.Context, func() error) error) error {
+func (r *run) send(ctx context.Context, jobs <-chan pageJob, retry func(context.Context, func() error) error) error {
 	group, failing := errgroup.WithContext(ctx)
 	var onTheirWay []chan struct{} // each is closed when its job is stored; the oldest first
-	for next := range jobs(failing) {
+	for {
+		var next pageJob
+		select {
+		case next = <-jobs:
+		case <-failing.Done():
+		}
 		most := mostOnTheirWay
-		if mayLast(next.job) {
+		if next.mayLast() {
 			most = min(most, max(1, int(r.sizer.threads.Load())))
 		}
 		for ; len(onTheirWay) >= most; onTheirWay = onTheirWay[1:] {
 			<-onTheirWay[0]
 		}
-		if failing.Err() != nil {
-			break
+		if next.page == nil || failing.Err() != nil {
+			return cmp.Or(group.Wait(), ctx.Err())
 		}
 		stored := make(chan struct{})
 		onTheirWay = append(onTheirWay, stored)
 		group.Go(func() error {
 			defer close(stored)
-			err := retry(failing, func() error { return r.publish(failing, next.job) })
+			err := retry(failing, func() error { return r.publish(failing, next) })
 			if err == nil {
 				r.window.confirm(next.page)
-				recycle(next.job)
+				recycle(next.Job)
 			}
 			return err
 		})
 	}
-	return cmp.Or(group.Wait(), ctx.Err())
 }
 
 // publish stores a job. After the first that may wait for a thread, it tells
 // busy workers of the batch, which would otherwise take a second to notice.
-func (r *run) publish(ctx context.Context, job queue.Job) error {
-	err := r.queue.PublishJob(ctx, job)
+func (r *run) publish(ctx context.Context, job pageJob) error {
+	err := r.queue.PublishJob(ctx, job.Job)
 	r.sendResult.Store(&err)
-	if err == nil && mayLast(job) {
+	if err == nil && job.mayLast() {
 		r.notified.Do(func() { _ = r.queue.Notify(queue.Queued, job.Batch, job.Priority.String()) }) // that second is all that its loss costs
 	}
 	return err

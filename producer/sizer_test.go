@@ -24,17 +24,3 @@ func TestChunksFollowTheFleetAndTheLink(t *testing.T) {
 		}
 	}
 }
-
-func TestAMeterGivesTheRecentRate(t *testing.T) {
-	var m meter
-	now, count := time.Now(), int64(0)
-	for _, rate := range []int64{1000, 10} {
-		for range 60 {
-			now, count = now.Add(time.Second), count+rate
-			m.add(now, count)
-		}
-		if got := m.rate(now); got != float64(rate) {
-			t.Errorf("got %v rows a second, want %d", got, rate)
-		}
-	}
-}

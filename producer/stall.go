@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rs/zerolog"
-
 	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/solver"
 )
@@ -40,27 +38,18 @@ func (e workerError) Is(target error) bool {
 
 // A stallDetector says why no reply has come, and ends the run if none ever can.
 type stallDetector struct {
-	queue   *queue.Queue
-	batch   string
-	window  *window
-	replies func() int64 // received so far
-	sendErr func() error // why the last job was not stored
-	log     zerolog.Logger
-
+	*run
 	heard    int64 // replies at the last round
 	stuck    int   // rounds in a row in which a refusal has held the batch up
-	unserved map[solver.Kind]bool
+	unserved []solver.Kind
 	behind   []string // the batches that it last said it waits behind
 }
 
-func (s *stallDetector) run(ctx context.Context) error {
-	s.unserved = map[solver.Kind]bool{}
-	return everyRound(ctx, s.queue, s.log, round, s.check)
-}
+func (s *stallDetector) watch(ctx context.Context) error { return s.everyRound(ctx, round, s.check) }
 
 func (s *stallDetector) check(ctx context.Context) error {
 	before, stuck := s.heard, s.stuck
-	s.heard, s.stuck = s.replies(), 0
+	s.heard, s.stuck = s.listener.replies.Load(), 0
 	if s.heard != before {
 		return nil
 	}
@@ -94,23 +83,22 @@ func (s *stallDetector) check(ctx context.Context) error {
 }
 
 // serving returns the workers that serve any of the games, and warns of a game that none serves.
-func (s *stallDetector) serving(workers []queue.Presence, kinds map[solver.Kind]bool) []queue.Presence {
+func (s *stallDetector) serving(workers []queue.Presence, kinds []solver.Kind) []queue.Presence {
 	where := ""
 	if namespace := s.queue.Namespace(); namespace != "" {
 		where = " in namespace " + string(namespace)
 	}
-	names := map[string]bool{}
-	for kind := range kinds {
-		names[kind.String()] = true
-		unserved := !slices.ContainsFunc(workers, func(w queue.Presence) bool { return slices.Contains(w.Kinds, kind.String()) })
-		if unserved && !s.unserved[kind] {
+	var unserved []solver.Kind
+	for _, kind := range kinds {
+		if slices.ContainsFunc(workers, func(w queue.Presence) bool { return w.Serves(kind) }) {
+			continue
+		}
+		if unserved = append(unserved, kind); !slices.Contains(s.unserved, kind) {
 			s.log.Warn().Stringer("kind", kind).Msgf("no worker serves %s boards%s; waiting for one", kind, where)
 		}
-		s.unserved[kind] = unserved
 	}
-	return slices.DeleteFunc(workers, func(w queue.Presence) bool {
-		return !slices.ContainsFunc(w.Kinds, func(name string) bool { return names[name] })
-	})
+	s.unserved = unserved
+	return slices.DeleteFunc(workers, func(w queue.Presence) bool { return !slices.ContainsFunc(kinds, w.Serves) })
 }
 
 // obstacle returns the refusal that keeps a silent batch from going on, or nil

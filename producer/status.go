@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -11,7 +12,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fewest/fewest/internal/queue"
-	"github.com/fewest/fewest/solver"
 )
 
 // A State is how far a batch has come.
@@ -77,18 +77,14 @@ type Status struct {
 }
 
 // Status describes the queue, the workers, and these batches, or all if none is named.
-func (p *Producer) Status(ctx context.Context, batches ...string) (status Status, err error) {
-	err = p.queue.Retry(ctx, func() (err error) {
+func (p *Producer) Status(ctx context.Context, batches ...string) (Status, error) {
+	return ask(ctx, p.queue, func() (status Status, err error) {
 		status = Status{Queue: map[string]uint64{}, Workers: []WorkerStatus{}}
-		if status.Batches, err = p.batches(ctx, batches); err != nil {
-			return err
+		if status.Batches, err = p.batches(ctx, batches); err == nil {
+			err = p.describeFleet(ctx, &status)
 		}
-		return p.describeFleet(ctx, &status)
+		return status, err
 	})
-	if err != nil {
-		return Status{}, err
-	}
-	return status, nil
 }
 
 func (p *Producer) batches(ctx context.Context, ids []string) (_ []BatchStatus, err error) {
@@ -120,9 +116,7 @@ func (p *Producer) batches(ctx context.Context, ids []string) (_ []BatchStatus, 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	batches = slices.DeleteFunc(batches, func(b BatchStatus) bool { return b.ID == "" })
-	p.tallies.keep(batches)
-	return batches, nil
+	return slices.DeleteFunc(batches, func(b BatchStatus) bool { return b.ID == "" }), nil
 }
 
 func (p *Producer) describeFleet(ctx context.Context, status *Status) error {
@@ -168,53 +162,38 @@ func rounded(x float64) float64 { return math.Round(x*1000) / 1000 }
 func (p *Producer) Batch(ctx context.Context, id string) (batch BatchStatus, err error) {
 	m, err := p.manifest(ctx, id)
 	if err == nil {
-		now := p.queue.Now()
-		err = p.queue.Retry(ctx, func() (err error) {
-			batch, err = p.describe(ctx, id, m, now)
-			return err
-		})
+		batch, err = ask(ctx, p.queue, func() (BatchStatus, error) { return p.describe(ctx, id, m) })
 	}
 	return batch, about(id, err)
 }
 
-func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest, now time.Time) (batch BatchStatus, err error) {
+func (p *Producer) describe(ctx context.Context, id string, m queue.Manifest) (batch BatchStatus, err error) {
+	if m, err = p.queue.Progress(ctx, id, m); err != nil {
+		return batch, err
+	}
 	batch = BatchStatus{
 		ID: id, State: Running, Rows: m.Rows, Answered: m.Settled, Created: m.Created, Labels: m.Labels, Submitted: m.Stored,
-		Name: m.Name, Owner: m.Owner, Priority: m.Priority, Statuses: m.Statuses,
+		Name: m.Name, Owner: m.Owner, Priority: m.Priority, Statuses: map[string]int64{}, Lengths: m.Lengths,
 	}
-	if batch.Statuses == nil {
-		batch.Statuses = map[string]int64{}
-	}
-	cancelled := p.queue.CheckCancelled(ctx, id)
-	if cancelled != nil && !errors.Is(cancelled, ErrCancelled) {
-		return batch, cancelled
-	}
-	counted := tallied{rate: m.Rate}
-	if m.Stored && m.Whole {
-		if counted, err = p.tallies.count(ctx, p.queue, id, m); err != nil {
-			return batch, err
+	maps.Copy(batch.Statuses, m.Statuses)
+	switch cancelled := p.queue.CheckCancelled(ctx, id); {
+	case errors.Is(cancelled, ErrCancelled):
+		if batch.State = Cancelled; m.Stored {
+			batch.Expires, err = p.queue.Expires(ctx, id)
 		}
-		counted.statuses[solver.Invalid] += m.Settled
-		batch.Answered, batch.Statuses, batch.Lengths = counted.statuses.total(), counted.statuses.byName(), counted.lengths
-	}
-	switch {
 	case cancelled != nil:
-		batch.State = Cancelled
-	case m.AbandonedAt(now):
+		err = cancelled
+	case m.Abandoned:
 		batch.State = Abandoned
 	case m.Stored && !m.Whole:
 		batch.State = Submitting
-	case m.Stored && batch.Answered >= m.Rows:
-		batch.State, batch.SecondsLeft = Finished, new(0.0)
-	}
-	switch rate := counted.rate; {
-	case batch.State == Finished && p.queue.Retention() > 0:
-		batch.Expires = slices.MaxFunc([]time.Time{m.Updated, counted.last}, time.Time.Compare).Add(p.queue.Retention())
-	case batch.State == Cancelled && m.Stored:
-		batch.Expires, err = p.queue.Expires(ctx, id)
-	case batch.State == Running && rate > 0:
-		if batch.RowsPerSecond = rounded(rate); m.Whole {
-			batch.SecondsLeft = new(rounded(float64(m.Rows-batch.Answered) / rate))
+	case m.Stored && m.Settled >= m.Rows:
+		if batch.State, batch.SecondsLeft = Finished, new(0.0); p.queue.Retention() > 0 {
+			batch.Expires = m.Updated.Add(p.queue.Retention())
+		}
+	case m.Rate > 0:
+		if batch.RowsPerSecond = rounded(m.Rate); m.Whole {
+			batch.SecondsLeft = new(rounded(float64(m.Rows-m.Settled) / m.Rate))
 		}
 	}
 	return batch, err

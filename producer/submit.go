@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -33,7 +31,7 @@ func (p *Producer) Submit(ctx context.Context, source Source, labels map[string]
 		s.cleanUp(ctx)
 		return "", err
 	}
-	return s.template.Batch, nil
+	return s.batch, nil
 }
 
 // A submission is a batch on its way to being stored.
@@ -67,9 +65,9 @@ func (s *submission) submit(ctx context.Context, source Source) error {
 		if spoolErr != nil {
 			return fmt.Errorf("%w, and there is no copy of its rows: %w", err, spoolErr)
 		}
-		s.config.Log.Warn().Err(err).Str("batch", s.template.Batch).Msg("submitting it again")
+		s.log.Warn().Err(err).Msg("submitting it again")
 		err = s.queue.RetryWrite(ctx, func() error {
-			return errors.Join(s.queue.Abandon(ctx, s.template.Batch), s.queue.Forget(ctx, s.template.Batch))
+			return errors.Join(s.queue.Abandon(ctx, s.batch), s.queue.Forget(ctx, s.batch))
 		})
 		if err == nil {
 			err = s.store(ctx, func(emit func(*page) error) error { return eachSpooled(&spool, spooled, emit) })
@@ -108,29 +106,26 @@ func (s storable) Read(row *Row) error {
 
 // store stores the pages between two manifests, and checks that all are still there.
 func (s *submission) store(ctx context.Context, pages func(emit func(*page) error) error) error {
-	var before, after queue.Receipt
-	receipt := func(into *queue.Receipt) error {
-		return s.queue.Retry(ctx, func() (err error) {
-			*into, err = s.queue.Receipt(ctx, s.template.Batch)
-			return err
-		})
-	}
-	manifest := func() error {
-		return s.queue.RetryWrite(ctx, func() error { return s.queue.PutManifest(ctx, s.template.Batch, s.manifest) })
-	}
+	receipt := func() (queue.Receipt, error) { return s.queue.Receipt(ctx, s.batch) }
+	putManifest := func() error { return s.queue.PutManifest(ctx, s.batch, s.manifest) }
 	s.messages, s.manifest.Rows, s.manifest.Settled, s.manifest.Whole = 0, 0, 0, false
-	for _, step := range []func() error{
-		func() error { return receipt(&before) },
-		manifest,
-		func() error { return pages(func(pg *page) error { return s.storePage(ctx, pg) }) },
-		func() error { s.manifest.Whole = true; return manifest() },
-		func() error { return receipt(&after) },
-	} {
-		if err := step(); err != nil {
-			return err
-		}
+	before, err := ask(ctx, s.queue, receipt)
+	if err != nil {
+		return err
 	}
-	switch {
+	if err := s.queue.RetryWrite(ctx, putManifest); err != nil {
+		return err
+	}
+	if err := pages(func(pg *page) error { return s.storePage(ctx, pg) }); err != nil {
+		return err
+	}
+	s.manifest.Whole = true
+	if err := s.queue.RetryWrite(ctx, putManifest); err != nil {
+		return err
+	}
+	switch after, err := ask(ctx, s.queue, receipt); {
+	case err != nil:
+		return err
 	case after.Streams != before.Streams:
 		return errStreamLost
 	case after.Messages < s.messages:
@@ -144,27 +139,28 @@ func (s *submission) storePage(ctx context.Context, pg *page) error {
 	pg.failOversized(s.queue.MaxTask())
 	s.manifest.Rows = pg.end
 	s.manifest.Settled += int64(len(pg.rows) - pg.missing)
-	jobs := pg.jobs(s.template, s.sizer.size(ctx, pg, pg.first == 0), nil)
+	jobs := pg.jobs(s.template(), s.sizer.size(ctx, pg, pg.first == 0), nil)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return s.queue.RetryWrite(ctx, func() error {
-			messages, err := s.queue.PutPage(ctx, s.template.Batch, pg.first, pg.encode())
+			messages, err := s.queue.PutPage(ctx, s.batch, pg.first, pg.encode())
 			s.messages += uint64(messages)
 			return err
 		})
 	})
-	group.Go(func() error { return s.sendStored(ctx, pg, jobs) })
+	group.Go(func() error { return s.sendStored(ctx, jobs) })
 	return group.Wait()
 }
 
 // sendStored queues the jobs of a stored page.
-func (r *run) sendStored(ctx context.Context, pg *page, jobs []queue.Job) error {
-	posts := make([]pageJob, len(jobs))
-	for i, job := range jobs {
-		if job.Lane == queue.Quick && pg.first >= submittedQuickRows {
+func (r *run) sendStored(ctx context.Context, jobs []pageJob) error {
+	outbox := make(chan pageJob, len(jobs))
+	for _, job := range jobs {
+		if job.Lane == queue.Quick && job.page.first >= submittedQuickRows {
 			job.Lane = queue.Brief
 		}
-		posts[i] = pageJob{job, pg}
+		outbox <- job
 	}
-	return r.send(ctx, func(context.Context) iter.Seq[pageJob] { return slices.Values(posts) }, r.queue.RetryWrite)
+	close(outbox)
+	return r.send(ctx, outbox, r.queue.RetryWrite)
 }

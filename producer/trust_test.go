@@ -87,6 +87,30 @@ func TestAFalseResultIsSolvedAgainAndItsWorkerNamed(t *testing.T) {
 	})
 }
 
+func TestStatusAgreesWithResultsAfterAFalseResult(t *testing.T) {
+	var searches atomic.Int64
+	liar := func(context.Context, solver.Instance) solver.Result {
+		switch searches.Add(1) {
+		case 1:
+			return solver.Result{Status: solver.Unsolvable}
+		case 2:
+			return solver.Result{Status: solver.Solved, Moves: "D"}
+		}
+		return solvedInThree
+	}
+	inVirtualTime(t, liar, func(t *testing.T, p *producer.Producer, _ *nats.Conn, _ *bytes.Buffer) {
+		ctx, stored := t.Context(), numbered(3)
+		id, err := p.Submit(ctx, stored, nil)
+		check(t, err)
+		awaitAnswered(t, p, id, 3)
+		check(t, errors.Join(p.Results(ctx, id, new(answers)), p.Browse(ctx, id, 0, 3, stored)))
+		stored.expect(t, solvedInThree, solvedInThree, solvedInThree)
+		if batch := awaitAnswered(t, p, id, 3); batch.State != producer.Finished || batch.Statuses["solved"] != 3 || batch.Lengths[3] != 3 {
+			t.Errorf("the batch is %+v", batch)
+		}
+	})
+}
+
 func TestARowThatGetsOnlyFalseResultsFails(t *testing.T) {
 	liar := func(_ context.Context, in solver.Instance) solver.Result {
 		if numberOf(in) == 0 {

@@ -51,7 +51,7 @@ type window struct {
 	end      int64 // the index after the last page
 	closed   bool  // no page follows
 	early    earlyReplies
-	statuses statusCounts // of every row so far
+	statuses queue.Counts // of every row so far
 	spool    spool
 	spilled  int // pages that are in the spool
 }
@@ -123,7 +123,7 @@ func (w *window) add(pg *page) []queue.Reply {
 	defer w.mu.Unlock()
 	w.pages, w.end = append(w.pages, pg), pg.end
 	for i := 0; pg.missing < len(pg.rows) && i < len(pg.rows); i++ {
-		w.statuses.add(pg.answers[i].status)
+		w.statuses.Add(pg.answers[i].status)
 	}
 	signal(w.changed)
 	return w.early.takeBefore(w.end)
@@ -179,7 +179,7 @@ func (w *window) takeResults(reply queue.Reply) (fault error) {
 
 // count notes that one more row of a page is answered.
 func (w *window) count(pg *page, status solver.Status) {
-	w.statuses.add(status)
+	w.statuses.Add(status)
 	w.queued -= pg.share
 }
 
@@ -252,7 +252,7 @@ func (w *window) confirm(pg *page) {
 }
 
 // progress returns the index after the last row, whether that is final, and the answers so far.
-func (w *window) progress() (end int64, closed bool, statuses statusCounts) {
+func (w *window) progress() (end int64, closed bool, statuses queue.Counts) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.end, w.closed, w.statuses
@@ -276,14 +276,13 @@ func (w *window) waiting() (pages []waitingPage) {
 }
 
 // missingKinds returns the games of the rows that have no answer.
-func (w *window) missingKinds() map[solver.Kind]bool {
+func (w *window) missingKinds() (kinds []solver.Kind) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	kinds := map[solver.Kind]bool{}
 	for _, pg := range w.pages {
-		for i, last := 0, solver.Kind(0); pg.missing > 0 && i < len(pg.rows); i++ {
-			if kind := pg.rows[i].kind; kind != last && pg.answers[i].status == 0 {
-				kinds[kind], last = true, kind
+		for i := 0; pg.missing > 0 && i < len(pg.rows); i++ {
+			if kind := pg.rows[i].kind; pg.answers[i].status == 0 && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
 			}
 		}
 	}
@@ -291,14 +290,19 @@ func (w *window) missingKinds() map[solver.Kind]bool {
 }
 
 // repack returns new jobs for the missing rows of the page that starts at first.
-func (w *window) repack(first int64, job queue.Job, size chunkSize) (*page, []queue.Job) {
+func (w *window) repack(first int64, template queue.Job, size chunkSize) []pageJob {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	pg := w.find(first)
 	if pg == nil || pg.sending > 0 {
-		return nil, nil
+		return nil
 	}
-	jobs := pg.jobs(job, size, nil)
+	jobs := pg.jobs(template, size, nil)
+	for i := range jobs {
+		if jobs[i].Lane == queue.Slow { // at the end of that lane it would hold up every later row
+			jobs[i].Lane = queue.Returned
+		}
+	}
 	pg.sending += len(jobs)
-	return pg, jobs
+	return jobs
 }

@@ -60,10 +60,11 @@ func TestAListenerLeavesOnlyASubmittedBatchItsReplies(t *testing.T) {
 		for index := range int64(2) {
 			check(t, r.queue.PublishReply(t.Context(), ours, "w", queue.AppendResult(nil, index, &solver.Result{Status: solver.Solved, Moves: "R"})))
 		}
-		l := &listener{queue: r.queue, batch: ours, window: r.window, stored: stored, storeFull: func() bool { return true }}
+		r.manifest.Stored = stored
+		r.sendResult.Store(&ErrStoreFull)
 		ctx, stop := context.WithCancel(t.Context())
 		ended := make(chan error)
-		go func() { ended <- l.follow(ctx) }()
+		go func() { ended <- r.follow(ctx) }()
 		for len(r.window.waiting()) > 1 { // it has dealt with the first reply once the second is in
 			<-r.window.changed
 		}

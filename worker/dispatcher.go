@@ -73,6 +73,8 @@ func (d *dispatcher) run(ctx context.Context) error {
 	}
 	tick := time.NewTicker(pollLinger)
 	defer tick.Stop()
+	// A job that was published just before those subscriptions may be stored just after the first listing.
+	secondListing := time.After(pollLinger)
 	for changed := true; ctx.Err() == nil && d.queue.Err() == nil; {
 		if changed {
 			d.fill(ctx)
@@ -97,6 +99,8 @@ func (d *dispatcher) run(ctx context.Context) error {
 		case <-d.searches.news:
 		case <-used:
 			changed = false
+		case <-secondListing:
+			d.outdated.Store(true)
 		case <-tick.C:
 			changed = time.Since(d.listed) > idleListing
 		case <-ctx.Done():

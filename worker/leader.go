@@ -77,10 +77,9 @@ func (l *leader) admitThreads(admit bool) error {
 	case admit && l.stopParts == nil:
 		template := queue.Assignment{Task: l.long.task, Options: l.long.instance.Options()}
 		stop, err := l.queue.ServeParts(l.job.Batch, template, l.long.deal, l.hear)
-		if err != nil {
+		if l.stopParts = stop; err != nil {
 			return err
 		}
-		l.stopParts = stop
 		l.searches.add(l.long)
 		l.callForThreads(callEvery / 5) // others may have given up on the batch's last call a moment ago
 	case !admit && l.stopParts != nil:

@@ -105,7 +105,7 @@ func TestSomeSearchClearsASuspect(t *testing.T) {
 	finding := solver.Finding{Reached: a.Part.From, Spent: timeToClear}
 	check(t, r.queue.SendReport(a, queue.Report{Finding: finding}))
 	receive(t, l.done)
-	if _, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(queue.Returned)}, l.job.Sequence+1); err != nil {
+	if job, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(queue.Returned)}, l.job.Sequence+1); job.Sequence == 0 {
 		t.Errorf("it was not handed back as an ordinary job: %v", err)
 	}
 }

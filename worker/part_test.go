@@ -42,13 +42,12 @@ func TestAHelperChecksItsParts(t *testing.T) {
 	check(t, err)
 	part, _ := s.deal(t.Context())
 	part.Slice = time.Second
-	good, err := json.Marshal(queue.Assignment{Version: queue.Version, Task: s.task, Part: part, ReportTo: "fewest.reports.x"})
+	good, err := json.Marshal(queue.Assignment{Task: s.task, Part: part, ReportTo: "fewest.reports.x"})
 	check(t, err)
 
 	for _, c := range []struct{ old, spoiled, want string }{
 		{"", "", ""},
 		{`{`, `[`, "malformed"},
-		{`"version":"1"`, `"version":"2"`, "version"},
 		{`fewest.reports.x`, `fewest.results.a`, "report_to"},
 		{`"task":"`, `"task":"AAAA`, "kind"},
 		{`"mode":"`, `"mode":"x`, "mode"},

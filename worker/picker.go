@@ -18,6 +18,8 @@ const (
 	// mostMisses bounds the flows that one pick finds empty. Then it settles for
 	// the head of a lane, so that fairness gives way before speed does.
 	mostMisses = 8
+	// looksFurther bounds the jobs that one lookUp reads.
+	looksFurther = 16
 )
 
 // A picker chooses what a free thread does next. It serves the batch that has
@@ -41,12 +43,17 @@ type picker struct {
 	outdated atomic.Bool
 	// noPromotion is the time until which the server is not asked again for a promotion.
 	noPromotion time.Time
+	// orphaned lists the routes on which a dead worker may have left jobs.
+	orphaned []queue.Route
 }
 
-// A nextRow is the row with which a flow's next job begins or, unless it is exact, with which its last job began.
+// A nextRow is the row by which a flow ranks. If it is exact, it is the lowest with which a
+// waiting job is known to begin. Otherwise it is the one with which the flow's last job began.
 type nextRow struct {
 	index int64
 	exact bool
+	// sequence is that of the job with the row, and seen that of the last job that has been looked at.
+	sequence, seen uint64
 }
 
 // A choice is a job or else a part of a long search. The zero choice is nothing.
@@ -59,6 +66,9 @@ type choice struct {
 func (p *picker) pick(ctx context.Context, wanted [classes]bool) choice {
 	var joinables map[string]*joinable
 	if wanted[costly] {
+		if job := p.takeOrphan(ctx, wanted); job != nil {
+			return choice{job: job}
+		}
 		joinables = p.searches.joinables()
 	}
 	err := p.list(ctx)
@@ -86,6 +96,20 @@ func (p *picker) pick(ctx context.Context, wanted [classes]bool) choice {
 	}
 }
 
+// takeOrphan returns a job that a dead worker has left, or nil. A lane delivers those first.
+func (p *picker) takeOrphan(ctx context.Context, wanted [classes]bool) *queue.Delivery {
+	for ; len(p.orphaned) > 0; p.orphaned = p.orphaned[1:] {
+		if route := p.orphaned[0]; wanted[classOf(route.Lane)] && p.fetcher.sources[route] != nil {
+			if job, err := p.fetcher.take(ctx, route, 0); err == nil && job.Losses > 0 {
+				return job
+			} else if err == nil {
+				p.fetcher.decline(job) // it is not its turn
+			}
+		}
+	}
+	return nil
+}
+
 // list asks the server which batches have jobs on which routes, if that is due.
 func (p *picker) list(ctx context.Context) error {
 	age := time.Since(p.listed)
@@ -103,7 +127,9 @@ func (p *picker) list(ctx context.Context) error {
 	for flow := range found {
 		if s, served := p.fetcher.sources[flow.Route]; served {
 			s.used.Store(true)
-			p.flows[flow], queued[flow.Batch] = nextRow{index: before[flow].index}, true
+			row := before[flow]
+			row.exact = false
+			p.flows[flow], queued[flow.Batch] = row, true
 		}
 	}
 	p.shares.keep(queued)
@@ -155,19 +181,35 @@ func (p *picker) lowest(ctx context.Context, flows []queue.Flow, searchWaits boo
 	return best, nil
 }
 
+// lookUp finds the row by which a flow ranks. Work that was handed back is in no
+// order, so while none of it is taken, each call looks some way further for a lower row.
 func (p *picker) lookUp(ctx context.Context, flow queue.Flow) error {
 	if _, err := p.fetcher.open(ctx, flow.Route); err != nil {
 		return err
 	}
-	switch job, err := p.queue.FirstWaiting(ctx, flow); {
-	case err == nil:
-		p.flows[flow] = nextRow{job.FirstRow(), true}
-	case errors.Is(err, queue.ErrNoJob): // its jobs have been delivered, and one may be due again
-		p.flows[flow] = nextRow{-1, true}
-	default:
+	at, err := p.queue.Position(ctx, flow.Route)
+	if err != nil {
 		p.fetcher.sources[flow.Route].consumer.Store(nil) // it may be gone
 		return err
 	}
+	row, looks := p.flows[flow], looksFurther
+	if row.sequence < at.Next || flow.Lane == queue.Slow {
+		// If no job waits, those that have been delivered may be due again.
+		row, looks = nextRow{index: -1, seen: at.Next - 1}, 1
+	}
+	for range looks {
+		job, err := p.queue.Peek(ctx, flow, row.seen+1)
+		if err != nil {
+			return err
+		} else if job.Sequence == 0 {
+			break
+		}
+		if row.seen = job.Sequence; row.sequence == 0 || job.FirstRow() < row.index {
+			row.index, row.sequence = job.FirstRow(), job.Sequence
+		}
+	}
+	row.exact = true
+	p.flows[flow] = row
 	return nil
 }
 

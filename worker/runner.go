@@ -59,6 +59,10 @@ func (r *runner) serve(running context.Context, t *thread, d *queue.Delivery) {
 		r.counters.redelivered.Add(1)
 		r.config.Log.Warn().Str("batch", d.Batch).Int("losses", d.Losses).Msg("taking up a chunk that was lost")
 	}
+	if classOf(d.Lane) != cheap {
+		r.counters.held.Add(1)
+		defer r.counters.held.Add(-1)
+	}
 	lease := keepLease(d.Lease, d.Renew)
 	if r.active.isWithdrawn(d.Batch) && r.queue.IsOpen(running, d.Batch) {
 		r.active.readmit(d.Batch)

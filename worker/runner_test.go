@@ -29,8 +29,8 @@ func (r *rig) runner(search searchFunc) *runner {
 // answered counts the results that a batch has on the server.
 func (r *rig) answered(batch string) (rows int) {
 	r.t.Helper()
-	check(r.t, r.queue.EachReply(r.t.Context(), batch, 0, func(reply queue.Reply) error {
-		return queue.EachResult(reply.Body, func(int64, *solver.Result) { rows++ })
+	check(r.t, r.queue.EachReply(r.t.Context(), batch, 0, func(reply queue.Reply) {
+		check(r.t, queue.EachResult(reply.Body, func(int64, *solver.Result) { rows++ }))
 	}))
 	return rows
 }
@@ -161,7 +161,7 @@ func TestADeclinedJobKeepsItsTurnOrStaysUnacknowledged(t *testing.T) {
 		r.publish(batch, from, 1)
 		d := r.take(from)
 		run.decline(t.Context(), d)
-		if _, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(to), Batch: batch}, d.Sequence+1); err != nil {
+		if job, err := r.queue.Peek(t.Context(), queue.Flow{Route: puzzles(to), Batch: batch}, d.Sequence+1); job.Sequence == 0 {
 			t.Errorf("a job of lane %s is not in %s: %v", from, to, err)
 		}
 	}

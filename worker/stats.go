@@ -21,6 +21,8 @@ type Stats struct {
 type counters struct {
 	results                                                [solver.Failed + 1]atomic.Int64
 	chunks, redelivered, handedBack, parts, busy, busyTime atomic.Int64
+
+	held atomic.Int64 // see queue.Presence
 }
 
 // Stats may be called while the Worker runs.

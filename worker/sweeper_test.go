@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/fewest/fewest/internal/queue"
 )
 
@@ -29,16 +27,8 @@ func sweepsOnlyTheSilent(r *rig) {
 	time.Sleep(queue.SilenceToAbandon + time.Second) // the silence itself
 	check(t, r.queue.PutManifest(ctx, "alive", queue.Manifest{}))
 
-	// From here on the stream is too full for any manifest.
-	held, err := r.js.Stream(ctx, "FEWEST_BATCHES")
-	check(t, err)
-	r.reconfigure("FEWEST_BATCHES", func(config *jetstream.StreamConfig) { config.MaxBytes = int64(held.CachedInfo().State.Bytes) + 1 })
-	time.AfterFunc(time.Second, func() {
-		if err := r.queue.PutManifest(ctx, "refused", queue.Manifest{}); !errors.Is(err, queue.ErrStoreFull) {
-			t.Errorf("storing a manifest gave %v", err)
-		}
-	})
-	check(t, (&sweeper{queue: r.queue, grace: queue.SweepEvery}).sweep(ctx))
+	_, err := r.queue.OnManifestRequest("refused", func() queue.Manifest { return queue.Manifest{} })
+	check(t, errors.Join(err, (&sweeper{runner: r.runner(nil), stored: map[string]bool{}}).sweep(ctx)))
 	for batch, want := range batches {
 		if jobs, rows := r.queued(batch, queue.Slow), r.answered(batch); (jobs == 1) != want || (rows == 1) != want {
 			t.Errorf("the %s batch has %d jobs and %d results", batch, jobs, rows)
@@ -52,16 +42,13 @@ func sweepsOnlyTheSilent(r *rig) {
 func TestAfterAnOutageASweeperStopsTheJobsThatWerePurged(t *testing.T) {
 	r := newRig(t)
 	r.publish("wanted", queue.Slow, 1)
-	var stopped []string
-	s := &sweeper{
-		queue: r.queue, reconnects: r.queue.Reconnects() + 1,
-		running: func() map[string]int { return map[string]int{"wanted": 1, "purged": 1} },
-		stop:    func(batch string) { stopped = append(stopped, batch) },
-	}
-	for range 2 {
-		check(t, s.catchUp(t.Context()))
-	}
-	if len(stopped) != 1 || stopped[0] != "purged" {
-		t.Errorf("it stopped %v", stopped)
+	s := &sweeper{runner: r.runner(nil), interruptions: r.queue.Interruptions() + 1}
+	wanted, _ := s.active.enter(t.Context(), "wanted", 1)
+	purged, _ := s.active.enter(t.Context(), "purged", 1)
+	check(t, s.catchUp(t.Context()))
+	later, _ := s.active.enter(t.Context(), "later", 1)
+	check(t, s.catchUp(t.Context()))
+	if wanted.Err() != nil || purged.Err() == nil || later.Err() != nil {
+		t.Errorf("the batches' work has ended with %v, %v and %v", wanted.Err(), purged.Err(), later.Err())
 	}
 }

@@ -133,7 +133,7 @@ func (w *Worker) Run(ctx context.Context) error {
 	defer sweeping.Wait()
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &sweeper{queue: q, log: r.config.Log, grace: queue.SweepEvery, running: r.active.threads, stop: r.active.stop}
+	s := &sweeper{runner: r, stored: map[string]bool{}, rescue: func(routes []queue.Route) { d.post(serving, func() { d.orphaned = routes }) }}
 	sweeping.Go(func() { s.run(serving) })
 
 	if err := d.run(serving); ctx.Err() == nil {
@@ -145,7 +145,7 @@ func (w *Worker) Run(ctx context.Context) error {
 func (w *Worker) presence() queue.Presence {
 	r := &w.runner
 	p := queue.Presence{
-		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()),
+		Name: r.config.Name, Threads: r.config.Threads, Busy: int(r.counters.busy.Load()), Held: r.counters.held.Load(),
 		Trouble: r.trouble(), Refusals: w.Refusals(), Batches: r.active.threads(),
 		Searches: r.searches.describe(),
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"net"
 	"net/netip"
-	"path/filepath"
 
 	"github.com/nats-io/nats.go"
 	"github.com/spf13/cobra"
@@ -35,7 +34,7 @@ func (a *app) brokerCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.config.Listen, "listen", defaultAddress, "`address` to listen on")
-	flags.StringVar(&f.config.Store, "store", "", "`folder` for the queue and stored batches (default: broker-<port> in the cache folder)")
+	flags.StringVar(&f.config.Store, "store", "", "`folder` for the queue and stored batches (default: fewest/broker-<port> among your data, as in ~/.local/share)")
 	flags.StringVar(&f.config.Token, "token", "", "`token` that clients must give")
 	flags.BoolVar(&f.allowOpen, "allow-open", false, "listen beyond loopback without a token")
 	flags.Var(&f.maxStore, "max-store", "the most that the store may take (default: three quarters of the free disk)")
@@ -54,14 +53,10 @@ func (f *brokerFlags) complete() error {
 	if !address.IsLoopback() && host != "localhost" && f.config.Token == "" && !f.allowOpen {
 		return usagef("anyone who can reach %s could use the queue: give --token, or --allow-open if that is meant", f.config.Listen)
 	}
-	if f.config.Store == "" {
-		cache := solver.NewTables(solver.TablesConfig{}).Dir()
-		if cache == "" {
-			return usagef("this user has no cache folder to keep batches in: give --store")
-		}
-		// A broker on any free port is never found again, so its store is temporary.
-		if port != "0" {
-			f.config.Store = filepath.Join(cache, "broker-"+port)
+	// A broker on any free port is never found again, so its store is temporary.
+	if f.config.Store == "" && port != "0" {
+		if f.config.Store, err = broker.DefaultStore(port, solver.NewTables(solver.TablesConfig{}).Dir()); err != nil {
+			return usagef("this user has no folder to keep batches in (%v): give --store", err)
 		}
 	}
 	f.config.MaxStore = int64(f.maxStore)

@@ -5,7 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/fewest/fewest/internal/fleettest"
+	"github.com/fewest/fewest/internal/queue"
 	"github.com/fewest/fewest/internal/sample"
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
@@ -84,6 +87,39 @@ func (f *fleet) leader(among ...*fleettest.Process) *fleettest.Process {
 	}
 	f.t.Fatalf("no worker logged %s", line)
 	return nil
+}
+
+// The worker that is left is busy with row 1, and the jobs that wait are of later rows still.
+func TestAJobThatAWorkerLeavesPassesALaterEndlessSearch(t *testing.T) {
+	for name, end := range map[string]func(*fleettest.Process){"killed": (*fleettest.Process).Kill, "stopped": (*fleettest.Process).Interrupt} {
+		t.Run(name, func(t *testing.T) {
+			simulate(t, func(f *fleet) {
+				random := sample.New(1)
+				boards := []solver.Instance{heldBoard, random.Solvable(6, 6), random.Solvable(6, 6), random.Solvable(6, 6)}
+				f.Takes(heldBoard, fleettest.Forever)
+				for _, endless := range boards[1:] {
+					f.Splits(endless)
+				}
+				victim := f.startWorker(worker.Config{})
+				r := f.solve(producer.Config{}, rowsOf(boards...))
+				f.awaitSearcher(victim)
+				survivor := f.startWorker(worker.Config{})
+				f.AwaitLog("no solution is shorter")
+				f.Operate(func(js jetstream.JetStream) error { // as if a chunk had been shared out earlier
+					q, err := queue.Open(f.t.Context(), js.Conn(), queue.Config{})
+					f.Check(err)
+					later, err := q.Peek(f.t.Context(), queue.Flow{Route: queue.Route{Kind: solver.Puzzle, Lane: queue.Slow}}, f.messages(jobs))
+					f.Check(err)
+					later.Lane = queue.Returned
+					return q.PublishJob(f.t.Context(), later.Job)
+				})
+				end(victim)
+				f.within(time.Minute, "the takeover", func() { f.awaitSearcher(survivor) })
+				f.Takes(heldBoard, 0)
+				f.Await("the first row is written", func() bool { return len(r.output.written()) == 1 })
+			})
+		})
+	}
 }
 
 func TestALongSearchLosesLittleWithItsLeader(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 	"strconv"
 	"time"
 
@@ -33,10 +32,11 @@ type Config struct {
 
 // A Broker is a running server.
 type Broker struct {
-	server           *server.Server
-	lock             *flock.Flock
-	store, temporary string
-	log              zerolog.Logger
+	server    *server.Server
+	lock      *flock.Flock
+	store     string
+	temporary bool
+	log       zerolog.Logger
 }
 
 // Start returns once the server takes connections.
@@ -58,10 +58,14 @@ func Start(config Config) (_ *Broker, err error) {
 			return nil, err
 		}
 	}
-	if options.StoreDir, err = b.claim(config.Store); err != nil {
-		return nil, err
+	if b.store = config.Store; b.store != "" {
+		if b.lock, err = lockStore(b.store); err != nil {
+			return nil, err
+		}
+	} else if b.store, err = os.MkdirTemp("", "fewest-"); err != nil {
+		return nil, fmt.Errorf("make a temporary store: %w", err)
 	}
-	b.store = options.StoreDir
+	options.StoreDir, b.temporary = b.store, config.Store == ""
 	if b.server, err = server.NewServer(options); err != nil {
 		return nil, err
 	}
@@ -91,26 +95,6 @@ func splitAddress(address string) (host string, port int, err error) {
 	return host, port, nil
 }
 
-// claim returns the store's folder. The server does not lock it, and two
-// servers on one store would corrupt it.
-func (b *Broker) claim(store string) (_ string, err error) {
-	if store == "" {
-		if b.temporary, err = os.MkdirTemp("", "fewest-"); err != nil {
-			return "", fmt.Errorf("make a temporary store: %w", err)
-		}
-		return b.temporary, nil
-	}
-	if err := os.MkdirAll(store, 0o750); err != nil {
-		return "", err
-	}
-	b.lock = flock.New(filepath.Join(store, "fewest.lock"))
-	locked, err := b.lock.TryLock()
-	if err == nil && !locked {
-		err = fmt.Errorf("another broker is using the store %s", store)
-	}
-	return store, err
-}
-
 // URL returns the address at which the server listens.
 func (b *Broker) URL() string { return b.server.ClientURL() }
 
@@ -136,15 +120,15 @@ func (b *Broker) Connect(options ...nats.Option) (*nats.Conn, error) {
 // DropStore removes a temporary store at once. A server whose streams are all
 // in memory does not miss it, and then not even SIGKILL leaves it behind.
 func (b *Broker) DropStore() {
-	if b.temporary != "" {
-		_ = os.RemoveAll(b.temporary)
+	if b.temporary {
+		_ = os.RemoveAll(b.store)
 	}
 }
 
 // Close stops the server.
 func (b *Broker) Close() {
 	if b.server != nil {
-		if b.temporary != "" {
+		if b.temporary {
 			// Shutdown would wait 50 ms to tell workers that have gone already.
 			_ = b.server.DisableJetStream()
 		}

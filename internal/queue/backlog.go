@@ -48,7 +48,7 @@ func (q *Queue) Backlog(ctx context.Context) (backlog Backlog, err error) {
 // longSearchWork finds the long searches by their checkpoints. Each counts in
 // full until it ends, since the time spent says little of the time left.
 func (q *Queue) longSearchWork(ctx context.Context) (time.Duration, error) {
-	state, err := q.state(ctx, q.batches, q.names.checkpointOf("*"))
+	state, err := q.list(ctx, q.batches, q.names.checkpointOf("*"))
 	if err != nil || len(state.subjects) == 0 {
 		return 0, err
 	}
@@ -72,9 +72,9 @@ func (q *Queue) longSearchForecast(ctx context.Context, subject string) (time.Du
 	if err != nil || CheckBatch(checkpoint.Batch) != nil {
 		return 0, err
 	}
-	job, err := q.jobAt(ctx, checkpoint.Batch, checkpoint.Job)
-	if errors.Is(err, ErrNoJob) {
-		return 0, nil
+	job, err := q.jobFrom(ctx, Route{}, q.names.jobsOf(checkpoint.Batch), checkpoint.Job)
+	if job.Sequence != checkpoint.Job {
+		return 0, err
 	}
 	return job.forecast(func(t *Task) bool { return t.Index == checkpoint.Index }), err
 }
@@ -93,9 +93,9 @@ func (q *Queue) routeBacklog(ctx context.Context, route Route, flows []Flow, job
 	for i, flow := range slices.Concat([]Flow{{Route: route}}, flows[:min(len(flows), backlogSamples)]) {
 		job, err := q.Peek(ctx, flow, at.Next)
 		switch {
-		case errors.Is(err, ErrNoJob):
 		case err != nil:
 			return Backlog{}, err
+		case job.Sequence == 0:
 		case i == 0:
 			backlog.OldestWait = max(q.Now().Sub(job.Queued), 0)
 		default:

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,77 +42,93 @@ type Manifest struct {
 	Priority  Priority          `json:"priority,omitzero"`
 	// Retried is where the latest retry began. Of the results before that, only proofs answer their rows.
 	Retried Mark `json:"retried,omitzero"`
-	// Statuses and Rate are the progress of a batch that is not stored: its
-	// answered rows by status, and how many it has lately had a second.
+	// Statuses counts the answered rows by status, Lengths the solved ones by length, and Rate is
+	// how many there have lately been a second. A stored batch has them only from PutVerified.
 	Statuses map[string]int64 `json:"statuses,omitempty"`
+	Lengths  map[int]int64    `json:"lengths,omitempty"`
 	Rate     float64          `json:"rate,omitempty"`
 
 	Updated time.Time `json:"-"`
-}
-
-// Job returns a job with what all of the batch's have in common.
-func (m Manifest) Job(batch string) Job {
-	return Job{Batch: batch, Timeout: time.Duration(m.TimeoutMs) * time.Millisecond, Priority: m.Priority}
-}
-
-// SilenceToAbandon is many times the interval at which a producer renews its manifest.
-const SilenceToAbandon = 10 * time.Second
-
-// AbandonedAt reports whether the producer that holds the rows has fallen
-// silent. The time must be the server's: see Queue.Now.
-func (m Manifest) AbandonedAt(now time.Time) bool {
-	return !m.Stored && now.Sub(m.Updated) > SilenceToAbandon
+	// Abandoned says that the producer which holds the rows has fallen silent.
+	Abandoned bool `json:"-"`
+	sequence  uint64
 }
 
 // PutManifest replaces a batch's manifest.
 func (q *Queue) PutManifest(ctx context.Context, batch string, m Manifest) error {
+	return q.putManifest(ctx, batch, m, nats.Header{})
+}
+
+// PutVerified adds to a stored batch's manifest the counts of a reader that has verified
+// every row's result. It fails if the batch has been retried or deleted since m was read.
+func (q *Queue) PutVerified(ctx context.Context, batch string, m Manifest, statuses Counts, lengths map[int]int64) error {
+	m.Statuses, m.Lengths = statuses.ByName(), lengths
+	return q.putManifest(ctx, batch, m, nats.Header{jetstream.ExpectedLastSubjSeqHeader: {fmt.Sprint(m.sequence)}})
+}
+
+func (q *Queue) putManifest(ctx context.Context, batch string, m Manifest, header nats.Header) error {
 	data, err := json.Marshal(m)
 	if err != nil {
 		return err
 	}
-	return q.store(ctx, q.batches, &nats.Msg{
-		Subject: q.names.manifestOf(batch), Header: nats.Header{jetstream.MsgRollup: {jetstream.MsgRollupSubject}}, Data: data,
-	})
+	header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
+	return q.store(ctx, q.batches, &nats.Msg{Subject: q.names.manifestOf(batch), Header: header, Data: data})
 }
 
 // Manifest returns a batch's manifest, or ErrUnknownBatch or ErrExpired.
 func (q *Queue) Manifest(ctx context.Context, batch string) (Manifest, error) {
+	now := q.Now() // before the manifest is read, in case this process is then frozen
 	m, err := q.lastManifest(ctx, batch)
 	if err != nil {
 		return m, err
 	}
-	expired, err := q.expired(ctx, batch)
-	if expired {
+	switch expired, err := q.expired(ctx, batch); {
+	case expired:
 		return m, q.errExpired()
+	case err != nil || m.Stored || now.Sub(m.Updated) <= SilenceToAbandon:
+		return m, err
 	}
-	return m, err
+	return q.askProducer(ctx, batch, m)
 }
 
 // lastManifest reads the last, since a crash of the server can bring back those that it replaced.
 func (q *Queue) lastManifest(ctx context.Context, batch string) (m Manifest, err error) {
 	msg, err := q.last(ctx, q.batches, q.names.manifestOf(batch))
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return m, q.missing(batch)
+	if err != nil || msg.Sequence == 0 {
+		return m, cmp.Or(err, q.missing(batch))
 	}
-	if err != nil {
-		return m, err
+	if version := msg.Header.Get(versionHeader); version != Version {
+		return m, errVersion("batch "+batch, version)
 	}
-	if err := checkVersion("batch "+batch, msg.Header.Get(versionHeader)); err != nil {
-		return m, err
-	}
-	if err := json.Unmarshal(msg.Data, &m); err != nil {
-		return m, fmt.Errorf("manifest: %w: %w", ErrMalformed, err)
-	}
-	m.Updated = msg.Time
-	return m, nil
+	m, err = decode[Manifest]("manifest", msg.Data)
+	m.Updated, m.sequence = msg.Time, msg.Sequence
+	return m, err
 }
 
-// Batches lists the batches that have a manifest, oldest first.
+// Batches lists the batches that have a manifest, oldest first. It forgets the tallies of all others.
 func (q *Queue) Batches(ctx context.Context) ([]string, error) {
-	subjects, err := q.allSubjects(ctx, q.batches, q.names.manifestOf("*"))
-	batches := slices.Sorted(maps.Keys(subjects))
-	for i, subject := range batches {
-		batches[i], _, _ = strings.Cut(strings.TrimPrefix(subject, q.names.subject("batches.")), ".")
+	batches, err := q.batchesWith(ctx, q.names.manifestOf("*"))
+	for batch := range q.tallies.Range {
+		if id, _ := batch.(string); err == nil && !batches[id] {
+			q.tallies.Delete(batch)
+		}
+	}
+	return slices.Sorted(maps.Keys(batches)), err
+}
+
+// batchesWith returns the batches that have a message of one sort, such as a manifest.
+// If they are too many to list, it reads each message.
+func (q *Queue) batchesWith(ctx context.Context, filter string) (map[string]bool, error) {
+	batches := map[string]bool{}
+	add := func(subject string) { batches[lastToken(subject[:strings.LastIndexByte(subject, '.')])] = true }
+	found, err := q.list(ctx, q.batches, filter)
+	for subject := range found.subjects {
+		add(subject)
+	}
+	for msg := (message{}); err == nil && found.unlisted > 0; add(msg.Subject) {
+		if msg, err = q.next(ctx, q.batches, filter, msg.Sequence+1); msg.Sequence == 0 {
+			break
+		}
 	}
 	return batches, err
 }
@@ -122,7 +139,7 @@ func (q *Queue) Cancel(ctx context.Context, batch string) error {
 	// If a full store refuses it, it is stored again once the jobs have made room.
 	mark := func() error { return q.store(ctx, q.batches, nats.NewMsg(q.names.cancelledOf(batch))) }
 	unmarked := mark()
-	if err := q.withdrawJobs(ctx, batch); err != nil || unmarked == nil {
+	if err := q.withdrawJobs(ctx, batch, Withdrawn); err != nil || unmarked == nil {
 		return err
 	}
 	return mark()
@@ -130,7 +147,7 @@ func (q *Queue) Cancel(ctx context.Context, batch string) error {
 
 // Reopen undoes Cancel.
 func (q *Queue) Reopen(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.cancelledOf(batch)))
+	return q.purge(ctx, q.batches, q.names.cancelledOf(batch))
 }
 
 // IsOpen reports whether a batch was submitted and is not cancelled. A worker that has
@@ -141,52 +158,39 @@ func (q *Queue) IsOpen(ctx context.Context, batch string) bool {
 }
 
 // Delete removes a batch. Only the mark of Cancel is left, to stop a producer that is running it.
+// Every step is tried, since a later one may make the room that an earlier one lacked.
 func (q *Queue) Delete(ctx context.Context, batch string) error {
-	if err := errors.Join(q.Forget(ctx, batch), q.Withdraw(ctx, batch)); err != nil {
-		return err
-	}
-	return q.Cancel(ctx, batch)
+	return errors.Join(q.Forget(ctx, batch), q.Cancel(ctx, batch), q.purge(ctx, q.results, q.names.resultsOf(batch)))
 }
 
 // CheckCancelled returns ErrCancelled if Cancel was called for the batch.
 func (q *Queue) CheckCancelled(ctx context.Context, batch string) error {
-	switch _, err := q.next(ctx, q.batches, q.names.cancelledOf(batch), 0); {
-	case err == nil:
+	mark, err := q.next(ctx, q.batches, q.names.cancelledOf(batch), 0)
+	if mark.Sequence != 0 {
 		return ErrCancelled
-	case errors.Is(err, jetstream.ErrMsgNotFound):
-		return nil
-	default:
-		return err
 	}
+	return err
 }
 
 // Withdraw stops a batch's running jobs, and removes its waiting ones and its replies.
 func (q *Queue) Withdraw(ctx context.Context, batch string) error {
-	if err := q.withdrawJobs(ctx, batch); err != nil {
+	if err := q.withdrawJobs(ctx, batch, Withdrawn); err != nil {
 		return err
 	}
-	return q.purgeReplies(ctx, batch)
+	return q.purge(ctx, q.results, q.names.resultsOf(batch))
 }
 
-func (q *Queue) withdrawJobs(ctx context.Context, batch string) error {
+func (q *Queue) withdrawJobs(ctx context.Context, batch string, notice Notice) error {
 	// Workers hear first, so that they hand nothing back behind the purge.
-	if err := q.Notify(Withdrawn, batch, ""); err != nil {
+	if err := q.Notify(notice, batch, ""); err != nil {
 		return err
 	}
-	return q.purgeJobs(ctx, batch)
-}
-
-func (q *Queue) purgeJobs(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.jobs, jetstream.WithPurgeSubject(q.names.jobsOf(batch)))
-}
-
-func (q *Queue) purgeReplies(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)))
+	return q.purge(ctx, q.jobs, q.names.jobsOf(batch))
 }
 
 // Forget removes a batch's manifest, rows and checkpoints.
 func (q *Queue) Forget(ctx context.Context, batch string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.subject("batches."+batch+".>")))
+	return q.purge(ctx, q.batches, q.names.subject("batches."+batch+".>"))
 }
 
 // A Receipt is the state of what a server holds for a submitted batch.
@@ -199,8 +203,8 @@ type Receipt struct {
 
 // Receipt looks at the server's streams.
 func (q *Queue) Receipt(ctx context.Context, batch string) (receipt Receipt, err error) {
-	for i, s := range []*stream{q.jobs, q.results, q.batches} {
-		state, err := q.state(ctx, s, q.names.pagesOf(batch))
+	for i, s := range q.streams() {
+		state, err := q.list(ctx, s, q.names.pagesOf(batch))
 		if err != nil {
 			return Receipt{}, err
 		}

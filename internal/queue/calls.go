@@ -64,7 +64,11 @@ func (q *Queue) recreate(ctx context.Context, s *stream) error {
 	if err := Pause(ctx, deletionPause); err != nil {
 		return err
 	}
-	_, err := q.findOrCreate(ctx, s)
+	// The stream of jobs comes first, since it has the fleet's name.
+	_, err := q.findOrCreate(ctx, q.jobs)
+	if err == nil && s != q.jobs {
+		_, err = q.findOrCreate(ctx, s)
+	}
 	return err
 }
 
@@ -86,7 +90,7 @@ func (q *Queue) publish(ctx context.Context, s *stream, msg *nats.Msg) (receipt 
 	if err := q.uplink.enter(ctx, len(msg.Data)); err != nil {
 		return nil, err
 	}
-	msg = &nats.Msg{Subject: q.inDomain(msg.Subject), Header: msg.Header, Data: msg.Data}
+	msg = &nats.Msg{Subject: q.own(msg.Subject), Header: msg.Header, Data: msg.Data}
 	timeout := requestTimeout + transferTime(len(msg.Data))
 	err = q.callWithin(ctx, timeout, s, "store a message in", func(limited context.Context, _ jetstream.Stream) error {
 		if err := limited.Err(); err != nil {
@@ -122,9 +126,10 @@ func (q *Queue) ignoresWrites(ctx context.Context, s *stream) bool {
 	return s.unanswered.Add(1) >= certain
 }
 
-func (q *Queue) purge(ctx context.Context, s *stream, options ...jetstream.StreamPurgeOpt) error {
+// purge removes a subject's messages.
+func (q *Queue) purge(ctx context.Context, s *stream, subject string, options ...jetstream.StreamPurgeOpt) error {
 	return q.call(ctx, s, "purge", func(ctx context.Context, handle jetstream.Stream) error {
-		return handle.Purge(ctx, options...)
+		return handle.Purge(ctx, append(options, jetstream.WithPurgeSubject(subject))...)
 	})
 }
 
@@ -133,41 +138,41 @@ func (q *Queue) remove(ctx context.Context, s *stream, sequence uint64) error {
 	err := q.call(ctx, s, "delete a message of", func(ctx context.Context, handle jetstream.Stream) error {
 		return handle.DeleteMsg(ctx, sequence)
 	})
-	if errors.Is(err, jetstream.ErrMsgDeleteUnsuccessful) {
-		// The client keeps only the words of the server's reason.
-		_, absent := q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
-			return handle.GetMsg(ctx, sequence)
-		})
-		if errors.Is(absent, jetstream.ErrMsgNotFound) {
+	if errors.Is(err, jetstream.ErrMsgDeleteUnsuccessful) { // the client keeps only the words of the server's reason
+		if next, err := q.next(ctx, s, ">", sequence); err == nil && next.Sequence != sequence {
 			return nil
 		}
 	}
 	return err
 }
 
-// next returns a subject's first message at or after a sequence, or jetstream.ErrMsgNotFound.
-func (q *Queue) next(ctx context.Context, s *stream, subject string, from uint64) (*jetstream.RawStreamMsg, error) {
-	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+// A message is one that a stream holds. Its Sequence is 0 if the stream has no such message.
+type message = jetstream.RawStreamMsg
+
+// next returns a subject's first message at or after a sequence.
+func (q *Queue) next(ctx context.Context, s *stream, subject string, from uint64) (message, error) {
+	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*message, error) {
 		return handle.GetMsg(ctx, max(from, 1), jetstream.WithGetMsgSubject(subject))
 	})
 }
 
-// last returns a subject's last message, or jetstream.ErrMsgNotFound.
-func (q *Queue) last(ctx context.Context, s *stream, subject string) (*jetstream.RawStreamMsg, error) {
-	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+// last returns a subject's last message.
+func (q *Queue) last(ctx context.Context, s *stream, subject string) (message, error) {
+	return q.get(ctx, s, func(ctx context.Context, handle jetstream.Stream) (*message, error) {
 		return handle.GetLastMsgForSubject(ctx, subject)
 	})
 }
 
-func (q *Queue) get(
-	ctx context.Context, s *stream, read func(context.Context, jetstream.Stream) (*jetstream.RawStreamMsg, error),
-) (msg *jetstream.RawStreamMsg, err error) {
+func (q *Queue) get(ctx context.Context, s *stream, read func(context.Context, jetstream.Stream) (*message, error)) (msg message, err error) {
 	err = q.call(ctx, s, "read a message of", func(ctx context.Context, handle jetstream.Stream) error {
-		msg, err = read(ctx, handle)
+		found, err := read(ctx, handle)
+		if err == nil {
+			msg = *found
+		}
 		return err
 	})
-	if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
-		return nil, jetstream.ErrMsgNotFound
+	if errors.Is(err, jetstream.ErrMsgNotFound) || q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {
+		return msg, nil
 	}
 	return msg, err
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"time"
 
@@ -61,33 +60,24 @@ func (q *Queue) Checkpoint(ctx context.Context, key string) (Checkpoint, error) 
 
 func (q *Queue) checkpointAt(ctx context.Context, subject string) (Checkpoint, error) {
 	msg, err := q.last(ctx, q.batches, subject)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return Checkpoint{}, nil
-	}
-	if err != nil {
-		return Checkpoint{}, err
-	}
 	c := Checkpoint{Proof: msg.Data, Sequence: msg.Sequence, Stored: msg.Time}
 	_ = json.Unmarshal([]byte(msg.Header.Get(leaderHeader)), &c) // without that, it has no leader
-	return c, nil
+	return c, err
 }
 
 // DropCheckpoint removes a search's checkpoint.
 func (q *Queue) DropCheckpoint(ctx context.Context, key string) error {
-	return q.purge(ctx, q.batches, jetstream.WithPurgeSubject(q.names.checkpointOf(key)))
+	return q.purge(ctx, q.batches, q.names.checkpointOf(key))
 }
 
 // expireCheckpoints removes those that no search has replaced within the retention.
 func (q *Queue) expireCheckpoints(ctx context.Context) error {
 	for {
 		oldest, err := q.next(ctx, q.batches, q.names.checkpointOf("*"), 0)
-		if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && !q.outlived(oldest.Time) {
-			return nil
+		if oldest.Sequence == 0 || !q.outlived(oldest.Time) {
+			return err
 		}
-		if err == nil {
-			err = q.remove(ctx, q.batches, oldest.Sequence)
-		}
-		if err != nil {
+		if err := q.remove(ctx, q.batches, oldest.Sequence); err != nil {
 			return err
 		}
 	}
@@ -95,22 +85,6 @@ func (q *Queue) expireCheckpoints(ctx context.Context) error {
 
 // Holds reports whether the work queue still has a delivered job.
 func (q *Queue) Holds(ctx context.Context, d *Delivery) (bool, error) {
-	_, err := q.jobAt(ctx, d.Batch, d.Sequence)
-	if errors.Is(err, ErrNoJob) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// jobAt returns a batch's job at this very sequence, without its Route, or ErrNoJob.
-func (q *Queue) jobAt(ctx context.Context, batch string, sequence uint64) (Job, error) {
-	msg, err := q.next(ctx, q.jobs, q.names.jobsOf(batch), sequence)
-	if errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && msg.Sequence != sequence {
-		return Job{}, ErrNoJob
-	}
-	if err != nil {
-		return Job{}, err
-	}
-	job, _ := q.names.parseJob(Route{}, msg.Subject, msg.Header, msg.Data) // whoever takes it refuses it
-	return job, nil
+	job, err := q.jobFrom(ctx, Route{}, q.names.jobsOf(d.Batch), d.Sequence)
+	return job.Sequence == d.Sequence, err
 }

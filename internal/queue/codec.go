@@ -67,15 +67,16 @@ func (d *Decoder) Number() (n int64) {
 // Text reads what AppendText wrote. It returns nil for no bytes.
 func (d *Decoder) Text() []byte {
 	size := d.Number()
-	if size > int64(len(d.data)-d.at) {
-		d.fail()
-		return nil
-	}
 	if size == 0 {
 		return nil
 	}
+	rest := d.Rest()
+	if size > int64(len(rest)) {
+		d.fail()
+		return nil
+	}
 	d.at += int(size)
-	return d.data[d.at-int(size) : d.at : d.at]
+	return rest[:size:size]
 }
 
 // AppendInstance appends an instance without its Options, which go with its job or page.
@@ -91,6 +92,14 @@ func AppendInstance(b []byte, in *solver.Instance) []byte {
 // Instance reads what AppendInstance wrote into an instance that has its Options.
 // It does not check the game's rules.
 func (d *Decoder) Instance(in *solver.Instance) {
+	// Where speed matters, a board is small and has no goal, so each of its numbers is one byte.
+	if b := d.Rest(); len(b) > 4 && b[0]|b[1]|b[2]|b[3] < 0x80 && b[3] > 0 {
+		if end := 4 + int(b[3]); end+1 < len(b) && b[end] == 0 && b[end+1] < 0x80 {
+			in.Kind, in.Rows, in.Cols, in.Limit = solver.Kind(b[0]), int(b[1]), int(b[2]), limitOf(int64(b[end+1]))
+			in.Cells, in.Goal, d.at = b[4:end:end], nil, d.at+end+2
+			return
+		}
+	}
 	kind, rows, cols := d.Number(), d.Number(), d.Number()
 	in.Cells, in.Goal = d.Text(), d.Text()
 	limit := d.Number()
@@ -102,10 +111,14 @@ func (d *Decoder) Instance(in *solver.Instance) {
 	if kind > math.MaxUint8 {
 		in.SetOptions(in.Options().With(optionsInKind(kind)))
 	}
-	in.Kind, in.Rows, in.Cols, in.Limit = solver.Kind(kind), int(rows), int(cols), solver.Limit{}
-	if limit > 0 {
-		in.Limit = solver.AtMost(int(limit - 1))
+	in.Kind, in.Rows, in.Cols, in.Limit = solver.Kind(kind), int(rows), int(cols), limitOf(limit)
+}
+
+func limitOf(number int64) solver.Limit {
+	if number == 0 {
+		return solver.Limit{}
 	}
+	return solver.AtMost(int(number - 1))
 }
 
 // A Task is one item of a chunk: AppendNumber of the index, AppendText of the

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -25,19 +26,14 @@ type Consumer struct {
 // Consumer returns a route's consumer. If there is none, it makes one that
 // delivers a job again when its holder has been silent for lease.
 func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) (*Consumer, error) {
-	c := &Consumer{queue: q, route: route}
-	err := q.call(ctx, q.jobs, "open consumer "+q.consumerName(route)+" of", func(ctx context.Context, handle jetstream.Stream) error {
-		found, err := handle.Consumer(ctx, q.consumerName(route))
+	c := &Consumer{queue: q}
+	err := q.call(ctx, q.jobs, "open consumer "+consumerName(route, "")+" of", func(ctx context.Context, handle jetstream.Stream) error {
+		found, err := handle.Consumer(ctx, consumerName(route, q.fleetName()))
 		if errors.Is(err, jetstream.ErrConsumerNotFound) {
-			// Deliveries are unlimited: an exhausted job would stay stored but
-			// invisible. Workers count them instead, and answer for a job that fails.
-			found, err = handle.CreateConsumer(ctx, jetstream.ConsumerConfig{
-				Durable: q.consumerName(route), FilterSubject: q.names.lane(route) + ">",
-				AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
-			})
+			found, err = q.makeConsumer(ctx, route, lease)
 		}
 		if err == nil {
-			c.config = found.CachedInfo().Config
+			c.route, c.config = route, found.CachedInfo().Config
 		}
 		return err
 	})
@@ -45,6 +41,45 @@ func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) 
 		return nil, err
 	}
 	return c, nil
+}
+
+func consumerName(r Route, fleet string) string {
+	return strings.TrimSuffix(r.Kind.String()+"-"+string(r.Lane)+"-"+fleet, "-")
+}
+
+func (q *Queue) makeConsumer(ctx context.Context, route Route, lease time.Duration) (jetstream.Consumer, error) {
+	handle, err := q.find(ctx, q.jobs) // the stream may be a new one, of another name
+	if err != nil {
+		return nil, err
+	}
+	// Deliveries are unlimited: an exhausted job would stay stored but
+	// invisible. Workers count them instead, and answer for a job that fails.
+	config := jetstream.ConsumerConfig{
+		Durable: consumerName(route, q.fleetName()), FilterSubject: q.names.lane(route) + ">",
+		AckPolicy: jetstream.AckExplicitPolicy, AckWait: lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
+	}
+	consumer, err := handle.CreateConsumer(ctx, config)
+	// A work queue allows one consumer for each subject, so one that was made under an outdated name must go.
+	outdated := func(name string) bool {
+		return name != config.Durable && strings.HasPrefix(name, consumerName(route, ""))
+	}
+	if codeOf(err) == codeConsumerOverlaps && deleteConsumers(ctx, handle, outdated) == nil {
+		return handle.CreateConsumer(ctx, config)
+	}
+	return consumer, err
+}
+
+// deleteConsumers leaves their jobs in the stream.
+func deleteConsumers(ctx context.Context, handle jetstream.Stream, chosen func(name string) bool) (failed error) {
+	names := handle.ConsumerNames(ctx)
+	for name := range names.Name() {
+		if chosen(name) {
+			if err := handle.DeleteConsumer(ctx, name); !errors.Is(err, jetstream.ErrConsumerNotFound) {
+				failed = errors.Join(failed, err)
+			}
+		}
+	}
+	return errors.Join(failed, names.Err())
 }
 
 // A Delivery is a job that this client holds.
@@ -82,7 +117,7 @@ func (c *Consumer) Take(ctx context.Context, wait time.Duration) (*Delivery, err
 		request.Heartbeat = min(2*time.Second, request.Expires/4)
 		silence = request.Heartbeat
 	}
-	in, err := q.openInbox(q.jobs, q.consumerName(c.route), 1)
+	in, err := q.openInbox(q.jobs, c.config.Name, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +129,7 @@ func (c *Consumer) Take(ctx context.Context, wait time.Duration) (*Delivery, err
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		msg = in.cancel()
 	}
-	action := "pull from consumer " + q.consumerName(c.route)
+	action := "pull from consumer " + c.config.Name
 	switch {
 	case errors.Is(err, errPullOver):
 		return nil, cmp.Or(q.refusals.note(action, nil), ErrNoJob)
@@ -117,16 +152,17 @@ func (c *Consumer) Take(ctx context.Context, wait time.Duration) (*Delivery, err
 type Position struct {
 	// Next is the sequence from which on no job has been delivered.
 	Next uint64
-	// Waiting counts those jobs.
-	Waiting uint64
+	// Waiting counts those jobs, and Held the earlier ones that are not yet acknowledged.
+	Waiting, Held uint64
 }
 
 // Position returns a route's position, or jetstream.ErrConsumerNotFound.
 func (q *Queue) Position(ctx context.Context, route Route) (at Position, err error) {
 	err = q.call(ctx, q.jobs, "describe a consumer of", func(ctx context.Context, handle jetstream.Stream) error {
-		consumer, err := handle.Consumer(ctx, q.consumerName(route))
+		consumer, err := handle.Consumer(ctx, consumerName(route, q.fleetName()))
 		if err == nil {
-			at = Position{consumer.CachedInfo().Delivered.Stream + 1, consumer.CachedInfo().NumPending}
+			info := consumer.CachedInfo()
+			at = Position{info.Delivered.Stream + 1, info.NumPending, uint64(info.NumAckPending)}
 		}
 		return err
 	})

@@ -17,6 +17,8 @@ const (
 	defaultReplicas = 3
 	// requiredBytes is a stream's size on an account that demands one and has room.
 	requiredBytes = 1 << 30
+	// replicasKey is in the metadata of a stream that has fewer replicas than the default only for want of nodes.
+	replicasKey = "fewest.replicas"
 )
 
 // createReplicated makes a stream that outlasts the loss of a node, where the
@@ -36,11 +38,36 @@ func (q *Queue) createReplicated(ctx context.Context, config jetstream.StreamCon
 		return handle, err
 	}
 	cause := err
+	if errors.Is(cause, errNoPeers) {
+		config = withMetadata(config, replicasKey, fmt.Sprint(defaultReplicas))
+	}
 	config.Replicas = 1
 	if handle, err = q.create(ctx, config); err == nil && codeOf(cause) != codeNoCluster {
-		q.config.Log.Warn().Err(cause).Msg("the new streams have one replica, since the server refuses three; --replicas 3 adds the others once it can")
+		q.config.Log.Warn().Err(cause).Msg("the new streams have one replica, since the server refuses three for now")
 	}
 	return handle, err
+}
+
+// AddReplicas gives the streams the replicas for which the cluster lacked nodes when they were made, if it has them now.
+func (q *Queue) AddReplicas(ctx context.Context) error {
+	for _, s := range q.streams() {
+		if s.config.Metadata[replicasKey] == "" {
+			continue
+		}
+		info, err := q.describe(ctx, s, "", 0)
+		if err == nil && info.Config.Metadata[replicasKey] != "" {
+			config := withMetadata(info.Config, replicasKey, "")
+			config.Replicas = max(config.Replicas, defaultReplicas)
+			// A refusal here is in nobody's way, so it is not noted.
+			if _, err = q.js.UpdateStream(ctx, config); err == nil {
+				q.config.Log.Info().Str("stream", config.Name).Msg("the stream has three replicas now")
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (q *Queue) create(ctx context.Context, config jetstream.StreamConfig) (jetstream.Stream, error) {

@@ -5,12 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // A batch is kept for the retention after its end. A stream's own max_age counts
@@ -30,10 +29,6 @@ func retentionOf(config jetstream.StreamConfig) time.Duration {
 	return cmp.Or(config.MaxAge, retention)
 }
 
-func metadata(version string, retention time.Duration) map[string]string {
-	return map[string]string{versionKey: version, retentionKey: retention.String()}
-}
-
 // Retention returns how long the server kept a batch when the Queue was opened.
 func (q *Queue) Retention() time.Duration { return retentionOf(q.batches.config) }
 
@@ -51,10 +46,10 @@ func (q *Queue) Expires(ctx context.Context, batch string) (time.Time, error) {
 	}
 	var end time.Time
 	for s, subject := range map[*stream]string{q.results: q.names.resultsOf(batch), q.batches: q.names.subject("batches." + batch + ".*")} {
-		if msg, err := q.last(ctx, s, subject); err == nil && msg.Time.After(end) {
-			end = msg.Time
-		} else if err != nil && !errors.Is(err, jetstream.ErrMsgNotFound) {
+		if msg, err := q.last(ctx, s, subject); err != nil {
 			return time.Time{}, err
+		} else if msg.Time.After(end) {
+			end = msg.Time
 		}
 	}
 	return end.Add(retentionOf(info.Config)), nil
@@ -87,16 +82,8 @@ func (q *Queue) lacksAnswers(ctx context.Context, batch string) (bool, error) {
 	case err != nil || !m.Stored || !m.Whole:
 		return false, err
 	}
-	answered, count := AnsweredRows{}, m.Settled
-	err = q.EachReply(ctx, batch, 0, func(reply Reply) error {
-		_ = EachResult(reply.Body, func(index int64, result *solver.Result) { // rows after a malformed one stay unanswered
-			if answered.Add(&m, &reply, index, result.Status) {
-				count++
-			}
-		})
-		return nil
-	})
-	return count < m.Rows, err
+	m, err = q.Progress(ctx, batch, m)
+	return m.Settled < m.Rows, err
 }
 
 func (q *Queue) outlived(created time.Time) bool {
@@ -122,20 +109,21 @@ func (q *Queue) Expire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, filter := range []string{q.names.manifestOf("*"), q.names.cancelledOf("*")} {
-		subjects, err := q.allSubjects(ctx, q.batches, filter)
-		if err != nil {
-			return err
-		}
-		for subject := range subjects {
-			batches[lastToken(subject[:strings.LastIndexByte(subject, '.')])] = true
-		}
+	listed, err := q.Batches(ctx)
+	cancelled, cancelledErr := q.batchesWith(ctx, q.names.cancelledOf("*"))
+	if err := errors.Join(err, cancelledErr); err != nil {
+		return err
+	}
+	for _, batch := range slices.AppendSeq(listed, maps.Keys(cancelled)) {
+		batches[batch] = true
 	}
 	for batch := range batches {
 		expired, err := q.expired(ctx, batch)
 		if expired {
 			// The rows go first. A batch that had lost only its replies would be solved again.
-			err = errors.Join(q.Forget(ctx, batch), q.purgeReplies(ctx, batch))
+			if err = q.Forget(ctx, batch); err == nil {
+				err = q.purge(ctx, q.results, q.names.resultsOf(batch))
+			}
 		}
 		if err != nil {
 			return err

@@ -60,34 +60,30 @@ func (q *Queue) OpenFeed(ctx context.Context, batch string, from uint64) (*Feed,
 }
 
 // EachReply calls yield with a batch's stored replies from a sequence on, and waits for no more.
-func (q *Queue) EachReply(ctx context.Context, batch string, from uint64, yield func(Reply) error) error {
+func (q *Queue) EachReply(ctx context.Context, batch string, from uint64, yield func(Reply)) error {
 	// A few are quicker read one by one than through a consumer.
 	const few = 8
 	for range few {
 		reply, err := q.NextReply(ctx, batch, from)
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return nil
-		}
-		from = reply.Sequence + 1
-		if err == nil {
-			err = yield(reply)
-		}
-		if err != nil {
+		if reply.Sequence == 0 {
 			return err
 		}
+		from = reply.Sequence + 1
+		yield(reply)
 	}
 	feed, err := q.OpenFeed(ctx, batch, from)
 	if err != nil {
 		return err
 	}
 	defer feed.Close(ctx)
-	for left := feed.Behind; left > 0 && feed.Behind > 0 && err == nil; left-- {
-		var reply Reply
-		if reply, err = feed.Next(ctx); err == nil {
-			err = yield(reply)
+	for left := feed.Behind; left > 0 && feed.Behind > 0; left-- {
+		reply, err := feed.Next(ctx)
+		if err != nil {
+			return err
 		}
+		yield(reply)
 	}
-	return err
+	return nil
 }
 
 // Next waits for a reply.

@@ -23,7 +23,7 @@ func (q *Queue) HasJobs(ctx context.Context, batch string) (bool, error) {
 // looked up one by one, and the others are taken to be queued.
 func (q *Queue) QueuedTags(ctx context.Context, batch string, urgent ...string) (map[string]bool, error) {
 	const lookUps = 32
-	found, err := q.state(ctx, q.jobs, q.names.jobsOf(batch))
+	found, err := q.list(ctx, q.jobs, q.names.jobsOf(batch))
 	tags := make(map[string]bool, len(found.subjects))
 	for subject := range found.subjects {
 		tags[lastToken(subject)] = true
@@ -47,35 +47,56 @@ type Flow struct {
 // Flows counts the jobs that are waiting or running. It leaves out those of an unknown game or lane.
 //
 // If a route has too many subjects to list, those of its newest batches are
-// listed, and each of the others counts as one job of the batch at the route's head.
+// listed, and its other jobs count for the batch at the route's head.
 func (q *Queue) Flows(ctx context.Context) (map[Flow]uint64, error) {
-	all, err := q.state(ctx, q.jobs, q.names.subject("jobs.>"))
+	all, err := q.list(ctx, q.jobs, q.names.subject("jobs.>"))
 	if err != nil {
 		return nil, err
 	}
-	flows := map[Flow]uint64{}
+	flows, uncounted := map[Flow]uint64{}, all.messages
+	unlisted := map[Flow]int{} // the subjects of the routes whose jobs cannot be counted
 	for _, route := range Routes(solver.Kinds()) {
-		found := all
+		found, listed, prefix := all, uint64(0), q.names.lane(route)
 		if all.unlisted > 0 {
-			if found, err = q.state(ctx, q.jobs, q.names.lane(route)+">"); err != nil {
+			if found, err = q.list(ctx, q.jobs, prefix+">"); err != nil {
 				return nil, err
 			}
 		}
-		prefix := q.names.lane(route)
 		for subject, jobs := range found.subjects {
 			if rest, ok := strings.CutPrefix(subject, prefix); ok {
 				flows[Flow{route, batchOf(rest)}] += jobs
+				listed += jobs
 			}
 		}
 		if found.unlisted > 0 {
 			head, err := q.Peek(ctx, Flow{Route: route}, 0)
-			if err != nil && !errors.Is(err, ErrNoJob) {
+			if err != nil {
 				return nil, err
 			}
-			flows[Flow{route, head.Batch}] += uint64(found.unlisted)
+			if at, err := q.Position(ctx, route); err == nil && at.Waiting+at.Held > listed {
+				flows[Flow{route, head.Batch}] += at.Waiting + at.Held - listed
+				listed = at.Waiting + at.Held
+			} else {
+				unlisted[Flow{route, head.Batch}] = found.unlisted
+			}
 		}
+		uncounted -= min(listed, uncounted)
 	}
+	shareOut(flows, uncounted, unlisted)
 	return flows, nil
+}
+
+// shareOut divides jobs among the flows of routes that have no consumer to count them, by their subjects.
+func shareOut(flows map[Flow]uint64, jobs uint64, subjects map[Flow]int) {
+	left := 0
+	for _, count := range subjects {
+		left += count
+	}
+	for flow, count := range subjects {
+		share := jobs * uint64(count) / uint64(left)
+		flows[flow] += share
+		jobs, left = jobs-share, left-count
+	}
 }
 
 // batchOf returns the batch of a subject's end, "<batch>.<tag>", or "" if it has another form.
@@ -91,8 +112,12 @@ func batchOf(end string) string {
 func (q *Queue) OnFirstJob(route Route, hear func()) (stop func(), err error) {
 	plain := q.names.lane(route) + ">"
 	var subs []*nats.Subscription
-	stop = func() { unsubscribe(subs) }
-	for subject := range map[string]bool{plain: true, q.inDomain(plain): true} {
+	stop = func() {
+		for _, sub := range subs {
+			_ = sub.Unsubscribe() // fails only if it is gone already
+		}
+	}
+	for subject := range map[string]bool{plain: true, q.own(plain): true} {
 		sub, err := q.conn.Subscribe(subject, func(*nats.Msg) { hear() })
 		if err != nil {
 			return stop, err

@@ -101,7 +101,7 @@ func parseOptions(header nats.Header) (o solver.Options, err error) {
 		name, o.LengthOnly = boundHeader, header.Get(lengthHeader) == "true"
 		o.KnownBound, err = strconv.Atoi(cmp.Or(header.Get(name), "0"))
 	default:
-		return o, &VersionError{"the job", version}
+		return o, errVersion("the job", version)
 	}
 	if err != nil || o.KnownBound < 0 || o.KnownBound > solver.MaxLowerBound {
 		return o, fmt.Errorf("header %s cannot be %.200q", name, header.Get(name))

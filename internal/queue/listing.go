@@ -23,13 +23,14 @@ const subjectBytes = 256
 // A listing counts a stream's messages by subject.
 type listing struct {
 	created  time.Time
+	messages uint64 // of the whole stream
 	subjects map[string]uint64
 	// unlisted counts the subjects that did not fit. They sort before all that did.
 	unlisted int
 }
 
-// state lists the subjects that match a filter.
-func (q *Queue) state(ctx context.Context, s *stream, filter string) (listing, error) {
+// list returns the subjects that match a filter.
+func (q *Queue) list(ctx context.Context, s *stream, filter string) (listing, error) {
 	most := int(q.conn.MaxPayload() / subjectBytes)
 	info, err := q.describe(ctx, s, "", 0)
 	skip := 0
@@ -40,7 +41,7 @@ func (q *Queue) state(ctx context.Context, s *stream, filter string) (listing, e
 	if err == nil && info.State.NumSubjects > 0 {
 		info, err = q.describe(ctx, s, filter, skip)
 	}
-	return listing{info.Created, info.State.Subjects, skip}, err
+	return listing{info.Created, info.State.Msgs, info.State.Subjects, skip}, err
 }
 
 // count returns how many subjects match a filter.
@@ -49,27 +50,11 @@ func (q *Queue) count(ctx context.Context, s *stream, filter string) (int, error
 	return info.Total, err
 }
 
-// allSubjects returns every subject that matches a filter. If they are too many
-// to list it reads each message, so it suits subjects that hold one each.
-func (q *Queue) allSubjects(ctx context.Context, s *stream, filter string) (map[string]uint64, error) {
-	found, err := q.state(ctx, s, filter)
-	for from := uint64(0); err == nil && found.unlisted > 0; {
-		var msg *jetstream.RawStreamMsg
-		if msg, err = q.next(ctx, s, filter, from); errors.Is(err, jetstream.ErrMsgNotFound) {
-			return found.subjects, nil
-		} else if err == nil {
-			found.subjects[msg.Subject], from = 1, msg.Sequence+1
-		}
-	}
-	return found.subjects, err
-}
-
 // A description is the server's answer about a stream, with the fields that the client library leaves out.
 type description struct {
 	jetstream.StreamInfo
-	Domain string              `json:"domain"`
-	Total  int                 `json:"total"` // the subjects that match the filter
-	Error  *jetstream.APIError `json:"error"`
+	Total int                 `json:"total"` // the subjects that match the filter
+	Error *jetstream.APIError `json:"error"`
 }
 
 // describe asks about a stream, and its subjects that match a filter but for the first few.
@@ -86,8 +71,9 @@ func (q *Queue) describe(ctx context.Context, s *stream, filter string, skip int
 		}
 		if err == nil && info.Error != nil {
 			return info.Error
+		} else if err == nil {
+			q.learn(s, start, &info.StreamInfo)
 		}
-		q.setClock(start, info.TimeStamp)
 		return err
 	})
 	if q.config.ReadOnly && errors.Is(err, jetstream.ErrStreamNotFound) {

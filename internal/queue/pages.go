@@ -1,15 +1,14 @@
 package queue
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 // pageVersion is that of the stored rows of a submitted batch.
@@ -34,17 +33,14 @@ func (q *Queue) PutPage(ctx context.Context, batch string, first int64, rows []b
 func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64) (rows []byte, next uint64, err error) {
 	for expected := -1; ; {
 		msg, err := q.next(ctx, q.batches, q.names.pagesOf(batch), from)
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return nil, 0, fmt.Errorf("rows from %d on are missing: %w", first, q.missing(batch))
-		}
-		if err != nil {
-			return nil, 0, err
+		if msg.Sequence == 0 {
+			return nil, 0, cmp.Or(err, fmt.Errorf("rows from %d on are missing: %w", first, q.missing(batch)))
 		}
 		var start []byte
 		if version := msg.Header.Get(versionHeader); isReleasedPage(version) {
 			start = AppendText(nil, "[]")
 		} else if version != pageVersion {
-			return nil, 0, &VersionError{"batch " + batch, version}
+			return nil, 0, errVersion("batch "+batch, version)
 		}
 		from = msg.Sequence + 1
 		leftText, totalText, _ := strings.Cut(msg.Header.Get(piecesHeader), "/")
@@ -66,18 +62,16 @@ func (q *Queue) Page(ctx context.Context, batch string, first int64, from uint64
 // which Page finds it. Pages are stored in order, so it halves the range of sequences.
 func (q *Queue) FindPage(ctx context.Context, batch string, index int64) (first int64, from uint64, err error) {
 	last, err := q.last(ctx, q.batches, q.names.pagesOf(batch))
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return 0, 0, q.missing(batch)
-	} else if err != nil {
-		return 0, 0, err
+	if last.Sequence == 0 {
+		return 0, 0, cmp.Or(err, q.missing(batch))
 	}
 	// search returns the sequence after the last message of a page that starts at or before an index, and that page's start.
 	search := func(index int64) (after uint64, first int64, err error) {
 		for high := last.Sequence + 1; after < high; {
 			middle := (after + high) / 2
 			msg, err := q.next(ctx, q.batches, q.names.pagesOf(batch), middle)
-			if err != nil {
-				return 0, 0, err
+			if msg.Sequence == 0 {
+				return 0, 0, cmp.Or(err, q.missing(batch))
 			}
 			if start, _ := strconv.ParseInt(msg.Header.Get(firstHeader), 10, 64); start <= index {
 				after, first = msg.Sequence+1, start

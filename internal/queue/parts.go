@@ -33,7 +33,6 @@ var (
 
 // An Assignment is a part on its way to a thread.
 type Assignment struct {
-	Version string `json:"version"`
 	// Task is the row, encoded as in a chunk.
 	Task    []byte         `json:"task"`
 	Options solver.Options `json:"options,omitzero"`
@@ -53,7 +52,6 @@ func (a *Assignment) Instance() (solver.Instance, error) {
 
 // A Report is a part and what came of it.
 type Report struct {
-	Version string         `json:"version"`
 	Worker  string         `json:"worker"`
 	Part    solver.Part    `json:"part"`
 	Finding solver.Finding `json:"finding,omitzero"`
@@ -66,12 +64,9 @@ type Report struct {
 func (q *Queue) ServeParts(
 	batch string, template Assignment, deal func(context.Context) (solver.Part, bool), hear func(Report, error),
 ) (stop func(), err error) {
-	template.Version, template.ReportTo = Version, q.live("reports."+rand.Text())
-	reports, err := q.conn.Subscribe(template.ReportTo, func(msg *nats.Msg) {
-		var report Report
-		err := decodeVersioned("a report", msg.Data, &report, &report.Version)
-		hear(report, err)
-	})
+	// The subject is this search's alone, so it needs no name of a fleet.
+	template.ReportTo = q.names.subject("reports." + rand.Text())
+	reports, err := q.conn.Subscribe(template.ReportTo, func(msg *nats.Msg) { hear(decode[Report]("a report", msg.Data)) })
 	if err != nil {
 		return nil, err
 	}
@@ -86,15 +81,15 @@ func (q *Queue) ServeParts(
 		}
 		_ = request.Respond(body) // likewise
 	}
-	requests, err := q.conn.QueueSubscribe(q.live("parts."+batch), "leaders", func(msg *nats.Msg) {
+	stopAnswering, err := q.subscribe(&subscription{q.names.subject("parts." + batch), "leaders", func(msg *nats.Msg) {
 		if IsInbox(msg.Reply) {
 			go answer(msg)
 		}
-	})
-	if err != nil {
-		return nil, errors.Join(err, reports.Unsubscribe())
-	}
-	return func() { _, _ = requests.Unsubscribe(), reports.Unsubscribe() }, nil // they fail only on a closed connection
+	}})
+	return func() {
+		stopAnswering()
+		_ = reports.Unsubscribe() // fails only on a closed connection
+	}, err
 }
 
 // AskForPart returns a part of one of a batch's long searches, or ErrNoPart or ErrNoSearch.
@@ -102,26 +97,26 @@ func (q *Queue) AskForPart(ctx context.Context, batch string) (a Assignment, err
 	// A leader that is later than this is frozen or cut off, and the thread has better things to do.
 	ctx, cancel := context.WithTimeout(ctx, PartWait+q.RoundTrip()+time.Second)
 	defer cancel()
-	msg, err := q.conn.RequestWithContext(ctx, q.live("parts."+batch), nil)
+	msg, err := q.conn.RequestWithContext(ctx, q.own(q.names.subject("parts."+batch)), nil)
 	switch {
 	case err != nil:
 		return a, fmt.Errorf("%w: %w", ErrNoSearch, err)
 	case len(msg.Data) == 0:
 		return a, ErrNoPart
 	}
-	if err := decodeVersioned("a part", msg.Data, &a, &a.Version); err != nil {
+	if a, err = decode[Assignment]("a part", msg.Data); err != nil {
 		return a, err
 	}
 	// Any other subject could steer the report into a stream.
-	if token, ok := strings.CutPrefix(a.ReportTo, q.live("reports.")); !ok || CheckBatch(token) != nil {
-		return a, fmt.Errorf("a part's report_to is %.80q, not %s", a.ReportTo, q.live("reports.<token>"))
+	if token, ok := strings.CutPrefix(a.ReportTo, q.names.subject("reports.")); !ok || CheckBatch(token) != nil {
+		return a, fmt.Errorf("a part's report_to is %.80q, not %s", a.ReportTo, q.names.subject("reports.<token>"))
 	}
 	return a, nil
 }
 
 // SendReport tells a leader what came of an assignment. The server does not confirm it.
 func (q *Queue) SendReport(a Assignment, report Report) error {
-	report.Version, report.Part = Version, a.Part
+	report.Part = a.Part
 	body, err := json.Marshal(report)
 	if err != nil {
 		return err
@@ -129,11 +124,11 @@ func (q *Queue) SendReport(a Assignment, report Report) error {
 	return q.conn.Publish(a.ReportTo, body)
 }
 
-func decodeVersioned[T any](what string, data []byte, into *T, version *string) error {
-	if err := json.Unmarshal(data, into); err != nil {
-		return fmt.Errorf("%s: %w: %w", what, ErrMalformed, err)
+func decode[T any](what string, data []byte) (value T, err error) {
+	if err := json.Unmarshal(data, &value); err != nil {
+		return value, fmt.Errorf("%s: %w: %w", what, ErrMalformed, err)
 	}
-	return checkVersion(what, *version)
+	return value, nil
 }
 
 // A Search describes a long search that a worker leads.
@@ -161,14 +156,14 @@ func (q *Queue) Announce(s Search) error {
 	if err != nil {
 		return err
 	}
-	return q.conn.Publish(q.live("searching."+s.Batch), body)
+	return q.conn.Publish(q.own(q.names.subject("searching."+s.Batch)), body)
 }
 
-// OnSearch calls hear with what is announced of a batch's searches.
-func (q *Queue) OnSearch(batch string, hear func(Search)) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.live("searching."+batch), func(msg *nats.Msg) {
-		if s := (Search{}); json.Unmarshal(msg.Data, &s) == nil { // it is only for show
+// OnSearch calls hear with what is announced of a batch's searches, until stop is called.
+func (q *Queue) OnSearch(batch string, hear func(Search)) (stop func(), err error) {
+	return q.subscribe(&subscription{subject: q.names.subject("searching." + batch), hear: func(msg *nats.Msg) {
+		if s, err := decode[Search]("a search", msg.Data); err == nil { // it is only for show
 			hear(s)
 		}
-	})
+	}})
 }

@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,13 +16,13 @@ import (
 // errTaken means that another worker has moved the job first.
 var errTaken = errors.New("another worker has taken the job")
 
-// A Stored is a job where it lies in the queue.
+// A Stored is a job where it lies in the queue. Its Sequence is 0 if there is no such job.
 type Stored struct {
 	Job
 	Sequence uint64
 	Queued   time.Time // by the server's clock
 
-	msg *jetstream.RawStreamMsg
+	msg message
 }
 
 // FirstRow returns the index of the job's first task.
@@ -30,31 +31,19 @@ func (j *Job) FirstRow() int64 {
 	return d.Number()
 }
 
-// Peek returns a flow's first job at or after a sequence, or ErrNoJob. A flow
-// without a batch stands for its whole route.
+// Peek returns a flow's first job at or after a sequence. A flow without a batch stands for its whole route.
 func (q *Queue) Peek(ctx context.Context, flow Flow, from uint64) (Stored, error) {
 	filter := q.names.lane(flow.Route) + ">"
 	if flow.Batch != "" {
 		filter = q.names.lane(flow.Route) + flow.Batch + ".*"
 	}
-	msg, err := q.next(ctx, q.jobs, filter, from)
-	if errors.Is(err, jetstream.ErrMsgNotFound) {
-		return Stored{}, ErrNoJob
-	}
-	if err != nil {
-		return Stored{}, err
-	}
-	job, _ := q.names.parseJob(flow.Route, msg.Subject, msg.Header, msg.Data) // whoever takes it refuses it
-	return Stored{Job: job, Sequence: msg.Sequence, Queued: msg.Time, msg: msg}, nil
+	return q.jobFrom(ctx, flow.Route, filter, from)
 }
 
-// FirstWaiting returns the first of a flow's jobs that no worker has had, or ErrNoJob.
-func (q *Queue) FirstWaiting(ctx context.Context, flow Flow) (Stored, error) {
-	at, err := q.Position(ctx, flow.Route)
-	if err != nil {
-		return Stored{}, err
-	}
-	return q.Peek(ctx, flow, at.Next)
+func (q *Queue) jobFrom(ctx context.Context, route Route, filter string, from uint64) (Stored, error) {
+	msg, err := q.next(ctx, q.jobs, filter, from)
+	job, _ := q.names.parseJob(route, msg.Subject, msg.Header, msg.Data) // whoever takes it refuses it
+	return Stored{Job: job, Sequence: msg.Sequence, Queued: msg.Time, msg: msg}, err
 }
 
 // Promote returns the route that will deliver a flow's first waiting job next.
@@ -69,17 +58,17 @@ func (q *Queue) Promote(ctx context.Context, flow Flow) (Route, error) {
 		return flow.Route, err
 	}
 	job, err := q.Peek(ctx, Flow{Route: flow.Route}, at.Next)
-	if err != nil || job.Batch == flow.Batch {
+	if err != nil || job.Sequence == 0 || job.Batch == flow.Batch {
 		return flow.Route, err
 	}
 	// After a few jobs have gone to other workers, the head of the lane will do.
 	const races = 3
 	next := Route{flow.Kind, Next}
 	for range races {
-		if job, err = q.Peek(ctx, flow, job.Sequence+1); err == nil {
-			err = q.move(ctx, job.msg, q.names.lane(next)+strings.TrimPrefix(job.msg.Subject, q.names.lane(flow.Route)))
+		if job, err = q.Peek(ctx, flow, job.Sequence+1); job.Sequence == 0 {
+			return flow.Route, cmp.Or(err, ErrNoJob)
 		}
-		if err == nil {
+		if err := q.move(ctx, job.msg, q.names.lane(next)+strings.TrimPrefix(job.msg.Subject, q.names.lane(flow.Route))); err == nil {
 			return next, nil
 		} else if !errors.Is(err, errTaken) {
 			return flow.Route, err
@@ -92,7 +81,7 @@ func (q *Queue) Promote(ctx context.Context, flow Flow) (Route, error) {
 //
 // The copy is stored before the original goes, so a crash can only repeat the
 // job. The copy's id names the original, so of several workers one succeeds.
-func (q *Queue) move(ctx context.Context, job *jetstream.RawStreamMsg, subject string) error {
+func (q *Queue) move(ctx context.Context, job message, subject string) error {
 	header := nats.Header{}
 	maps.Copy(header, job.Header)
 	maps.DeleteFunc(header, func(name string, _ []string) bool { return !strings.HasPrefix(name, "Fewest-") })

@@ -51,7 +51,7 @@ func TestAJobWhoseCopyIsRefusedStaysInItsLane(t *testing.T) {
 	if route, err := q.Promote(ctx, Flow{slowPuzzles, "b"}); !errors.Is(err, ErrStoreFull) || route != slowPuzzles {
 		t.Errorf("promoting gave %v, %v", route, err)
 	}
-	if _, err := q.Peek(ctx, Flow{slowPuzzles, "b"}, 0); err != nil {
-		t.Error(err)
+	if job, err := q.Peek(ctx, Flow{slowPuzzles, "b"}, 0); job.Sequence == 0 {
+		t.Errorf("the job is gone (%v)", err)
 	}
 }

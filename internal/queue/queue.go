@@ -2,8 +2,10 @@ package queue
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,12 +38,13 @@ type Queue struct {
 	js     jetstream.JetStream
 	config Config
 	names  Namespace
-	domain string // of the JetStream that holds the streams
+	fleet  fleet
 	// These outlive the server's streams, and remember how to make them again.
 	jobs, results, batches *stream
 
 	refusals refusals
 	uplink   uplink
+	tallies  sync.Map // by batch; see withTally
 	// skew is the server's clock less this host's, and roundTrip the quickest call so far.
 	skew, roundTrip atomic.Int64
 }
@@ -58,6 +61,10 @@ func Open(ctx context.Context, conn *nats.Conn, config Config) (*Queue, error) {
 	}
 	q := &Queue{conn: conn, js: js, config: config, names: config.Namespace}
 	q.refusals.log, q.refusals.standing = config.Log, map[string]standingRefusal{}
+	q.fleet.subscriptions = map[*subscription]*nats.Subscription{}
+	if !q.Embedded() {
+		q.fleet.name = rand.Text()[:10] // unless the streams have one already
+	}
 	hopeless, staysAbsent, logged := q.hopeless(), lasting(connect.ErrNoJetStream, startPatience), ""
 	err = q.retry(ctx, func() error { return q.openStreams(ctx) }, func(err error) bool {
 		_, refused := errors.AsType[*RefusalError](err)
@@ -102,6 +109,20 @@ func (q *Queue) MaxBody() int {
 func (q *Queue) MaxTask() int {
 	const headers = 512
 	return int(q.conn.MaxPayload()) - headers
+}
+
+// Connected reports whether the link is up, as far as is known.
+func (q *Queue) Connected() bool { return q.conn.IsConnected() }
+
+// Ping returns an error unless every stream answers. A stream that is missing
+// passes, since the next run makes it again.
+func (q *Queue) Ping(ctx context.Context) error {
+	for _, s := range q.streams() {
+		if _, err := q.describe(ctx, s, "", 0); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+			return fmt.Errorf("stream %s does not answer: %w", s.config.Name, err)
+		}
+	}
+	return nil
 }
 
 // Err says why the connection is closed for good, or returns nil.

@@ -120,12 +120,11 @@ func TestRepliesComeWithinTheLimitsOfAPull(t *testing.T) {
 		check(t, q.PublishReply(t.Context(), "a", "w", make([]byte, i*i*200))) // the last are larger than the first window
 	}
 	got := 0
-	check(t, q.EachReply(t.Context(), "a", 0, func(reply Reply) error {
+	check(t, q.EachReply(t.Context(), "a", 0, func(reply Reply) {
 		got++
 		if reply.Sequence != uint64(got) {
 			t.Errorf("reply %d came as number %d", reply.Sequence, got)
 		}
-		return nil
 	}))
 	if got != replies {
 		t.Errorf("%d of %d replies came", got, replies)
@@ -163,6 +162,67 @@ func TestTheLastManifestCounts(t *testing.T) {
 	if m, err := q.Manifest(t.Context(), "a"); err != nil || m.Rows != 7 {
 		t.Errorf("got %+v, %v", m, err)
 	}
+}
+
+func TestAMeterGivesTheRecentRate(t *testing.T) {
+	var m Meter
+	now, count := time.Now(), int64(0)
+	for _, rate := range []int64{1000, 10} {
+		for range 60 {
+			now, count = now.Add(time.Second), count+rate
+			m.Add(now, count)
+		}
+		if got := m.Rate(now); got != float64(rate) {
+			t.Errorf("got %v rows a second, want %d", got, rate)
+		}
+	}
+}
+
+// requests returns a function that counts the connection's messages on a subject from now on.
+func requests(t *testing.T, q *Queue, subject string) func() int {
+	t.Helper()
+	sub, err := q.conn.SubscribeSync(subject)
+	check(t, err)
+	return func() int {
+		check(t, q.conn.Flush())
+		count, _, err := sub.Pending()
+		check(t, err)
+		return count
+	}
+}
+
+func TestDeletingABatchWithdrawsItsJobsOnce(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{}), t.Context()
+	check(t, errors.Join(q.PublishJob(ctx, hardJob("a")), q.PublishReply(ctx, "a", "w", nil), q.PutManifest(ctx, "a", Manifest{})))
+	notices := requests(t, q, "fewest.cancel.a")
+	check(t, q.Delete(ctx, "a"))
+	if left, err := q.BatchesInUse(ctx); err != nil || len(left) > 0 || notices() != 1 || !errors.Is(q.CheckCancelled(ctx, "a"), ErrCancelled) {
+		t.Errorf("after %d notices, %v are in use (%v)", notices(), left, err)
+	}
+}
+
+// The batch has lost its jobs, and is past its retention.
+func TestABatchsRepliesAreCountedOnceUnlessTheyAreLost(t *testing.T) {
+	q, ctx := open(t, newServer(t), Config{Settings: Settings{Retention: time.Nanosecond}}), t.Context()
+	check(t, q.PutManifest(ctx, "a", Manifest{Stored: true, Whole: true, Rows: 9}))
+	answer := func(rows int64) {
+		t.Helper()
+		for index := range rows {
+			check(t, q.PublishReply(ctx, "a", "w", AppendResult(nil, index, &solver.Result{Status: solver.Unsolvable})))
+		}
+		m, err := q.Manifest(ctx, "a")
+		check(t, err)
+		if m, err = q.Progress(ctx, "a", m); err != nil || m.Settled != rows {
+			t.Errorf("%d of %d rows are counted (%v)", m.Settled, rows, err)
+		}
+	}
+	answer(5)
+	reads := requests(t, q, "$JS.API.DIRECT.GET.FEWEST_RESULTS")
+	if _, err := q.Manifest(ctx, "a"); err != nil || reads() != 1 {
+		t.Errorf("another look took %d reads (%v)", reads(), err)
+	}
+	check(t, errors.Join(q.js.DeleteStream(ctx, "FEWEST_RESULTS"), q.recreate(ctx, q.results)))
+	answer(2)
 }
 
 func TestLookingMakesNoStream(t *testing.T) {

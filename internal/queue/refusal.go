@@ -46,6 +46,7 @@ var ErrUnavailable = errors.New("JetStream does not answer")
 const (
 	codeMaxConsumers     jetstream.ErrorCode = 10026
 	codeNoCluster        jetstream.ErrorCode = 10074
+	codeConsumerOverlaps jetstream.ErrorCode = 10100
 	codeMaxBytesRequired jetstream.ErrorCode = 10113
 	codeNoTier           jetstream.ErrorCode = 10120
 )

@@ -19,9 +19,6 @@ func optionsInKind(kind int64) solver.Options {
 // takeDetails moves into a result the fields that 7a4a16c kept at the start of
 // its text, behind a zero byte, and returns the rest of the text.
 func takeDetails(r *solver.Result, text string) string {
-	if text == "" || text[0] != 0 {
-		return text
-	}
 	d := resultDecoder{Decoder{data: []byte(text), at: 1}, text}
 	solutions, best, found := d.Number(), d.text(), d.text()
 	if d.bad {

@@ -9,8 +9,6 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/fewest/fewest/solver"
 )
 
 // ErrRefused means that a worker could not read one of the batch's jobs.
@@ -60,17 +58,18 @@ func parseReply(header nats.Header, body []byte, sequence uint64, stored time.Ti
 	reply := Reply{Worker: header.Get(workerHeader), Sequence: sequence, Stored: stored}
 	if text := header.Get(errorHeader); text != "" {
 		reply.Err = fmt.Errorf("%w: %.300s", ErrRefused, text)
-	} else if reply.Err = checkVersion("the reply", header.Get(versionHeader)); reply.Err == nil {
+	} else if version := header.Get(versionHeader); version != Version {
+		reply.Err = errVersion("the reply", version)
+	} else {
 		reply.Body = body
 	}
 	return reply
 }
 
-// NextReply returns a batch's first stored reply at or after a sequence, or
-// jetstream.ErrMsgNotFound.
+// NextReply returns a batch's first stored reply at or after a sequence, or else the zero Reply.
 func (q *Queue) NextReply(ctx context.Context, batch string, from uint64) (Reply, error) {
 	msg, err := q.next(ctx, q.results, q.names.resultsOf(batch), from)
-	if err != nil {
+	if msg.Sequence == 0 {
 		return Reply{}, err
 	}
 	return parseReply(msg.Header, msg.Data, msg.Sequence, msg.Time), nil
@@ -78,20 +77,5 @@ func (q *Queue) NextReply(ctx context.Context, batch string, from uint64) (Reply
 
 // DropReplies removes a batch's replies up to and including a sequence.
 func (q *Queue) DropReplies(ctx context.Context, batch string, through uint64) error {
-	return q.purge(ctx, q.results, jetstream.WithPurgeSubject(q.names.resultsOf(batch)), jetstream.WithPurgeSequence(through+1))
-}
-
-// AnsweredRows is the set of a stored batch's rows that its replies have answered.
-// It has a bit for each row: row 70 is bit 6 of word 1.
-type AnsweredRows map[int64]uint64
-
-// Add notes one result of a reply, and reports whether it is the first to answer its row.
-// Of the results from before the batch's latest retry, only a proof answers a row.
-func (a AnsweredRows) Add(m *Manifest, reply *Reply, index int64, status solver.Status) bool {
-	bit := uint64(1) << (index % 64)
-	if index >= m.Rows || a[index/64]&bit != 0 || !status.Answered() && reply.Before(m.Retried) {
-		return false
-	}
-	a[index/64] |= bit
-	return true
+	return q.purge(ctx, q.results, q.names.resultsOf(batch), jetstream.WithPurgeSequence(through+1))
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"github.com/fewest/fewest/solver"
 )
 
 const (
@@ -26,6 +28,8 @@ type Presence struct {
 	Kinds   []string `json:"kinds"`
 	Threads int      `json:"threads"`
 	Busy    int      `json:"busy"`
+	// Held counts the jobs that it holds, but for those of the cheap lanes.
+	Held int64 `json:"held"`
 	// Trouble is why the worker cannot store its replies, if it cannot.
 	Trouble string `json:"trouble,omitempty"`
 	// Refusals is what the server has lately refused the worker.
@@ -36,18 +40,16 @@ type Presence struct {
 	Searches []Search `json:"searches,omitempty"`
 }
 
-// OnRollCall answers each roll call with what describe returns.
-func (q *Queue) OnRollCall(describe func() Presence) (*nats.Subscription, error) {
-	return q.conn.Subscribe(q.live("workers"), func(msg *nats.Msg) {
-		if !IsInbox(msg.Reply) {
-			return
-		}
-		presence := describe()
-		presence.Version = fleetVersion
-		if data, err := json.Marshal(presence); err == nil {
+// Serves reports whether the worker takes the jobs of a game.
+func (p Presence) Serves(kind solver.Kind) bool { return slices.Contains(p.Kinds, kind.String()) }
+
+// answerWith returns a handler that answers each request with a value in JSON.
+func answerWith[T any](value func() T) nats.MsgHandler {
+	return func(msg *nats.Msg) {
+		if data, err := json.Marshal(value()); err == nil && IsInbox(msg.Reply) {
 			_ = msg.Respond(data) // a caller that misses it calls again
 		}
-	})
+	}
 }
 
 // IsInbox reports whether a request's reply subject is safe to answer to: it
@@ -74,7 +76,7 @@ func (q *Queue) rollCall(ctx context.Context, pause time.Duration) ([]Presence, 
 		return nil, err
 	}
 	defer inbox.Unsubscribe() //nolint:errcheck // fails only on a closed connection
-	if err := q.conn.PublishRequest(q.live("workers"), inbox.Subject, nil); err != nil {
+	if err := q.conn.PublishRequest(q.own(q.names.subject("workers")), inbox.Subject, nil); err != nil {
 		return nil, err
 	}
 	waiting, cancel := context.WithTimeout(ctx, rollWait+q.RoundTrip())
@@ -117,29 +119,25 @@ const (
 
 // Notify sends a notice.
 func (q *Queue) Notify(notice Notice, batch, text string) error {
-	return q.conn.Publish(q.live(string(notice)+"."+batch), []byte(text))
+	return q.conn.Publish(q.own(q.names.subject(string(notice)+"."+batch)), []byte(text))
 }
 
 // Attend answers roll calls for a worker and hears its notices, until stop is
 // called. The caller calls stop even after an error.
 func (q *Queue) Attend(describe func() Presence, hear map[Notice]func(batch string, priority Priority)) (stop func(), err error) {
-	sub, err := q.OnRollCall(describe)
-	subs := []*nats.Subscription{sub}
+	subs := []*subscription{{subject: q.names.subject("workers"), hear: answerWith(func() Presence {
+		presence := describe()
+		presence.Version = fleetVersion
+		return presence
+	})}}
 	for notice, hear := range hear {
-		sub, failed := q.conn.Subscribe(q.live(string(notice)+".*"), func(msg *nats.Msg) {
+		subs = append(subs, &subscription{subject: q.names.subject(string(notice) + ".*"), hear: func(msg *nats.Msg) {
 			var priority Priority
 			_ = priority.UnmarshalText(msg.Data) // some notices have none
 			if batch := lastToken(msg.Subject); CheckBatch(batch) == nil {
 				hear(batch, priority)
 			}
-		})
-		subs, err = append(subs, sub), cmp.Or(err, failed)
+		}})
 	}
-	return func() { unsubscribe(subs) }, err
-}
-
-func unsubscribe(subs []*nats.Subscription) {
-	for _, sub := range subs {
-		_ = sub.Unsubscribe() // fails only if it is gone already
-	}
+	return q.subscribe(subs...)
 }

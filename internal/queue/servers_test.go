@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"path/filepath"
@@ -65,18 +66,25 @@ func eventually(t *testing.T, amiss func(context.Context) error) {
 	check(t, connect.Retry(ctx, func() error { return amiss(ctx) }, func(error) bool { return false }))
 }
 
-func startCluster(t *testing.T, size int) (nodes []*server.Server) {
+// startNode starts one of the nodes of a cluster.
+func startNode(t *testing.T, routes []string, i int) *server.Server {
 	t.Helper()
-	var routes []string
-	for range size {
-		routes = append(routes, freeAddress(t))
-	}
-	for i, route := range routes {
-		nodes = append(nodes, startStock(t, "server_name: n%d\njetstream {STORE}\ncluster {name: c, listen: %q, routes: [\"nats://%s\"]}",
-			i, route, strings.Join(routes, `", "nats://`)))
+	return startStock(t, "server_name: n%d\njetstream {STORE}\ncluster {name: c, listen: %q, routes: [\"nats://%s\"]}",
+		i, routes[i], strings.Join(routes, `", "nats://`))
+}
+
+func threeRoutes(t *testing.T) []string {
+	t.Helper()
+	return []string{freeAddress(t), freeAddress(t), freeAddress(t)}
+}
+
+func startCluster(t *testing.T, routes []string) (nodes []*server.Server) {
+	t.Helper()
+	for i := range routes {
+		nodes = append(nodes, startNode(t, routes, i))
 	}
 	eventually(t, func(context.Context) error {
-		if slices.ContainsFunc(nodes, func(s *server.Server) bool { return len(s.JetStreamClusterPeers()) == size }) {
+		if slices.ContainsFunc(nodes, func(s *server.Server) bool { return len(s.JetStreamClusterPeers()) == len(nodes) }) {
 			return nil
 		}
 		return errors.New("the cluster has not formed")
@@ -86,7 +94,7 @@ func startCluster(t *testing.T, size int) (nodes []*server.Server) {
 
 func TestAClusterOutlastsANodeOrSaysWhyNot(t *testing.T) {
 	t.Parallel()
-	nodes := startCluster(t, 3)
+	nodes := startCluster(t, threeRoutes(t))
 	single := open(t, dial(t, nodes[0], ""), Config{Namespace: "single", Settings: Settings{Replicas: 1}})
 	holder := (*single.jobs.handle.Load()).CachedInfo().Cluster.Leader
 	dead := slices.IndexFunc(nodes, func(s *server.Server) bool { return s.Name() == holder })
@@ -119,18 +127,32 @@ func TestAClusterOutlastsANodeOrSaysWhyNot(t *testing.T) {
 	}
 }
 
-func TestAClusterOfTwoGetsOneReplica(t *testing.T) {
+func TestStreamsGetTheirReplicasOnceTheThirdNodeIsUp(t *testing.T) {
 	t.Parallel()
-	for _, s := range open(t, dial(t, startCluster(t, 2)[0], ""), Config{}).streams() {
-		if s.config.Replicas != 1 {
-			t.Errorf("%s has %d replicas", s.config.Name, s.config.Replicas)
+	routes := threeRoutes(t)
+	conn := dial(t, startCluster(t, routes[:2])[0], "")
+	plain := open(t, conn, Config{})
+	chosen := open(t, conn, Config{Namespace: "chosen", Settings: Settings{Replicas: 1}})
+	hasReplicas := func(ctx context.Context, q *Queue, want int) error {
+		_ = q.AddReplicas(ctx) // what counts is its effect
+		for _, s := range q.streams() {
+			if info, err := q.describe(ctx, s, "", 0); err != nil || info.Config.Replicas != want {
+				return fmt.Errorf("%s has %d replicas (%w)", s.config.Name, info.Config.Replicas, err)
+			}
 		}
+		return nil
 	}
+	check(t, hasReplicas(t.Context(), plain, 1))
+	startNode(t, routes, 2)
+	later := open(t, conn, Config{})
+	eventually(t, func(ctx context.Context) error {
+		return errors.Join(hasReplicas(ctx, later, 3), hasReplicas(ctx, chosen, 1))
+	})
 }
 
 func TestAnAccountWithOnlyAThreefoldTierCanReadReplies(t *testing.T) {
 	t.Parallel()
-	nodes := startCluster(t, 3)
+	nodes := startCluster(t, threeRoutes(t))
 	for _, node := range nodes {
 		check(t, node.GlobalAccount().UpdateJetStreamLimits(map[string]server.JetStreamAccountLimits{
 			"R3": {MaxMemory: 1 << 20, MaxStore: 1 << 24, MaxStreams: 3, MaxConsumers: 6},
@@ -163,15 +185,18 @@ func TestFeedsPassTheServersDefaultLimitButNotAnAccounts(t *testing.T) {
 	}
 }
 
+// Each takes what sets its JetStream's domain, and the address of the link.
 const (
-	hubConfig  = "max_payload: 32KB\njetstream {STORE, domain: hub}\nleafnodes {listen: %q}"
-	edgeConfig = "max_payload: 32KB\njetstream {STORE, domain: edge}\nleafnodes {reconnect: 100ms, remotes: [{url: \"nats://%s\"}]}"
+	hubConfig  = "max_payload: 32KB\njetstream {STORE%s}\nleafnodes {listen: %q}"
+	edgeConfig = "max_payload: 32KB\njetstream {STORE%s}\nleafnodes {reconnect: 100ms, remotes: [{url: \"nats://%s\"}]}"
+	inHub      = ", domain: hub"
+	inEdge     = ", domain: edge"
 )
 
 func TestAQueueCanWaitForALeafNodesHub(t *testing.T) {
 	t.Parallel()
 	leaves := freeAddress(t)
-	conn, opened := dial(t, startStock(t, edgeConfig, leaves), "hub"), make(chan error, 1)
+	conn, opened := dial(t, startStock(t, edgeConfig, inEdge, leaves), "hub"), make(chan error, 1)
 	go func() {
 		_, err := Open(t.Context(), conn, Config{AwaitJetStream: true})
 		opened <- err
@@ -181,28 +206,47 @@ func TestAQueueCanWaitForALeafNodesHub(t *testing.T) {
 			t.Errorf("without waiting: %v", err)
 		}
 	}
-	startStock(t, hubConfig, leaves)
+	startStock(t, hubConfig, inHub, leaves)
 	check(t, <-opened)
 }
 
 // startLeaf returns a hub and a leaf node that are linked.
-func startLeaf(t *testing.T) (hub, edge *server.Server) {
+func startLeaf(t *testing.T, hubDomain, edgeDomain string) (hub, edge *server.Server) {
 	t.Helper()
 	t.Parallel()
 	leaves := freeAddress(t)
-	hub, edge = startStock(t, hubConfig, leaves), startStock(t, edgeConfig, leaves)
-	open(t, dial(t, edge, "hub"), Config{AwaitJetStream: true})
+	hub, edge = startStock(t, hubConfig, hubDomain, leaves), startStock(t, edgeConfig, edgeDomain, leaves)
+	_, err := dial(t, hub, "").Subscribe("linked", func(msg *nats.Msg) { _ = msg.Respond(nil) })
+	check(t, err)
+	conn := dial(t, edge, "")
+	eventually(t, func(ctx context.Context) error {
+		_, err := conn.RequestWithContext(ctx, "linked", nil)
+		return err
+	})
 	return hub, edge
 }
 
-func TestFleetsInTwoDomainsKeepApart(t *testing.T) {
-	hub, edge := startLeaf(t)
-	ctx := t.Context()
-	// Each is used from across the link, so whatever it sends passes both servers.
-	fleets := map[string]*Queue{"hub": open(t, dial(t, edge, "hub"), Config{}), "edge": open(t, dial(t, hub, "edge"), Config{AwaitJetStream: true})}
+func TestLinkedFleetsKeepApart(t *testing.T) {
+	t.Run("in two domains", func(t *testing.T) {
+		hub, edge := startLeaf(t, inHub, inEdge)
+		// Each is used from across the link, so whatever it sends passes both servers.
+		keepApart(t, dial(t, edge, "hub"), dial(t, hub, "edge"))
+	})
+	for name, hubDomain := range map[string]string{"with one domain": inHub, "with no domain": ""} {
+		t.Run(name, func(t *testing.T) {
+			hub, edge := startLeaf(t, hubDomain, "")
+			keepApart(t, dial(t, hub, ""), dial(t, edge, ""))
+		})
+	}
+}
+
+func keepApart(t *testing.T, hub, edge *nats.Conn) {
+	t.Helper()
+	ctx, config := t.Context(), Config{AwaitJetStream: true}
+	fleets := map[string]*Queue{"hub": open(t, hub, config), "edge": open(t, edge, config)}
 	held := map[string]*Delivery{}
 	for name, q := range fleets {
-		_, err := q.OnRollCall(func() Presence { return Presence{Name: name} })
+		_, err := q.Attend(func() Presence { return Presence{Name: name} }, nil)
 		check(t, errors.Join(err, q.PublishJob(ctx, hardJob(name)), q.PutManifest(ctx, name, Manifest{}), q.PutManifest(ctx, name, Manifest{})))
 		consumer, err := q.Consumer(ctx, slowPuzzles, time.Hour)
 		check(t, err)
@@ -215,7 +259,7 @@ func TestFleetsInTwoDomainsKeepApart(t *testing.T) {
 			q := fleets[name]
 			workers, err := q.RollCall(ctx)
 			flows, flowsErr := q.Flows(ctx)
-			batches, batchesErr := q.state(ctx, q.batches, ">")
+			batches, batchesErr := q.list(ctx, q.batches, ">")
 			if len(workers) != 1 || workers[0].Name != name || len(flows) != jobs || len(batches.subjects) != 1 || batches.subjects[q.names.manifestOf(name)] != 1 {
 				err = fmt.Errorf("%s has the workers %v, the jobs %v and the batches %v", name, workers, flows, batches.subjects)
 			}
@@ -228,24 +272,57 @@ func TestFleetsInTwoDomainsKeepApart(t *testing.T) {
 	}
 }
 
-func TestACrowdedQueueIsListedAcrossALeafLink(t *testing.T) {
-	hub, edge := startLeaf(t)
-	near, far, ctx := open(t, dial(t, hub, ""), Config{}), open(t, dial(t, edge, "hub"), Config{}), t.Context()
-	const many = 800 // their subjects take more than max_payload
-	for i := range many {
-		job := hardJob("a-batch-that-is-large")
-		job.Tag = PageTag(int64(i))
-		check(t, errors.Join(near.PublishJob(ctx, job), near.PutManifest(ctx, fmt.Sprint("a-batch-that-is-stored-", i), Manifest{})))
-	}
-	check(t, near.PublishJob(ctx, hardJob("new")))
+func TestAFleetTakesUpTheNameOfANewcomersStream(t *testing.T) {
+	t.Parallel()
+	s, ctx := startStock(t, "jetstream {STORE}"), t.Context()
+	old := open(t, dial(t, s, ""), Config{})
+	_, err := old.Attend(func() Presence { return Presence{Name: "old"} }, nil)
+	check(t, errors.Join(err, old.js.DeleteStream(ctx, "FEWEST_JOBS"), Pause(ctx, deletionPause)))
+	newcomer := open(t, dial(t, s, ""), Config{})
+	_, err = old.js.CreateConsumer(ctx, "FEWEST_JOBS", jetstream.ConsumerConfig{
+		Durable: consumerName(slowPuzzles, old.fleetName()), FilterSubject: "fewest.jobs.puzzle.slow.>",
+	})
+	check(t, errors.Join(err, old.Retry(ctx, func() error { return old.PublishJob(ctx, hardJob("a")) }), old.PublishReply(ctx, "a", "old", nil)))
 
-	if flows, err := far.Flows(ctx); err != nil || flows[Flow{slowPuzzles, "a-batch-that-is-large"}] != many || flows[Flow{slowPuzzles, "new"}] != 1 {
-		t.Errorf("the flows are %v (%v)", flows, err)
+	consumer, err := newcomer.Consumer(ctx, slowPuzzles, time.Hour)
+	check(t, err)
+	_, err = consumer.Take(ctx, time.Minute)
+	check(t, err)
+	eventually(t, func(ctx context.Context) error {
+		if workers, err := newcomer.RollCall(ctx); err != nil || len(workers) != 1 {
+			return fmt.Errorf("the roll call gives %v (%w)", workers, err)
+		}
+		return nil
+	})
+}
+
+func TestACrowdedQueueIsListedAcrossALeafLink(t *testing.T) {
+	hub, edge := startLeaf(t, inHub, inEdge)
+	near, far, ctx := open(t, dial(t, hub, ""), Config{}), open(t, dial(t, edge, "hub"), Config{AwaitJetStream: true}), t.Context()
+	const many = 800 // their subjects take more than max_payload
+	want := map[Flow]uint64{{slowPuzzles, "new"}: 1}
+	publish := func(route Route, tag int) {
+		job := hardJob("a-batch-that-is-large")
+		job.Route, job.Tag = route, PageTag(int64(tag))
+		want[Flow{route, job.Batch}]++
+		check(t, near.PublishJob(ctx, job))
+	}
+	for i := range many {
+		publish(slowPuzzles, i)
+		publish(slowPuzzles, i/2)
+		publish(nextPuzzles, i/3)
+		check(t, near.PutManifest(ctx, fmt.Sprint("a-batch-that-is-stored-", i), Manifest{}))
+	}
+	_, err := near.Consumer(ctx, nextPuzzles, time.Hour) // only one of the crowded lanes has had a worker
+	check(t, errors.Join(err, near.PublishJob(ctx, hardJob("new"))))
+
+	if flows, err := far.Flows(ctx); err != nil || !maps.Equal(flows, want) {
+		t.Errorf("the flows are %v (%v), want %v", flows, err, want)
 	}
 	if tags, err := far.QueuedTags(ctx, "a-batch-that-is-large", "0", "00"); err != nil || !tags["0"] || tags["00"] {
 		t.Errorf("a tag that is queued gives %v, and one that is not %v (%v)", tags["0"], tags["00"], err)
 	}
-	if batches, err := far.allSubjects(ctx, far.batches, far.names.manifestOf("*")); err != nil || len(batches) != many {
+	if batches, err := far.Batches(ctx); err != nil || len(batches) != many {
 		t.Errorf("%d batches (%v)", len(batches), err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"sync/atomic"
 	"time"
 
@@ -26,6 +27,7 @@ type Settings struct {
 }
 
 type stream struct {
+	// config does not change once the Queue is open.
 	config jetstream.StreamConfig
 	// handle is nil while a ReadOnly queue has not seen the stream.
 	handle atomic.Pointer[jetstream.Stream]
@@ -40,7 +42,6 @@ func (q *Queue) openStreams(ctx context.Context) error {
 		return err
 	}
 	n := q.names
-	q.domain = "" // an earlier release's workers answer only to the plain subjects
 	q.jobs = q.newStream("JOBS", jetstream.StreamConfig{Subjects: []string{n.subject("jobs.>")}, Retention: jetstream.WorkQueuePolicy})
 	q.results = q.newStream("RESULTS", jetstream.StreamConfig{Subjects: []string{n.resultsOf("*")}, AllowDirect: true})
 	q.batches = q.newStream("BATCHES", jetstream.StreamConfig{Subjects: []string{n.subject("batches.>")}, AllowRollup: true})
@@ -56,28 +57,33 @@ func (q *Queue) openStreams(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if q.batches.config.Replicas == 0 { // new streams follow the first
-			q.results.config.Replicas, q.batches.config.Replicas = info.Config.Replicas, info.Config.Replicas
-		}
 		s.config, held = info.Config, held || info.State.Msgs > 0
-		s.config.Metadata = metadata(info.Config.Metadata[versionKey], retentionOf(info.Config))
+		if s == q.jobs && q.config.Replicas == 0 { // new streams follow the first
+			for _, later := range q.streams()[1:] {
+				later.config = withMetadata(later.config, replicasKey, s.config.Metadata[replicasKey])
+				later.config.Replicas = s.config.Replicas
+			}
+		}
 	}
 	earlier, err := q.checkRelease(ctx)
-	if err == nil && !q.Embedded() {
-		var jobs description
-		jobs, err = q.describe(ctx, q.jobs, "", 0)
-		q.domain = jobs.Domain
-	}
 	if err != nil || q.config.ReadOnly {
 		return err
 	}
-	if err := q.applySettings(ctx, held); err != nil {
-		return err
-	}
-	if err := q.enterDomain(ctx); err != nil || !earlier {
+	if err := q.applySettings(ctx, held); err != nil || !earlier {
 		return err
 	}
 	return q.upgrade(ctx)
+}
+
+// withMetadata sets a key, or deletes it if the value is empty.
+func withMetadata(config jetstream.StreamConfig, key, value string) jetstream.StreamConfig {
+	metadata := map[string]string{}
+	maps.Copy(metadata, config.Metadata)
+	if metadata[key] = value; value == "" {
+		delete(metadata, key)
+	}
+	config.Metadata = metadata
+	return config
 }
 
 func lacksJetStream(err error) bool {
@@ -89,7 +95,8 @@ func (q *Queue) streams() []*stream { return []*stream{q.jobs, q.results, q.batc
 
 func (q *Queue) newStream(name string, config jetstream.StreamConfig) *stream {
 	want := q.config.Settings
-	config.Name, config.Metadata = q.names.stream(name), metadata(fleetVersion, cmp.Or(want.Retention, DefaultRetention))
+	config.Name = q.names.stream(name)
+	config.Metadata = map[string]string{versionKey: fleetVersion, retentionKey: cmp.Or(want.Retention, DefaultRetention).String()}
 	config.Discard = jetstream.DiscardNew // the default would evict unsolved work
 	config.Replicas, config.MaxBytes = want.Replicas, want.MaxBytes
 	if want.InMemory {
@@ -104,7 +111,10 @@ func (q *Queue) applySettings(ctx context.Context, held bool) error {
 	want, declined := q.config.Settings, false
 	for _, s := range q.streams() {
 		found, changed := s.config, s.config
-		changed.Replicas = cmp.Or(want.Replicas, found.Replicas)
+		if want.Replicas > 0 {
+			changed = withMetadata(changed, replicasKey, "")
+			changed.Replicas = want.Replicas
+		}
 		changed.MaxBytes = cmp.Or(want.MaxBytes, found.MaxBytes)
 		retention := cmp.Or(want.Retention, retentionOf(found))
 		if held && !want.Shrink && lowers(retention, retentionOf(found)) {
@@ -113,14 +123,15 @@ func (q *Queue) applySettings(ctx context.Context, held bool) error {
 		if held && !want.Shrink && lowers(changed.MaxBytes, found.MaxBytes) {
 			changed.MaxBytes, declined = found.MaxBytes, true
 		}
-		if changed.Replicas == found.Replicas && changed.MaxBytes == found.MaxBytes && retention == retentionOf(found) && found.MaxAge == 0 {
+		changed = withMetadata(changed, retentionKey, retention.String())
+		if changed.Replicas == found.Replicas && changed.MaxBytes == found.MaxBytes && maps.Equal(changed.Metadata, found.Metadata) && found.MaxAge == 0 {
 			continue
 		}
-		changed.Metadata, changed.MaxAge = metadata(found.Metadata[versionKey], retention), 0
-		changed.Duplicates = 0 // the server had derived it from MaxAge
+		changed.MaxAge, changed.Duplicates = 0, 0 // the server had derived the second from the first
 		if err := q.update(ctx, s, changed); err != nil {
 			return err
 		}
+		s.config = changed
 	}
 	if declined {
 		q.config.Log.Warn().Stringer("retention", q.Retention()).Msg("kept the streams' limits, since lower ones would delete " +
@@ -132,9 +143,6 @@ func (q *Queue) applySettings(ctx context.Context, held bool) error {
 func (q *Queue) update(ctx context.Context, s *stream, config jetstream.StreamConfig) error {
 	return q.request(ctx, requestTimeout, s, "update stream", func(ctx context.Context) error {
 		_, err := q.js.UpdateStream(ctx, config)
-		if err == nil {
-			s.config = config
-		}
 		return err
 	})
 }
@@ -147,7 +155,7 @@ func (q *Queue) findOrCreate(ctx context.Context, s *stream) (*jetstream.StreamI
 	err := q.request(ctx, requestTimeout, s, "open stream", func(ctx context.Context) (err error) {
 		handle, err = q.find(ctx, s)
 		if errors.Is(err, jetstream.ErrStreamNotFound) && !q.config.ReadOnly {
-			handle, err = q.createReplicated(ctx, s.config)
+			handle, err = q.createReplicated(ctx, q.names.named(s.config, q.fleetName()))
 		}
 		if errors.Is(err, jetstream.ErrStreamNameAlreadyInUse) {
 			handle, err = q.find(ctx, s)
@@ -158,21 +166,29 @@ func (q *Queue) findOrCreate(ctx context.Context, s *stream) (*jetstream.StreamI
 		return nil, err
 	}
 	s.handle.Store(&handle)
-	return handle.CachedInfo(), nil
+	info := handle.CachedInfo()
+	if name := q.fleetName(); q.names.nameIn(info.Config) != name && s != q.jobs && !q.config.ReadOnly {
+		info.Config = q.names.named(info.Config, name)
+		err = q.update(ctx, s, info.Config)
+	}
+	return info, err
 }
 
 func (q *Queue) find(ctx context.Context, s *stream) (jetstream.Stream, error) {
 	start := time.Now()
 	handle, err := q.js.Stream(ctx, s.config.Name)
 	if err == nil {
-		q.setClock(start, handle.CachedInfo().TimeStamp)
+		q.learn(s, start, handle.CachedInfo())
 	}
 	return handle, err
 }
 
-// setClock learns from an answer that the server stamped, to a call made at start.
-func (q *Queue) setClock(start, stamp time.Time) {
-	took := time.Since(start)
+// learn takes the fleet's name and the server's clock from the answer to a call made at start.
+func (q *Queue) learn(s *stream, start time.Time, info *jetstream.StreamInfo) {
+	if s == q.jobs {
+		q.rename(q.names.nameIn(info.Config))
+	}
+	took, stamp := time.Since(start), info.TimeStamp
 	if known := q.RoundTrip(); known == 0 || took < known {
 		q.roundTrip.Store(int64(took))
 	}

@@ -133,22 +133,9 @@ func batchCreated(id string) (time.Time, bool) {
 	return created, err == nil
 }
 
-// ErrVersion matches every VersionError.
+// ErrVersion means that something was written by a release with another protocol.
 var ErrVersion = errors.New("another release of fewest is in use")
 
-// A VersionError means that something was written by a release with another protocol.
-type VersionError struct{ What, Found string }
-
-func (e *VersionError) Error() string {
-	return fmt.Sprintf("%s has protocol version %.20q, and this release of fewest knows only version %s",
-		e.What, e.Found, Version)
-}
-
-func (*VersionError) Unwrap() error { return ErrVersion }
-
-func checkVersion(what, found string) error {
-	if found != Version {
-		return &VersionError{what, found}
-	}
-	return nil
+func errVersion(what, found string) error {
+	return fmt.Errorf("%w: %s has protocol version %.20q, and this release of fewest knows only version %s", ErrVersion, what, found, Version)
 }

@@ -1,9 +1,11 @@
 package queue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -49,7 +51,15 @@ func (q *Queue) checkRelease(ctx context.Context) (earlier bool, err error) {
 // upgrade makes an earlier release's streams this one's. The version changes
 // last, so the next process finishes an upgrade that was cut off.
 func (q *Queue) upgrade(ctx context.Context) error {
-	if err := q.deleteConsumers(ctx); err != nil {
+	// Several processes may upgrade at once, and this name is the same for all.
+	name := q.fleetName()
+	err := q.call(ctx, q.jobs, "delete the consumers of", func(ctx context.Context, handle jetstream.Stream) error {
+		if !q.Embedded() {
+			name = cmp.Or(name, strconv.FormatInt(handle.CachedInfo().Created.UnixNano(), 36))
+		}
+		return deleteConsumers(ctx, handle, func(string) bool { return true })
+	})
+	if err != nil {
 		return err
 	}
 	for _, kind := range []string{"puzzle", "marble"} {
@@ -60,12 +70,12 @@ func (q *Queue) upgrade(ctx context.Context) error {
 		}
 	}
 	for _, s := range q.streams() {
-		config := s.config
-		config.Metadata = metadata(fleetVersion, retentionOf(config))
-		if err := q.update(ctx, s, config); err != nil {
+		s.config = q.names.named(withMetadata(s.config, versionKey, fleetVersion), name)
+		if err := q.update(ctx, s, s.config); err != nil {
 			return err
 		}
 	}
+	q.rename(name)
 	q.config.Log.Info().Msg("upgraded the streams of an earlier release")
 	return nil
 }
@@ -77,13 +87,10 @@ func (q *Queue) mergeTwinLane(ctx context.Context, kind string, lane Lane) error
 	twin, plain := q.names.subject(fmt.Sprintf("jobs.%s.details-%s.", kind, lane)), q.names.subject(fmt.Sprintf("jobs.%s.%s.", kind, lane))
 	for {
 		msg, err := q.next(ctx, q.jobs, twin+">", 0)
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return nil
+		if msg.Sequence == 0 {
+			return err
 		}
-		if err == nil {
-			err = q.move(ctx, msg, plain+strings.TrimPrefix(msg.Subject, twin))
-		}
-		if err != nil && !errors.Is(err, errTaken) {
+		if err := q.move(ctx, msg, plain+strings.TrimPrefix(msg.Subject, twin)); err != nil && !errors.Is(err, errTaken) {
 			return err
 		}
 	}
