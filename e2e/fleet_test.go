@@ -5,10 +5,10 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -125,20 +125,19 @@ func (f *fleet) midBatch() *process {
 // awaitHeld waits until workers hold n chunks of slow puzzles, in whichever lanes, and none waits.
 func (f *fleet) awaitHeld(n int) {
 	f.t.Helper()
-	js := f.jetStream()
+	js, slowLane := f.jetStream(), regexp.MustCompile(`^puzzle-(slow|returned|suspect|next)`)
 	eventually(f.t, "workers hold the slow chunks", func() bool {
-		held := 0
-		for _, lane := range []string{"slow", "returned", "suspect", "next"} {
-			consumer, err := js.Consumer(f.t.Context(), "FEWEST_JOBS", "puzzle-"+lane)
-			if errors.Is(err, jetstream.ErrConsumerNotFound) { // the lane has had no job
-				continue
-			}
-			if err != nil || consumer.CachedInfo().NumPending > 0 {
-				return false
-			}
-			held += consumer.CachedInfo().NumAckPending
+		jobs, err := js.Stream(f.t.Context(), "FEWEST_JOBS")
+		if err != nil {
+			return false
 		}
-		return held == n
+		held, waiting, consumers := 0, uint64(0), jobs.ListConsumers(f.t.Context())
+		for consumer := range consumers.Info() {
+			if slowLane.MatchString(consumer.Name) {
+				held, waiting = held+consumer.NumAckPending, waiting+consumer.NumPending
+			}
+		}
+		return consumers.Err() == nil && held == n && waiting == 0
 	})
 }
 

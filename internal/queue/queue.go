@@ -80,6 +80,7 @@ func Open(ctx context.Context, conn *nats.Conn, config Config) (*Queue, error) {
 	if err != nil {
 		return nil, err
 	}
+	q.fleet.renames = 0 // nothing can have been missed yet
 	return q, nil
 }
 
