@@ -116,6 +116,15 @@ func TestAnOpenPageIsAnsweredAtOnceAndStaysCurrent(t *testing.T) {
 	})
 }
 
+func TestTheEndOfASubmitIsNoPeakOfThroughput(t *testing.T) {
+	before, after := &snapshot{began: time.Unix(100, 0)}, &snapshot{began: time.Unix(102, 0)}
+	before.Batches = []producer.BatchStatus{{ID: "a", State: producer.Submitting}, {ID: "b", State: producer.Running, Answered: 10}}
+	after.Batches = []producer.BatchStatus{{ID: "a", Answered: 60_000, RowsPerSecond: 1000}, {ID: "b", Answered: 30}}
+	if got := after.follow(before)[0].RowsPerSecond; got != 1010 {
+		t.Errorf("the throughput is %v", got)
+	}
+}
+
 func TestUploadsToAFleetInMemoryAreBounded(t *testing.T) {
 	fleettest.Bubble(t, func(t *testing.T) {
 		s := newSite(t, Config{})

@@ -104,13 +104,14 @@ func (w *watcher) refresh(ctx context.Context) (err error) {
 func (s *snapshot) follow(before *snapshot) []sample {
 	history := slices.DeleteFunc(slices.Clone(before.history), func(old sample) bool { return s.began.Sub(old.Time) > historySpan })
 	point, gap := sample{Time: s.began, BacklogSeconds: s.BacklogSeconds}, s.began.Sub(before.began)
-	answered := map[string]int64{}
+	earlier := map[string]producer.BatchStatus{}
 	for _, batch := range before.Batches {
-		answered[batch.ID] = batch.Answered
+		earlier[batch.ID] = batch
 	}
 	for _, batch := range s.Batches {
-		if gap < historySpan {
-			point.RowsPerSecond += float64(max(batch.Answered-answered[batch.ID], 0)) / gap.Seconds()
+		// A batch's answers are not counted while it is being submitted, and would all seem to come at once.
+		if was := earlier[batch.ID]; gap < historySpan && was.State != producer.Submitting {
+			point.RowsPerSecond += float64(max(batch.Answered-was.Answered, 0)) / gap.Seconds()
 		} else {
 			point.RowsPerSecond += batch.RowsPerSecond
 		}
