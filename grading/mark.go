@@ -47,12 +47,10 @@ type Mark struct {
 	HasScore bool
 	// Excess is how many moves too many a Longer answer has.
 	Excess int64
-	// Remaining, if HasRemaining, is the shortest length from where the answer ends.
+	// Remaining, if HasRemaining, is the shortest length from where the answer
+	// ends, or -1 at a dead end.
 	Remaining    int
 	HasRemaining bool
-	// DeadEnd is set if no moves solve the board from there. It then has no Remaining,
-	// since a reward for coming nearer would take any number for a distance.
-	DeadEnd bool
 }
 
 // An optimum is what is known of an instance's shortest length within its limit.
@@ -109,7 +107,7 @@ func (a *Attempt) mark(best optimum, followUp solver.Result) Mark {
 	default:
 		m.judgeSolution(best)
 	}
-	if m.DeadEnd = followUp.Status == solver.Unsolvable; followUp.Status == solver.Solved {
+	if followUp.Status.Answered() {
 		m.Remaining, m.HasRemaining = followUp.Length(), true
 	}
 	m.HasScore = m.Verdict != Unknown || best.searched

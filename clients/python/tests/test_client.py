@@ -123,9 +123,9 @@ class ClientTest(unittest.TestCase):
         self.assertEqual(self.client.reward(completions=replies, board=[LEVEL] * 5), [1, 0.75, 0, 0, 0])
         self.assertEqual(self.client.env(["WWWWW", "WPBGW", "WWWWW"], symbols="W.GB*P+").step("R")[1:3], (1, True))
 
-    def test_remaining_is_a_true_distance_or_missing(self) -> None:
-        nearer, ruined = (self.client.grade(LEVEL, move) for move in "RU")
-        self.assertEqual((nearer["remaining"], ruined.get("remaining"), ruined["dead_end"]), (5, None, True))
+    def test_a_dead_end_is_marked_and_a_won_board_is_solved(self) -> None:
+        nearer, ruined = (self.client.grade(LEVEL, move, end_state=True) for move in "RU")
+        self.assertEqual((nearer["remaining"], ruined["remaining"], ruined["dead_end"]), (5, -1, True))
         won = self.client.grade(["R.O"], "R", end_state=True)["end_board"]
         self.assertEqual(self.client.solve(won)["length"], 0)
         self.assertTrue(self.client.env(won).reset()[1]["solved"])

@@ -24,8 +24,6 @@ func (g *Grader) columnsFor(output write.Options) (columns []column) {
 	}
 	if g.options.EndState {
 		columns = append(columns, endColumns(output)...)
-	} else if !g.labels && !output.HasColumns() { // a column would change the rows that are no dead end
-		columns = append(columns, column{deadEndColumn, first(func(m *grading.Mark) string { return when(m.DeadEnd, "true") })})
 	}
 	if names := g.options.GroupBy; len(names) > 0 && g.answers != nil && g.answers.split { // to tell a board's rows apart
 		columns = append(columns, column{write.Column{Name: "group", Type: write.Value}, func(g *graded) string {

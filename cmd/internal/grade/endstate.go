@@ -10,8 +10,6 @@ import (
 	"github.com/fewest/fewest/solver"
 )
 
-var deadEndColumn = write.Column{Name: "dead_end", Type: write.Boolean}
-
 // endColumns describe the position that the first answer's legal moves lead to.
 func endColumns(output write.Options) []column {
 	atEnd := func(name string, t write.Type, value func(*graded, solver.Instance) string) column {
@@ -27,7 +25,7 @@ func endColumns(output write.Options) []column {
 	}
 	columns := []column{
 		atEnd("end_board", write.Value, func(_ *graded, end solver.Instance) string { return string(end.AppendRows(nil)) }),
-		atEnd(deadEndColumn.Name, deadEndColumn.Type, deadEnd),
+		atEnd("dead_end", write.Boolean, deadEnd),
 		atEnd("remaining_bound", write.Integer, func(g *graded, _ solver.Instance) string {
 			return when(g.unfollowed(), strconv.Itoa(max(g.followUp.LowerBound, 1)))
 		}),
@@ -44,7 +42,7 @@ func endColumns(output write.Options) []column {
 // deadEnd says whether no moves solve the end, or is "" if that is not known.
 func deadEnd(g *graded, end solver.Instance) string {
 	if end.Solved() || g.followUp.Status.Answered() {
-		return strconv.FormatBool(g.marks[0].DeadEnd)
+		return strconv.FormatBool(!end.Solved() && g.followUp.Status != solver.Solved)
 	}
 	solvable, known := end.Solvable()
 	return when(known, strconv.FormatBool(!solvable))

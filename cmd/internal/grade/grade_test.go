@@ -177,13 +177,13 @@ func TestEndState(t *testing.T) {
 		`optimal [[1,2,3],[4,5,0]] false "DR"`,
 		`unreadable 2 [[1,0,3],[4,2,5]] false "DLR"`,
 		`optimal ["..O"] false "DLRU"`,
-		`unsolved ["#####","# $ #","# @ #","#. #","#####"] true "DLR"`)
+		`unsolved -1 ["#####","# $ #","# @ #","#. #","#####"] true "DLR"`)
 }
 
-func TestADeadEndHasNoRemainingAndAWonBoardIsSolved(t *testing.T) {
+func TestADeadEndIsMarkedAndAWonBoardIsSolved(t *testing.T) {
 	rows, _ := gradeRecords(t, grade.Options{MovesField: "a"},
 		`"board":["#####","#   #","# $ #","#.@ #","#####"],"a":"U"`, unsolvable+`,"a":"L"`, `"board":["..O"],"a":"Answer: none"`)
-	expect(t, rows, "unsolved true", "unsolved true", "optimal")
+	expect(t, rows, "unsolved -1", "unsolved -1", "optimal")
 }
 
 func TestMarkdownHasIntervalsAndKeepsTextAsText(t *testing.T) {
