@@ -67,10 +67,10 @@ func eventually(t *testing.T, amiss func(context.Context) error) {
 }
 
 // startNode starts one of the nodes of a cluster.
-func startNode(t *testing.T, routes []string, i int) *server.Server {
+func startNode(t *testing.T, routes []string, i int, listen string) *server.Server {
 	t.Helper()
 	return startStock(t, "server_name: n%d\njetstream {STORE}\ncluster {name: c, listen: %q, routes: [\"nats://%s\"]}",
-		i, routes[i], strings.Join(routes, `", "nats://`))
+		i, listen, strings.Join(routes, `", "nats://`))
 }
 
 func threeRoutes(t *testing.T) []string {
@@ -80,8 +80,8 @@ func threeRoutes(t *testing.T) []string {
 
 func startCluster(t *testing.T, routes []string) (nodes []*server.Server) {
 	t.Helper()
-	for i := range routes {
-		nodes = append(nodes, startNode(t, routes, i))
+	for i, route := range routes {
+		nodes = append(nodes, startNode(t, routes, i, route))
 	}
 	eventually(t, func(context.Context) error {
 		if slices.ContainsFunc(nodes, func(s *server.Server) bool { return len(s.JetStreamClusterPeers()) == len(nodes) }) {
@@ -129,8 +129,8 @@ func TestAClusterOutlastsANodeOrSaysWhyNot(t *testing.T) {
 
 func TestStreamsGetTheirReplicasOnceTheThirdNodeIsUp(t *testing.T) {
 	t.Parallel()
-	routes := threeRoutes(t)
-	conn := dial(t, startCluster(t, routes[:2])[0], "")
+	routes := []string{freeAddress(t), freeAddress(t)}
+	conn := dial(t, startCluster(t, routes)[0], "")
 	plain := open(t, conn, Config{})
 	chosen := open(t, conn, Config{Namespace: "chosen", Settings: Settings{Replicas: 1}})
 	hasReplicas := func(ctx context.Context, q *Queue, want int) error {
@@ -143,7 +143,7 @@ func TestStreamsGetTheirReplicasOnceTheThirdNodeIsUp(t *testing.T) {
 		return nil
 	}
 	check(t, hasReplicas(t.Context(), plain, 1))
-	startNode(t, routes, 2)
+	startNode(t, routes, 2, "127.0.0.1:-1")
 	later := open(t, conn, Config{})
 	eventually(t, func(ctx context.Context) error {
 		return errors.Join(hasReplicas(ctx, later, 3), hasReplicas(ctx, chosen, 1))
