@@ -143,7 +143,8 @@ func (p *Parser) MarbleRows(text []byte, size Shape, between string) (solver.Boa
 	if size.Cols < 2 || size.Cols > len(text) {
 		return solver.Board{}, 0
 	}
-	cells, rest, rows := append(p.scan.Cells[:0], text[:size.Cols]...), text[size.Cols:], 1
+	cells, rest, rows := p.scan.Cells[:0], text[size.Cols:], 1
+	cells = append(cells, text[:size.Cols]...)
 	for ; rows < size.Rows && len(rest) >= len(between)+size.Cols && startsWith(rest, between); rows++ {
 		cells, rest = append(cells, rest[len(between):][:size.Cols]...), rest[len(between)+size.Cols:]
 	}

@@ -223,7 +223,8 @@ func (e *encoder) eachState(element func(b []byte, i int) []byte) func([]byte) [
 
 // replay appends an array of count elements. Element i is made when e.state has had i moves.
 func (e *encoder) replay(b []byte, moves string, count int, element func(b []byte, i int) []byte) []byte {
-	cells := append(e.state.Cells[:0], e.record.Instance.Cells...)
+	cells := e.state.Cells[:0]
+	cells = append(cells, e.record.Instance.Cells...)
 	e.state = e.record.Instance
 	e.state.Cells = cells
 	b = append(b, '[')
