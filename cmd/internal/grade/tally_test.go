@@ -4,12 +4,31 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/fewest/fewest/grading"
 	"github.com/fewest/fewest/solver"
 )
+
+func TestGroupsPastTheLimitsShareOne(t *testing.T) {
+	const longName = 1 << 20
+	for _, c := range []struct{ rows, padding, want int }{
+		{mostGroups + 10, 0, mostGroups},
+		{mostGroupBytes/longName + 10, longName - 10, mostGroupBytes / longName},
+	} {
+		tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, true, "")
+		padding := strings.Repeat("0", c.padding)
+		for row := range c.rows {
+			name := strconv.Itoa(row+1) + padding
+			tally.add(&graded{entry: &entry{groups: []string{name}}, instance: new(solver.Instance), marks: []grading.Mark{{Verdict: grading.Right}}})
+		}
+		if len(tally.groups) != c.want+1 || int(tally.merged) != c.rows-c.want {
+			t.Errorf("%d rows made %d groups, and %d rows were merged", c.rows, len(tally.groups), tally.merged)
+		}
+	}
+}
 
 func TestTableNeverRoundsAwayARow(t *testing.T) {
 	tally := newTally(Options{LengthField: "f", GroupBy: []string{"model"}}, true, "")

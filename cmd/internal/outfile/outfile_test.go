@@ -10,6 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/gofrs/flock"
+
 	"github.com/fewest/fewest/producer"
 	"github.com/fewest/fewest/solver"
 )
@@ -113,6 +115,35 @@ func TestRunThatWritesNothingChangesNothing(t *testing.T) {
 		if files, _ := os.ReadDir(filepath.Dir(path)); readFile(t, path) != "precious" || len(files) != 1 {
 			t.Errorf("%q left %q and %v", format, readFile(t, path), files)
 		}
+	}
+}
+
+// On CIFS, a lock on a file makes every write through another descriptor fail.
+func TestNoFileThatIsWrittenIsLocked(t *testing.T) {
+	dir := t.TempDir()
+	f, err := Open(Config{Path: filepath.Join(dir, "out"), Format: "csv", Options: map[string]string{}}, nil)
+	check(t, err)
+	defer f.Abandon()
+	f.Note(new(producer.Row), solver.Solved)
+	_, err = f.Write([]byte(csvHeader + csvRows[0]))
+	check(t, err)
+	files, err := os.ReadDir(dir)
+	check(t, err)
+	written := 0
+	for _, file := range files {
+		path := filepath.Join(dir, file.Name())
+		if readFile(t, path) == "" {
+			continue
+		}
+		written++
+		probe := flock.New(path)
+		if free, err := probe.TryLock(); !free {
+			t.Errorf("%s is locked: %v", file.Name(), err)
+		}
+		check(t, probe.Close())
+	}
+	if written < 2 {
+		t.Errorf("the output and its journal are not both among %v", files)
 	}
 }
 
