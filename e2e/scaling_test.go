@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
@@ -27,10 +28,13 @@ func TestOutputIsTheSameWithAnyWorkers(t *testing.T) {
 func TestAnyStartOrder(t *testing.T) {
 	f := newFleet(t)
 	p, marbles := f.start("solve"), f.start("worker", "--kinds", "marble")
-	p.feed(head)
+	// Until the server is up, the producer reads only as far as its first row, and a pipe holds little.
+	firstRow := bytes.IndexByte(head, '\n') + 1
+	p.feed(head[:firstRow])
 	p.logs("waiting for the server")
 	marbles.logs("waiting for the server")
 	f.startBroker()
+	p.feed(head[firstRow:])
 	p.logs("no worker serves puzzle boards")
 	marbles.logs(`"batch":"[^"]+","index":1,"kind":"marble","status":"\w+",("length":\d+,)?"worker":"[^"]+"`)
 	f.worker("--kinds", "puzzle")

@@ -14,7 +14,7 @@ umask 022
 cd "$root"
 
 mkdir -p "$work/common/completions"
-cp -R README.md LICENSE docs examples "$work/common"
+cp -R README.md CHANGELOG.md LICENSE docs examples "$work/common"
 static_go build -o "$work/fewest" ./cmd/fewest
 for pair in bash:fewest.bash zsh:_fewest fish:fewest.fish powershell:fewest.ps1; do
 	"$work/fewest" completion "${pair%:*}" >"$work/common/completions/${pair#*:}"

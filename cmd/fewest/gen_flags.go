@@ -27,6 +27,7 @@ type genFlags struct {
 	splits     gen.Splits
 	exclude    []string
 	boardField string
+	encoding   string
 	run        runFlags
 	fleet      fleetFlags
 	// shaping lists the flags that choose the boards.
@@ -48,6 +49,7 @@ func (f *genFlags) register(cmd *cobra.Command) {
 	flags.VisitAll(func(flag *pflag.Flag) { f.shaping = append(f.shaping, flag) })
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "`file` or folder of boards to keep out; may be repeated")
 	flags.StringVar(&f.boardField, "board-field", "", "`field` that holds the board in --exclude")
+	flags.StringVar(&f.encoding, "encoding", "", "`name` of the text's encoding in --exclude (default: UTF-8)")
 	f.run.register(cmd, options.Gen)
 	flags.BoolVar(&f.run.file.Resume, "resume", false, "go on with the unfinished run in -o")
 	f.fleet.register(cmd)

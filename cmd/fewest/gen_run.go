@@ -130,7 +130,7 @@ func (a *app) exclude(ctx context.Context, f genFlags, set *gen.Set) (files []st
 	if len(f.exclude) == 0 {
 		return nil, nil
 	}
-	options := read.Options{Plan: read.Plan{BoardField: f.boardField}, Independent: true}
+	options := read.Options{Plan: read.Plan{BoardField: f.boardField, Encoding: f.encoding}, Independent: true}
 	if f.shape.Rows != f.shape.Cols {
 		options.Shape = f.shape.String() // for flat boards, which are otherwise square
 	}

@@ -171,7 +171,7 @@ func TestASlightDoubtStopsAFileAndNotAPipe(t *testing.T) {
 
 func TestTwoShuffledBoardsAreTwoPuzzles(t *testing.T) {
 	t.Parallel()
-	for _, content := range []string{"103425786\n867254301\n", "867254301\n647850321\n", "612483705\n820163475\n"} {
+	for _, content := range []string{"123456708\n123456078\n", "103425786\n867254301\n", "867254301\n647850321\n", "612483705\n820163475\n"} {
 		expect(t, readAll(read.Options{}, save(t, content)), readAll(read.Options{Independent: true}, save(t, content))...)
 	}
 }

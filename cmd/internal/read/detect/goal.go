@@ -191,7 +191,7 @@ func (t *Task) weighAsGoal(start *Task) Weight {
 	switch gap := start.distance(t.Cells); {
 	case !start.reaches(last):
 		return Strong
-	case inOrder && distance > 1, t.isChained() && float64(distance) > 0.6*t.shuffled():
+	case inOrder && (distance >= t.Cols || distance > 1 && start.distance(last) > 4), t.isChained() && float64(distance) > 0.6*t.shuffled():
 		return Slight
 	case distance > 4 && gap < start.distance(last) && float64(gap) < 0.4*t.shuffled():
 		return Slight

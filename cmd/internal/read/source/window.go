@@ -170,6 +170,8 @@ var heading = lazy.Regexp(`:$|^\pL+ #?\d{1,7}$|^[]["(),;]+$|^(shape|dtype)=.*\)$
 func (w *window) classify(l *line) {
 	if tiles, _, has := bytes.Cut(l.raw, []byte("#")); has && l.Kind != solver.Marble && grid.Line(tiles).Kind == solver.Puzzle && (w.Format != plan.Numbered || grid.Line(tiles).Words > 1) {
 		w.scan(l, tiles)
+	} else if w.Format == plan.Grids {
+		w.unwrap(l)
 	}
 	switch isGoal := w.labelsGoal(l.text); {
 	case grid.IsRule(l.text):
@@ -183,6 +185,25 @@ func (w *window) classify(l *line) {
 	case w.Format == plan.Numbered && isDigit(l.text[0]): // "7:" is an id that lacks its board
 	case l.Kind == 0 && (heading().Match(l.text) || isGoal):
 		l.role = title
+	}
+}
+
+// unwrap adds the lines over which NumPy spreads one long row.
+func (w *window) unwrap(l *line) {
+	if open := bytes.LastIndexByte(l.raw, '['); open < 0 || l.Kind != solver.Puzzle || bytes.IndexByte(l.raw[open:], ']') >= 0 {
+		return
+	}
+	ahead := w.in.Ahead()
+	for range 10 {
+		whole, more, err := ahead.Extend()
+		if err != nil || bytes.IndexByte(more, '[') >= 0 || len(whole) > grid.MaxText {
+			return
+		} else if bytes.IndexByte(more, ']') >= 0 {
+			l.raw = append(l.raw[:0], bytes.Join(bytes.Fields(whole), []byte(" "))...)
+			w.scan(l, l.raw)
+			w.in.Follow(ahead)
+			return
+		}
 	}
 }
 
