@@ -40,14 +40,15 @@ func First(cells int) []byte {
 // ends in the blank.
 func Snail(rows, cols int) []byte {
 	clockwise := [...]game.Direction{game.Right, game.Down, game.Left, game.Up}
-	tiles := make([]byte, rows*cols)
+	// A tile cannot mark its cell as passed: on a board far over the limit, tile 256 is the byte 0.
+	tiles, passed := make([]byte, rows*cols), make([]bool, rows*cols)
 	for cell, turns, tile := 0, 0, 1; tile < len(tiles); {
 		next, ok := clockwise[turns%4].Step(cell, rows, cols)
-		if !ok || tiles[next] != 0 {
+		if !ok || passed[next] {
 			turns++
 			continue
 		}
-		tiles[cell] = byte(tile)
+		tiles[cell], passed[cell] = byte(tile), true
 		cell, tile = next, tile+1
 	}
 	return tiles
