@@ -3,6 +3,7 @@ package read_test
 import (
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -97,6 +98,18 @@ func TestALargerBoardAfterTheSample(t *testing.T) {
 	for _, delimiter := range []string{",", " "} {
 		expect(t, readText(strings.ReplaceAll(rows, ",", delimiter))[149:], "p="+a, "q="+d)
 	}
+}
+
+// Some of these shapes have rows that pass for flat boards, and some have more cells than a byte can number.
+func TestALoneBoardOfAnySizeUnderAnUnusualName(t *testing.T) {
+	t.Parallel()
+	for side := 4; side <= 128; side++ {
+		rows := slices.Repeat([]string{strings.Repeat("#", side)}, side)
+		rows[1] = "#RO" + rows[1][3:]
+		expect(t, readText(`{"n":1,"lvl":["`+strings.Join(rows, `","`)+`"]}`), strings.Join(rows, "/"))
+	}
+	const rows = `["#########","#RO######","#########"]`
+	expect(t, readText(`{"lvl":`+rows+`,"more":["103425786","x","y"]}`), "error: …so does a list beside it…")
 }
 
 func TestEncodings(t *testing.T) {

@@ -117,7 +117,8 @@ func (at *cursor) object(first *source.Row, inside []source.Row, values string) 
 	own, byColumns := at.boardPath(first), dataFrame().Match(first.Raw)
 	switch {
 	case own == at.BoardName() && !bytes.HasPrefix(new(field.Named(own)).Pick(first).Data, []byte("{")),
-		len(inside) == 0 && !byColumns, values == plan.JSONLines && at.nextLine() != nil:
+		len(inside) == 0 && !byColumns, values == plan.JSONLines && at.nextLine() != nil,
+		own != "" && at.areRowsOf(own, first, inside):
 		return values
 	case byColumns && (len(inside) == 0 || inside[0].Bare && !at.IsRecord(&inside[0])):
 		at.doubt = errDataFrame
@@ -128,6 +129,15 @@ func (at *cursor) object(first *source.Row, inside []source.Row, values string) 
 		)
 	}
 	return plan.JSONDocument
+}
+
+// areRowsOf reports whether what seems a list of records is only the rows of the object's own
+// board. The row with the hole of a 9x9 marble board passes for a flat 3x3 one, but the others do not.
+func (at *cursor) areRowsOf(own string, object *source.Row, list []source.Row) bool {
+	beside := at.as(plan.JSONDocument)
+	beside.BoardField = own // a document passes over the board's field
+	return len(at.open(stream.Of(object.Raw, io.EOF), beside).Peek(1)) == 0 &&
+		2*count(list, func(row source.Row) bool { return at.IsRecord(&row) }) < len(list)
 }
 
 // HoldsBoard is a source.Config's IsRecord. A row of a larger board can pass for a
