@@ -116,8 +116,13 @@ func newSloth(slept func(time.Duration)) worker.Solver {
 }
 
 func (s *sloth) Begin(ctx context.Context, in solver.Instance, _, slice time.Duration) (solver.Result, *solver.Proof) {
-	defer s.sleep(time.Now(), slice)
-	return s.Splitter.Begin(ctx, in, 0, slice/s.slower)
+	start := time.Now()
+	result, proof := s.Splitter.Begin(ctx, in, 0, slice/s.slower)
+	if proof != nil { // a search that foresees its length is shared before the slice is over
+		slice = min(slice, proof.Progress(start).Spent*s.slower)
+	}
+	s.sleep(start, slice)
+	return result, proof
 }
 
 func (s *sloth) Search(ctx context.Context, in solver.Instance, part solver.Part) (solver.Finding, error) {

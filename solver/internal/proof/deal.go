@@ -10,13 +10,16 @@ const (
 	// enough to be worth its messages.
 	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
+	// sliceEach is the least slice for each part that is out. It keeps a leader's
+	// parts to 5,000 a second, about half of what it and the server can pass on.
+	sliceEach = 200 * time.Microsecond
 	// slicesSoFar makes a slice this fraction of each thread's time so far. A
 	// solution wastes about a slice of every thread, which so stays a small share.
-	slicesSoFar = 12
+	slicesSoFar = 8
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
-	// mostPieces is how many spans one that has outlasted a slice is cut into, if threads lack work.
-	mostPieces = 4
+	// mostPieces is how many spans one that has outlasted a slice is cut into at most.
+	mostPieces = 8
 	// mostOpen bounds the spans, and so the memory and the checkpoint.
 	mostOpen = 4096
 )
@@ -80,11 +83,10 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	}
 	p.threads = max(p.threads, out+1)
 	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
-	slice := p.slice(now, waiting)
-	p.scarce = slice == shortestSlice
-	// A span that is likely to take somewhat less than its slice seldom has to be dealt again.
+	slice := min(max(p.slice(now, waiting), shortestSlice, time.Duration(out)*sliceEach), longestSlice)
+	// A span that is cut to fit its slice seldom has to be dealt again.
 	span := p.open[at].Span
-	if cut := p.profile.cut(span, slice*2/3); cut != span.To && len(p.open) < mostOpen {
+	if cut := p.profile.cut(span, slice); cut != span.To && len(p.open) < mostOpen {
 		p.open = slices.Replace(p.open, at, at+1, slot{Span: Span{span.From, cut}}, slot{Span: Span{cut, span.To}})
 	}
 	part := p.part(p.Mode, p.open[at].Span)
@@ -92,11 +94,11 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	return part, true
 }
 
-// slice returns the time for the next part. It shrinks as the work that waits runs
+// slice returns the time that suits the next part. It shrinks as the work that waits runs
 // out, so that parts come back to be cut, and all threads end the pass together.
 func (p *Proof) slice(now time.Time, waiting int) time.Duration {
 	threads := time.Duration(p.threadCount())
-	slice := min(p.Spent/(slicesSoFar*threads), longestSlice)
+	slice := p.Spent / (slicesSoFar * threads)
 	switch last := &p.open[len(p.open)-1]; {
 	case waiting > p.threadCount()/2+1:
 	case last.isOut(now):
@@ -104,7 +106,7 @@ func (p *Proof) slice(now time.Time, waiting int) time.Duration {
 	default:
 		slice = min(slice, p.profile.forecast(last.Span)/threads)
 	}
-	return max(slice, shortestSlice)
+	return slice
 }
 
 // WorthSharing reports whether the bound at hand is likely to take one thread longer than this.
@@ -137,11 +139,9 @@ func (p *Proof) replace(at int, rest Span) {
 	case rest.From == p.open[at].From || at >= p.threadCount() || len(p.open)+mostPieces > mostOpen:
 		slots = []slot{{Span: rest}}
 	default:
-		// Many pieces turn out to be empty, and cost a message for nothing.
-		pieces := 2
-		if p.scarce {
-			pieces = mostPieces
-		}
+		// Many pieces turn out to be empty, and cost a message for nothing. So
+		// there are more than two only while the threads outnumber the spans.
+		pieces := min(max(2*p.threadCount()/len(p.open), 2), mostPieces)
 		for _, piece := range p.Mode.Tree(p.task).cut(rest, pieces) {
 			slots = append(slots, slot{Span: piece})
 		}

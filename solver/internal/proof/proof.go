@@ -42,8 +42,6 @@ type Proof struct {
 	needsPlan bool
 	// threads is the most that have worked at once in this pass, and lastThreads in the last.
 	threads, lastThreads int
-	// scarce says that little work was waiting when the last part was dealt.
-	scarce bool
 	// profile is of the last pass that was searched to its end, and nextProfile of this one.
 	profile, nextProfile profile
 

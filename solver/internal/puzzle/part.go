@@ -83,11 +83,11 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 			s.tier = s.shelf.best.Load()
 		}
 	}
-	// No node takes less than this, so even the shortest slice has a poll.
-	const quickestNode = 10 * time.Nanosecond
+	// A short slice has a poll before its end, but not before the part has got somewhere.
+	const slowestNode, fewestNodes = 200 * time.Nanosecond, 32
 	s.poller.Every = game.PollEvery
 	if budget.Slice > 0 {
-		s.poller.Every = int(min(budget.Slice/quickestNode+1, game.PollEvery))
+		s.poller.Every = int(min(max(budget.Slice/slowestNode, fewestNodes), game.PollEvery))
 	}
 	before, tier := budget.Spent(), s.tier
 	s.began = before

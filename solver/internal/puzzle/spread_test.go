@@ -26,10 +26,11 @@ func TestManyThreadsShareOneBoardWell(t *testing.T) {
 		threads int
 		work    time.Duration
 		least   float64
-	}{{2, 2 * time.Second, 0.85}, {256, 10 * time.Minute, 0.75}} {
-		f := fleet{threads: c.threads, node: c.work / time.Duration(want.Nodes), alone: 250 * time.Millisecond, trip: 2 * time.Millisecond, searcher: s}
+	}{{2, 2 * time.Second, 0.85}, {256, 10 * time.Minute, 0.62}} {
+		f := fleet{threads: c.threads, node: c.work / time.Duration(want.Nodes), alone: 250 * time.Millisecond, searcher: s}
+		f.trip, f.handling = time.Millisecond, 120*time.Microsecond
 		if c.threads == 2 {
-			f.trip = 100 * time.Microsecond // they are in one process
+			f.trip, f.handling = 100*time.Microsecond, 0 // they are in one process
 		}
 		moves, took := f.solve(t, task)
 		efficiency := c.work.Seconds() / took.Seconds() / float64(c.threads)
@@ -46,9 +47,12 @@ type fleet struct {
 	node    time.Duration
 	// alone is how long the first thread works before others may join, and trip what a part takes to be dealt and reported.
 	alone, trip time.Duration
+	// handling is what a part costs the leader and the server, which take one after another.
+	handling time.Duration
 
 	searcher *Searcher
 	out      []report
+	handled  time.Duration // when they are done with the parts so far
 }
 
 // A report is a finding that is on its way.
@@ -76,7 +80,8 @@ func (f *fleet) solve(t *testing.T, task game.Task) (moves string, took time.Dur
 				break
 			}
 			finding := f.work(t, task, part, part.Slice)
-			r := report{took + f.trip + finding.Spent, part, finding}
+			f.handled = max(f.handled, took) + f.handling
+			r := report{f.handled + f.trip + finding.Spent, part, finding}
 			at, _ := slices.BinarySearchFunc(f.out, r, func(a, b report) int { return cmp.Compare(a.at, b.at) })
 			f.out = slices.Insert(f.out, at, r)
 		}
