@@ -91,10 +91,9 @@ type sloth struct {
 }
 
 // A pace is a sloth's time for a node, and how many times as slow as a real thread that is.
-type pace struct {
-	node   float64
-	slower time.Duration
-}
+type pace struct{ node, slower float64 }
+
+func scaled(d time.Duration, factor float64) time.Duration { return time.Duration(float64(d) * factor) }
 
 // simulatedPace makes the board take simulatedBoardTime on one thread.
 var simulatedPace = sync.OnceValue(func() pace {
@@ -108,7 +107,7 @@ var simulatedPace = sync.OnceValue(func() pace {
 		must(proof.Record(part, finding))
 		nodes += finding.Nodes
 	}
-	return pace{float64(simulatedBoardTime) / float64(nodes), simulatedBoardTime / time.Since(start)}
+	return pace{float64(simulatedBoardTime) / float64(nodes), float64(simulatedBoardTime) / float64(time.Since(start))}
 })
 
 func newSloth(slept func(time.Duration)) worker.Solver {
@@ -117,9 +116,9 @@ func newSloth(slept func(time.Duration)) worker.Solver {
 
 func (s *sloth) Begin(ctx context.Context, in solver.Instance, _, slice time.Duration) (solver.Result, *solver.Proof) {
 	start := time.Now()
-	result, proof := s.Splitter.Begin(ctx, in, 0, slice/s.slower)
+	result, proof := s.Splitter.Begin(ctx, in, 0, scaled(slice, 1/s.slower))
 	if proof != nil { // a search that foresees its length is shared before the slice is over
-		slice = min(slice, proof.Progress(start).Spent*s.slower)
+		slice = min(slice, scaled(proof.Progress(start).Spent, s.slower))
 	}
 	s.sleep(start, slice)
 	return result, proof
@@ -127,7 +126,7 @@ func (s *sloth) Begin(ctx context.Context, in solver.Instance, _, slice time.Dur
 
 func (s *sloth) Search(ctx context.Context, in solver.Instance, part solver.Part) (solver.Finding, error) {
 	start := time.Now()
-	part.Slice /= s.slower
+	part.Slice = scaled(part.Slice, 1/s.slower)
 	finding, err := s.Splitter.Search(ctx, in, part)
 	finding.Spent = time.Duration(float64(finding.Nodes) * s.node)
 	s.sleep(start, finding.Spent)
