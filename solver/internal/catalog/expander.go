@@ -59,6 +59,9 @@ type expander struct {
 	slotShifts [32][slots]uint32    // by tile
 	slotCosts  [32][slots]placement // by tile: costUnit where it is in the pattern
 
+	// refunds is what a node's slack gains, by its moves left. It is empty unless the search keeps a reserve.
+	refunds []slack
+
 	kernels kernelSet
 	// The Go kernels keep the children here, and the others in vector.
 	children [maxChildren]child
@@ -169,6 +172,7 @@ func (e *expander) expand() int {
 	rest := max(0, len(e.stack)-batch)
 	e.parents, e.stack = append(e.parents[:0], e.stack[rest:]...), e.stack[:rest]
 
+	e.refund()
 	count := e.kernels.generate(e)
 	for i := 0; i < len(e.layers) && count > 0; i++ {
 		count = e.kernels.admit(e, &e.layers[i], count)

@@ -20,6 +20,7 @@ type Search struct {
 	directions [4]game.Direction
 
 	selection selection
+	reserve   int
 	// root is the board's node but for its slack, and estimates has its estimate by lane.
 	root      node
 	estimates []int
@@ -78,6 +79,7 @@ func (s *Search) position() position {
 // through, for the first solution of bound moves. None may be shorter.
 func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
 	s.pruner = pruner
+	s.scheduleRefunds(s.reserve, bound)
 	if open, err := s.descend(prefix, bound); !open {
 		return game.Outcome{Path: prefix}, err
 	}
@@ -102,7 +104,7 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 	root := s.root
 	root.slack, root.left = allowedAll, uint16(bound)
 	for lane, estimate := range s.estimates {
-		allowed, err := detours(bound, estimate)
+		allowed, err := detours(bound-2*s.reserve, estimate)
 		if err != nil || allowed < noDetour {
 			return false, err
 		}

@@ -74,7 +74,7 @@ func (p *Proof) checkCheckpoint(c *checkpoint) error {
 		return errors.New("the checkpoint is of another search")
 	case c.Bound < 0 || c.Bound > min(mostMoves, p.task.MaxMoves) || c.Bound != p.nextPossible(c.Bound) || c.Shortened < 0 || c.Spent < c.Shortened || c.Nodes < 0,
 		!slices.Contains([]Mode{Forward, Backward, Count}, c.Mode), len(c.Open) == 0 || len(c.Open) > mostOpen,
-		c.Mode == Count && c.Found.Count == 0:
+		c.Mode == Count && c.Found.Count == 0, c.Reserve < 0 || c.Reserve > firstReserve || c.Reserve > 0 && !p.task.TakesAny():
 		return errors.New("the checkpoint is malformed")
 	}
 	for i, span := range c.Open {

@@ -60,7 +60,7 @@ func (p *Proof) Next() Part {
 func (p *Proof) part(mode Mode, span Span) Part {
 	part := Part{Mode: mode, Bound: p.Bound, Span: span, Spent: p.Spent, Timeout: p.timeout}
 	if mode != Tune {
-		part.Advice = p.Plan.advice(mode)
+		part.Advice, part.Reserve = p.Plan.advice(mode), p.Reserve
 	}
 	part.Advice.Nodes = p.Forecast.expected()
 	return part
@@ -84,9 +84,9 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	p.threads = max(p.threads, out+1)
 	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
 	slice := min(max(p.slice(now, waiting), shortestSlice, time.Duration(out)*sliceEach), longestSlice)
-	// A span that is cut to fit its slice seldom has to be dealt again.
+	// A span that is cut to fit its slice seldom has to be dealt again. The profile says nothing of a hunt.
 	span := p.open[at].Span
-	if cut := p.profile.cut(span, slice); cut != span.To && len(p.open) < mostOpen {
+	if cut := p.profile.cut(span, slice); cut != span.To && p.Reserve == 0 && len(p.open) < mostOpen {
 		p.open = slices.Replace(p.open, at, at+1, slot{Span: Span{span.From, cut}}, slot{Span: Span{cut, span.To}})
 	}
 	part := p.part(p.Mode, p.open[at].Span)

@@ -29,7 +29,7 @@ func (p *Proof) findAllowance() time.Duration {
 	const longest = 1e6 // seconds, so that it fits a Duration
 	bound := time.Duration(min(p.Forecast.seconds(p.Forecast.expected()), longest) * float64(time.Second))
 	switch {
-	case p.needsPlan || !p.couldShorten(): // a plan makes the forecast far better
+	case p.needsPlan || p.Reserve > 0 || !p.couldShorten(): // a plan makes the forecast far better, and hunts are cheaper
 		return 0
 	case p.task.TakesAny() && p.timeout > 0:
 		return min(bound, p.timeout) / findShare

@@ -51,6 +51,8 @@ type Part struct {
 	Mode Mode `json:"mode"`
 	// Bound is the length of the solutions to look for. None is shorter.
 	Bound int `json:"bound"`
+	// Reserve, if not zero, makes the part one of a hunt, which may pass over solutions.
+	Reserve int `json:"reserve,omitempty"`
 	Span
 	// Slice is how long to work on it; zero is until it is done.
 	Slice time.Duration `json:"slice_ns"`
@@ -112,6 +114,8 @@ func (p *Part) Validate() error {
 		return fmt.Errorf("%.20q is not a mode of search", p.Mode)
 	case p.Bound < 0 || p.Bound > mostMoves:
 		return fmt.Errorf("a bound is from 0 to %d, not %d", mostMoves, p.Bound)
+	case p.Reserve < 0 || p.Reserve > firstReserve:
+		return fmt.Errorf("a reserve is from 0 to %d, not %d", firstReserve, p.Reserve)
 	case !p.valid(p.Bound):
 		return fmt.Errorf("%.80q to %.80q is not a span of paths of %d moves", p.From, p.To, p.Bound)
 	case min(p.Slice, p.Spent, p.Timeout) < 0:

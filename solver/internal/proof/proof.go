@@ -6,8 +6,9 @@
 //
 // It is exact because a stretch of paths leaves the books in only two ways: a
 // finding for that very span says that it is searched, or it lies behind a
-// solution. A bound ends when none is left. So a finding that is lost leaves its
-// span to be given out again, and one that is late or repeated matches nothing.
+// solution. A bound ends when none is left, in a pass that is not a hunt. So a
+// finding that is lost leaves its span to be given out again, and one that is
+// late or repeated matches nothing.
 package proof
 
 import (
@@ -54,6 +55,8 @@ type Proof struct {
 type state struct {
 	Bound int  `json:"bound"`
 	Mode  Mode `json:"mode"`
+	// Reserve is that of a hunt, and 0 in any other pass.
+	Reserve int `json:"reserve,omitempty"`
 	// Found has the solutions of this pass. Known is one of Bound moves, once any pass has met one.
 	Found    Tally         `json:"found,omitzero"`
 	Known    string        `json:"known,omitempty"`
@@ -114,7 +117,7 @@ func (p *Proof) planned() Mode {
 }
 
 func (p *Proof) startPass(mode Mode, from string) {
-	p.Mode, p.Found, p.open = mode, Tally{}, p.open[:0]
+	p.Mode, p.Reserve, p.Found, p.open = mode, 0, Tally{}, p.open[:0]
 	p.Forecast.Nodes = 0
 	p.threads, p.lastThreads = 0, p.threads
 	p.nextProfile = profile{backward: mode == Backward}
@@ -170,7 +173,7 @@ func (p *Proof) noteTier(tier int) {
 
 // find returns the position of a part's span in open, or -1.
 func (p *Proof) find(part Part) int {
-	if part.Mode != p.Mode || part.Bound != p.Bound {
+	if part.Mode != p.Mode || part.Bound != p.Bound || part.Reserve != p.Reserve {
 		return -1
 	}
 	return slices.IndexFunc(p.open, func(s slot) bool { return s.Span == part.Span })
@@ -214,7 +217,12 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 	p.needsPlan = false
 	// Other threads have not waited for the plan, but they have done little yet.
 	mode := p.planned()
-	if mode != p.Mode && p.Mode != Count && p.Known == "" && p.Forecast.Nodes <= p.Plan.advice(mode).Nodes/10 {
+	advice := p.Plan.advice(mode)
+	switch {
+	case p.Mode == Count || p.Known != "" || p.Forecast.Nodes > advice.Nodes/10:
+	case p.shouldHunt(advice):
+		p.startHunt(mode, firstReserve)
+	case mode != p.Mode:
 		p.startPass(mode, "")
 	}
 	p.Forecast.Sampled = p.Plan.advice(p.Mode).Nodes
@@ -223,6 +231,8 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 // endPass goes on from a pass of which no span is left.
 func (p *Proof) endPass() {
 	switch found := p.Found; {
+	case found.Count == 0 && p.Reserve > 0:
+		p.endHunt()
 	case found.Count == 0:
 		p.profile = p.nextProfile
 		p.profile.merge()
