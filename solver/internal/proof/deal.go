@@ -51,7 +51,7 @@ func (p *Proof) Next() Part {
 		return p.part(Tune, Span{To: End})
 	}
 	part := p.part(p.Mode, p.open[0].Span)
-	if p.task.BestEffort {
+	if p.task.BestEffort || p.Reserve > 0 {
 		part.Slice = p.turn()
 	}
 	return part

@@ -14,6 +14,8 @@ const (
 	// firstReserve and lastReserve are those of the first and last hunt. Together the hunts take a few
 	// hundredths of the bound. One more would cost as much at the bounds without a solution as it saves.
 	firstReserve, lastReserve = 7, 5
+	// huntShare is the part of its bound's nodes at which a hunt is dropped. Its size varies widely between boards.
+	huntShare = 50
 	// worthHunting is the size of bound, in nodes, from which hunts save more than their passes cost.
 	worthHunting = 3e8
 )
@@ -28,6 +30,11 @@ func (p *Proof) startHunt(mode Mode, reserve int) {
 	kept := p.profile // it is for the pass after the hunts, whichever way they go
 	p.startPass(mode, "")
 	p.profile, p.Reserve = kept, reserve
+}
+
+// huntIsTooLong reports whether the pass is a hunt that has had its share.
+func (p *Proof) huntIsTooLong() bool {
+	return p.Reserve > 0 && p.Forecast.Nodes > p.Forecast.expected()/huntShare
 }
 
 // endHunt goes on from a hunt that has found nothing. The two directions miss

@@ -54,6 +54,22 @@ func TestAHuntsSolutionEndsTheSearch(t *testing.T) {
 	}
 }
 
+func TestALongHuntIsDroppedAndTheWholeBoundIsNot(t *testing.T) {
+	p, _ := beginLarge(true)
+	long := proof.Finding{Reached: "L", Nodes: 1e8}
+	for range 5 {
+		part := p.Next()
+		if part.Reserve == 0 || part.From != "" || part.Slice == 0 {
+			t.Fatalf("got %+v, want a slice of a new hunt", part)
+		}
+		p.Record(part, long)
+	}
+	p.Record(p.Next(), long)
+	if part := p.Next(); part.Reserve != 0 || part.From != "L" || part.Bound != 3 {
+		t.Errorf("got %+v, want the rest of the bound", part)
+	}
+}
+
 func TestTheFirstSolutionIsNeverHunted(t *testing.T) {
 	if p, _ := beginLarge(false); p.Next().Reserve != 0 {
 		t.Errorf("got %+v", p.Next())

@@ -186,6 +186,8 @@ func (p *Proof) recordSearch(at int, f Finding) {
 		p.nextProfile.add(p.open[at].From, f.Spent)
 	}
 	switch {
+	case f.Found.Count == 0 && p.huntIsTooLong():
+		p.open = p.open[:0]
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
 		p.replace(at, Span{f.Reached, p.open[at].To})
