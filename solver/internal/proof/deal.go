@@ -10,8 +10,8 @@ const (
 	// enough to be worth its messages.
 	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
-	// sliceEach is the least slice for each part that is out. It keeps a leader's
-	// parts to 5,000 a second, about half of what it and the server can pass on.
+	// A slice lasts at least sliceEach times the number of parts that are out. So a leader deals
+	// about 5,000 full slices a second at most, which is half of what it and the server can handle.
 	sliceEach = 200 * time.Microsecond
 	// slicesSoFar makes a slice this fraction of each thread's time so far. A
 	// solution wastes about a slice of every thread, which so stays a small share.
@@ -84,7 +84,7 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 	p.threads = max(p.threads, out+1)
 	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
 	slice := min(max(p.slice(now, waiting), shortestSlice, time.Duration(out)*sliceEach), longestSlice)
-	// A span that is cut to fit its slice seldom has to be dealt again. The profile says nothing of a hunt.
+	// A span that is cut to fit its slice seldom has to be dealt again. A hunt is far shorter than the profile forecasts.
 	span := p.open[at].Span
 	if cut := p.profile.cut(span, slice); cut != span.To && p.Reserve == 0 && len(p.open) < mostOpen {
 		p.open = slices.Replace(p.open, at, at+1, slot{Span: Span{span.From, cut}}, slot{Span: Span{cut, span.To}})

@@ -3,7 +3,8 @@ package proof
 import "math"
 
 // A hunt is a pass that looks only where a solution is likely: on the paths that
-// keep some detours in reserve. It costs a small share of the whole bound, and
+// keep some detours in reserve. A detour is a move that raises the estimate, and
+// a bound allows only a few of them. A hunt costs a small share of the whole bound, and
 // often finds a solution that the beams have missed. Each detour in reserve makes
 // it about three times shorter, so the hunts of a bound start with the most.
 //
@@ -12,9 +13,9 @@ import "math"
 // bound, and the last of those has no reserve.
 const (
 	// firstReserve and lastReserve are those of the first and last hunt. Together the hunts take a few
-	// hundredths of the bound. One more would cost as much at the bounds without a solution as it saves.
+	// hundredths of the bound. A further one would save about as much as it wastes on bounds with no solution.
 	firstReserve, lastReserve = 7, 5
-	// huntShare is the part of its bound's nodes at which a hunt is dropped. Its size varies widely between boards.
+	// A hunt is dropped once it has taken 1/huntShare of its bound's nodes, since on some boards it would take far more.
 	huntShare = 50
 	// worthHunting is the size of bound, in nodes, from which hunts save more than their passes cost.
 	worthHunting = 3e8

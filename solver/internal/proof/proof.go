@@ -55,7 +55,7 @@ type Proof struct {
 type state struct {
 	Bound int  `json:"bound"`
 	Mode  Mode `json:"mode"`
-	// Reserve is that of a hunt, and 0 in any other pass.
+	// Reserve is the number of detours that a hunt holds back. It is 0 in any other pass.
 	Reserve int `json:"reserve,omitempty"`
 	// Found has the solutions of this pass. Known is one of Bound moves, once any pass has met one.
 	Found    Tally         `json:"found,omitzero"`

@@ -40,7 +40,7 @@ func First(cells int) []byte {
 // ends in the blank.
 func Snail(rows, cols int) []byte {
 	clockwise := [...]game.Direction{game.Right, game.Down, game.Left, game.Up}
-	// A tile cannot mark its cell as passed: on a board far over the limit, tile 256 is the byte 0.
+	// Passed cells are marked apart from the tiles, since on a board far over the limit tile 256 wraps round to 0.
 	tiles, passed := make([]byte, rows*cols), make([]bool, rows*cols)
 	for cell, turns, tile := 0, 0, 1; tile < len(tiles); {
 		next, ok := clockwise[turns%4].Step(cell, rows, cols)

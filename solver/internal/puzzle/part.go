@@ -83,7 +83,7 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 			s.tier = s.shelf.best.Load()
 		}
 	}
-	// A short slice has a poll before its end, but not before the part has got somewhere.
+	// A short slice is polled sooner, so that it ends in time. It still gets a few nodes, so that it makes progress.
 	const slowestNode, fewestNodes = 200 * time.Nanosecond, 32
 	s.poller.Every = game.PollEvery
 	if budget.Slice > 0 {
@@ -118,8 +118,8 @@ func (s *Searcher) work(t game.Task, part proof.Part, budget *game.Budget) (f pr
 	return f, err
 }
 
-// start readies the engine of the tier at hand, and returns its estimate. An engine that cannot keep a reserve searches every path.
-func (s *Searcher) start(t game.Task, advice proof.Advice, reserve int) (_ engine, estimate int, err error) {
+// start readies the engine of the tier at hand, and returns its estimate.
+func (s *Searcher) start(t game.Task, advice proof.Advice) (_ engine, estimate int, err error) {
 	if s.tier.blob == nil {
 		return &s.plain, s.plain.load(t), nil
 	}
@@ -134,17 +134,19 @@ func (s *Searcher) start(t game.Task, advice proof.Advice, reserve int) (_ engin
 	if advice.Tier != s.tier.rank {
 		advice.Partitions = nil
 	}
-	s.catalog.Reserve(reserve)
 	estimate, err = s.catalog.Start(s.tier.catalog, f.unpacked(t), f.grid.Blank, f.directions, advice.Partitions)
 	return s.catalog, estimate, err
 }
 
 // search goes through a span, one prefix after another. To count, it starts again behind each solution.
 func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
-	engine, estimate, err := s.start(part.Mode.Task(t), part.Advice, part.Reserve)
+	engine, estimate, err := s.start(part.Mode.Task(t), part.Advice)
 	f := proof.Finding{Reached: part.From, Estimate: estimate}
 	if err != nil {
 		return f, err
+	}
+	if c, ok := engine.(*catalog.Search); ok { // the other engines search every path, even in a hunt
+		c.Reserve(part.Reserve)
 	}
 	tree, pruner := part.Mode.Tree(t), s.pruner(part, estimate)
 	for f.Reached < part.To {

@@ -23,15 +23,15 @@ func TestManyThreadsShareOneBoardWell(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {
-		threads int
-		work    time.Duration
-		least   float64
-	}{{2, 2 * time.Second, 0.85}, {256, 10 * time.Minute, 0.62}} {
+		threads              int
+		work, trip, handling time.Duration
+		least                float64
+	}{
+		{2, 2 * time.Second, 100 * time.Microsecond, 0, 0.85}, // they are in one process
+		{256, 10 * time.Minute, time.Millisecond, 120 * time.Microsecond, 0.7},
+	} {
 		f := fleet{threads: c.threads, node: c.work / time.Duration(want.Nodes), alone: 250 * time.Millisecond, searcher: s}
-		f.trip, f.handling = time.Millisecond, 120*time.Microsecond
-		if c.threads == 2 {
-			f.trip, f.handling = 100*time.Microsecond, 0 // they are in one process
-		}
+		f.trip, f.handling = c.trip, c.handling
 		moves, took := f.solve(t, task)
 		efficiency := c.work.Seconds() / took.Seconds() / float64(c.threads)
 		t.Logf("%d threads are %.0f%% efficient on a board of %v", c.threads, 100*efficiency, c.work)

@@ -27,11 +27,11 @@ func (s *Searcher) looksFurtherBackwards(t game.Task) (bool, error) {
 	if s.setting(inverse).shelf != s.shelf { // its goal has the blank in an unlike cell
 		return false, nil
 	}
-	_, behind, err := s.start(inverse, proof.Advice{}, 0)
+	_, behind, err := s.start(inverse, proof.Advice{})
 	if err != nil {
 		return false, err
 	}
-	_, ahead, err := s.start(t, proof.Advice{}, 0)
+	_, ahead, err := s.start(t, proof.Advice{})
 	return behind > ahead, err
 }
 
@@ -49,7 +49,7 @@ func (s *Searcher) sampleBothWays(t game.Task, part proof.Part) (plan proof.Plan
 
 // sample picks the partitions for a bound that is likely to take this many nodes, or 0 if that is unknown.
 func (s *Searcher) sample(t game.Task, bound int, likely float64) (advice proof.Advice, err error) {
-	_, estimate, err := s.start(t, advice, 0)
+	_, estimate, err := s.start(t, advice)
 	if likely <= 0 {
 		likely = 10 * math.Pow(proof.Growth, float64(bound-estimate)/2)
 	}
