@@ -217,11 +217,12 @@ func (p *Proof) recordPlan(part Part, f Finding) {
 		return
 	}
 	p.needsPlan = false
-	// Other threads have not waited for the plan, but they have done little yet.
+	// Other threads have not waited for the plan. Their work is dropped only if
+	// it is little, or if the planned pass is smaller than the rest of theirs.
 	mode := p.planned()
-	advice := p.Plan.advice(mode)
+	advice, rest := p.Plan.advice(mode), p.Plan.advice(p.Mode).Nodes-p.Forecast.Nodes
 	switch {
-	case p.Mode == Count || p.Known != "" || p.Forecast.Nodes > advice.Nodes/10:
+	case p.Mode == Count || p.Known != "" || p.Forecast.Nodes > advice.Nodes/10 && rest <= advice.Nodes:
 	case p.shouldHunt(advice):
 		p.startHunt(mode, firstReserve)
 	case mode != p.Mode:

@@ -200,3 +200,19 @@ func TestAPlanOutlastsACheckpointAndAThreadWithoutTables(t *testing.T) {
 		t.Errorf("after an empty plan comes %+v", part)
 	}
 }
+
+func TestALatePlanTurnsTheSearchRoundIfThatIsShorterThanGoingOn(t *testing.T) {
+	plan := proof.Plan{Forward: proof.Advice{Nodes: 100e6}, Backward: proof.Advice{Nodes: 20e6}, Reverse: true}
+	for done, want := range map[int64]proof.Mode{1e6: proof.Backward, 50e6: proof.Backward, 90e6: proof.Forward} {
+		asked, p, now := task(), new(proof.Proof), time.Now()
+		asked.KnownBound = 3
+		p.Begin(puzzle.Rules{}, asked, 0)
+		tuning, _ := p.Deal(now)
+		meanwhile, _ := p.Deal(now)
+		p.Record(meanwhile, proof.Finding{Reached: "L", Nodes: done})
+		p.Record(tuning, proof.Finding{Reached: proof.End, Plan: plan})
+		if got := p.Next().Mode; got != want {
+			t.Errorf("after %d nodes forwards the search goes %s, want %s", done, got, want)
+		}
+	}
+}
