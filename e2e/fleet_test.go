@@ -60,7 +60,7 @@ func newFleet(t *testing.T) *fleet {
 	t.Helper()
 	t.Parallel()
 	f := &fleet{t: t, address: freeAddress(), store: t.TempDir(), cache: t.TempDir()}
-	f.gate = flock.New(filepath.Join(f.cache, "4x4-blank0-small.v1.tables.lock"))
+	f.gate = flock.New(filepath.Join(f.cache, "4x4-blank0-small.v2.tables.lock"))
 	check(t, f.gate.Lock())
 	t.Cleanup(f.open)
 	return f

@@ -20,7 +20,7 @@ import (
 const (
 	// version is part of each file's name and checksum, so that releases with
 	// different layouts can share a folder.
-	version = "v1"
+	version = "v2"
 	ending  = ".tables"
 	// These follow ending in the names of a Build's files, and of its lock.
 	partEnding, markEnding, lockEnding = ".part", ".mark", ".lock"

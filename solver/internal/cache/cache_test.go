@@ -54,7 +54,7 @@ func TestLeastRecentlyUsedFilesMakeRoom(t *testing.T) {
 		t.Error("a stored file was built again")
 	}
 	obtain(t, d, "c")
-	if got := names(t, d); !slices.Equal(got, []string{"a.v1", "c.v1"}) {
+	if got := names(t, d); !slices.Equal(got, []string{"a.v2", "c.v2"}) {
 		t.Errorf("the cache holds %v", got)
 	}
 }
@@ -77,7 +77,7 @@ func interrupted(t *testing.T) Dir {
 		b.Keep(5)
 		return failure
 	})
-	if got := names(t, d); !errors.Is(err, failure) || !slices.Equal(got, []string{"a.v1 (unfinished)"}) {
+	if got := names(t, d); !errors.Is(err, failure) || !slices.Equal(got, []string{"a.v2 (unfinished)"}) {
 		t.Fatalf("got %v and %v", err, got)
 	}
 	return d
@@ -104,7 +104,7 @@ func TestABuildGoesOnFromWhatIsSound(t *testing.T) {
 			})
 			check(t, err)
 			defer blob.Close()
-			if got := names(t, d); blob.Unsaved != nil || !slices.Equal(got, []string{"a.v1"}) {
+			if got := names(t, d); blob.Unsaved != nil || !slices.Equal(got, []string{"a.v2"}) {
 				t.Errorf("the cache holds %v (%v)", got, blob.Unsaved)
 			}
 		})
@@ -114,7 +114,7 @@ func TestABuildGoesOnFromWhatIsSound(t *testing.T) {
 func TestAnUnfinishedBuildMakesRoomAndIsCleared(t *testing.T) {
 	d := interrupted(t)
 	obtain(t, d, "b")
-	if got := names(t, d); !slices.Equal(got, []string{"b.v1"}) {
+	if got := names(t, d); !slices.Equal(got, []string{"b.v2"}) {
 		t.Errorf("the cache holds %v", got)
 	}
 	d = interrupted(t)
@@ -135,7 +135,7 @@ func TestAFileThatCannotGoIsPassedOver(t *testing.T) {
 	entries, _ := d.List()
 	d.Limit = entries[0].Bytes + entries[1].Bytes
 	obtain(t, d, "b")
-	if got := names(t, d); !slices.Equal(got, []string{"b.v1", "mapped.v1"}) {
+	if got := names(t, d); !slices.Equal(got, []string{"b.v2", "mapped.v2"}) {
 		t.Errorf("the cache holds %v", got)
 	}
 }

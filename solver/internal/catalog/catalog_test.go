@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -126,11 +127,11 @@ func TestEveryGoalOfEveryShapeIsPartitioned(t *testing.T) {
 				checkPartitions(t, l, int(first))
 			}
 			for _, table := range l.tables {
-				fmt.Fprint(fingerprint, table.Home, table.Blank, table.Bytes(), table.Rooms[len(table.Rooms)/2])
+				fmt.Fprint(fingerprint, table.Home, table.Blank, l.tableBytes(table.Home.Size()), table.Rooms[len(table.Rooms)/2])
 			}
 		}
 	}
-	if got := fingerprint.Sum32(); got != 0x2c942363 {
+	if got := fingerprint.Sum32(); got != 0x99fd26f {
 		t.Errorf("the layouts have changed to %#x: give the stored tables new names, or old files will be misread", got)
 	}
 }
@@ -161,25 +162,25 @@ func TestRanksCountTheLowerSets(t *testing.T) {
 	}
 }
 
-func TestTheIndexerNumbersPlacementsAsTablesDo(t *testing.T) {
-	x, random := theIndexer(), rand.New(rand.NewPCG(1, 1))
-	for tiles := 1; tiles <= maxTiles; tiles++ {
-		for i := range 5 * pattern.Orders(maxTiles) {
-			var taken pattern.Set
-			for taken.Size() < tiles {
-				taken |= 1 << random.IntN(MaxCells)
-			}
-			order, cells := i%pattern.Orders(tiles), slices.Collect(padded(taken).Cells())
-			var at placement
-			for place, tile := range pattern.Sequence(order, maxTiles) {
-				if place < maxTiles {
-					at |= placement(cells[place]) << (cellBits * tile)
+func TestEntriesCountThePlacementsInOrder(t *testing.T) {
+	for _, c := range []struct{ cells, tiles int }{{7, 1}, {7, 2}, {8, 3}, {12, 4}, {12, 5}, {8, 6}, {12, 6}} {
+		x, next := newNumbering(c.cells, c.tiles), uint32((maxTiles-c.tiles)*(MaxCells-c.tiles))
+		var place func(at placement, taken pattern.Set)
+		place = func(at placement, taken pattern.Set) {
+			tile := taken.Size()
+			for cell := 0; cell < c.cells && tile < c.tiles; cell++ {
+				if !taken.Has(cell) {
+					place(at|placement(cell)<<(cellBits*tile), taken|1<<cell)
 				}
 			}
-			if sum := x.sum(at); int(sum.order()) != order || x.rank(sum) != rank(padded(taken)) {
-				t.Fatalf("the cells %v in order %d got order %d and rank %d", cells, order, sum.order(), x.rank(sum))
+			if tile == c.tiles {
+				if got := x.entry(at.withMissing(tile)); got != next {
+					t.Fatalf("%v: placement %#x has entry %d, want %d", c, at, got, next)
+				}
+				next++
 			}
 		}
+		place(0, 0)
 	}
 }
 
@@ -198,39 +199,79 @@ func begin(t *testing.T, tables *Tables, seed uint64, steps int, poll func() err
 	return s, estimate
 }
 
-func TestKernelsAgree(t *testing.T) {
+// useExpander makes a search go on with another of the expanders.
+func (s *Search) useExpander(i int) {
+	s.expander = expanders[i](&s.course)
+	s.expander.follow(s.goal, s.selection)
+}
+
+func TestExpandersAgree(t *testing.T) {
 	t.Parallel()
-	if len(kernelSets) == 1 {
-		t.Skip("only the Go kernels run here")
+	if len(expanders) == 1 {
+		t.Skip("only the expander in Go runs here")
 	}
 	// Six tiles use every bit of a placement, and 5x5 has every cell and symmetry, and five patterns.
+	widest := 0
 	for _, tables := range []*Tables{build(t, 4, 3, Size{Tiles: 6, Tables: 4}), build(t, 5, 5, Size{Tiles: 5, Tables: 4})} {
-		for seed := range uint64(5) {
-			searches := make([]*Search, len(kernelSets))
-			for i, set := range kernelSets {
-				s, estimate := begin(t, tables, seed, 400, nil)
-				s.pruner = automaton.Long()
-				if open, err := s.descend("", estimate+10); !open {
-					t.Fatal(err)
+		for seed := range uint64(6) {
+			s, estimate := begin(t, tables, seed, 400, nil)
+			s.pruner = automaton.Long()
+			s.Reserve(int(seed % 2))
+			var want map[uint16]level
+			for i := range expanders {
+				s.useExpander(i)
+				got := levelsOf(t, s, estimate+8)
+				if i > 0 && !maps.Equal(got, want) {
+					t.Fatalf("%v: expander %d makes the levels\n%v\nand expander 0\n%v", s.board, i, got, want)
 				}
-				searches[i], s.kernels = s, set
+				want = got
 			}
-			compareStacks(t, searches)
+			for _, l := range want {
+				widest = max(widest, l.nodes)
+			}
 		}
+	}
+	if widest < 500 {
+		t.Errorf("the widest level has %d nodes, too few to overflow a batch", widest)
 	}
 }
 
-// compareStacks takes some searches through their first batches in step.
-func compareStacks(t *testing.T, searches []*Search) {
+// A level sums up the nodes of one depth, in the order in which they are expanded.
+type level struct {
+	nodes int
+	sum   uint32
+}
+
+// levelsOf searches a bound until it has met a solution or no node is left. Expanders take batches of
+// different sizes, so where there is a solution it leaves out the nodes behind it.
+func levelsOf(t *testing.T, s *Search, bound int) map[uint16]level {
 	t.Helper()
-	for a, round := searches[0], 1; len(a.stack) > 0 && a.top().left > 0 && round <= 200; round++ {
-		for i, b := range searches {
-			b.expand()
-			if !slices.EqualFunc(a.stack, b.stack, func(i, j uint32) bool { return a.nodes[i] == b.nodes[j] }) {
-				t.Fatalf("%v: the stacks of kernels 0 and %d differ after %d batches", a.board, i, round)
-			}
+	s.scheduleRefunds(s.reserve, bound)
+	if open, err := s.descend("", bound); !open {
+		t.Fatal(err)
+	}
+	var nodes []node
+	end := "Z"
+	for path, left, ok := s.expander.front(); ok; path, left, ok = s.expander.front() {
+		if left == 0 {
+			end = path.Spell(bound)
+			break
+		}
+		before := len(nodes)
+		nodes = s.expander.batch(nodes)
+		if got := s.expander.expand(); got != len(nodes)-before {
+			t.Fatalf("%d nodes were expanded, of a batch of %d", got, len(nodes)-before)
 		}
 	}
+	levels := map[uint16]level{}
+	for _, n := range nodes {
+		if game.Trail(n.path).Spell(bound-int(n.left)) < end {
+			n.tiles[n.blank] = 0
+			text, l := fmt.Append(nil, n), levels[n.left]
+			levels[n.left] = level{l.nodes + 1, crc32.Update(l.sum, crc32.IEEETable, text)}
+		}
+	}
+	return levels
 }
 
 // firstSolution always takes the first move that brings the board nearer.
@@ -244,17 +285,17 @@ func firstSolution(shape pattern.Shape, s state, distance map[state]int) string 
 }
 
 // The farthest boards of 4x2 need more moves than a trail holds.
-func TestEachKernelFindsTheFirstShortestSolution(t *testing.T) {
+func TestEachExpanderFindsTheFirstShortestSolution(t *testing.T) {
 	t.Parallel()
 	tables := build(t, 4, 2, Size{Tiles: 3, Tables: 8})
 	for _, blank := range []int{0, 2} {
 		states, distance := distances(tables, blank, 20_160)
 		for i := len(states) - 1; i >= 0; i -= 200 {
 			want := firstSolution(tables.shape, states[i], distance)
-			for _, set := range kernelSets {
+			for e := range expanders {
 				s := &Search{Poller: &game.Poller{Poll: func() error { return nil }, Every: game.PollEvery}}
 				estimate, err := s.Start(tables, states[i].board, blank, unturned, nil)
-				s.kernels = set
+				s.useExpander(e)
 				for bound := min(estimate, len(want)); bound <= len(want); bound += 2 {
 					got, stopped := s.Within("", bound, automaton.Long())
 					if err := errors.Join(err, stopped); err != nil || got.Found != (bound == len(want)) || got.Path != want && got.Found {

@@ -1,108 +1,88 @@
 package catalog
 
-import (
-	"sync"
-
-	"github.com/fewest/fewest/solver/internal/pattern"
-)
-
-// An indexer finds a placement's rank and order in a few table lookups, where
-// working them out from the cells would take over a hundred instructions.
-type indexer struct {
+// A numbering gives each placement its entry in a table.
+//
+// The entry is a number with a digit for each tile, the first tile's highest. A
+// digit is the tile's cell, less the cells under it that earlier tiles have
+// taken. On five cells, two tiles in the cells 1 and 3 have the digits 1 and 2, and
+// the second digit is one of four, so their entry is 1×4 + 2.
+//
+// The entries of placements that differ only in the last two tiles thus lie
+// together, and a search mostly finds the next one in the processor's cache.
+type numbering struct {
+	weights [maxTiles]uint32 // of each digit
 	// pairs has a share for each placement of the first two tiles, the next two and the last two.
 	pairs [maxTiles / 2][1 << (2 * cellBits)]share
-	// The rank of a cellSum is the sum of an entry for its low bits and one for its high bits.
-	lowRanks  [1 << lowCells]uint16
-	highRanks [1 << (cellSumBits - lowCells)]uint32
+	// Multiplying a word of a share's comparisons by its counter adds them up, each
+	// with the weight of the digit that it lowers. The sum is in the highest byte.
+	middleCounter uint32
+	lastCounter   uint64
 }
 
-// A cellSum has a bit for each taken cell, and above those the number of missing tiles.
-type cellSum uint32
-
-const (
-	cellSumBits = MaxCells + 3
-	lowCells    = 13
-)
-
-// A share is what some tiles add to two words, which compare every two tiles at once.
+// A share is what two tiles add to two words, which compare them with all others at once.
 //
-// Each comparison has a field of six bits that sums to 32 + the cell of the
-// smaller tile - the cell of the larger. Its top bit is thus set if the smaller
-// tile comes later, which is what an order counts. The last two tiles' nine
-// comparisons are in one word. The other six are in another, under the cellSum.
-type share struct{ last, first uint64 }
+// Each comparison has a byte that sums to 128 + the cell of the earlier tile - the
+// cell of the later one. Its top bit is thus clear if the later tile's digit is to be
+// lowered. The middle two tiles' four comparisons are in the low half of one
+// word, and the last two tiles' eight fill the other. The high half of the first has
+// the entry as it would be if no tile of another pair lowered a digit.
+type share struct{ middle, last uint64 }
 
-const (
-	fieldBits = 6
-	// fieldOnes has a 1 in each of nine fields.
-	fieldOnes = 0o01_01_01_01_01_01_01_01_01
-	// A product with these has, in its highest field, the weighted sum of another
-	// word's fields. The last word's weights are 4! and 5! in units of 24, and the
-	// first word's are 1!, 2! and 3!. No field overflows, since no sum is above 29.
-	lastWeights  = 0o01_01_01_01_05_05_05_05_05
-	firstWeights = 0o01_02_02_06_06_06
-	firstBits    = 6 * fieldBits
-)
-
-var theIndexer = sync.OnceValue(func() *indexer {
-	x := new(indexer)
+// newNumbering numbers the patterns of up to this many tiles on this many cells.
+func newNumbering(cells, tiles int) *numbering {
+	x := new(numbering)
+	x.weights[maxTiles-1] = 1
+	for tile := maxTiles - 1; tile > 0; tile-- {
+		x.weights[tile-1] = x.weights[tile]
+		if tile < tiles { // the digit of a tile that all patterns lack never changes
+			x.weights[tile-1] *= uint32(cells - tile)
+		}
+	}
+	x.middleCounter = 0x01010000*(x.weights[2]/x.weights[3]) + 0x0101
+	x.lastCounter = 0x01010101_00000000*uint64(x.weights[4]) + 0x01010101
 	for pair := range x.pairs {
-		for cells := range uint32(len(x.pairs[pair])) {
-			a, b := shareOf(2*pair, placement(cells).cell(0)), shareOf(2*pair+1, placement(cells).cell(cellBits))
-			x.pairs[pair][cells] = share{a.last + b.last, a.first + b.first}
-		}
-	}
-	for low := range pattern.Set(len(x.lowRanks)) {
-		if low.Size() <= maxTiles {
-			x.lowRanks[low] = uint16(rankFrom(0, low))
-		}
-	}
-	for high := range maxTiles << (MaxCells - lowCells) {
-		missing := high >> (MaxCells - lowCells)
-		cells := pattern.Set(high<<lowCells)%(1<<MaxCells) | (1<<missing-1)<<MaxCells
-		if cells.Size() <= maxTiles {
-			x.highRanks[high] = rankFrom(maxTiles-cells.Size(), cells)
+		for cells := range placement(len(x.pairs[pair])) {
+			first, second := cells.cell(0), cells.cell(cellBits)
+			a, b := shareOf(2*pair, first), shareOf(2*pair+1, second)
+			entry := first*x.weights[2*pair] + (second-bit(first < second))*x.weights[2*pair+1]
+			x.pairs[pair][cells] = share{a.middle + b.middle + uint64(entry)<<32, a.last + b.last}
 		}
 	}
 	return x
-})
+}
 
-// shareOf returns the share of one tile in a cell.
-func shareOf(tile int, cell uint32) share {
-	s, field := share{first: 1 << (firstBits + min(cell, MaxCells))}, 0
-	for larger := range maxTiles {
-		for smaller := range larger {
-			word, shift := &s.first, fieldBits*field
-			if shift >= firstBits {
-				word, shift = &s.last, shift-firstBits
-			}
+// shareOf returns what one tile in a cell adds to the comparisons.
+func shareOf(tile int, cell uint32) (s share) {
+	for later := 2; later < maxTiles; later++ {
+		word, earlier := &s.middle, later&^1
+		if later >= 4 {
+			word = &s.last
+		}
+		for other := range earlier {
+			shift := 8 * (later%2*earlier + other)
 			switch tile {
-			case smaller:
+			case other:
 				*word += uint64(cell) << shift
-			case larger:
-				*word += uint64(32-cell) << shift
+			case later:
+				*word += uint64(128-cell) << shift
 			}
-			field++
 		}
 	}
 	return s
 }
 
-// sum returns the shares of all tiles together.
-func (x *indexer) sum(p placement) share {
+// entry returns the number of a placement, whatever its cost.
+func (x *numbering) entry(p placement) uint32 { return x.entryOf(x.sum(p)) }
+
+// sum returns the shares of all tiles together. Unlike entry, it and entryOf are small enough to be inlined.
+func (x *numbering) sum(p placement) share {
 	a, b, c := &x.pairs[0][p%1024], &x.pairs[1][p>>10%1024], &x.pairs[2][p>>20%1024]
-	return share{a.last + b.last + c.last, a.first + b.first + c.first}
+	return share{a.middle + b.middle + c.middle, a.last + b.last + c.last}
 }
 
-// order returns the order of the tiles. See pattern.Orders.
-func (s share) order() uint32 {
-	last := (s.last >> 5 & fieldOnes) * lastWeights >> (8 * fieldBits) % 64
-	first := (s.first >> 5 & (fieldOnes % (1 << firstBits))) * firstWeights >> (5 * fieldBits) % 64
-	return uint32(24*last + first)
-}
-
-// rank returns the rank of the padded set of the tiles' cells.
-func (x *indexer) rank(s share) uint32 {
-	cells := cellSum(s.first >> firstBits)
-	return uint32(x.lowRanks[cells%(1<<lowCells)]) + x.highRanks[cells>>lowCells]
+func (x *numbering) entryOf(sum share) uint32 {
+	const ones = 0x01010101_01010101
+	lowerMiddle := uint32(^sum.middle>>7&ones) * x.middleCounter >> 24
+	lowerLast := uint32((^sum.last >> 7 & ones) * x.lastCounter >> 56)
+	return uint32(sum.middle>>32) - lowerMiddle*x.weights[3] - lowerLast
 }

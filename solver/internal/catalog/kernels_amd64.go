@@ -4,88 +4,64 @@ package catalog
 
 import "github.com/fewest/fewest/solver/internal/vector"
 
-func vectorKernels() (sets []kernelSet) {
+// kernels are the steps of columns.expand, for one set of instructions. The steps
+// findTiles, move, charge and finish work on the children that columns.runs lists.
+type kernels struct {
+	lanes int
+	// list gives a key, as yet without its tile, to each move of the parents that repeats
+	// no earlier path. It counts those children, and the parents that are not cut.
+	list func(e *columns) (children, parents int)
+	// findTiles adds the tile to each key.
+	findTiles func(e *columns)
+	// move gives the children their placements in a layer. It lists the lookups of those that change, from this position on.
+	move func(e *columns, l *columnLayer, from int)
+	// look does the lookups from one position to another, which are whole vectors apart. It
+	// numbers their entries as numbering.entry does, reads them, and puts tagCost in the tags.
+	look func(e *columns, from, to int)
+	// charge works out the children's costs and slack from the lookups of this many
+	// layers. Each layer's lookups start stride positions after those of the layer before.
+	charge func(e *columns, layers, stride int)
+	// sift keeps the keys and tags of those of this many children that are not cut, and counts them.
+	sift func(e *columns, count int) int
+	// finish gives the children their place, path and board.
+	finish func(e *columns)
+}
+
+var (
+	avx512 = kernels{16, listAVX512, findTilesAVX512, moveAVX512, lookAVX512, chargeAVX512, siftAVX512, finishAVX512}
+	avx2   = kernels{8, listAVX2, findTilesAVX2, moveAVX2, lookAVX2, chargeAVX2, siftAVX2, finishAVX2}
+)
+
+func vectorExpanders() (makers []func(*course) expander) {
 	if vector.HasAVX512 {
-		sets = append(sets, kernelSet{generateAVX512, admitAVX512, fillAVX512})
+		makers = append(makers, avx512.newExpander)
 	}
 	if vector.HasAVX2 {
-		sets = append(sets, kernelSet{generateAVX2, admitAVX2, fillAVX2})
+		makers = append(makers, avx2.newExpander)
 	}
-	return sets
+	return makers
 }
 
-// A column has one field of every child, and room for a vector past the last.
-//
-//nolint:unused // see vectorScratch
-type column [maxChildren + 16]uint32
-
-// vectorScratch is the children of the vector kernels.
-//
-//nolint:unused // the assembly reads the fields
-type vectorScratch struct {
-	key       column
-	low, high column // the halves of the slack
-	risen     column // a bit for each slot whose cost has risen
-
-	// The passes of admit hand these on. Only AVX2 uses the second line.
-	words, orders, blanks     column
-	patterns, firsts, strides column
+func (k *kernels) newExpander(c *course) expander {
+	batches := new([2]batch)
+	return &columns{course: c, kernels: k, parents: &batches[0], children: &batches[1]}
 }
 
-// A vectorLayer has a layer's lookups as each set of instructions can best index them.
-type vectorLayer struct {
-	wide   wideLayer
-	narrow narrowLayer
-}
+func listAVX512(e *columns) (children, parents int)
+func findTilesAVX512(e *columns)
+func moveAVX512(e *columns, l *columnLayer, from int)
+func lookAVX512(e *columns, from, to int)
+func chargeAVX512(e *columns, layers, stride int)
+func siftAVX512(e *columns, count int) int
+func finishAVX512(e *columns)
 
-// A wideLayer is indexed by tile, since AVX-512 picks among 32 numbers in one instruction.
-type wideLayer struct {
-	slot, shift   [32]uint32
-	frame         [32]uint32 // 4×symmetry
-	first, stride [32]uint32
-	low, high     [32]uint32 // the halves of the lanes
-}
-
-// A narrowLayer goes from a tile to its pattern first, since AVX2 picks among only 8 numbers.
-type narrowLayer struct {
-	// tiles has each tile's shift above three bits that number its pattern.
-	tiles                          [32]uint8
-	slot, first, stride, low, high [8]uint32
-	// steps has what each move adds to a tile's cell, the last move first.
-	steps [8][4]int8
-}
-
-// describe copies a tile's lookups to the vector forms. Its pattern has this number in the layer.
-func (l *layer) describe(tile, number, symmetry int) {
-	look, w, n := l.lookup(childKey(tile)), &l.vector.wide, &l.vector.narrow
-	slot, low, high := uint32(look.slot), uint32(look.lanes), uint32(look.lanes>>32)
-	w.slot[tile], w.shift[tile], w.frame[tile] = slot, uint32(look.shift), uint32(4*symmetry)
-	w.first[tile], w.stride[tile], w.low[tile], w.high[tile] = look.first, look.stride, low, high
-
-	n.tiles[tile], n.slot[number] = look.shift<<3|uint8(number), slot
-	n.first[number], n.stride[number], n.low[number], n.high[number] = look.first, look.stride, low, high
-	for move := range 4 {
-		n.steps[number][3-move] = int8(int32(l.lookup(childKey(move<<5|tile)).step) >> look.shift)
-	}
-}
-
-//go:noescape
-func generateAVX512(e *expander) int
-
-//go:noescape
-func admitAVX512(e *expander, l *layer, count int) int
-
-//go:noescape
-func fillAVX512(e *expander, positions []uint32)
-
-//go:noescape
-func generateAVX2(e *expander) int
-
-//go:noescape
-func admitAVX2(e *expander, l *layer, count int) int
-
-//go:noescape
-func fillAVX2(e *expander, positions []uint32)
+func listAVX2(e *columns) (children, parents int)
+func findTilesAVX2(e *columns)
+func moveAVX2(e *columns, l *columnLayer, from int)
+func lookAVX2(e *columns, from, to int)
+func chargeAVX2(e *columns, layers, stride int)
+func siftAVX2(e *columns, count int) int
+func finishAVX2(e *columns)
 
 // packings is how the assembly reaches another package's table.
 var packings = &vector.Packings //nolint:unused // the assembly reads it

@@ -3,7 +3,7 @@
 //
 // Every partition gives a lower bound, and which are best differs from board
 // to board. So the tables hold a catalog of compact patterns, of which
-// hundreds of partitions can be made, and each long search picks its own.
+// over a hundred partitions can be made, and each long search picks its own.
 // Patterns that are turns or mirror images of each other share a table, and
 // one catalog serves every goal of a shape.
 //
@@ -12,7 +12,6 @@
 package catalog
 
 import (
-	"context"
 	"slices"
 
 	"github.com/fewest/fewest/solver/internal/pattern"
@@ -21,8 +20,8 @@ import (
 const (
 	// MaxCells is the size of the largest board.
 	MaxCells = 25
-	// maxTiles is the size of the largest pattern. On 5x5 its table takes 23 MB,
-	// and one of seven tiles would take 500.
+	// maxTiles is the size of the largest pattern. On 5x5 its table takes 32 MB,
+	// and one of seven tiles would take 600.
 	maxTiles = 6
 	// maxPatterns is the most that a partition has.
 	maxPatterns = 5
@@ -34,10 +33,10 @@ type Size struct {
 	Tables int // at most, unless it takes more to give every goal one partition
 }
 
-// The sizes in use. On 5x5 they take 6 MB and 890 MB.
+// The sizes in use. On 5x5 they take 19 MB and 956 MB.
 var (
 	Small = Size{Tiles: 5, Tables: 12}
-	Large = Size{Tiles: 6, Tables: 38}
+	Large = Size{Tiles: 6, Tables: 30}
 )
 
 // A Layout says which tables a catalog has, and where their entries are.
@@ -45,6 +44,7 @@ type Layout struct {
 	shape      pattern.Shape
 	symmetries []symmetry
 	rooms      roomIndex
+	numbering  *numbering
 	tables     []pattern.Table
 	// offsets gives the first byte of each table.
 	offsets map[goalRoom]int
@@ -71,25 +71,50 @@ const candidates = 600
 func NewLayout(rows, cols int, size Size) *Layout {
 	shape := pattern.NewShape(rows, cols)
 	l := &Layout{shape: shape, symmetries: symmetries(shape), offsets: map[goalRoom]int{}, images: map[pattern.Room]image{}}
+	l.numbering = newNumbering(shape.All.Size(), size.Tiles)
 	var rooms [maxTiles + 1][]pattern.Room
 	l.rooms, rooms = newRoomIndex(shape, size.Tiles)
 
 	var blanks []int
-	sets := connectedSets(shape, size.Tiles)
 	for blank := range shape.All.Cells() {
 		if !slices.ContainsFunc(l.symmetries, func(s symmetry) bool { return int(s[blank]) < blank }) {
-			p := partitioner{shape: shape, sets: &sets, tiles: size.Tiles, blank: blank}
-			blanks, l.partitions[blank] = append(blanks, blank), p.tightest(candidates)
+			blanks = append(blanks, blank)
 		}
 	}
-	l.chooseTables(blanks, size.Tables, &rooms)
+	sets := connectedSets(shape, size.Tiles)
+	if rows == 5 && cols == 5 && size == Large {
+		for _, table := range fitted5x5 {
+			l.add([]goalRoom{l.image(table.home, table.blank).goal}, &rooms)
+		}
+	} else {
+		for _, blank := range blanks { // until the tables are chosen, these are the candidates
+			l.partitions[blank] = tightest(shape, &sets, size.Tiles, blank, candidates)
+		}
+		l.chooseTables(blanks, size.Tables, &rooms)
+	}
 	for _, blank := range blanks {
-		l.partitions[blank] = slices.DeleteFunc(l.partitions[blank], func(p partition) bool { return len(l.missing(p, blank)) > 0 })
+		served := tightest(shape, l.served(sets, blank), size.Tiles, blank, maxPartitions)
+		l.partitions[blank] = served[:min(len(served), maxPartitions)]
 	}
 	return l
 }
 
-// chooseTables adds partitions for each goal in turn until the tables are used
+// served returns those of some sets that have a table, for a goal with the blank in this cell.
+func (l *Layout) served(sets setsByFirstCell, blank int) *setsByFirstCell {
+	for cell := range sets {
+		sets[cell] = slices.DeleteFunc(slices.Clone(sets[cell]), func(home pattern.Set) bool {
+			return home.Has(blank) || !l.has(l.image(home, blank).goal)
+		})
+	}
+	return &sets
+}
+
+func (l *Layout) has(goal goalRoom) bool {
+	_, present := l.offsets[goal]
+	return present
+}
+
+// chooseTables adds candidate partitions for each goal in turn until the tables are used
 // up. Nearly all goals in use have the blank in a corner, so every other turn is theirs.
 func (l *Layout) chooseTables(blanks []int, most int, rooms *[maxTiles + 1][]pattern.Room) {
 	for _, blank := range blanks {
@@ -122,7 +147,7 @@ func (l *Layout) nextTables(blank, most int) (best []goalRoom) {
 func (l *Layout) missing(p partition, blank int) (goals []goalRoom) {
 	for _, home := range p.homes {
 		goal := l.image(home, blank).goal
-		if _, present := l.offsets[goal]; !present && !slices.Contains(goals, goal) {
+		if !l.has(goal) && !slices.Contains(goals, goal) {
 			goals = append(goals, goal)
 		}
 	}
@@ -151,22 +176,11 @@ func (l *Layout) image(home pattern.Set, blank int) image {
 
 func (l *Layout) add(goals []goalRoom, rooms *[maxTiles + 1][]pattern.Room) {
 	for _, goal := range goals {
-		table := pattern.Table{
-			Shape: l.shape, Rooms: rooms[goal.Taken.Size()], Home: goal.Taken, Blank: goal.Region.First(),
-			Find: func(taken pattern.Set, blank int) int { return int(l.rooms[rank(padded(taken))].room(uint32(blank))) },
-		}
+		table := pattern.Table{Shape: l.shape, Rooms: rooms[goal.Taken.Size()], Find: l.rooms.room, Home: goal.Taken, Blank: goal.Region.First()}
 		l.tables, l.offsets[goal] = append(l.tables, table), l.bytes
-		l.bytes += table.Bytes()
+		l.bytes += l.tableBytes(goal.Taken.Size())
 	}
 }
 
 // Bytes returns the size of the tables.
 func (l *Layout) Bytes() int { return l.bytes }
-
-// BuildBytes returns the memory that Build needs, the tables included.
-func (l *Layout) BuildBytes() int64 { return pattern.BuildBytes(l.tables) }
-
-// Build fills data, which is Bytes long, and zero beyond options.From.
-func (l *Layout) Build(ctx context.Context, data []byte, options pattern.BuildOptions) error {
-	return pattern.BuildAll(ctx, l.tables, data, options)
-}

@@ -23,8 +23,11 @@ const openBlank = 2
 // mostEdges is the number of touching pairs in the most compact set of each size.
 var mostEdges = [maxTiles + 1]int{0, 0, 1, 2, 4, 5, 7}
 
-// connectedSets lists the connected sets of up to this many cells by their first cell.
-func connectedSets(shape pattern.Shape, tiles int) (sets [MaxCells][]pattern.Set) {
+// setsByFirstCell lists the sets of cells that a partition may be made of.
+type setsByFirstCell [MaxCells][]pattern.Set
+
+// connectedSets lists the connected sets of up to this many cells.
+func connectedSets(shape pattern.Shape, tiles int) (sets setsByFirstCell) {
 	var level []pattern.Set
 	for cell := range shape.All.Cells() {
 		level = append(level, 1<<cell)
@@ -47,7 +50,7 @@ func connectedSets(shape pattern.Shape, tiles int) (sets [MaxCells][]pattern.Set
 // patterns but one have the full number of tiles.
 type partitioner struct {
 	shape pattern.Shape
-	sets  *[MaxCells][]pattern.Set
+	sets  *setsByFirstCell
 	tiles int
 	blank int
 
@@ -56,7 +59,8 @@ type partitioner struct {
 }
 
 // tightest returns the tightest partitions first: at least this many, if there are as many.
-func (p *partitioner) tightest(count int) []partition {
+func tightest(shape pattern.Shape, sets *setsByFirstCell, tiles, blank, count int) []partition {
+	p := partitioner{shape: shape, sets: sets, tiles: tiles, blank: blank}
 	// No partition is looser than one of snakes, which lack two pairs each.
 	const loosest = 2*maxPatterns + openBlank
 	for p.loosest = 0; p.loosest <= loosest && len(p.found) < count; p.loosest++ {

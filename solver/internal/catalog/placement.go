@@ -24,9 +24,27 @@ func padded(cells pattern.Set) pattern.Set {
 	return cells | (1<<(maxTiles-cells.Size())-1)<<MaxCells
 }
 
+// withMissing returns a placement of this many tiles with the missing ones added.
+func (p placement) withMissing(tiles int) placement {
+	for missing := range maxTiles - tiles {
+		p |= placement(MaxCells+missing) << (cellBits * (tiles + missing))
+	}
+	return p
+}
+
 // taken returns the cells of the tiles, missing ones included.
 func (p placement) taken() pattern.Set {
 	return 1<<p.cell(0) | 1<<p.cell(5) | 1<<p.cell(10) | 1<<p.cell(15) | 1<<p.cell(20) | 1<<p.cell(25)
+}
+
+// isInOrder reports whether each tile is in a higher cell than the one before, as in the goal.
+func (p placement) isInOrder() bool {
+	for shift := uint32(cellBits); shift < cellBits*maxTiles; shift += cellBits {
+		if p.cell(shift) < p.cell(shift-cellBits) {
+			return false
+		}
+	}
+	return true
 }
 
 // rises reports, as 1 or 0, whether a move raises the cost, given the entry
@@ -49,12 +67,10 @@ var binomials = func() (table [maxTiles][32]uint32) {
 // rank counts the sets of maxTiles cells that are lower, as numbers, than this
 // one. Those that first differ from it at its i-th cell have i+1 cells below that
 // one. With sets of two, {1, 3} has rank C(1,1) + C(3,2) = 4: {0,1}, {0,2}, {1,2} and {0,3}.
-func rank(cells pattern.Set) uint32 { return rankFrom(0, cells) }
-
-// rankFrom returns what some cells add to the rank of a set that has this many below them.
-func rankFrom(below int, cells pattern.Set) (lower uint32) {
-	for i := below; cells != 0; i, cells = i+1, cells&(cells-1) {
-		lower += binomials[i][cells.First()]
+func rank(cells pattern.Set) (lower uint32) {
+	for i := range binomials {
+		lower += binomials[i][cells.First()%32]
+		cells &= cells - 1
 	}
 	return lower
 }

@@ -15,21 +15,10 @@ func held(reserve, left, bound int) int {
 }
 
 // scheduleRefunds says where on a path of bound moves the detours of a reserve are given back.
-func (e *expander) scheduleRefunds(reserve, bound int) {
+func (c *course) scheduleRefunds(reserve, bound int) {
 	const eachLane = allowedAll / noDetour
-	e.refunds = e.refunds[:0]
+	c.refunds = c.refunds[:0]
 	for left := 0; left <= bound && reserve > 0; left++ {
-		e.refunds = append(e.refunds, eachLane*slack(held(reserve, left, bound)-held(reserve, left-1, bound)))
-	}
-}
-
-// refund gives the batch at hand what is due to it.
-func (e *expander) refund() {
-	if len(e.refunds) == 0 {
-		return
-	}
-	for _, id := range e.parents {
-		parent := &e.nodes[id]
-		parent.slack += e.refunds[parent.left]
+		c.refunds = append(c.refunds, eachLane*slack(held(reserve, left, bound)-held(reserve, left-1, bound)))
 	}
 }

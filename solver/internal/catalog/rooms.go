@@ -2,26 +2,26 @@ package catalog
 
 import "github.com/fewest/fewest/solver/internal/pattern"
 
-// A roomIndex numbers the rooms of each padded set of cells, by the set's rank.
-// The rooms of each size of set count from zero.
+// A roomIndex describes the rooms of each padded set of cells, by the set's rank.
 //
-// A set has at most two: its largest free region, and all the others taken as
-// one. Letting the blank jump between those others can only lower a cost, few
-// sets have more than one of them, and a room is then one load away.
-type roomIndex []setRooms
-
-type setRooms struct {
-	first   uint32      // the room of the largest region
-	pockets pattern.Set // the free cells outside it, whose room is the next
+// A set has at most two: its largest free region, and its pockets, which are all
+// the others taken as one. Letting the blank jump between pockets can only lower a
+// cost, few sets have more than one, and an entry then needs only one bit for them.
+type roomIndex struct {
+	pockets []pattern.Set
+	// first numbers the room of the largest region, from zero for each size of set. The pockets' room is the next.
+	first []uint32
 }
 
 // newRoomIndex indexes the sets of up to this many cells, and lists their rooms by size of set.
 func newRoomIndex(shape pattern.Shape, tiles int) (index roomIndex, rooms [maxTiles + 1][]pattern.Room) {
-	index = make(roomIndex, binomials[maxTiles-1][MaxCells+maxTiles-1])
+	sets := binomials[maxTiles-1][MaxCells+maxTiles-1]
+	index = roomIndex{make([]pattern.Set, sets), make([]uint32, sets)}
 	for size := 1; size <= tiles; size++ {
 		for taken := pattern.Set(1)<<size - 1; taken <= shape.All; taken = nextOfSize(taken) {
 			main, pockets := regions(shape, taken)
-			index[rank(padded(taken))] = setRooms{uint32(len(rooms[size])), pockets}
+			set := rank(padded(taken))
+			index.pockets[set], index.first[set] = pockets, uint32(len(rooms[size]))
 			rooms[size] = append(rooms[size], pattern.Room{Taken: taken, Region: main})
 			if pockets != 0 {
 				rooms[size] = append(rooms[size], pattern.Room{Taken: taken, Region: pockets})
@@ -51,11 +51,19 @@ func regions(shape pattern.Shape, taken pattern.Set) (main, pockets pattern.Set)
 }
 
 // room returns the number of the room that holds the blank.
-func (r setRooms) room(blank uint32) uint32 { return r.first + uint32(r.pockets>>(blank%32)&1) }
+func (r *roomIndex) room(taken pattern.Set, blank int) int {
+	set := rank(padded(taken))
+	return int(r.first[set] + bit(r.pockets[set].Has(blank)))
+}
+
+// inPocket reports, as 1 or 0, whether the blank is in a pocket of a placement.
+func (r *roomIndex) inPocket(at placement, blank uint32) uint32 {
+	return uint32(r.pockets[rank(at.taken())]) >> (blank % 32) & 1
+}
 
 // region returns the free cells of the room that holds the blank.
-func (r roomIndex) region(shape pattern.Shape, taken pattern.Set, blank int) pattern.Set {
-	pockets := r[rank(padded(taken))].pockets
+func (r *roomIndex) region(shape pattern.Shape, taken pattern.Set, blank int) pattern.Set {
+	pockets := r.pockets[rank(padded(taken))]
 	if pockets.Has(blank) {
 		return pockets
 	}

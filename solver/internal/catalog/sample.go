@@ -34,7 +34,7 @@ func (s *Search) Tune(bound int, likely float64) (picks []int, nodes float64, er
 }
 
 // nodesPerSample is about how many nodes a search expands in the time of one sample.
-const nodesPerSample = 128
+const nodesPerSample = 256
 
 // slacks has a lane for every partition of a goal.
 type slacks [maxPartitions / lanes]slack
@@ -71,7 +71,7 @@ type sampler struct {
 	random     *rand.Rand
 	votes      []vote
 	spare      []*sample
-	entries    []uint64
+	entries    []uint32
 }
 
 func newSampler(s *Search) *sampler {
@@ -137,7 +137,7 @@ func (m *sampler) thin(level []*sample, width int) []*sample {
 func (m *sampler) expand(level []*sample) (next []*sample, err error) {
 	for _, parent := range level {
 		for move, state := range automaton.Long()[parent.state] {
-			if m.exits[parent.blank].legal[3-move] == 0 || state == automaton.Redundant {
+			if m.movable[move]>>parent.blank&1 == 0 || state == automaton.Redundant {
 				continue
 			}
 			child := m.slide(parent, move)
@@ -175,17 +175,16 @@ func (m *sampler) slide(parent *sample, move int) *sample {
 	// As in a search, the loads come together so that their misses overlap.
 	m.entries = m.entries[:0]
 	for _, p := range m.patternsOf[tile] {
-		placed, at := &m.goal.patterns[p], &child.placements[p]
-		shift := placed.shifts[tile]
-		blank := at.cell(shift)
-		*at += m.steps[4*placed.symmetry+move] << shift
-		m.entries = append(m.entries, m.tables.entry(placed, *at, blank))
+		placed := &m.goal.patterns[p]
+		child.placements[p] += m.steps[4*placed.symmetry+move] << placed.shifts[tile]
+		m.entries = append(m.entries, placed.first+m.tables.numbering.entry(child.placements[p]))
 	}
-	for i, entry := range m.entries {
-		m.entries[i] = uint64(m.tables.read(entry))
+	for i, number := range m.entries {
+		m.entries[i] = entryAt(m.tables.data, number)
 	}
 	for i, p := range m.patternsOf[tile] {
-		rises := child.placements[p].rises(uint32(m.entries[i]))
+		at, blank := child.placements[p], parent.placements[p].cell(m.goal.patterns[p].shifts[tile])
+		rises := at.rises(m.tables.costBit(m.entries[i], at, blank))
 		child.placements[p] += placement(2*rises-1) * costUnit
 		if rises == 1 {
 			for i, in := range &m.lanes[p] {

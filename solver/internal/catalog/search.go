@@ -14,7 +14,6 @@ import (
 type Search struct {
 	Poller *game.Poller
 
-	tables     *Tables
 	goal       *goal
 	board      Board
 	directions [4]game.Direction
@@ -25,7 +24,9 @@ type Search struct {
 	root      node
 	estimates []int
 
-	expander
+	course
+	expander expander
+	children []node // of the last node of a prefix
 }
 
 // Start prepares for a solvable board, and returns a length that no solution is
@@ -39,7 +40,7 @@ func (s *Search) Start(tables *Tables, board Board, blank int, directions [4]gam
 	g := tables.goals[blank]()
 	chosen := g.selectionOf(picks)
 	if s.goal != g || s.board != board || s.directions != directions || !slices.Equal(s.selection.picks, chosen.picks) {
-		s.tables, s.goal, s.board, s.directions = tables, g, board, directions
+		s.goal, s.board, s.directions = g, board, directions
 		s.orient(tables, directions)
 		if err := s.use(chosen); err != nil {
 			return 0, err
@@ -50,7 +51,10 @@ func (s *Search) Start(tables *Tables, board Board, blank int, directions [4]gam
 
 func (s *Search) use(chosen selection) error {
 	s.selection = chosen
-	s.follow(s.goal, chosen)
+	if s.expander == nil {
+		s.expander = expanders[0](&s.course)
+	}
+	s.expander.follow(s.goal, chosen)
 	s.root = node{position: s.position()}
 	s.estimates = make([]int, len(chosen.partitions))
 	for slot, p := range chosen.patterns {
@@ -89,8 +93,8 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	}
 	switch trail, found, err := s.exhaust(); {
 	case err != nil:
-		next := s.top()
-		return game.Outcome{Path: prefix + game.Trail(next.path).Spell(left-int(next.left))}, err
+		next, nextLeft, _ := s.expander.front()
+		return game.Outcome{Path: prefix + next.Spell(left-nextLeft)}, err
 	case found:
 		// What the trail does not hold is cheap to find again.
 		return s.Within(prefix+trail.Spell(left), bound, pruner)
@@ -98,7 +102,7 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 	return game.Outcome{}, nil
 }
 
-// descend leaves the node at the end of prefix alone on the stack, or reports
+// descend leaves the node at the end of prefix alone in the expander, or reports
 // false if the search would not get there.
 func (s *Search) descend(prefix string, bound int) (bool, error) {
 	root := s.root
@@ -110,39 +114,36 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 		}
 		root.slack |= allowed << (8 * lane)
 	}
-	root.digit = 1
-	s.restart(&root)
+	s.expander.restart(&root)
 	for _, letter := range []byte(prefix) {
-		s.expand()
+		s.expander.expand()
+		s.children = s.expander.batch(s.children[:0])
 		move := uint64(strings.IndexByte(game.Letters, letter))
-		child := slices.IndexFunc(s.stack, func(id uint32) bool { return s.nodes[id].path == move })
+		child := slices.IndexFunc(s.children, func(n node) bool { return n.path == move })
 		if child < 0 {
 			return false, nil
 		}
-		root = s.nodes[s.stack[child]]
-		root.path, root.digit = 0, 1
-		s.restart(&root)
+		s.expander.restart(&s.children[child])
 	}
 	return true, nil
 }
 
-// exhaust searches below the stack for the first path that uses up its moves.
+// exhaust searches below the expander's nodes for the first path that uses up its moves.
 //
-// It is a depth-first search that takes the first few nodes off its stack at
-// once. No node is deeper than one above it, since those above are expanded at
-// least as often. So when any node has used up its moves the top one has, and
-// that is the first in the alphabet.
+// It is a depth-first search that takes the first few nodes at once. No node
+// is deeper than one before it, since those before are expanded at least
+// as often. So when any node has used up its moves the first one has, and that is the
+// first in the alphabet.
 func (s *Search) exhaust() (path game.Trail, found bool, err error) {
-	for len(s.stack) > 0 {
+	for {
+		if path, left, ok := s.expander.front(); !ok || left == 0 {
+			return path, ok, nil
+		}
 		if s.Poller.Due() {
 			if err := s.Poller.Ask(); err != nil {
 				return 0, false, err
 			}
 		}
-		s.Poller.Nodes += s.expand()
-		if len(s.stack) > 0 && s.top().left == 0 {
-			return game.Trail(s.top().path), true, nil
-		}
+		s.Poller.Nodes += s.expander.expand()
 	}
-	return 0, false, nil
 }

@@ -17,6 +17,9 @@ const (
 	allowedAll = slack(0x8080808080808080)
 )
 
+// allows reports whether no partition cuts the path.
+func (s slack) allows() bool { return ^s&allowedAll == 0 }
+
 var errTooDeep = errors.New("the bound is too far above the board's estimate to search")
 
 // detours returns a lane of a slack.
@@ -96,6 +99,30 @@ func (g *goal) usualSelection() (s selection) {
 		}
 	}
 	return s
+}
+
+// A layerPattern is one pattern of one layer.
+type layerPattern struct {
+	*goalPattern
+	slot int
+	// lanes has a 1 for each partition that a rise of the pattern's cost is charged to.
+	// A pattern that several layers have is charged only in the first.
+	lanes slack
+}
+
+// layerPatterns describes the patterns of each layer.
+func (s selection) layerPatterns(g *goal) [][]layerPattern {
+	layers, charged := make([][]layerPattern, len(s.layers)), 0
+	for i, patterns := range s.layers {
+		for _, index := range patterns {
+			p := layerPattern{goalPattern: &g.patterns[index], slot: slices.Index(s.patterns, index)}
+			if p.slot == charged {
+				p.lanes, charged = s.lanesOf(g, index), charged+1
+			}
+			layers[i] = append(layers[i], p)
+		}
+	}
+	return layers
 }
 
 // lanesOf returns a slack that has a 1 for each partition with this pattern.

@@ -174,7 +174,7 @@ func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
 
 // pruner returns the longest automaton that the search is likely to repay building.
 func (s *Searcher) pruner(part proof.Part, estimate int) automaton.Automaton {
-	const worthLongest = 1e9 // nodes, some half a minute
+	const worthLongest = 1e9 // nodes, some 15 seconds
 	switch {
 	case part.Mode == proof.Count:
 		return automaton.Strict()

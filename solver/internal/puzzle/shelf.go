@@ -89,7 +89,7 @@ func newShelf(g pdb.Grid) *shelf {
 		s.due.Store(200_000)
 	default:
 		// On 5x5 it is 0.1 s of search for a build of 0.4 s, and 7 s for one of a minute.
-		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", 1, catalog.Small), catalogRecipe(g, "large", 2, catalog.Large), 0.3
+		s.small, s.large, nodesPerByte = catalogRecipe(g, "small", 1, catalog.Small), catalogRecipe(g, "large", 2, catalog.Large), 0.5
 		s.smallDue = 2_000_000
 		s.due.Store(s.smallDue / 5)
 	}
