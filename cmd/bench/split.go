@@ -17,12 +17,12 @@ import (
 
 // oneHardBoard gives one 5x5 to one thread and to two.
 func (b *bench) oneHardBoard() []row {
-	const what = "Korf and Felner's tenth easiest 5x5, `--workers 2` against 1"
+	const what = "Korf and Felner's fifth easiest 5x5, `--workers 2` against 1"
 	if !exists(filepath.Join(b.shared, "data")) {
 		return unmeasured(what)
 	}
 	b.fewest("tables", "build", "--shape", "5x5")()
-	board := b.korfFelner(9, 10, 100)
+	board := b.korfFelner(4, 5, 100)
 	c := b.compare(b.fewest("solve", "--workers", "2", board), b.fewest("solve", "--workers", "1", board),
 		b.withWorkers(board, 2), b.withWorkers(board, 1))
 	half := time.Duration(c[2].seconds / 2 * float64(time.Second))
