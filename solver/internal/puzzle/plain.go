@@ -18,8 +18,8 @@ type plain struct {
 	poller *game.Poller
 
 	rows, cols int
-	start      [MaxCells]uint8
-	tiles      [MaxCells]uint8
+	start      position
+	position
 	at         [MaxCells]point // by cell
 	home       [MaxCells]point // by tile
 	neighbours [MaxCells][4]int8
@@ -30,6 +30,12 @@ type plain struct {
 }
 
 type point struct{ y, x int8 }
+
+// A position is a board, and the moves that conflicts add in each of its lines: the rows, and then the columns.
+type position struct {
+	tiles     [MaxCells]uint8
+	conflicts [MaxCells]int8
+}
 
 // load prepares for a task, and returns a length that no solution is under.
 func (p *plain) load(t game.Task) int {
@@ -49,13 +55,19 @@ func (p *plain) load(t game.Task) int {
 	for cell, tile := range goalOf(t) {
 		p.home[tile] = p.at[cell]
 	}
-	p.start, p.first = p.tiles, p.estimate()
+	p.home[0] = point{-1, -1} // the blank is in no line's way
+	p.first = p.distance()
+	for line := range p.rows + p.cols {
+		p.conflicts[line] = p.countConflicts(line)
+		p.first += int(p.conflicts[line])
+	}
+	p.start = p.position
 	return p.first
 }
 
 // Within implements engine.
 func (p *plain) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
-	p.tiles, p.pruner, p.path, p.err = p.start, pruner, append(p.path[:0], prefix...), nil
+	p.position, p.pruner, p.path, p.err = p.start, pruner, append(p.path[:0], prefix...), nil
 	blank, state, estimate := blankCell(p.tiles[:]), automaton.State(0), p.first
 	for _, letter := range []byte(prefix) {
 		d := game.Direction(strings.IndexByte(game.Letters, letter))
@@ -64,7 +76,7 @@ func (p *plain) Within(prefix string, bound int, pruner automaton.Automaton) (ga
 		if from < 0 || state == automaton.Redundant {
 			return game.Outcome{}, nil
 		}
-		estimate += p.slide(from, blank, d.Vertical())
+		estimate += p.slide(from, blank, p.goalLine(from, d))
 		blank = from
 	}
 	left := bound - len(prefix)
@@ -77,47 +89,46 @@ func (p *plain) Within(prefix string, bound int, pruner automaton.Automaton) (ga
 	return game.Outcome{Found: p.err == nil, Path: string(p.path)}, p.err
 }
 
-func (p *plain) estimate() (moves int) {
+// Front implements engine.
+func (p *plain) Front() string { return string(p.path) }
+
+// distance returns the Manhattan distance.
+func (p *plain) distance() (moves int) {
 	for cell, tile := range p.tiles[:p.rows*p.cols] {
 		if tile != 0 {
 			moves += abs(int(p.at[cell].y-p.home[tile].y)) + abs(int(p.at[cell].x-p.home[tile].x))
 		}
 	}
-	for y := range p.rows {
-		moves += p.detours(point{y: int8(y)}, true)
-	}
-	for x := range p.cols {
-		moves += p.detours(point{x: int8(x)}, false)
-	}
 	return moves
 }
 
-// detours counts the moves that conflicts add in the row or column through a point.
-func (p *plain) detours(through point, row bool) int {
+// countConflicts counts the moves that conflicts add in a line.
+func (p *plain) countConflicts(line int) int8 {
 	// Bit k of ends is set if k is the lowest end of the increasing runs of some
 	// length, so its bits count the longest run. A new place replaces the next
 	// higher end: places 0, 3, 1 give 0001, 1001, 0011, and one of the three must step out.
-	var ends uint64
-	residents := 0
-	join := func(place int8) {
-		higher := ends &^ (1<<(place&63) - 1)
-		ends = ends&^(higher&-higher) | 1<<(place&63)
-		residents++
+	var ends, residents uint64
+	join := func(resident bool, place int8) {
+		// A tile of another line has no bit, and changes nothing. A branch here would often be mispredicted.
+		var bit uint64
+		if resident {
+			bit = 1
+		}
+		bit <<= place & 63
+		higher := ends &^ (bit - 1)
+		ends, residents = ends&^(higher&-higher)|bit, residents|bit
 	}
-	if row {
-		for _, tile := range p.tiles[int(through.y)*p.cols:][:p.cols] {
-			if home := p.home[tile]; home.y == through.y && tile != 0 {
-				join(home.x)
-			}
+	if x := line - p.rows; x < 0 {
+		for _, tile := range p.tiles[line*p.cols:][:p.cols] {
+			join(int(p.home[tile].y) == line, p.home[tile].x)
 		}
 	} else {
-		for cell := int(through.x); cell < p.rows*p.cols; cell += p.cols {
-			if home := p.home[p.tiles[cell]]; home.x == through.x && p.tiles[cell] != 0 {
-				join(home.y)
-			}
+		for cell := x; cell < p.rows*p.cols; cell += p.cols {
+			home := p.home[p.tiles[cell]]
+			join(int(home.x) == x, home.y)
 		}
 	}
-	return 2 * (residents - bits.OnesCount64(ends))
+	return int8(2 * (bits.OnesCount64(residents) - bits.OnesCount64(ends)))
 }
 
 // within searches for a solution of left more moves. It returns true when the
@@ -138,7 +149,9 @@ func (p *plain) within(blank int, state automaton.State, estimate, left int) boo
 		if from < 0 || next == automaton.Redundant {
 			continue
 		}
-		after := estimate + p.slide(from, blank, game.Direction(d).Vertical())
+		line := p.goalLine(from, game.Direction(d))
+		conflicts := p.conflicts[line]
+		after := estimate + p.slide(from, blank, line)
 		if after < left {
 			p.path = append(p.path, game.Letters[d])
 			if p.within(from, next, after, left-1) {
@@ -146,27 +159,32 @@ func (p *plain) within(blank int, state automaton.State, estimate, left int) boo
 			}
 			p.path = p.path[:len(p.path)-1]
 		}
-		p.tiles[from], p.tiles[blank] = p.tiles[blank], 0
+		p.tiles[from], p.tiles[blank], p.conflicts[line] = p.tiles[blank], 0, conflicts
 	}
 	return false
 }
 
-// slide moves the tile at from into the blank and returns the estimate's
-// change. Conflicts change only if the tile enters or leaves its goal line.
-func (p *plain) slide(from, blank int, vertical bool) (change int) {
-	tile := p.tiles[from]
-	home := p.home[tile]
-	before, after := p.at[from].x-home.x, p.at[blank].x-home.x
-	if vertical {
-		before, after = p.at[from].y-home.y, p.at[blank].y-home.y
+// goalLine returns the one line whose conflicts can change when the tile in a
+// cell moves: its goal row if it moves up or down, and else its goal column.
+func (p *plain) goalLine(cell int, d game.Direction) int {
+	home := p.home[p.tiles[cell]]
+	if d.Vertical() {
+		return int(home.y)
 	}
-	crosses := before == 0 || after == 0
-	if crosses {
-		change -= p.detours(home, vertical)
+	return p.rows + int(home.x)
+}
+
+// slide moves the tile at from into the blank and returns the estimate's change.
+func (p *plain) slide(from, blank, goalLine int) (change int) {
+	before, after := int(p.at[from].y)-goalLine, int(p.at[blank].y)-goalLine
+	if x := goalLine - p.rows; x >= 0 {
+		before, after = int(p.at[from].x)-x, int(p.at[blank].x)-x
 	}
-	p.tiles[blank], p.tiles[from] = tile, 0
-	if crosses {
-		change += p.detours(home, vertical)
+	p.tiles[blank], p.tiles[from] = p.tiles[from], 0
+	// Conflicts change only if the tile enters the line, or leaves one that has some.
+	if old := p.conflicts[goalLine]; after == 0 || before == 0 && old > 0 {
+		p.conflicts[goalLine] = p.countConflicts(goalLine)
+		change = int(p.conflicts[goalLine] - old)
 	}
-	return change + abs(int(after)) - abs(int(before))
+	return change + abs(after) - abs(before)
 }

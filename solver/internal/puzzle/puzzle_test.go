@@ -78,13 +78,12 @@ func TestPlainEstimateNeverOverestimates(t *testing.T) {
 	for _, goal := range []game.Task{
 		{Rows: 3, Cols: 3, Goal: Snail(3, 3)}, {Rows: 2, Cols: 4, Goal: Last(8)}, {Rows: 4, Cols: 2, Goal: []byte{3, 1, 0, 7, 2, 6, 5, 4}},
 	} {
-		var p plain
+		var p, afresh plain
 		distances := map[string]int{string(goal.Goal): 0}
 		for queue := []string{string(goal.Goal)}; len(queue) > 0; queue = queue[1:] {
 			task, distance := goal, distances[queue[0]]
 			task.Cells = []byte(queue[0])
-			p.load(task)
-			estimate := p.estimate()
+			estimate := p.load(task)
 			if estimate > distance || (distance-estimate)%2 != 0 {
 				t.Fatalf("%v is %d moves away, and estimated at %d", task.Cells, distance, estimate)
 			}
@@ -94,14 +93,16 @@ func TestPlainEstimateNeverOverestimates(t *testing.T) {
 				if !ok {
 					continue
 				}
-				if change := p.slide(from, blank, d.Vertical()); estimate+change != p.estimate() {
-					t.Fatalf("%v: a slide changes the estimate by %d, not %d", task.Cells, p.estimate()-estimate, change)
+				change, moved := p.slide(from, blank, p.goalLine(from, d)), goal
+				moved.Cells = p.tiles[:len(task.Cells)]
+				if want := afresh.load(moved) - estimate; change != want || p.position != afresh.position {
+					t.Fatalf("%v: a slide changes the estimate by %d to %v, want by %d to %v", task.Cells, change, p.position, want, afresh.position)
 				}
-				if _, seen := distances[string(p.tiles[:len(task.Cells)])]; !seen {
-					queue = append(queue, string(p.tiles[:len(task.Cells)]))
+				if _, seen := distances[string(moved.Cells)]; !seen {
+					queue = append(queue, string(moved.Cells))
 					distances[queue[len(queue)-1]] = distance + 1
 				}
-				copy(p.tiles[:], task.Cells)
+				p.position = p.start
 			}
 		}
 	}
