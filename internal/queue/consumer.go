@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"time"
 
@@ -26,9 +27,15 @@ type Consumer struct {
 // Consumer returns a route's consumer. If there is none, it makes one that
 // delivers a job again when its holder has been silent for lease.
 func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) (*Consumer, error) {
+	const workersPerMaker = 16
 	c := &Consumer{queue: q}
 	err := q.call(ctx, q.jobs, "open consumer "+consumerName(route, "")+" of", func(ctx context.Context, handle jetstream.Stream) error {
 		found, err := handle.Consumer(ctx, consumerName(route, q.fleetName()))
+		// A route's first job brings a whole fleet here at once, and the server writes to disk for each
+		// worker that makes the consumer. So all but a few look again, and find that one of those has made it.
+		if errors.Is(err, jetstream.ErrConsumerNotFound) && rand.N(workersPerMaker) > 0 {
+			found, err = handle.Consumer(ctx, consumerName(route, q.fleetName()))
+		}
 		if errors.Is(err, jetstream.ErrConsumerNotFound) {
 			found, err = q.makeConsumer(ctx, route, lease)
 		}
