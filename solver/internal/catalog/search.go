@@ -26,7 +26,10 @@ type Search struct {
 
 	course
 	expander expander
-	children []node // of the last node of a prefix
+	// prefix is the one that is being searched, and left the moves that the bound leaves after it.
+	prefix   string
+	left     int
+	children []node // of the prefix's last node
 }
 
 // Start prepares for a solvable board, and returns a length that no solution is
@@ -80,26 +83,31 @@ func (s *Search) position() position {
 }
 
 // Within searches the paths that begin with prefix, and that pruner lets
-// through, for the first solution of bound moves. None may be shorter.
+// through, for the first solution of bound moves. If one is shorter, it may find none.
 func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
 	s.pruner = pruner
 	s.scheduleRefunds(s.reserve, bound)
 	if open, err := s.descend(prefix, bound); !open {
 		return game.Outcome{Path: prefix}, err
 	}
-	left := bound - len(prefix)
-	if left == 0 {
+	s.prefix, s.left = prefix, bound-len(prefix)
+	if s.left == 0 {
 		return game.Outcome{Found: true, Path: prefix}, nil
 	}
-	switch trail, found, err := s.exhaust(); {
+	switch found, err := s.exhaust(); {
 	case err != nil:
-		next, nextLeft, _ := s.expander.front()
-		return game.Outcome{Path: prefix + next.Spell(left-nextLeft)}, err
+		return game.Outcome{Path: s.Front()}, err
 	case found:
-		// What the trail does not hold is cheap to find again.
-		return s.Within(prefix+trail.Spell(left), bound, pruner)
+		// A trail has only the start of the solution. The rest is cheap to find again.
+		return s.Within(s.Front(), bound, pruner)
 	}
 	return game.Outcome{}, nil
+}
+
+// Front returns, during a poll, the path before which Within has searched everything.
+func (s *Search) Front() string {
+	trail, left, _ := s.expander.front()
+	return s.prefix + trail.Spell(s.left-left)
 }
 
 // descend leaves the node at the end of prefix alone in the expander, or reports
@@ -134,14 +142,14 @@ func (s *Search) descend(prefix string, bound int) (bool, error) {
 // is deeper than one before it, since those before are expanded at least
 // as often. So when any node has used up its moves the first one has, and that is the
 // first in the alphabet.
-func (s *Search) exhaust() (path game.Trail, found bool, err error) {
+func (s *Search) exhaust() (found bool, err error) {
 	for {
-		if path, left, ok := s.expander.front(); !ok || left == 0 {
-			return path, ok, nil
+		if _, left, ok := s.expander.front(); !ok || left == 0 {
+			return ok, nil
 		}
 		if s.Poller.Due() {
 			if err := s.Poller.Ask(); err != nil {
-				return 0, false, err
+				return false, err
 			}
 		}
 		s.Poller.Nodes += s.expander.expand()

@@ -49,7 +49,7 @@ func (s *Search) Start(tables *Tables, board Board, turn [4]game.Direction) (int
 func (s *Search) estimate() int { return max(s.root[0].estimate(), s.root[1].estimate()) }
 
 // Within searches the paths that begin with prefix, and that pruner lets
-// through, for the first solution of bound moves. None may be shorter.
+// through, for the first solution of bound moves. If one is shorter, it may find none.
 func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
 	if bound > maxBound {
 		return game.Outcome{Path: prefix}, fmt.Errorf("no board of %d cells needs %d moves", s.tables.grid.Cells(), bound)
@@ -74,13 +74,18 @@ func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (g
 		if s.size == 0 {
 			return game.Outcome{}, nil
 		}
-		top := s.node(s.size - 1)
-		prefix += top.trail().Spell(top.depth())
+		prefix = s.Front()
 		if err != nil || len(prefix) == bound {
 			return game.Outcome{Found: err == nil, Path: prefix}, err
 		}
 		// The trail has only the start of the solution. The rest is cheap to find again.
 	}
+}
+
+// Front returns, during a poll, the path before which Within has searched everything.
+func (s *Search) Front() string {
+	top := s.node(s.size - 1)
+	return s.way + top.trail().Spell(top.depth())
 }
 
 // descend returns the node that a prefix leads to, or false if the search would not get there.

@@ -58,7 +58,8 @@ func (p *Proof) Restore(data []byte) error {
 		return nil
 	}
 	p.Shortened = c.Shortened
-	p.state, p.open, p.tuning = c.state, nil, slot{}
+	p.state, p.tuning, p.profile = c.state, slot{}, profile{}
+	p.pass, p.early = newPass(c.Mode, nil, End), nil
 	p.needsPlan = c.Forecast.Sampled == 0 // else the checkpoint has the plan for its bound
 	for _, span := range c.Open {
 		p.open = append(p.open, slot{Span: span})

@@ -1,46 +1,24 @@
 package proof
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 const (
-	// A slice is short enough for another batch to get the thread soon, and long
+	// A part is short enough for another batch to get the thread soon, and long
 	// enough to be worth its messages.
 	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
-	// A slice lasts at least sliceEach times the number of parts that are out. So a leader deals
-	// about 5,000 full slices a second at most, which is half of what it and the server can handle.
-	sliceEach = 200 * time.Microsecond
-	// slicesSoFar makes a slice this fraction of each thread's time so far. A
-	// solution wastes about a slice of every thread, which so stays a small share.
-	slicesSoFar = 8
+	// A part is to last at least partEach times the number that are out. So a leader deals
+	// about 5,000 parts a second at most, which is half of what it and the server can handle.
+	partEach = 200 * time.Microsecond
+	// partsSoFar makes a part this fraction of each thread's time so far. A
+	// solution wastes about a part of every thread, which so stays a small share.
+	partsSoFar = 24
+	// overrun is how many times its forecast a part may take before it comes back unfinished.
+	// Near the end of a pass it is half that, so that other threads can help with a long one.
+	overrun = 3
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
-	// mostPieces is how many spans one that has outlasted a slice is cut into at most.
-	mostPieces = 8
-	// mostOpen bounds the spans, and so the memory and the checkpoint.
-	mostOpen = 4096
 )
-
-// A slot is a span that is not searched yet.
-type slot struct {
-	Span
-	due time.Time // when its part is taken to be lost; zero if none is out
-}
-
-func (s *slot) isOut(now time.Time) bool { return s.due.After(now) }
-
-// countSpans counts those that a thread has, and those that wait for one.
-func (p *Proof) countSpans(now time.Time) (out, waiting int) {
-	for i := range p.open {
-		if p.open[i].isOut(now) {
-			out++
-		}
-	}
-	return out, len(p.open) - out
-}
 
 // Next returns the part to do next for a thread that works alone.
 func (p *Proof) Next() Part {
@@ -67,7 +45,6 @@ func (p *Proof) part(mode Mode, span Span) Part {
 }
 
 // Deal gives one of several threads a part, or returns false if all are out.
-// The earliest span goes first, since a solution makes all later work a waste.
 func (p *Proof) Deal(now time.Time) (Part, bool) {
 	if p.done || p.provingMustWait() {
 		return Part{}, false
@@ -77,36 +54,57 @@ func (p *Proof) Deal(now time.Time) (Part, bool) {
 		p.tuning.due = now.Add(2*longestSlice + grace)
 		return p.part(Tune, Span{To: End}), true
 	}
-	out, waiting := p.countSpans(now)
-	if waiting == 0 {
+	part, dealt := p.dealFrom(&p.pass, p.Forecast.expected(), now)
+	if !dealt && p.mayStartEarly() {
+		return p.dealEarly(now)
+	}
+	return part, dealt
+}
+
+// dealFrom deals a part of a pass that is likely to take this many nodes in all.
+// The earliest span goes first, since a solution makes all later work a waste.
+func (p *Proof) dealFrom(from *pass, nodes float64, now time.Time) (Part, bool) {
+	at := from.firstWaiting(now)
+	if at < 0 {
 		return Part{}, false
 	}
+	out, seconds := p.spansOut(now), p.Forecast.seconds(nodes)
 	p.threads = max(p.threads, out+1)
-	at := slices.IndexFunc(p.open, func(s slot) bool { return !s.isOut(now) })
-	slice := min(max(p.slice(now, waiting), shortestSlice, time.Duration(out)*sliceEach), longestSlice)
-	// A span that is cut to fit its slice seldom has to be dealt again. A hunt is far shorter than the profile forecasts.
-	span := p.open[at].Span
-	if cut := p.profile.cut(span, slice); cut != span.To && p.Reserve == 0 && len(p.open) < mostOpen {
-		p.open = slices.Replace(p.open, at, at+1, slot{Span: Span{span.From, cut}}, slot{Span: Span{cut, span.To}})
+	// Parts shrink as the work that waits runs out, so that all threads end the pass together.
+	fair := p.fairShare(from, seconds, now)
+	length := min(p.Spent/time.Duration(partsSoFar*p.threadCount()), fair)
+	length = min(max(length, shortestSlice, time.Duration(out)*partEach), longestSlice)
+	if p.Reserve == 0 { // a hunt is far shorter than the profile forecasts
+		from.split(at, p.profile.cut(from.open[at].Span, length.Seconds()/seconds))
 	}
-	part := p.part(p.Mode, p.open[at].Span)
-	part.Slice, p.open[at].due = slice, now.Add(slice+grace)
+	part := p.part(p.Mode, from.open[at].Span)
+	part.Slice = min(max(fair, overrun*length/2), overrun*length, longestSlice)
+	from.open[at].due = now.Add(part.Slice + grace)
 	return part, true
 }
 
-// slice returns the time that suits the next part. It shrinks as the work that waits runs
-// out, so that parts come back to be cut, and all threads end the pass together.
-func (p *Proof) slice(now time.Time, waiting int) time.Duration {
-	threads := time.Duration(p.threadCount())
-	slice := p.Spent / (slicesSoFar * threads)
-	switch last := &p.open[len(p.open)-1]; {
+// fairShare forecasts each thread's share of the work that waits in a pass of this many seconds, up to longestSlice.
+func (p *Proof) fairShare(of *pass, seconds float64, now time.Time) time.Duration {
+	// Spans are cut off the front of the last one, so that has nearly all the work, unless many are waiting.
+	last := &of.open[len(of.open)-1]
+	switch _, waiting := of.countSpans(now); {
 	case waiting > p.threadCount()/2+1:
+		return longestSlice
 	case last.isOut(now):
-		slice = 0
-	default:
-		slice = min(slice, p.profile.forecast(last.Span)/threads)
+		return 0
 	}
-	return slice
+	share := seconds * p.profile.share(last.Span) / float64(p.threadCount())
+	return time.Duration(min(share, longestSlice.Seconds()) * float64(time.Second))
+}
+
+// spansOut counts the spans that threads have.
+func (p *Proof) spansOut(now time.Time) int {
+	out, _ := p.countSpans(now)
+	if p.early != nil {
+		early, _ := p.early.countSpans(now)
+		out += early
+	}
+	return out
 }
 
 // WorthSharing reports whether the bound at hand is likely to take one thread longer than this.
@@ -120,31 +118,14 @@ func (p *Proof) threadCount() int { return max(p.threads, p.lastThreads, 1) }
 
 // Release lets another thread have a part that one could not do.
 func (p *Proof) Release(part Part) {
-	switch at := p.find(part); {
+	switch at, earlyAt := p.find(part), p.findEarly(part); {
 	case at >= 0:
 		p.open[at].due = time.Time{}
+	case earlyAt >= 0:
+		p.early.open[earlyAt].due = time.Time{}
 	case part.Mode == Tune && part.Bound == p.Bound:
 		p.tuning = slot{}
 	case part.Mode == Shorten:
 		p.shortenerSlot = slot{}
 	}
-}
-
-// replace puts what is left of a span in its place. It cuts only those at the
-// front, which is where the threads should be.
-func (p *Proof) replace(at int, rest Span) {
-	var slots []slot
-	switch {
-	case rest.From == rest.To:
-	case rest.From == p.open[at].From || at >= p.threadCount() || len(p.open)+mostPieces > mostOpen:
-		slots = []slot{{Span: rest}}
-	default:
-		// Many pieces turn out to be empty, and cost a message for nothing. So
-		// there are more than two only while the threads outnumber the spans.
-		pieces := min(max(2*p.threadCount()/len(p.open), 2), mostPieces)
-		for _, piece := range p.Mode.Tree(p.task).cut(rest, pieces) {
-			slots = append(slots, slot{Span: piece})
-		}
-	}
-	p.open = slices.Replace(p.open, at, at+1, slots...)
 }

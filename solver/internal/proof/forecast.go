@@ -32,13 +32,18 @@ func (f *forecast) nextBound() { f.Nodes, f.Last, f.Before, f.Sampled = 0, f.Nod
 
 // expected returns the likely size of the bound, or 0 if nothing shows it.
 func (f *forecast) expected() float64 {
-	switch {
-	case f.Sampled > 0:
+	if f.Sampled > 0 {
 		return f.Sampled
-	case f.Before > 8*game.PollEvery:
-		return f.Last * min(max(f.Last/f.Before, 2), 12)
 	}
-	return f.Last * Growth
+	return f.Last * f.growth()
+}
+
+// growth returns about how many times the nodes of the one before a bound of this search has.
+func (f *forecast) growth() float64 {
+	if f.Before <= 8*game.PollEvery {
+		return Growth
+	}
+	return min(max(f.Last/f.Before, 2), 12)
 }
 
 // seconds returns the time of this many nodes at the speed so far.

@@ -49,7 +49,7 @@ func (m Mode) Tree(t game.Task) Tree {
 // A Part is one thread's work on a proof, for one slice of time.
 type Part struct {
 	Mode Mode `json:"mode"`
-	// Bound is the length of the solutions to look for. None is shorter.
+	// Bound is the length of the solutions to look for. The finding counts only if none is shorter.
 	Bound int `json:"bound"`
 	// Reserve, if not zero, makes the part one of a hunt, which may pass over solutions.
 	Reserve int `json:"reserve,omitempty"`
@@ -96,6 +96,8 @@ type Finding struct {
 	Reached string `json:"reached"`
 	// Found has the solutions in that stretch: all for Count, and else the first.
 	Found Tally `json:"found,omitzero"`
+	// Marks cut that stretch into pieces of about equal work. They affect only the speed.
+	Marks []string `json:"marks,omitempty"`
 	// Estimate is a length that the tables show no solution to be under.
 	Estimate int  `json:"estimate"`
 	Plan     Plan `json:"plan,omitzero"`

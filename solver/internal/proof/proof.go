@@ -36,22 +36,22 @@ type Proof struct {
 	// shortener is nil until a best effort needs it, and while a part has it.
 	shortener     *shorten.Shortener
 	shortenerSlot slot
-	// open is what is left of the pass, in order.
-	open []slot
+	// pass is the one at hand. Early is nil until a thread is free for the next bound.
+	pass
+	early *earlyPass
 	// tuning is the request for a plan, if needsPlan is set.
 	tuning    slot
 	needsPlan bool
 	// threads is the most that have worked at once in this pass, and lastThreads in the last.
 	threads, lastThreads int
-	// profile is of the last pass that was searched to its end, and nextProfile of this one.
-	profile, nextProfile profile
+	// profile is of the last pass that was searched to its end.
+	profile profile
 
 	done bool
 	err  error // why it has ended without a solution
 }
 
-// state is what a checkpoint keeps beside the open spans. A pass is one search
-// of a bound in one mode.
+// state is what a checkpoint keeps beside the open spans.
 type state struct {
 	Bound int  `json:"bound"`
 	Mode  Mode `json:"mode"`
@@ -69,7 +69,7 @@ type state struct {
 
 // Begin starts on a solvable task whose Goal is set, and keeps the Proof's memory.
 func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
-	*p = Proof{rules: rules, task: t, timeout: timeout, open: p.open[:0], needsPlan: true}
+	*p = Proof{rules: rules, task: t, timeout: timeout, pass: pass{open: p.open[:0]}, needsPlan: true}
 	p.startBound(t.KnownBound)
 }
 
@@ -117,22 +117,18 @@ func (p *Proof) planned() Mode {
 }
 
 func (p *Proof) startPass(mode Mode, from string) {
-	p.Mode, p.Reserve, p.Found, p.open = mode, 0, Tally{}, p.open[:0]
+	p.Mode, p.Reserve, p.Found = mode, 0, Tally{}
+	p.pass, p.early = newPass(mode, p.open, from), nil
 	p.Forecast.Nodes = 0
 	p.threads, p.lastThreads = 0, p.threads
-	p.nextProfile = profile{backward: mode == Backward}
-	if p.profile.backward != p.nextProfile.backward {
+	if p.profile.backward != p.work.backward {
 		p.profile = profile{}
-	}
-	if from != End {
-		p.open = append(p.open, slot{Span: Span{from, End}})
 	}
 }
 
 // Record enters a finding, unless its part no longer matters.
 func (p *Proof) Record(part Part, f Finding) {
-	at := p.find(part)
-	switch {
+	switch at, earlyAt := p.find(part), p.findEarly(part); {
 	case p.done:
 		return
 	case f.Doubt:
@@ -145,7 +141,10 @@ func (p *Proof) Record(part Part, f Finding) {
 	case part.Mode == Tune:
 		p.recordPlan(part, f)
 	case at >= 0:
-		p.recordSearch(at, f)
+		p.recordSearch(at, part, f)
+	case earlyAt >= 0:
+		p.recordEarly(earlyAt, part, f)
+		return
 	default:
 		return
 	}
@@ -176,21 +175,19 @@ func (p *Proof) find(part Part) int {
 	if part.Mode != p.Mode || part.Bound != p.Bound || part.Reserve != p.Reserve {
 		return -1
 	}
-	return slices.IndexFunc(p.open, func(s slot) bool { return s.Span == part.Span })
+	return p.index(part.Span)
 }
 
-func (p *Proof) recordSearch(at int, f Finding) {
+func (p *Proof) recordSearch(at int, part Part, f Finding) {
 	p.Nodes += f.Nodes
 	p.Forecast.add(f.Nodes, f.Spent)
-	if p.threads > 0 && f.Reached != p.open[at].From { // a thread that works alone needs no cuts
-		p.nextProfile.add(p.open[at].From, f.Spent)
-	}
+	p.work.add(part, f)
 	switch {
 	case f.Found.Count == 0 && p.huntIsTooLong():
 		p.open = p.open[:0]
 	case f.Found.Count == 0 || p.Mode == Count:
 		p.Found.Add(f.Found)
-		p.replace(at, Span{f.Reached, p.open[at].To})
+		p.advance(at, f.Reached, p.Mode.Tree(p.task), p.threadCount())
 	case p.Mode == Forward && !p.task.TakesAny():
 		// An earlier span may still hold an earlier solution.
 		p.Found, p.Known, p.open = f.Found, f.Found.First, p.open[:at]
@@ -237,9 +234,7 @@ func (p *Proof) endPass() {
 	case found.Count == 0 && p.Reserve > 0:
 		p.endHunt()
 	case found.Count == 0:
-		p.profile = p.nextProfile
-		p.profile.merge()
-		p.startBound(p.Bound + 2)
+		p.nextBound()
 	case p.Mode == Backward && p.task.TakesAny():
 		p.Found, p.done = One(reversed(found.First)), true
 	case p.Mode == Backward:
@@ -291,7 +286,7 @@ type Progress struct {
 
 // Progress describes the search as it is now.
 func (p *Proof) Progress(now time.Time) Progress {
-	out, _ := p.countSpans(now)
+	out := p.spansOut(now)
 	if p.tuning.isOut(now) {
 		out++
 	}

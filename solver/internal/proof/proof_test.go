@@ -94,22 +94,32 @@ func TestForecastFollowsTheGrowthOfBounds(t *testing.T) {
 	}
 }
 
-func TestProfileCutsWhereTheTimeWent(t *testing.T) {
+func TestProfileCutsWhereTheWorkWas(t *testing.T) {
 	var p profile
 	for _, path := range slices.Backward(paths(Tree{4, 4, 5}, 11)) {
-		p.add(path, map[bool]time.Duration{true: time.Second, false: time.Microsecond}[path >= "U"])
+		p.add(Part{Span: Span{From: path}}, Finding{Nodes: map[bool]int64{true: 1e6, false: 1}[path >= "U"], Spent: 1})
 	}
 	p.merge()
-	if len(p.marks) > mostMarks+1 || p.forecast(Span{To: "U"}) > Growth*time.Second {
-		t.Fatalf("%d marks, with %v before U", len(p.marks), p.forecast(Span{To: "U"}))
+	if len(p.marks) > mostMarks+1 || p.share(Span{To: "U"}) > 0.001 {
+		t.Fatalf("%d marks, with %v before U", len(p.marks), p.share(Span{To: "U"}))
 	}
-	const length = 10 * Growth * time.Second
+	const share = 0.01
 	for span, first := (Span{"DD", "UR"}), true; span.From != span.To; first = false {
-		cut := p.cut(span, length)
-		if took := p.forecast(Span{span.From, cut}); cut <= span.From || cut > span.To || first && cut < "U" || took > length || cut != span.To && took < length/2 {
-			t.Fatalf("%v is cut at %s, after %v", span, cut, took)
+		cut := p.cut(span, share)
+		if got := p.share(Span{span.From, cut}); cut <= span.From || cut > span.To || first && cut < "U" || got > 1.1*share || cut != span.To && got < share {
+			t.Fatalf("%v is cut at %s, after %v", span, cut, got)
 		}
 		span.From = cut
+	}
+}
+
+// A mark becomes the end of a span, so one that is no path would make a part that every thread refuses.
+func TestProfileTakesOnlyMarksThatCanEndASpan(t *testing.T) {
+	var p profile
+	part := Part{Bound: 3, Span: Span{"DL", "R"}}
+	p.add(part, Finding{Reached: "LU", Nodes: 950, Spent: 1, Marks: []string{"D", "DL", "DR", "DLU", "DX", "DRRU", "L", "LU", End}})
+	if want := []mark{{from: "DL", nodes: 300}, {from: "DR", nodes: 400}, {from: "L", nodes: 250}}; !slices.Equal(p.marks, want) {
+		t.Errorf("got %v, want %v", p.marks, want)
 	}
 }
 

@@ -129,13 +129,16 @@ func TestFindingsThatContradictASolutionProveNothing(t *testing.T) {
 
 func TestAReleasedPartIsDealtAgain(t *testing.T) {
 	p, now := begin(task()), time.Now()
-	part, _ := p.Deal(now)
-	if _, dealt := p.Deal(now); dealt {
-		t.Fatal("the one span was dealt twice")
-	}
-	p.Release(part)
-	if again, dealt := p.Deal(now); !dealt || again.Span != part.Span || again.Bound != part.Bound {
-		t.Errorf("got %+v after %+v", again, part)
+	first, _ := p.Deal(now)
+	early, _ := p.Deal(now)
+	for _, part := range []proof.Part{first, early} {
+		if _, dealt := p.Deal(now); dealt {
+			t.Fatal("a bound's one span was dealt twice")
+		}
+		p.Release(part)
+		if again, dealt := p.Deal(now); !dealt || again.Span != part.Span || again.Bound != part.Bound {
+			t.Errorf("got %+v after %+v", again, part)
+		}
 	}
 }
 

@@ -16,8 +16,10 @@ import (
 // An engine is one bound of IDA* on the board that it has been started on.
 type engine interface {
 	// Within searches the paths that begin with prefix, and that pruner lets
-	// through, for the first solution of bound moves. None may be shorter.
+	// through, for the first solution of bound moves. If one is shorter, it may find none.
 	Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error)
+	// Front returns, during a poll, the path before which Within has searched everything.
+	Front() string
 }
 
 // errOutgrown stops a part so that the search can go on with other tables.
@@ -139,15 +141,17 @@ func (s *Searcher) start(t game.Task, advice proof.Advice) (_ engine, estimate i
 }
 
 // search goes through a span, one prefix after another. To count, it starts again behind each solution.
-func (s *Searcher) search(t game.Task, part proof.Part) (proof.Finding, error) {
+func (s *Searcher) search(t game.Task, part proof.Part) (f proof.Finding, err error) {
 	engine, estimate, err := s.start(part.Mode.Task(t), part.Advice)
-	f := proof.Finding{Reached: part.From, Estimate: estimate}
+	f = proof.Finding{Reached: part.From, Estimate: estimate}
 	if err != nil {
 		return f, err
 	}
 	if c, ok := engine.(*catalog.Search); ok { // the other engines search every path, even in a hunt
 		c.Reserve(part.Reserve)
 	}
+	s.marker = marker{engine: engine}
+	defer func() { f.Marks, s.marker = s.marker.marks, marker{} }()
 	tree, pruner := part.Mode.Tree(t), s.pruner(part, estimate)
 	for f.Reached < part.To {
 		var outcome game.Outcome
@@ -201,6 +205,7 @@ func (s *Searcher) poll() error {
 	if err := s.checkTables(nodes); err != nil {
 		return err
 	}
+	s.marker.poll()
 	if s.turn > 0 && s.budget.Spent()-s.began >= s.turn {
 		return errTurnOver
 	}

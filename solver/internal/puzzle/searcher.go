@@ -30,6 +30,7 @@ type Searcher struct {
 	shelf  *shelf
 	tier   *tier
 	nodes  int64
+	marker marker
 	// turn, if not zero, ends the part when the budget has spent that much since began.
 	turn, began time.Duration
 	// shallow is set until a new board's first poll. Looking a board up in a

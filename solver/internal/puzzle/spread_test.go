@@ -2,6 +2,7 @@ package puzzle
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -27,10 +28,10 @@ func TestManyThreadsShareOneBoardWell(t *testing.T) {
 		work, trip, handling time.Duration
 		least                float64
 	}{
-		{2, 2 * time.Second, 100 * time.Microsecond, 0, 0.85}, // they are in one process
-		{256, 10 * time.Minute, time.Millisecond, 120 * time.Microsecond, 0.7},
+		{2, 2 * time.Second, 100 * time.Microsecond, 0, 0.9}, // they are in one process
+		{256, 10 * time.Minute, time.Millisecond, 120 * time.Microsecond, 0.85},
 	} {
-		f := fleet{threads: c.threads, node: c.work / time.Duration(want.Nodes), alone: 250 * time.Millisecond, searcher: s}
+		f := fleet{threads: c.threads, node: c.work / time.Duration(want.Nodes), alone: 50 * time.Millisecond, searcher: s}
 		f.trip, f.handling = c.trip, c.handling
 		moves, took := f.solve(t, task)
 		efficiency := c.work.Seconds() / took.Seconds() / float64(c.threads)
@@ -103,12 +104,20 @@ func (f *fleet) work(t *testing.T, task game.Task, part proof.Part, slice time.D
 		return proof.Finding{Reached: proof.End}
 	}
 	s := f.searcher
-	s.tier, s.poller = noTables, game.Poller{Every: int(slice/f.node) + 1, Poll: func() error { return game.ErrSliceOver }}
+	const polls = 32 // in a slice
+	nodes := 0
+	s.tier, s.poller = noTables, game.Poller{Every: int(slice/f.node)/polls + 1, Poll: func() error {
+		if nodes += s.poller.Nodes; time.Duration(nodes)*f.node >= slice {
+			return game.ErrSliceOver
+		}
+		s.marker.poll()
+		return nil
+	}}
 	finding, err := s.search(task, part)
-	finding.Nodes = int64(s.poller.Nodes)
-	if err != nil {
-		finding.Nodes = int64(s.poller.Every)
+	if err != nil && !errors.Is(err, game.ErrSliceOver) {
+		t.Fatal(err)
 	}
+	finding.Nodes = int64(nodes + s.poller.Nodes)
 	finding.Spent = time.Duration(finding.Nodes) * f.node
 	return finding
 }

@@ -1,0 +1,72 @@
+package proof
+
+import "time"
+
+// An earlyPass is the next bound's, begun by threads that would otherwise wait for
+// the last parts of the bound at hand. Without it, a large fleet would stand idle
+// at the end of each bound, and through most of a small one.
+//
+// That changes no result. The pass counts only once the bound at hand has ended with
+// no solution, and its findings are then what a later search would have given.
+type earlyPass struct {
+	pass
+	// Its work is kept apart until then too, so that it cannot use up the timeout in vain.
+	nodes int64
+	spent time.Duration
+	// solved says that it has met a solution. That span stays open, to be searched again once it counts.
+	solved bool
+}
+
+// mayStartEarly reports whether the next bound may well be searched, and in the same way as this one.
+func (p *Proof) mayStartEarly() bool {
+	longest := min(p.task.MaxMoves, mostMoves)
+	switch {
+	case p.Mode != p.planned() || p.Reserve > 0 || p.Known != "" || p.early != nil && p.early.solved:
+		return false
+	case p.Shortest != "" && p.task.TakesAny(): // its own length needs no search
+		longest = min(longest, len(p.Shortest)-2)
+	case p.Shortest != "":
+		longest = min(longest, len(p.Shortest))
+	}
+	return p.Bound+2 <= longest
+}
+
+func (p *Proof) dealEarly(now time.Time) (Part, bool) {
+	if p.early == nil {
+		p.early = &earlyPass{pass: newPass(p.Mode, nil, "")}
+	}
+	part, dealt := p.dealFrom(&p.early.pass, p.Forecast.expected()*p.Forecast.growth(), now)
+	part.Bound = p.Bound + 2
+	return part, dealt
+}
+
+// findEarly returns the position of a part's span in the early pass, or -1.
+func (p *Proof) findEarly(part Part) int {
+	if p.early == nil || part.Mode != p.Mode || part.Bound != p.Bound+2 || part.Reserve > 0 {
+		return -1
+	}
+	return p.early.index(part.Span)
+}
+
+func (p *Proof) recordEarly(at int, part Part, f Finding) {
+	e := p.early
+	if f.Found.Count > 0 {
+		e.solved, e.open[at].due = true, time.Time{}
+		return
+	}
+	e.nodes, e.spent = e.nodes+f.Nodes, e.spent+f.Spent
+	e.work.add(part, f)
+	e.advance(at, f.Reached, p.Mode.Tree(p.task), p.threadCount())
+}
+
+// nextBound goes on from a bound that has no solution, with what has been done early.
+func (p *Proof) nextBound() {
+	early, mode := p.early, p.Mode
+	p.profile = p.work
+	p.profile.merge()
+	p.startBound(p.Bound + 2)
+	if early != nil && !p.done && p.Mode == mode {
+		p.pass, p.Nodes, p.Spent = early.pass, p.Nodes+early.nodes, p.Spent+early.spent
+		p.Forecast.add(early.nodes, early.spent)
+	}
+}
