@@ -143,9 +143,10 @@ func (c *chunk) solveSome(ctx context.Context, full int) {
 			return
 		}
 		c.current = rest[:len(rest)-len(c.unstarted.Rest())]
+		alone := c.timeAlone()
 
 		c.mu.Unlock()
-		proof := c.search(ctx, &task, &result)
+		proof := c.search(ctx, &task, alone, &result)
 		c.lock()
 
 		// Quick searches do not look at ctx, so this is also where a job stops.
@@ -172,8 +173,17 @@ func (c *chunk) answer(index int64, id []byte, kind solver.Kind, result *solver.
 	}
 }
 
+// timeAlone returns how long the current task is searched before other threads may join it.
+// That has a cost, which is soon repaid only if they have no board of their own to start.
+func (c *chunk) timeAlone() time.Duration {
+	if c.unstarted.More() || c.delivery.Behind > 0 {
+		return c.config.Slice / 2
+	}
+	return c.config.Slice / 10
+}
+
 // search sets a task's result, or returns its proof if the search has proved long.
-func (c *chunk) search(ctx context.Context, task *queue.Task, result *solver.Result) (proof *solver.Proof) {
+func (c *chunk) search(ctx context.Context, task *queue.Task, alone time.Duration, result *solver.Result) (proof *solver.Proof) {
 	if task.Kind != c.job.Kind {
 		*result = solver.Result{Status: solver.Invalid, Error: fmt.Sprintf("kind %d was sent as a %s job", task.Kind, c.job.Kind)}
 		return nil
@@ -182,7 +192,7 @@ func (c *chunk) search(ctx context.Context, task *queue.Task, result *solver.Res
 	c.ensureSolver(c.thread)
 	// A job has one long search at most. It has tasks after that only if the server would not take them back.
 	if c.thread.splitter != nil && c.long == nil && !c.thread.spare {
-		*result, proof = c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, c.config.Slice/2)
+		*result, proof = c.thread.splitter.Begin(ctx, task.Instance, c.job.Timeout, alone)
 	} else {
 		*result = c.thread.solver.Solve(ctx, task.Instance, c.job.Timeout)
 	}

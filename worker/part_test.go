@@ -3,6 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -73,5 +74,29 @@ func TestARefusedPartIsDealtAgainAndProvesNothing(t *testing.T) {
 	}
 	if again, _ := s.deal(t.Context()); again.Span != part.Span || again.Bound != part.Bound {
 		t.Errorf("%+v follows %+v", again, part)
+	}
+}
+
+// A sliceNoter notes how long each search may run before other threads join it.
+type sliceNoter struct {
+	Splitter
+	slices []time.Duration
+}
+
+func (n *sliceNoter) Begin(_ context.Context, _ solver.Instance, _, slice time.Duration) (solver.Result, *solver.Proof) {
+	n.slices = append(n.slices, slice)
+	return solver.Result{Status: solver.Unsolvable}, nil
+}
+
+func TestOnlyTheLastBoardIsSharedSooner(t *testing.T) {
+	r, noter := newRig(t), new(sliceNoter)
+	r.publish("a", queue.Slow, 2)
+	run := &runner{queue: r.queue, config: Config{Slice: DefaultSlice, NewSolver: func() Solver { return noter }}}
+	for range 2 {
+		run.serve(t.Context(), new(thread), r.take(queue.Slow))
+	}
+	const usual, sooner = 250 * time.Millisecond, 50 * time.Millisecond
+	if want := []time.Duration{usual, usual, usual, sooner}; !slices.Equal(noter.slices, want) {
+		t.Errorf("got %v, want %v", noter.slices, want)
 	}
 }

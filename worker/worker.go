@@ -42,8 +42,8 @@ type Config struct {
 	Kinds []solver.Kind
 	// Lease applies to each lane that this worker is the first to serve. The default is DefaultLease.
 	Lease time.Duration
-	// Slice is the longest that a thread works on a part of a long search, and a
-	// search is long after half of it. The default is DefaultSlice.
+	// Slice is the longest that a thread works on a part of a long search. A search is long
+	// after half of it, or a tenth if no board is waiting. The default is DefaultSlice.
 	Slice time.Duration
 	// NewSolver makes each thread's Solver. The default is solver.New with
 	// the default memory for this many threads.
@@ -90,7 +90,7 @@ func New(ctx context.Context, conn *nats.Conn, config Config) (*Worker, error) {
 	if config.NewSolver == nil {
 		config.NewSolver = func() Solver { return solver.New(solver.Config{Solvers: config.Threads}) }
 	}
-	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 2)
+	config.Lease, config.Slice = cmp.Or(config.Lease, DefaultLease), max(cmp.Or(config.Slice, DefaultSlice), 10)
 	return &Worker{runner{
 		config: config, queue: q, searches: searches{news: make(chan struct{}, 1)},
 		checkpoints: checkpointStore{queue: q, folder: config.CheckpointDir, log: config.Log},
