@@ -18,6 +18,7 @@ func newRoomIndex(shape pattern.Shape, tiles int) (index roomIndex, rooms [maxTi
 	sets := binomials[maxTiles-1][MaxCells+maxTiles-1]
 	index = roomIndex{make([]pattern.Set, sets), make([]uint32, sets)}
 	for size := 1; size <= tiles; size++ {
+		rooms[size] = make([]pattern.Room, 0, 2*binomials[size-1][shape.All.Size()])
 		for taken := pattern.Set(1)<<size - 1; taken <= shape.All; taken = nextOfSize(taken) {
 			main, pockets := regions(shape, taken)
 			set := rank(padded(taken))
