@@ -43,7 +43,7 @@ type Config struct {
 	// Lease applies to each lane that this worker is the first to serve. The default is DefaultLease.
 	Lease time.Duration
 	// Slice is the longest that a thread works on a part of a long search. A search is long
-	// after half of it, or a tenth if no board is waiting. The default is DefaultSlice.
+	// after half of it, or a tenth if no board waits behind it. The default is DefaultSlice.
 	Slice time.Duration
 	// NewSolver makes each thread's Solver. The default is solver.New with
 	// the default memory for this many threads.

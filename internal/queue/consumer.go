@@ -32,7 +32,7 @@ func (q *Queue) Consumer(ctx context.Context, route Route, lease time.Duration) 
 	err := q.call(ctx, q.jobs, "open consumer "+consumerName(route, "")+" of", func(ctx context.Context, handle jetstream.Stream) error {
 		found, err := handle.Consumer(ctx, consumerName(route, q.fleetName()))
 		// A route's first job brings a whole fleet here at once, and the server writes to disk for each
-		// worker that makes the consumer. So all but a few look again, and find that one of those has made it.
+		// worker that makes the consumer. So all but a few look again, and mostly find that one of those has made it.
 		if errors.Is(err, jetstream.ErrConsumerNotFound) && rand.N(workersPerMaker) > 0 {
 			found, err = handle.Consumer(ctx, consumerName(route, q.fleetName()))
 		}

@@ -3,18 +3,18 @@ package proof
 import "time"
 
 const (
-	// A part is short enough for another batch to get the thread soon, and long
+	// A slice is short enough for another batch to get the thread soon, and long
 	// enough to be worth its messages.
 	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
-	// A part is to last at least partEach times the number that are out. So a leader deals
-	// about 5,000 parts a second at most, which is half of what it and the server can handle.
+	// A part is cut to take at least partEach times the number that are out. So a leader
+	// deals about 5,000 such parts a second at most, which is half of what it and the server can handle.
 	partEach = 200 * time.Microsecond
 	// partsSoFar makes a part this fraction of each thread's time so far. A
 	// solution wastes about a part of every thread, which so stays a small share.
 	partsSoFar = 24
-	// overrun is how many times its forecast a part may take before it comes back unfinished.
-	// Near the end of a pass it is half that, so that other threads can help with a long one.
+	// A slice is overrun times its part's forecast, so that few parts come back unfinished. It shrinks to
+	// half that as it nears longestSlice, and at the end of a pass, where other threads should help with a long part.
 	overrun = 3
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
@@ -72,13 +72,13 @@ func (p *Proof) dealFrom(from *pass, nodes float64, now time.Time) (Part, bool) 
 	p.threads = max(p.threads, out+1)
 	// Parts shrink as the work that waits runs out, so that all threads end the pass together.
 	fair := p.fairShare(from, seconds, now)
-	length := min(p.Spent/time.Duration(partsSoFar*p.threadCount()), fair)
-	length = min(max(length, shortestSlice, time.Duration(out)*partEach), longestSlice)
+	aim := min(p.Spent/time.Duration(partsSoFar*p.threadCount()), fair)
+	aim = min(max(aim, shortestSlice, time.Duration(out)*partEach), 2*longestSlice/overrun)
 	if p.Reserve == 0 { // a hunt is far shorter than the profile forecasts
-		from.split(at, p.profile.cut(from.open[at].Span, length.Seconds()/seconds))
+		from.split(at, p.profile.cut(from.open[at].Span, aim.Seconds()/seconds))
 	}
 	part := p.part(p.Mode, from.open[at].Span)
-	part.Slice = min(max(fair, overrun*length/2), overrun*length, longestSlice)
+	part.Slice = min(max(fair, overrun*aim/2), overrun*aim)
 	from.open[at].due = now.Add(part.Slice + grace)
 	return part, true
 }

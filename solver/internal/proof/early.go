@@ -13,24 +13,23 @@ type earlyPass struct {
 	// Its work is kept apart until then too, so that it cannot use up the timeout in vain.
 	nodes int64
 	spent time.Duration
-	// solved says that it has met a solution. That span stays open, to be searched again once it counts.
-	solved bool
 }
 
 // mayStartEarly reports whether the next bound may well be searched, and in the same way as this one.
 func (p *Proof) mayStartEarly() bool {
-	longest := min(p.task.MaxMoves, mostMoves)
-	switch {
-	case p.Mode != p.planned() || p.Reserve > 0 || p.Known != "" || p.early != nil && p.early.solved:
+	switch next := p.Bound + 2; {
+	case p.Mode != p.planned() || p.Reserve > 0:
 		return false
-	case p.Shortest != "" && p.task.TakesAny(): // its own length needs no search
-		longest = min(longest, len(p.Shortest)-2)
-	case p.Shortest != "":
-		longest = min(longest, len(p.Shortest))
+	case p.Known != "" || p.Shortest != "" && len(p.Shortest) <= next || next > min(p.task.MaxMoves, mostMoves):
+		return false
+	case p.task.BestEffort: // it keeps some of its time for shortening
+		return false
 	}
-	return p.Bound+2 <= longest
+	return p.timeout <= 0 || p.early == nil || p.Spent+p.early.spent < p.timeout
 }
 
+// dealEarly leaves the advice as it is for the bound at hand. A larger forecast
+// might make a thread build a longer automaton, for a bound that is never needed.
 func (p *Proof) dealEarly(now time.Time) (Part, bool) {
 	if p.early == nil {
 		p.early = &earlyPass{pass: newPass(p.Mode, nil, "")}
@@ -50,8 +49,13 @@ func (p *Proof) findEarly(part Part) int {
 
 func (p *Proof) recordEarly(at int, part Part, f Finding) {
 	e := p.early
-	if f.Found.Count > 0 {
-		e.solved, e.open[at].due = true, time.Time{}
+	if moves := f.Found.First; f.Found.Count > 0 {
+		// It may not be the shortest, so it counts for no more than a beam's. Its span stays open.
+		if p.Mode == Backward {
+			moves = reversed(moves)
+		}
+		p.offer(moves)
+		e.open[at].due = time.Time{}
 		return
 	}
 	e.nodes, e.spent = e.nodes+f.Nodes, e.spent+f.Spent

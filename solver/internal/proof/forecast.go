@@ -38,7 +38,7 @@ func (f *forecast) expected() float64 {
 	return f.Last * f.growth()
 }
 
-// growth returns about how many times the nodes of the one before a bound of this search has.
+// growth returns the likely factor by which this search's bounds grow.
 func (f *forecast) growth() float64 {
 	if f.Before <= 8*game.PollEvery {
 		return Growth

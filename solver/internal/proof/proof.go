@@ -36,8 +36,9 @@ type Proof struct {
 	// shortener is nil until a best effort needs it, and while a part has it.
 	shortener     *shorten.Shortener
 	shortenerSlot slot
-	// pass is the one at hand. Early is nil until a thread is free for the next bound.
+	// pass is the one at hand.
 	pass
+	// early is nil until a thread is free for the next bound.
 	early *earlyPass
 	// tuning is the request for a plan, if needsPlan is set.
 	tuning    slot
@@ -73,7 +74,8 @@ func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
 	p.startBound(t.KnownBound)
 }
 
-// Clone returns a Proof that shares no memory with this one or its task. It takes over the Shortener.
+// Clone returns a Proof that takes this one's place, which must be begun again before
+// any further use. It shares no memory with the task, or with what Begin keeps.
 func (p *Proof) Clone() *Proof {
 	clone := *p
 	clone.open, clone.task.Cells, clone.task.Goal = slices.Clone(p.open), bytes.Clone(p.task.Cells), bytes.Clone(p.task.Goal)

@@ -100,8 +100,8 @@ func TestProfileCutsWhereTheWorkWas(t *testing.T) {
 		p.add(Part{Span: Span{From: path}}, Finding{Nodes: map[bool]int64{true: 1e6, false: 1}[path >= "U"], Spent: 1})
 	}
 	p.merge()
-	if len(p.marks) > mostMarks+1 || p.share(Span{To: "U"}) > 0.001 {
-		t.Fatalf("%d marks, with %v before U", len(p.marks), p.share(Span{To: "U"}))
+	if len(p.entries) > mostEntries+1 || p.share(Span{To: "U"}) > 0.001 {
+		t.Fatalf("%d entries, with %v before U", len(p.entries), p.share(Span{To: "U"}))
 	}
 	const share = 0.01
 	for span, first := (Span{"DD", "UR"}), true; span.From != span.To; first = false {
@@ -118,8 +118,8 @@ func TestProfileTakesOnlyMarksThatCanEndASpan(t *testing.T) {
 	var p profile
 	part := Part{Bound: 3, Span: Span{"DL", "R"}}
 	p.add(part, Finding{Reached: "LU", Nodes: 950, Spent: 1, Marks: []string{"D", "DL", "DR", "DLU", "DX", "DRRU", "L", "LU", End}})
-	if want := []mark{{from: "DL", nodes: 300}, {from: "DR", nodes: 400}, {from: "L", nodes: 250}}; !slices.Equal(p.marks, want) {
-		t.Errorf("got %v, want %v", p.marks, want)
+	if want := []entry{{from: "DL", nodes: 300}, {from: "DR", nodes: 400}, {from: "L", nodes: 250}}; !slices.Equal(p.entries, want) {
+		t.Errorf("got %v, want %v", p.entries, want)
 	}
 }
 
