@@ -11,6 +11,14 @@
 	MOVL         $(constant), AX \
 	VPBROADCASTD AX, into
 
+// SPLAT_TILE_BITS puts the five bits of a key's tile in Z20 to Z24, the lowest first.
+#define SPLAT_TILE_BITS \
+	SPLAT(1<<const_keyTile, Z20) \
+	SPLAT(2<<const_keyTile, Z21) \
+	SPLAT(4<<const_keyTile, Z22) \
+	SPLAT(8<<const_keyTile, Z23) \
+	SPLAT(16<<const_keyTile, Z24)
+
 // KEYS starts on a run. Z0 becomes its keys, and the low bits of Z1 each child's parent among those at R12.
 #define KEYS \
 	VMOVDQU32   KEY(R13), Z0 \
@@ -103,11 +111,7 @@ TEXT ·findTilesAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTI32X4 SETTING(setting_placeSteps), Z16
 	SPLAT(1, Z17)
 	SPLAT(31<<const_keyTile, Z18)
-	SPLAT(1<<const_keyTile, Z20)
-	SPLAT(2<<const_keyTile, Z21)
-	SPLAT(4<<const_keyTile, Z22)
-	SPLAT(8<<const_keyTile, Z23)
-	SPLAT(16<<const_keyTile, Z24)
+	SPLAT_TILE_BITS
 
 	FOR_EACH_RUN
 	KEYS
@@ -422,11 +426,7 @@ TEXT ·finishAVX512(SB), NOSPLIT, $0-8
 	SPLAT(1, Z17)
 	SPLAT(3, Z18)
 	SPLAT(32, Z19)
-	SPLAT(1<<const_keyTile, Z20)
-	SPLAT(2<<const_keyTile, Z21)
-	SPLAT(4<<const_keyTile, Z22)
-	SPLAT(8<<const_keyTile, Z23)
-	SPLAT(16<<const_keyTile, Z24)
+	SPLAT_TILE_BITS
 
 	FOR_EACH_RUN
 	KEYS

@@ -9,44 +9,11 @@ import (
 )
 
 // BuildBytes returns the memory that Build needs, the tables included.
-func (l *Layout) BuildBytes() int64 {
-	var most int64
-	for i := range l.tables {
-		most = max(most, pattern.BuildBytes(l.tables[i:i+1]))
-	}
-	return int64(l.bytes) + most
-}
+func (l *Layout) BuildBytes() int64 { return pattern.BuildBytes(l.tables) }
 
 // Build fills data, which is Bytes long, and zero beyond options.From.
 func (l *Layout) Build(ctx context.Context, data []byte, options pattern.BuildOptions) error {
-	progress := options.Progress
-	if progress == nil {
-		progress = func(float64) {}
-	}
-	var byRoom []byte
-	end := 0
-	for i := range l.tables {
-		table, start := &l.tables[i], end
-		end += l.tableBytes(table.Home.Size())
-		if end <= options.From {
-			continue
-		}
-		byRoom = append(byRoom[:0], make([]byte, table.Bytes())...)
-		err := pattern.BuildAll(ctx, l.tables[i:i+1], byRoom, pattern.BuildOptions{Threads: options.Threads, Progress: func(done float64) {
-			if done < 1 {
-				progress((float64(i) + done) / float64(len(l.tables)))
-			}
-		}})
-		if err != nil {
-			return err
-		}
-		l.renumber(table.Home.Size(), byRoom, data[start:end])
-		if options.Finished != nil {
-			options.Finished(end)
-		}
-	}
-	progress(1)
-	return nil
+	return pattern.BuildAll(ctx, l.tables, data, options)
 }
 
 // headTiles is how many of a pattern's first tiles are its head. The rest are its tail.

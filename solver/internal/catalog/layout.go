@@ -176,9 +176,13 @@ func (l *Layout) image(home pattern.Set, blank int) image {
 
 func (l *Layout) add(goals []goalRoom, rooms *[maxTiles + 1][]pattern.Room) {
 	for _, goal := range goals {
-		table := pattern.Table{Shape: l.shape, Rooms: rooms[goal.Taken.Size()], Find: l.rooms.room, Home: goal.Taken, Blank: goal.Region.First()}
+		tiles := goal.Taken.Size()
+		table := pattern.Table{
+			Shape: l.shape, Rooms: rooms[tiles], Find: l.rooms.room, Home: goal.Taken, Blank: goal.Region.First(),
+			Store: func(built, stored []byte) { l.renumber(tiles, built, stored) }, StoredBytes: l.tableBytes(tiles),
+		}
 		l.tables, l.offsets[goal] = append(l.tables, table), l.bytes
-		l.bytes += l.tableBytes(goal.Taken.Size())
+		l.bytes += table.StoredBytes
 	}
 }
 

@@ -22,10 +22,21 @@ type Table struct {
 	// Home is the pattern's cells in the goal, and Blank the blank's.
 	Home  Set
 	Blank int
+	// Store, if set, copies the built entries into another form, which takes StoredBytes.
+	Store       func(built, stored []byte)
+	StoredBytes int
 }
 
 // Bytes returns the size of the table.
 func (t *Table) Bytes() int { return len(t.Rooms) * Words(t.Home.Size()) * 8 }
+
+// sizes returns the bytes that the table keeps, and those that it needs besides while it is built.
+func (t *Table) sizes() (kept, scratch int) {
+	if t.Store != nil {
+		return t.StoredBytes, 3 * t.Bytes()
+	}
+	return t.Bytes(), 2 * t.Bytes()
+}
 
 func (t *Table) entries() int { return len(t.Rooms) * Orders(t.Home.Size()) }
 
@@ -38,9 +49,10 @@ func Change(cost, entry uint8) uint8 { return 1 - ((cost+1)>>1^entry)&1*2 }
 func BuildBytes(tables []Table) int64 {
 	var total, largest int64
 	for i := range tables {
-		total, largest = total+int64(tables[i].Bytes()), max(largest, int64(tables[i].Bytes()))
+		kept, scratch := tables[i].sizes()
+		total, largest = total+int64(kept), max(largest, int64(scratch))
 	}
-	return total + 2*largest
+	return total + largest
 }
 
 // BuildOptions say how to run a build.
@@ -64,15 +76,22 @@ func BuildAll(ctx context.Context, tables []Table, data []byte, options BuildOpt
 	if progress == nil {
 		progress = func(float64) {}
 	}
+	var unstored []byte
 	end := 0
 	for i := range tables {
-		start := end
-		end += tables[i].Bytes()
+		table, start := &tables[i], end
+		kept, _ := table.sizes()
+		end += kept
 		if end <= options.From {
-			done += int64(tables[i].entries())
+			done += int64(table.entries())
 			continue
 		}
-		err := tables[i].build(ctx, data[start:end], options.Threads, func(entries int) {
+		built := data[start:end]
+		if table.Store != nil {
+			unstored = append(unstored[:0], make([]byte, table.Bytes())...)
+			built = unstored
+		}
+		err := table.build(ctx, built, options.Threads, func(entries int) {
 			done += int64(entries)
 			if done < total {
 				progress(float64(done) / float64(total))
@@ -80,6 +99,9 @@ func BuildAll(ctx context.Context, tables []Table, data []byte, options BuildOpt
 		})
 		if err != nil {
 			return err
+		}
+		if table.Store != nil {
+			table.Store(built, data[start:end])
 		}
 		if options.Finished != nil {
 			options.Finished(end)
