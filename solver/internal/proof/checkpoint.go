@@ -59,7 +59,7 @@ func (p *Proof) Restore(data []byte) error {
 	}
 	p.Shortened = c.Shortened
 	p.state, p.tuning, p.profile = c.state, slot{}, profile{}
-	p.pass, p.early = newPass(c.Mode, nil, End), nil
+	p.pass, p.early = pass{}, nil
 	// The work before the checkpoint lies mostly before its open spans, and nothing says more.
 	p.work.add(Part{}, Finding{Nodes: int64(c.Forecast.Nodes), Spent: c.Spent})
 	p.needsPlan = c.Forecast.Sampled == 0 // else the checkpoint has the plan for its bound

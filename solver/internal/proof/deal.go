@@ -118,11 +118,9 @@ func (p *Proof) threadCount() int { return max(p.threads, p.lastThreads, 1) }
 
 // Release lets another thread have a part that one could not do.
 func (p *Proof) Release(part Part) {
-	switch at, earlyAt := p.find(part), p.findEarly(part); {
-	case at >= 0:
-		p.open[at].due = time.Time{}
-	case earlyAt >= 0:
-		p.early.open[earlyAt].due = time.Time{}
+	switch in, at := p.find(part); {
+	case in != nil:
+		in.open[at].due = time.Time{}
 	case part.Mode == Tune && part.Bound == p.Bound:
 		p.tuning = slot{}
 	case part.Mode == Shorten:

@@ -32,19 +32,11 @@ func (p *Proof) mayStartEarly() bool {
 // might make a thread build a longer automaton, for a bound that is never needed.
 func (p *Proof) dealEarly(now time.Time) (Part, bool) {
 	if p.early == nil {
-		p.early = &earlyPass{pass: newPass(p.Mode, nil, "")}
+		p.early = &earlyPass{pass: pass{open: []slot{{Span: Span{To: End}}}}}
 	}
 	part, dealt := p.dealFrom(&p.early.pass, p.Forecast.expected()*p.Forecast.growth(), now)
 	part.Bound = p.Bound + 2
 	return part, dealt
-}
-
-// findEarly returns the position of a part's span in the early pass, or -1.
-func (p *Proof) findEarly(part Part) int {
-	if p.early == nil || part.Mode != p.Mode || part.Bound != p.Bound+2 || part.Reserve > 0 {
-		return -1
-	}
-	return p.early.index(part.Span)
 }
 
 func (p *Proof) recordEarly(at int, part Part, f Finding) {
@@ -66,7 +58,7 @@ func (p *Proof) recordEarly(at int, part Part, f Finding) {
 // nextBound goes on from a bound that has no solution, with what has been done early.
 func (p *Proof) nextBound() {
 	early, mode := p.early, p.Mode
-	p.profile = p.work
+	p.profile = profile{backward: mode == Backward, entries: p.work.entries}
 	p.profile.merge()
 	p.startBound(p.Bound + 2)
 	if early != nil && !p.done && p.Mode == mode {

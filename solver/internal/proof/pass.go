@@ -20,15 +20,6 @@ type pass struct {
 	work profile
 }
 
-// newPass returns a pass of the paths from one on. It reuses the memory of spare.
-func newPass(mode Mode, spare []slot, from string) pass {
-	p := pass{open: spare[:0], work: profile{backward: mode == Backward}}
-	if from != End {
-		p.open = append(p.open, slot{Span: Span{from, End}})
-	}
-	return p
-}
-
 // A slot is a span that is not searched yet.
 type slot struct {
 	Span
@@ -36,11 +27,6 @@ type slot struct {
 }
 
 func (s *slot) isOut(now time.Time) bool { return s.due.After(now) }
-
-// index returns the position of a span in open, or -1.
-func (p *pass) index(span Span) int {
-	return slices.IndexFunc(p.open, func(s slot) bool { return s.Span == span })
-}
 
 // countSpans counts those that a thread has, and those that wait for one.
 func (p *pass) countSpans(now time.Time) (out, waiting int) {

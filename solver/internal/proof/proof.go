@@ -120,17 +120,20 @@ func (p *Proof) planned() Mode {
 
 func (p *Proof) startPass(mode Mode, from string) {
 	p.Mode, p.Reserve, p.Found = mode, 0, Tally{}
-	p.pass, p.early = newPass(mode, p.open, from), nil
+	p.pass, p.early = pass{open: p.open[:0]}, nil
 	p.Forecast.Nodes = 0
 	p.threads, p.lastThreads = 0, p.threads
-	if p.profile.backward != p.work.backward {
+	if p.profile.backward != (mode == Backward) {
 		p.profile = profile{}
+	}
+	if from != End {
+		p.open = append(p.open, slot{Span: Span{from, End}})
 	}
 }
 
 // Record enters a finding, unless its part no longer matters.
 func (p *Proof) Record(part Part, f Finding) {
-	switch at, earlyAt := p.find(part), p.findEarly(part); {
+	switch in, at := p.find(part); {
 	case p.done:
 		return
 	case f.Doubt:
@@ -142,10 +145,10 @@ func (p *Proof) Record(part Part, f Finding) {
 		p.recordShortening(part, f)
 	case part.Mode == Tune:
 		p.recordPlan(part, f)
-	case at >= 0:
+	case in == &p.pass:
 		p.recordSearch(at, part, f)
-	case earlyAt >= 0:
-		p.recordEarly(earlyAt, part, f)
+	case in != nil:
+		p.recordEarly(at, part, f)
 		return
 	default:
 		return
@@ -172,12 +175,22 @@ func (p *Proof) noteTier(tier int) {
 	}
 }
 
-// find returns the position of a part's span in open, or -1.
-func (p *Proof) find(part Part) int {
-	if part.Mode != p.Mode || part.Bound != p.Bound || part.Reserve != p.Reserve {
-		return -1
+// find returns the pass in which a part's span is open, and its position there. The pass is nil if there is none.
+func (p *Proof) find(part Part) (in *pass, at int) {
+	switch {
+	case part.Mode != p.Mode || part.Reserve != p.Reserve:
+		return nil, 0
+	case part.Bound == p.Bound:
+		in = &p.pass
+	case part.Bound == p.Bound+2 && p.early != nil:
+		in = &p.early.pass
+	default:
+		return nil, 0
 	}
-	return p.index(part.Span)
+	if at = slices.IndexFunc(in.open, func(s slot) bool { return s.Span == part.Span }); at < 0 {
+		return nil, 0
+	}
+	return in, at
 }
 
 func (p *Proof) recordSearch(at int, part Part, f Finding) {
