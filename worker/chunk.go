@@ -174,7 +174,7 @@ func (c *chunk) answer(index int64, id []byte, kind solver.Kind, result *solver.
 }
 
 // timeAlone returns how long the current task is searched before other threads may join it.
-// That has a cost, which is soon repaid only if they have no board of their own to start.
+// Sharing a search takes a few calls to the server, so it starts sooner only if other threads have no board to take.
 func (c *chunk) timeAlone() time.Duration {
 	if c.unstarted.More() || c.delivery.Behind > 0 {
 		return c.config.Slice / 2

@@ -55,9 +55,9 @@ func explore(length int, strict bool) []walk {
 	const solved = 0xFEDCBA9876543210
 	nowhere := [4]int32{unknown, unknown, unknown, unknown}
 	// A search waits for this, and growing the list and the map would double the time.
-	room := 50 << length // 12 moves make up to 194,029 walks, and 14 make 804,001
-	walks := append(make([]walk, 0, room), walk{tiles: solved, twin: unknown, next: nowhere})
-	latest := make(map[uint64]int32, room)
+	capacity := 50 << length // 12 moves make up to 194,029 walks, and 14 make 804,001
+	walks := append(make([]walk, 0, capacity), walk{tiles: solved, twin: unknown, next: nowhere})
+	latest := make(map[uint64]int32, capacity)
 	latest[solved] = 0
 	for at := int32(0); int(at) < len(walks) && int(walks[at].length) < length; at++ {
 		for d := range game.Direction(4) {

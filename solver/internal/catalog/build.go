@@ -32,14 +32,14 @@ func (l *Layout) renumber(tiles int, byRoom, table []byte) {
 		return binary.LittleEndian.Uint32(byRoom[int(room)*roomBytes+at:]) >> (order - 8*at)
 	}
 	for heads := pattern.Set(1)<<head - 1; heads <= l.shape.All; heads = nextOfSize(heads) {
-		starts := l.headEntries(heads)
-		visit := func(taken pattern.Set, order int, entry uint32) {
+		starts := l.headNumbers(heads)
+		visit := func(taken pattern.Set, order int, number uint32) {
 			set := rank(padded(taken))
 			main := bitsOf(l.rooms.first[set], order)
 			differs := main ^ bitsOf(l.rooms.first[set]+bit(l.rooms.pockets[set] != 0), order)
-			entry += l.missingEntry(tiles)
+			number += l.missingNumber(tiles)
 			for _, start := range starts {
-				at := start + entry
+				at := start + number
 				table[at/entriesPerByte] |= uint8(main&1*costBit|differs&1*pocketBit) << (at % entriesPerByte * entryBits)
 				main, differs = main>>1, differs>>1
 			}
@@ -48,47 +48,47 @@ func (l *Layout) renumber(tiles int, byRoom, table []byte) {
 	}
 }
 
-// headEntries returns what a head in these cells adds to an entry, for each of its orders.
-func (l *Layout) headEntries(heads pattern.Set) []uint32 {
+// headNumbers returns what a head in these cells adds to an entry's number, for each of its orders.
+func (l *Layout) headNumbers(heads pattern.Set) []uint32 {
 	cells := slices.Collect(heads.Cells())
-	entries := make([]uint32, pattern.Orders(len(cells)))
-	for order := range entries {
+	numbers := make([]uint32, pattern.Orders(len(cells)))
+	for order := range numbers {
 		sequence := pattern.Sequence(order, len(cells))
 		var taken pattern.Set
 		for tile := range cells {
 			cell := cells[slices.Index(sequence[:], uint8(tile))]
-			entries[order] += uint32(cell-taken.Before(cell)) * l.numbering.weights[tile]
+			numbers[order] += uint32(cell-taken.Before(cell)) * l.numbering.weights[tile]
 			taken |= 1 << cell
 		}
 	}
-	return entries
+	return numbers
 }
 
 // placeTail puts a pattern's remaining tiles on the free cells in every way. It
-// calls visit with all the taken cells, and with what the tail adds to the order and to the entry.
-func (l *Layout) placeTail(tiles int, taken pattern.Set, order int, entry uint32, visit func(pattern.Set, int, uint32)) {
+// calls visit with all the taken cells, and with what the tail adds to the order and to the entry's number.
+func (l *Layout) placeTail(tiles int, taken pattern.Set, order int, number uint32, visit func(pattern.Set, int, uint32)) {
 	tile := taken.Size()
 	if tile == tiles {
-		visit(taken, order, entry)
+		visit(taken, order, number)
 		return
 	}
 	for cell := range (l.shape.All &^ taken).Cells() {
 		before := taken.Before(cell)
-		l.placeTail(tiles, taken|1<<cell, order+(tile-before)*pattern.Orders(tile), entry+uint32(cell-before)*l.numbering.weights[tile], visit)
+		l.placeTail(tiles, taken|1<<cell, order+(tile-before)*pattern.Orders(tile), number+uint32(cell-before)*l.numbering.weights[tile], visit)
 	}
 }
 
-// missingEntry returns what the tiles that a pattern of this size lacks add to each of its entries.
-func (l *Layout) missingEntry(tiles int) (entry uint32) {
+// missingNumber returns what the tiles that a pattern of this size lacks add to the number of each of its entries.
+func (l *Layout) missingNumber(tiles int) (number uint32) {
 	for _, weight := range l.numbering.weights[tiles:] {
-		entry += uint32(MaxCells-tiles) * weight
+		number += uint32(MaxCells-tiles) * weight
 	}
-	return entry
+	return number
 }
 
 // tableBytes returns the size of the table of a pattern with this many tiles.
 func (l *Layout) tableBytes(tiles int) int {
-	last := l.missingEntry(tiles)
+	last := l.missingNumber(tiles)
 	for tile, weight := range l.numbering.weights[:tiles] {
 		last += uint32(l.shape.All.Size()-1-tile) * weight
 	}

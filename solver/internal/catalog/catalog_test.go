@@ -174,7 +174,7 @@ func TestEntriesCountThePlacementsInOrder(t *testing.T) {
 				}
 			}
 			if tile == c.tiles {
-				if got := x.entry(at.withMissing(tile)); got != next {
+				if got := x.number(at.withMissing(tile)); got != next {
 					t.Fatalf("%v: placement %#x has entry %d, want %d", c, at, got, next)
 				}
 				next++

@@ -1,11 +1,11 @@
 package catalog
 
-// A numbering gives each placement its entry in a table.
+// A numbering gives each placement the number of its entry in a table.
 //
-// The entry is a number with a digit for each tile, the first tile's highest. A
+// The number has a digit for each tile, the first tile's highest. A
 // digit is the tile's cell, less the cells under it that earlier tiles have
 // taken. On five cells, two tiles in the cells 1 and 3 have the digits 1 and 2, and
-// the second digit is one of four, so their entry is 1×4 + 2.
+// the second digit is one of four, so their number is 1×4 + 2.
 //
 // The entries of placements that differ only in the last two tiles thus lie
 // together, and a search mostly finds the next one in the processor's cache.
@@ -25,7 +25,7 @@ type numbering struct {
 // cell of the later one. Its top bit is thus clear if the later tile's digit is to be
 // lowered. The middle two tiles' four comparisons are in the low half of one
 // word, and the last two tiles' eight fill the other. The high half of the first has
-// the entry as it would be if no tile of another pair lowered a digit.
+// the number as it would be if no tile of another pair lowered a digit.
 type share struct{ middle, last uint64 }
 
 // newNumbering numbers the patterns of up to this many tiles on this many cells.
@@ -44,8 +44,8 @@ func newNumbering(cells, tiles int) *numbering {
 		for cells := range placement(len(x.pairs[pair])) {
 			first, second := cells.cell(0), cells.cell(cellBits)
 			a, b := shareOf(2*pair, first), shareOf(2*pair+1, second)
-			entry := first*x.weights[2*pair] + (second-bit(first < second))*x.weights[2*pair+1]
-			x.pairs[pair][cells] = share{a.middle + b.middle + uint64(entry)<<32, a.last + b.last}
+			number := first*x.weights[2*pair] + (second-bit(first < second))*x.weights[2*pair+1]
+			x.pairs[pair][cells] = share{a.middle + b.middle + uint64(number)<<32, a.last + b.last}
 		}
 	}
 	return x
@@ -71,16 +71,16 @@ func shareOf(tile int, cell uint32) (s share) {
 	return s
 }
 
-// entry returns the number of a placement, whatever its cost.
-func (x *numbering) entry(p placement) uint32 { return x.entryOf(x.sum(p)) }
+// number returns that of a placement's entry. The placement's cost plays no part.
+func (x *numbering) number(p placement) uint32 { return x.numberOf(x.sum(p)) }
 
-// sum returns the shares of all tiles together. Unlike entry, it and entryOf are small enough to be inlined.
+// sum returns the shares of all tiles together. Unlike number, it and numberOf are small enough to be inlined.
 func (x *numbering) sum(p placement) share {
 	a, b, c := &x.pairs[0][p%1024], &x.pairs[1][p>>10%1024], &x.pairs[2][p>>20%1024]
 	return share{a.middle + b.middle + c.middle, a.last + b.last + c.last}
 }
 
-func (x *numbering) entryOf(sum share) uint32 {
+func (x *numbering) numberOf(sum share) uint32 {
 	const ones = 0x01010101_01010101
 	lowerMiddle := uint32(^sum.middle>>7&ones) * x.middleCounter >> 24
 	lowerLast := uint32((^sum.last >> 7 & ones) * x.lastCounter >> 56)

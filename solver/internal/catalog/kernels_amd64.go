@@ -16,7 +16,7 @@ type kernels struct {
 	// move gives the children their placements in a layer. It lists the lookups of those that change, from this position on.
 	move func(e *columns, l *columnLayer, from int)
 	// look does the lookups from one position to another, which are whole vectors apart. It
-	// numbers their entries as numbering.entry does, reads them, and puts tagCost in the tags.
+	// numbers their entries as numbering.number does, reads them, and puts tagCost in the tags.
 	look func(e *columns, from, to int)
 	// charge works out the children's costs and slack from the lookups of this many
 	// layers. Each layer's lookups start stride positions after those of the layer before.

@@ -178,7 +178,7 @@ func (r *rows) move(l *rowLayer, children []child) {
 
 func number(x *numbering, probes []probe) {
 	for i := range probes {
-		probes[i].number += x.entryOf(x.sum(probes[i].moved))
+		probes[i].number += x.numberOf(x.sum(probes[i].moved))
 	}
 }
 

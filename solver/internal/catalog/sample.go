@@ -177,7 +177,7 @@ func (m *sampler) slide(parent *sample, move int) *sample {
 	for _, p := range m.patternsOf[tile] {
 		placed := &m.goal.patterns[p]
 		child.placements[p] += m.steps[4*placed.symmetry+move] << placed.shifts[tile]
-		m.entries = append(m.entries, placed.first+m.tables.numbering.entry(child.placements[p]))
+		m.entries = append(m.entries, placed.first+m.tables.numbering.number(child.placements[p]))
 	}
 	for i, number := range m.entries {
 		m.entries[i] = entryAt(m.tables.data, number)

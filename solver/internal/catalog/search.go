@@ -83,7 +83,8 @@ func (s *Search) position() position {
 }
 
 // Within searches the paths that begin with prefix, and that pruner lets
-// through, for the first solution of bound moves. If one is shorter, it may find none.
+// through, for the first solution of bound moves.
+// If the board has a shorter solution, it may miss those of bound moves.
 func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
 	s.pruner = pruner
 	s.scheduleRefunds(s.reserve, bound)

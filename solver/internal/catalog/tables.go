@@ -94,7 +94,7 @@ func (l *Layout) newGoalPattern(home pattern.Set, blank int) goalPattern {
 
 // entry returns the entry of a placement.
 func (t *Tables) entry(p *goalPattern, at placement) uint32 {
-	return entryAt(t.data, p.first+t.numbering.entry(at))
+	return entryAt(t.data, p.first+t.numbering.number(at))
 }
 
 // costBit returns bit 1 of a placement's cost, given its entry and the blank's cell.

@@ -49,7 +49,8 @@ func (s *Search) Start(tables *Tables, board Board, turn [4]game.Direction) (int
 func (s *Search) estimate() int { return max(s.root[0].estimate(), s.root[1].estimate()) }
 
 // Within searches the paths that begin with prefix, and that pruner lets
-// through, for the first solution of bound moves. If one is shorter, it may find none.
+// through, for the first solution of bound moves.
+// If the board has a shorter solution, it may miss those of bound moves.
 func (s *Search) Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error) {
 	if bound > maxBound {
 		return game.Outcome{Path: prefix}, fmt.Errorf("no board of %d cells needs %d moves", s.tables.grid.Cells(), bound)

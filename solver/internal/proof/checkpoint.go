@@ -60,7 +60,7 @@ func (p *Proof) Restore(data []byte) error {
 	p.Shortened = c.Shortened
 	p.state, p.tuning, p.profile = c.state, slot{}, profile{}
 	p.pass, p.early = pass{}, nil
-	// The work before the checkpoint lies mostly before its open spans, and nothing says more.
+	// A checkpoint has no profile. Spans are dealt in order, so all earlier work is entered at the first path.
 	p.work.add(Part{}, Finding{Nodes: int64(c.Forecast.Nodes), Spent: c.Spent})
 	p.needsPlan = c.Forecast.Sampled == 0 // else the checkpoint has the plan for its bound
 	for _, span := range c.Open {

@@ -7,14 +7,14 @@ const (
 	// enough to be worth its messages.
 	shortestSlice = 5 * time.Millisecond
 	longestSlice  = 500 * time.Millisecond
-	// A part is cut to take at least partEach times the number that are out. So a leader
-	// deals about 5,000 such parts a second at most, which is half of what it and the server can handle.
+	// Each part that is out adds partEach to the least time that a new one should take: with 256 out, that
+	// is 51 ms. So a leader deals about 5,000 parts a second, which is half of what it and the server can handle.
 	partEach = 200 * time.Microsecond
-	// partsSoFar makes a part this fraction of each thread's time so far. A
-	// solution wastes about a part of every thread, which so stays a small share.
+	// A part should take 1/partsSoFar of the time that each thread has worked so far. When a
+	// solution is found, about one part of every thread is wasted, and this keeps that waste small.
 	partsSoFar = 24
-	// A slice is overrun times its part's forecast, so that few parts come back unfinished. It shrinks to
-	// half that as it nears longestSlice, and at the end of a pass, where other threads should help with a long part.
+	// A part may run for overrun times its forecast, so that few come back unfinished. It gets as little
+	// as half of that if it is long, or near the end of a pass, where idle threads should share what is left.
 	overrun = 3
 	// grace is how long after its slice a part is taken to be lost.
 	grace = 2 * time.Second
@@ -85,7 +85,8 @@ func (p *Proof) dealFrom(from *pass, nodes float64, now time.Time) (Part, bool) 
 
 // fairShare forecasts each thread's share of the work that waits in a pass of this many seconds, up to longestSlice.
 func (p *Proof) fairShare(of *pass, seconds float64, now time.Time) time.Duration {
-	// Spans are cut off the front of the last one, so that has nearly all the work, unless many are waiting.
+	// Each new part is cut off the front of the last span. So unless many
+	// other spans are waiting, the last one stands for all the work that is left.
 	last := &of.open[len(of.open)-1]
 	switch _, waiting := of.countSpans(now); {
 	case waiting > p.threadCount()/2+1:

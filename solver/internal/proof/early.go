@@ -2,7 +2,7 @@ package proof
 
 import "time"
 
-// An earlyPass is the next bound's, begun by threads that would otherwise wait for
+// An earlyPass is a search of the next bound, begun by threads that would otherwise wait for
 // the last parts of the bound at hand. Without it, a large fleet would stand idle
 // at the end of each bound, and through most of a small one.
 //
@@ -10,7 +10,7 @@ import "time"
 // no solution, and its findings are then what a later search would have given.
 type earlyPass struct {
 	pass
-	// Its work is kept apart until then too, so that it cannot use up the timeout in vain.
+	// Its nodes and time join the Proof's only then, so that a bound that is never needed cannot use up the timeout.
 	nodes int64
 	spent time.Duration
 }
@@ -42,7 +42,8 @@ func (p *Proof) dealEarly(now time.Time) (Part, bool) {
 func (p *Proof) recordEarly(at int, part Part, f Finding) {
 	e := p.early
 	if moves := f.Found.First; f.Found.Count > 0 {
-		// It may not be the shortest, so it counts for no more than a beam's. Its span stays open.
+		// The bound at hand may still have a shorter solution, so this one is kept
+		// as unproved. Its span stays open, to be searched again if its bound comes.
 		if p.Mode == Backward {
 			moves = reversed(moves)
 		}

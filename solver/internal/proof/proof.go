@@ -74,8 +74,8 @@ func (p *Proof) Begin(rules game.Rules, t game.Task, timeout time.Duration) {
 	p.startBound(t.KnownBound)
 }
 
-// Clone returns a Proof that takes this one's place, which must be begun again before
-// any further use. It shares no memory with the task, or with what Begin keeps.
+// Clone returns a Proof that goes on with the search, even if the caller reuses the task's cells.
+// It takes over the Shortener and the profiles, so call Begin on this Proof before using it again.
 func (p *Proof) Clone() *Proof {
 	clone := *p
 	clone.open, clone.task.Cells, clone.task.Goal = slices.Clone(p.open), bytes.Clone(p.task.Cells), bytes.Clone(p.task.Goal)

@@ -1,14 +1,14 @@
 package puzzle
 
-// A finding has fewer than mostMarks, and at least half as many if its part is long enough.
-// A part so cuts into enough pieces for the next bound, which is several times as large.
+// mostMarks bounds a finding's marks. The same paths take about seven times as long
+// at the next bound, and 8 to 15 marks are enough to cut them into parts of the same time again.
 const mostMarks = 16
 
 // A marker notes where an engine is at even steps of its work, without knowing how long that will be.
 type marker struct {
 	engine engine // nil outside a search
 	marks  []string
-	// Each time that marks is full, every other one goes, and they come half as often.
+	// Whenever marks is full, every second mark is dropped, and new ones are made half as often.
 	polls, halvings int
 }
 

@@ -16,7 +16,8 @@ import (
 // An engine is one bound of IDA* on the board that it has been started on.
 type engine interface {
 	// Within searches the paths that begin with prefix, and that pruner lets
-	// through, for the first solution of bound moves. If one is shorter, it may find none.
+	// through, for the first solution of bound moves.
+	// If the board has a shorter solution, it may miss those of bound moves.
 	Within(prefix string, bound int, pruner automaton.Automaton) (game.Outcome, error)
 	// Front returns, during a poll, the path before which Within has searched everything.
 	Front() string
